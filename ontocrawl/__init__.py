@@ -1,0 +1,1 @@
+"""An ontology-driven crawler that keeps what it finds as RDF."""

@@ -1,0 +1,1 @@
+"""The store, and the decisions and reasoning that run on it."""

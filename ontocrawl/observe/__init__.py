@@ -1,0 +1,1 @@
+"""Turn a response into facts. Everything here measures; nothing judges, and nothing does I/O."""

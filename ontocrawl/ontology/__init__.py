@@ -1,0 +1,1 @@
+"""Read OWL and its imports, and compile them into a domain."""

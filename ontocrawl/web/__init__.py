@@ -1,0 +1,1 @@
+"""HTTP, politeness, the address guard and the archive."""

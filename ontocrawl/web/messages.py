@@ -1,0 +1,52 @@
+"""What is asked of the web, and what comes back."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+Headers = tuple[tuple[str, str], ...]
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+
+
+def now() -> str:
+    """The time as WARC and xsd:dateTime both write it."""
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    method: str = "GET"
+    headers: Headers = ()
+    body: bytes | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """The outcome of one request. A redirect is a response of its own."""
+
+    url: str
+    status: int = 0
+    """0 if there was no usable answer; `problem` then says why."""
+    headers: Headers = ()
+    body: bytes = b""
+    """With its transfer and content encodings undone."""
+    fetched_at: str = field(default_factory=now)
+    problem: str = ""
+    """A named reason, such as `robots` or `timeout`."""
+    detail: str = ""
+    """The problem in words, for people."""
+    run: str = ""
+    """The IRI of the run that asked."""
+    entry: str = ""
+    """The IRI of the deep-web entry whose submission led here, if any."""
+    rendered: bool = False
+    """The body is a browser's DOM, after scripts ran."""
+
+    def header(self, name: str) -> str:
+        """The values of a header, given in lower case, joined by commas."""
+        return ", ".join(value for key, value in self.headers if key.lower() == name)
+
+    @property
+    def location(self) -> str:
+        """Where a redirect points, as the server wrote it."""
+        return self.header("location") if self.status in REDIRECTS else ""
