@@ -1,0 +1,115 @@
+"""RDF terms as N-Triples text, which is the cheapest form to build, send between processes and load."""
+
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from hashlib import blake2b
+from typing import NewType
+
+Term = NewType("Term", str)
+"""An IRI in angle brackets, or a literal in quotes."""
+
+
+class Namespace:
+    """Terms by attribute: `OC.Page` is `<https://w3id.org/ontocrawl/ns#Page>`."""
+
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
+
+    def __getattr__(self, name: str) -> Term:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        term = self.__dict__[name] = iri(self._prefix + name)
+        return term
+
+    def __str__(self) -> str:
+        return self._prefix
+
+
+OC = Namespace("https://w3id.org/ontocrawl/ns#")
+RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
+RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")
+OWL = Namespace("http://www.w3.org/2002/07/owl#")
+XSD = Namespace("http://www.w3.org/2001/XMLSchema#")
+SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
+PROV = Namespace("http://www.w3.org/ns/prov#")
+DCTERMS = Namespace("http://purl.org/dc/terms/")
+SCHEMA = Namespace("https://schema.org/")
+
+MINTED = "urn:ontocrawl:"
+
+# What XML forbids, and what a terminal would obey or a reader take for the end of a line.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def iri(value: str) -> Term:
+    """`value` must be a valid IRI. URLs from the web become one through `web.urls`."""
+    return Term(f"<{value}>")
+
+
+def iri_of(term: Term) -> str:
+    return term[1:-1]
+
+
+def mint(kind: str, *parts: object) -> Term:
+    """An IRI derived from what it names, so that the same thing gets the same IRI in every run."""
+    name = "\0".join(map(str, parts)).encode(errors="surrogatepass")
+    return Term(f"<{MINTED}{kind}:{blake2b(name, digest_size=10).hexdigest()}>")
+
+
+def printable(text: str) -> str:
+    """Text with a space for each control character other than tab and newline."""
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
+
+
+def literal(value: str | bool | int | float | Decimal, datatype: Term | None = None) -> Term:
+    """Any Python scalar as a literal. A float becomes an xsd:double, a Decimal an xsd:decimal."""
+    if isinstance(value, str):
+        text = printable(value).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+        return Term(f'"{text}"^^{datatype}' if datatype else f'"{text}"')
+    if isinstance(value, bool):
+        return Term(f'"{"true" if value else "false"}"^^{XSD.boolean}')
+    if isinstance(value, Decimal):
+        return Term(f'"{value:f}"^^{datatype or XSD.decimal}')
+    return Term(f'"{value}"^^{datatype or (XSD.integer if isinstance(value, int) else XSD.double)}')
+
+
+class Facts:
+    """The triples observed in one batch of pages.
+
+    Page decisions see `evidence`. `bulk` is only stored: it is for what is too plentiful to load twice, such as links.
+    """
+
+    def __init__(self, known: set[Term] | None = None) -> None:
+        self.evidence: list[str] = []
+        self.bulk: list[str] = []
+        self._known = set() if known is None else known
+        self._met: list[Term] = []
+
+    def add(self, subject: Term, predicate: Term, value: Term, *, bulk: bool = False) -> None:
+        (self.bulk if bulk else self.evidence).append(f"{subject} {predicate} {value} .\n")
+
+    def add_all(self, subject: Term, predicate: Term, values: Iterable[Term], *, bulk: bool = False) -> None:
+        (self.bulk if bulk else self.evidence).extend([f"{subject} {predicate} {value} .\n" for value in values])
+
+    def describe(self, subject: Term, values: Mapping[Term, Term | None], *, bulk: bool = False) -> None:
+        """Add each property that has a value."""
+        lines = [f"{subject} {predicate} {value} .\n" for predicate, value in values.items() if value]
+        (self.bulk if bulk else self.evidence).extend(lines)
+
+    def once(self, thing: Term) -> bool:
+        """Whether a thing that pages share has yet to be described. Its IRI must determine all its facts."""
+        if thing in self._known:
+            return False
+        self._known.add(thing)
+        self._met.append(thing)
+        return True
+
+    def mark(self) -> tuple[int, int, int]:
+        return len(self.evidence), len(self.bulk), len(self._met)
+
+    def undo(self, mark: tuple[int, int, int]) -> None:
+        """Forget all that was added since `mark`."""
+        evidence, bulk, met = mark
+        self._known.difference_update(self._met[met:])
+        del self.evidence[evidence:], self.bulk[bulk:], self._met[met:]
