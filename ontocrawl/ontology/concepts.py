@@ -1,0 +1,171 @@
+"""Which terms of an ontology are the domain's concepts, and their tree, words and weights."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from difflib import get_close_matches
+from math import isfinite
+
+from ontocrawl.errors import OntologyError
+from ontocrawl.ontology.document import Index
+from ontocrawl.ontology.domain import Concept, Kind
+from ontocrawl.ontology.names import OC, OWL, RDF, RDFS, SKOS, XSD, local_name, namespace
+from ontocrawl.ontology.words import NAMING, keywords_of, patterns_of, terms_of
+
+_BUILT_IN = (OC, OWL, RDF, RDFS, SKOS, XSD)
+_PROPERTY_TYPES = [RDF + "Property"] + [
+    f"{OWL}{kind}Property"
+    for kind in ("Object", "Datatype", "Functional", "InverseFunctional", "Transitive", "Symmetric")
+]
+# schema.org states loose domains of its own, in either scheme.
+_DOMAINS = (RDFS + "domain", "https://schema.org/domainIncludes", "http://schema.org/domainIncludes")
+_TREE = OC + "conceptTree"
+
+Parents = Mapping[str, Sequence[str]]
+
+
+def compile_concepts(
+    ontology: Index, weights: Index, *, homes: Collection[str], focus: Sequence[str], prefixes: Mapping[str, str]
+) -> dict[str, Concept]:
+    """The concepts in focus, by IRI. `homes` are the IRIs of the ontology and its imports."""
+    kinds = _kinds(ontology, tuple(homes))
+    parents = _parents(ontology, kinds)
+    if focus:
+        roots = {iri for name in focus for iri in _named(name, ontology, kinds, prefixes)}
+        kept = _subtree(ontology, roots, kinds, parents)
+        parents = {iri: [parent for parent in parents[iri] if parent in kept] for iri in kept}
+    depths = _depths(parents)
+    decay = _number(weights, _TREE, OC + "depthDecay", 1.0)
+    tops = {kind: _number(weights, _TREE, f"{OC}{kind}Weight", 1.0) for kind in Kind}
+    return {
+        iri: Concept(
+            iri=iri,
+            name=local_name(iri),
+            kind=kinds[iri],
+            parents=tuple(parents[iri]),
+            depth=depths[iri],
+            terms=terms_of(ontology, iri),
+            keywords=keywords_of(ontology, iri),
+            patterns=patterns_of(ontology, iri),
+            weight=_number(ontology, iri, OC + "weight", round(tops[kinds[iri]] * decay ** depths[iri], 4)),
+        )
+        for iri in sorted(parents)
+    }
+
+
+def _kinds(ontology: Index, homes: tuple[str, ...]) -> dict[str, Kind]:
+    classes = ontology.instances(OWL + "Class", RDFS + "Class") | ontology.subjects(RDFS + "subClassOf")
+    classes |= {parent for iri in classes for parent in ontology.iris(iri, RDFS + "subClassOf")}
+    properties = ontology.instances(*_PROPERTY_TYPES) | ontology.subjects(RDFS + "subPropertyOf")
+    properties -= ontology.instances(OWL + "AnnotationProperty")
+    own = _own(ontology, classes | properties, homes)
+    classes &= own
+    # What a user asserts about a page or a form makes it an individual, but not a word of the domain.
+    individuals = ontology.instances(SKOS + "Concept", *classes) | ontology.subjects(SKOS + "broader")
+    individuals |= ontology.instances(OWL + "NamedIndividual") & ontology.subjects(*NAMING)
+    groups = {Kind.INDIVIDUAL: individuals, Kind.PROPERTY: properties & own, Kind.CLASS: classes}
+    judged = {iri for iri in individuals if any(kind.startswith(OC) for kind in ontology.iris(iri, RDF + "type"))}
+    left_out = judged | {iri for iri in ontology.subjects(OWL + "deprecated") if _is_deprecated(ontology, iri)}
+    return {iri: kind for kind, iris in groups.items() for iri in iris - left_out if not iri.startswith(_BUILT_IN)}
+
+
+def _is_deprecated(ontology: Index, iri: str) -> bool:
+    return any(flag.value in ("true", "1") for flag in ontology.literals(iri, OWL + "deprecated"))
+
+
+def _own(ontology: Index, terms: set[str], homes: tuple[str, ...]) -> set[str]:
+    """Leave out the terms of other vocabularies that are declared only so that they can be aligned with."""
+    terms = {iri for iri in terms if not iri.startswith(_BUILT_IN)}
+    named = terms & ontology.subjects(*NAMING, OC + "keyword", OC + "pattern", OC + "weight")
+    at_home = {iri for iri in terms if iri.startswith(homes)}
+    spaces = Counter(map(namespace, sorted(at_home or named or terms)))
+    own_spaces = set(spaces) if at_home else {space for space, _ in spaces.most_common(1)}
+    placed = {iri for iri in terms if ontology.iris(iri, RDFS + "subClassOf") and not named}
+    return named | placed | {iri for iri in terms if namespace(iri) in own_spaces}
+
+
+def _parents(ontology: Index, kinds: Mapping[str, Kind]) -> dict[str, list[str]]:
+    above: dict[str, set[str]] = defaultdict(set)
+    for iri, kind in kinds.items():
+        above[iri].update(ontology.iris(iri, RDFS + "subClassOf", RDFS + "subPropertyOf", SKOS + "broader"))
+        if kind is Kind.INDIVIDUAL:
+            above[iri].update(ontology.iris(iri, RDF + "type"))
+        for expression in ontology.blanks(iri, OWL + "equivalentClass", RDFS + "subClassOf"):
+            above[iri].update(ontology.members(expression, OWL + "intersectionOf"))
+        for child in ontology.iris(iri, SKOS + "narrower"):
+            above[child].add(iri)
+    return {iri: sorted(parent for parent in above[iri] if parent in kinds and parent != iri) for iri in kinds}
+
+
+def _named(name: str, ontology: Index, kinds: Mapping[str, Kind], prefixes: Mapping[str, str]) -> list[str]:
+    """The concepts that --focus means by an IRI, a prefixed name, a local name or a label."""
+    prefix, colon, rest = name.partition(":")
+    if (iri := prefixes[prefix] + rest if colon and prefix in prefixes else name.strip("<>")) in kinds:
+        return [iri]
+    names = {iri: local_name(iri) for iri, kind in kinds.items() if kind is not Kind.PROPERTY}
+    found = [iri for iri in names if names[iri] == name] or [
+        iri
+        for iri in names
+        if name.casefold() in (names[iri].casefold(), *(term.text.casefold() for term in terms_of(ontology, iri)))
+    ]
+    if not found:
+        close = get_close_matches(local_name(name), set(names.values()))
+        advice = f"Did you mean {' or '.join(close)}?" if close else "`ontocrawl ontology check` lists its classes."
+        raise OntologyError(f"--focus {name}: the ontology has no such class. {advice}")
+    return found
+
+
+def _subtree(ontology: Index, roots: set[str], kinds: Mapping[str, Kind], parents: Parents) -> set[str]:
+    """The roots, all below them, and the properties of those classes, inherited ones included."""
+    children = _inverted(parents)
+    below = set(_levels(roots, children))
+    owners = below | set(_levels(roots, parents))
+    properties = {iri for iri, kind in kinds.items() if kind is Kind.PROPERTY and owners & _domains(ontology, iri)}
+    restrictions = (each for iri in owners for each in ontology.blanks(iri, RDFS + "subClassOf"))
+    properties.update(iri for each in restrictions for iri in ontology.iris(each, OWL + "onProperty") if iri in kinds)
+    heirs = {iri: [child for child in children[iri] if not _domains(ontology, child)] for iri in kinds}
+    return below | set(_levels(properties, heirs))
+
+
+def _domains(ontology: Index, iri: str) -> set[str]:
+    unions = ontology.blanks(iri, RDFS + "domain")
+    members = (member for union in unions for member in ontology.members(union, OWL + "unionOf"))
+    return {*ontology.iris(iri, *_DOMAINS), *members}
+
+
+def _depths(parents: Parents) -> dict[str, int]:
+    children = _inverted(parents)
+    depths = _levels((iri for iri in parents if not parents[iri]), children)
+    # A cycle of subclasses with nothing above it has no root; its members are all at the top.
+    return dict.fromkeys(parents, 0) | depths
+
+
+def _inverted(parents: Parents) -> dict[str, list[str]]:
+    children: dict[str, list[str]] = {iri: [] for iri in parents}
+    for iri, above in parents.items():
+        for parent in above:
+            children[parent].append(iri)
+    return children
+
+
+def _levels(starts: Iterable[str], steps: Parents) -> dict[str, int]:
+    """How many steps each reachable concept is from the nearest start."""
+    levels = dict.fromkeys(starts, 0)
+    queue = list(levels)
+    for iri in queue:
+        for reached in steps[iri]:
+            if reached not in levels:
+                levels[reached] = levels[iri] + 1
+                queue.append(reached)
+    return levels
+
+
+def _number(index: Index, subject: str, predicate: str, default: float) -> float:
+    """Of several values the least counts, so that an importing file can always play a concept down."""
+    written = [literal.value.strip() for literal in index.literals(subject, predicate)]
+    for text in written:
+        if not re.fullmatch(r"\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text) or not isfinite(float(text)):
+            raise OntologyError(
+                f"oc:{local_name(predicate)} of {local_name(subject)} is {text!r}. Give a number of 0 or more, like 0.5."
+            )
+    return min(map(float, written), default=default)

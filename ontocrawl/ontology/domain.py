@@ -1,0 +1,89 @@
+"""The compiled ontology: all that the other stages know about a domain."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from pyoxigraph import RdfFormat, Store
+
+from ontocrawl.ontology.fingerprint import fingerprint
+
+
+class Imports(StrEnum):
+    """What to do about an owl:imports that no local file answers."""
+
+    LOCAL = "local"
+    FETCH = "fetch"
+    SKIP = "skip"
+
+
+class Kind(StrEnum):
+    CLASS = "class"
+    PROPERTY = "property"
+    INDIVIDUAL = "individual"
+
+
+class Term(NamedTuple):
+    text: str
+    language: str = ""
+    """A lower-case language tag, or nothing if the term holds in any language."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Concept:
+    """A class, property or individual of the user's ontology, with the words that name it."""
+
+    iri: str
+    name: str
+    """The local part of the IRI."""
+    kind: Kind
+    parents: tuple[str, ...] = ()
+    """The concepts directly above: superclasses, superproperties, an individual's classes, skos:broader."""
+    depth: int = 0
+    """Steps on the shortest way up to a concept without parents."""
+    terms: tuple[Term, ...] = ()
+    """Labels first, then synonyms. Without a label, the name split into words."""
+    keywords: tuple[Term, ...] = ()
+    """Words that stand beside a value or on a form. They do not count towards a page's relevance."""
+    patterns: tuple[str, ...] = ()
+    """RE2 expressions for the concept's values."""
+    weight: float = 1.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Domain:
+    iri: str
+    source: str
+    """The name of a bundled ontology, or an absolute path."""
+    imports: Imports = Imports.LOCAL
+    focus: tuple[str, ...] = ()
+    extra: tuple[str, ...] = ()
+    """Absolute paths of further files that were merged in."""
+    skipped: tuple[str, ...] = ()
+    """Imports that were left out."""
+    prefixes: dict[str, str] = field(repr=False)
+    concepts: Mapping[str, Concept] = field(repr=False)
+    """The concepts in focus, by IRI."""
+    triples: bytes = field(repr=False)
+    """N-Triples of the ontology, its imports, the vocabulary, the weights and each concept's oc:conceptWeight."""
+    queries: Mapping[str, str] = field(repr=False)
+    """SPARQL by path without suffix, such as "entries" or "decide/10-relevance", in name order."""
+    shapes: Mapping[str, str] = field(repr=False)
+    """SHACL in Turtle by path without suffix, such as "graph/pages"."""
+
+    @cached_property
+    def graph(self) -> Store:
+        """The triples in the default graph of an in-memory store. It is shared, so never write to it."""
+        store = Store()
+        store.load(self.triples, RdfFormat.N_TRIPLES, lenient=True)
+        return store
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Differs between two domains that could give different graphs from one archive."""
+        return fingerprint(self.triples, self.queries)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}

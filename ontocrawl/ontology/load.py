@@ -1,0 +1,104 @@
+"""From the name or file of an ontology to a Domain."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, serialize
+
+from ontocrawl.errors import OntologyError
+from ontocrawl.ontology.concepts import compile_concepts
+from ontocrawl.ontology.document import Document, Index
+from ontocrawl.ontology.domain import Concept, Domain, Imports
+from ontocrawl.ontology.imports import with_imports
+from ontocrawl.ontology.names import OC, XSD
+from ontocrawl.ontology.project import BUNDLED, VOCABULARY, Project, bundled_files, bundled_names
+from ontocrawl.ontology.reading import read_document
+
+
+def load_domain(
+    name_or_file: str | Path,
+    *,
+    imports: Imports = Imports.LOCAL,
+    focus: Sequence[str] = (),
+    extra: Sequence[str | Path] = (),
+) -> Domain:
+    """Read an ontology with its imports and compile it. `extra` files are merged in as if it imported them."""
+    source, files, project = _locate(name_or_file)
+    extra_files = [Path(path).resolve() for path in extra]
+    documents, skipped = with_imports([read_document(path) for path in (*files, *extra_files)], imports)
+    weights = [read_document(path) for path in project.weights()]
+    vocabulary = [read_document(path) for path in bundled_files(VOCABULARY)]
+    prefixes = _prefixes(documents)
+    concepts = compile_concepts(
+        Index(_quads(documents)),
+        Index(_quads(weights)),
+        homes=[document.iri for document in documents if document.iri],
+        focus=focus,
+        prefixes=prefixes,
+    )
+    if not concepts:
+        raise OntologyError(f"{source} has no classes, properties or SKOS concepts to steer a crawl by. Add some.")
+    return Domain(
+        iri=documents[0].iri or files[0].as_uri(),
+        source=source,
+        imports=imports,
+        focus=tuple(focus),
+        extra=tuple(map(str, extra_files)),
+        skipped=tuple(skipped),
+        prefixes=prefixes,
+        concepts=concepts,
+        triples=_n_triples(chain(_quads([*documents, *vocabulary, *weights]), map(_weight_fact, concepts.values()))),
+        queries=project.queries(),
+        shapes=project.shapes(),
+    )
+
+
+def load_again(domain: Domain) -> Domain:
+    """What the domain's files say now."""
+    return load_domain(domain.source, imports=domain.imports, focus=domain.focus, extra=domain.extra)
+
+
+def _locate(name_or_file: str | Path) -> tuple[str, list[Path], Project]:
+    if (name := str(name_or_file)) in bundled_names():
+        return name, bundled_files(name), Project()
+    path = Path(name).expanduser().resolve()
+    if not path.is_file():
+        problem = "is a folder" if path.is_dir() else "does not exist"
+        raise OntologyError(f"The ontology {name} {problem}. Give a file, or one of: {', '.join(bundled_names())}.")
+    return str(path), [path], Project(path.parent)
+
+
+def _prefixes(documents: Sequence[Document]) -> dict[str, str]:
+    """The standard prefixes win, because the bundled queries rely on them; then the user's own file."""
+    ranked = [read_document(BUNDLED / "queries" / "prefixes.ttl"), *documents]
+    return {prefix: iri for document in reversed(ranked) for prefix, iri in document.prefixes.items()}
+
+
+def _quads(documents: Iterable[Document]) -> Iterable[Quad]:
+    return chain.from_iterable(document.quads for document in documents)
+
+
+def _weight_fact(concept: Concept) -> Quad:
+    weight = Literal(f"{concept.weight:f}", datatype=NamedNode(XSD + "decimal"))
+    return Quad(NamedNode(concept.iri), NamedNode(OC + "conceptWeight"), weight)
+
+
+def _n_triples(quads: Iterable[Quad]) -> bytes:
+    """Blank nodes are numbered as they appear, so that two loads of the same files give equal graphs."""
+    numbers: dict[BlankNode, BlankNode] = {}
+
+    def numbered(node: BlankNode) -> BlankNode:
+        return numbers.setdefault(node, BlankNode(f"o{len(numbers)}"))
+
+    def relabelled(quad: Quad) -> Quad:
+        subject, value = quad.subject, quad.object
+        if not isinstance(subject, BlankNode) and not isinstance(value, BlankNode):
+            return quad
+        return Quad(
+            numbered(subject) if isinstance(subject, BlankNode) else subject,
+            quad.predicate,
+            numbered(value) if isinstance(value, BlankNode) else value,
+        )
+
+    return serialize(dict.fromkeys(map(relabelled, quads)), format=RdfFormat.N_TRIPLES) or b""

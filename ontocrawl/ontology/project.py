@@ -1,0 +1,54 @@
+"""Where ontologies, queries, shapes and weights are found: among the bundled ones, or beside a user's ontology."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ontocrawl.errors import OntologyError
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+"""Holds the data folders: inside the package in a wheel, beside it in a checkout."""
+ONTOLOGIES = BUNDLED / "ontologies"
+VOCABULARY = "ontocrawl"
+
+
+def bundled_names() -> list[str]:
+    """The domains that --ontology accepts by name."""
+    return sorted(path.stem for path in ONTOLOGIES.glob("*.ttl") if "-" not in path.stem and path.stem != VOCABULARY)
+
+
+def bundled_files(name: str) -> list[Path]:
+    """The files of a bundled ontology, or of the vocabulary."""
+    return [*ONTOLOGIES.glob(f"{name}.ttl"), *sorted(ONTOLOGIES.glob(f"{name}-*.ttl"))]
+
+
+@dataclass(frozen=True)
+class Project:
+    """The folder of a user's ontology. Its queries/, shapes/ and weights/ override the bundled files by name."""
+
+    folder: Path | None = None
+
+    def queries(self) -> dict[str, str]:
+        return {name: _text(path) for name, path in self._files(BUNDLED / "queries", ".rq").items()}
+
+    def shapes(self) -> dict[str, str]:
+        return {name: _text(path) for name, path in self._files(BUNDLED / "shapes", ".ttl").items()}
+
+    def weights(self) -> list[Path]:
+        return list(self._files(ONTOLOGIES / "weights", ".ttl").values())
+
+    def _files(self, bundled: Path, suffix: str) -> dict[str, Path]:
+        folders = [bundled, self.folder / bundled.name] if self.folder else [bundled]
+        found = {
+            path.relative_to(folder).as_posix().removesuffix(suffix): path
+            for folder in folders
+            for path in folder.rglob(f"[!.]*{suffix}")
+        }
+        return dict(sorted(found.items()))
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise OntologyError(f"Cannot read {path} as UTF-8 text: {error}.") from error

@@ -1,0 +1,39 @@
+"""A domain as plain files in a store, so that the store opens without the ontology's source, in any release."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ontocrawl.errors import StoreError
+from ontocrawl.ontology.domain import Concept, Domain, Imports, Kind, Term
+
+_HEAD, _CONCEPTS, _TRIPLES = "domain.json", "concepts.json", "domain.nt"
+_HEAD_FIELDS = ("iri", "source", "imports", "focus", "extra", "skipped", "prefixes", "queries", "shapes")
+
+
+def save_domain(domain: Domain, folder: Path) -> None:
+    """Write three files into the folder. To replace a saved domain at one stroke, write a new folder and swap."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _TRIPLES).write_bytes(domain.triples)
+    (folder / _CONCEPTS).write_text(json.dumps([asdict(concept) for concept in domain.concepts.values()]))
+    (folder / _HEAD).write_text(json.dumps({name: getattr(domain, name) for name in _HEAD_FIELDS}, indent=1))
+
+
+def saved_domain(folder: Path) -> Domain:
+    try:
+        head = json.loads((folder / _HEAD).read_bytes())
+        head |= {name: tuple(head[name]) for name in ("focus", "extra", "skipped")}
+        concepts = {row["iri"]: _concept(row) for row in json.loads((folder / _CONCEPTS).read_bytes())}
+        triples = (folder / _TRIPLES).read_bytes()
+        return Domain(**head | {"imports": Imports(head["imports"])}, concepts=concepts, triples=triples)
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise StoreError(
+            f"The ontology saved in {folder} is missing or damaged ({error}). Run `ontocrawl reload FILE`."
+        ) from error
+
+
+def _concept(row: dict[str, Any]) -> Concept:
+    row |= {name: tuple(Term(*term) for term in row[name]) for name in ("terms", "keywords")}
+    row |= {name: tuple(row[name]) for name in ("parents", "patterns")}
+    return Concept(**row | {"kind": Kind(row["kind"])})
