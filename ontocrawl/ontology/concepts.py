@@ -166,6 +166,6 @@ def _number(index: Index, subject: str, predicate: str, default: float) -> float
     for text in written:
         if not re.fullmatch(r"\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text) or not isfinite(float(text)):
             raise OntologyError(
-                f"oc:{local_name(predicate)} of {local_name(subject)} is {text!r}. Give a number of 0 or more, like 0.5."
+                f"oc:{local_name(predicate)} of {local_name(subject)} is {text!r}. Give a number of 0 or more."
             )
     return min(map(float, written), default=default)

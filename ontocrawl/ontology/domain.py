@@ -25,7 +25,7 @@ class Kind(StrEnum):
     INDIVIDUAL = "individual"
 
 
-class Term(NamedTuple):
+class Phrase(NamedTuple):
     text: str
     language: str = ""
     """A lower-case language tag, or nothing if the term holds in any language."""
@@ -43,9 +43,9 @@ class Concept:
     """The concepts directly above: superclasses, superproperties, an individual's classes, skos:broader."""
     depth: int = 0
     """Steps on the shortest way up to a concept without parents."""
-    terms: tuple[Term, ...] = ()
+    terms: tuple[Phrase, ...] = ()
     """Labels first, then synonyms. Without a label, the name split into words."""
-    keywords: tuple[Term, ...] = ()
+    keywords: tuple[Phrase, ...] = ()
     """Words that stand beside a value or on a form. They do not count towards a page's relevance."""
     patterns: tuple[str, ...] = ()
     """RE2 expressions for the concept's values."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ontocrawl.errors import StoreError
-from ontocrawl.ontology.domain import Concept, Domain, Imports, Kind, Term
+from ontocrawl.ontology.domain import Concept, Domain, Imports, Kind, Phrase
 
 _HEAD, _CONCEPTS, _TRIPLES = "domain.json", "concepts.json", "domain.nt"
 _HEAD_FIELDS = ("iri", "source", "imports", "focus", "extra", "skipped", "prefixes", "queries", "shapes")
@@ -34,6 +34,6 @@ def saved_domain(folder: Path) -> Domain:
 
 
 def _concept(row: dict[str, Any]) -> Concept:
-    row |= {name: tuple(Term(*term) for term in row[name]) for name in ("terms", "keywords")}
+    row |= {name: tuple(Phrase(*term) for term in row[name]) for name in ("terms", "keywords")}
     row |= {name: tuple(row[name]) for name in ("parents", "patterns")}
     return Concept(**row | {"kind": Kind(row["kind"])})

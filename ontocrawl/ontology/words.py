@@ -8,7 +8,7 @@ from pyoxigraph import Literal
 
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.document import Index
-from ontocrawl.ontology.domain import Term
+from ontocrawl.ontology.domain import Phrase
 from ontocrawl.ontology.names import OC, RDFS, SKOS, local_name
 
 _LABELS = (SKOS + "prefLabel", RDFS + "label")
@@ -17,19 +17,19 @@ NAMING = _LABELS + _SYNONYMS
 _KEYWORD_LINE = re.compile(r"^[ \t]*keywords?[ \t]*:(.*)$", re.IGNORECASE | re.MULTILINE)
 
 
-def terms_of(ontology: Index, iri: str) -> tuple[Term, ...]:
+def terms_of(ontology: Index, iri: str) -> tuple[Phrase, ...]:
     name = local_name(iri)
     # Editors often repeat the name as the label, and no page says "BirdOfPrey".
     labels = [
-        Term(split_name(text) if text == name else text, language)
+        Phrase(split_name(text) if text == name else text, language)
         for text, language in _terms(ontology.literals(iri, *_LABELS))
     ]
     if not any(label.language.partition("-")[0] in ("", "en") for label in labels) and not _is_code(name):
-        labels.insert(0, Term(split_name(name)))
+        labels.insert(0, Phrase(split_name(name)))
     return _distinct([*labels, *_terms(ontology.literals(iri, *_SYNONYMS))])
 
 
-def keywords_of(ontology: Index, iri: str) -> tuple[Term, ...]:
+def keywords_of(ontology: Index, iri: str) -> tuple[Phrase, ...]:
     commented = [
         Literal(word, language=comment.language)
         for comment in ontology.literals(iri, RDFS + "comment")
@@ -66,13 +66,13 @@ def _is_code(name: str) -> bool:
     return sum(map(str.isdigit, name)) >= 4
 
 
-def _terms(literals: Iterable[Literal]) -> list[Term]:
+def _terms(literals: Iterable[Literal]) -> list[Phrase]:
     """In an order that does not depend on the file's: English and untagged ones first."""
-    terms = (Term(" ".join(literal.value.split()), (literal.language or "").lower()) for literal in literals)
+    terms = (Phrase(" ".join(literal.value.split()), (literal.language or "").lower()) for literal in literals)
     return sorted(terms, key=lambda term: (term.language not in ("", "en"), term.language, term.text))
 
 
-def _distinct(terms: Iterable[Term]) -> tuple[Term, ...]:
+def _distinct(terms: Iterable[Phrase]) -> tuple[Phrase, ...]:
     return tuple(term for term in dict.fromkeys(terms) if term.text)
 
 
