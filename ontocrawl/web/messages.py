@@ -1,15 +1,23 @@
 """What is asked of the web, and what comes back."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+import webencodings
+
 Headers = tuple[tuple[str, str], ...]
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';,]+)""", re.IGNORECASE)
+
+
+def timestamp(moment: datetime) -> str:
+    """A time as WARC and xsd:dateTime both write it."""
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def now() -> str:
-    """The time as WARC and xsd:dateTime both write it."""
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return timestamp(datetime.now(UTC))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +49,8 @@ class Response:
     """The IRI of the deep-web entry whose submission led here, if any."""
     rendered: bool = False
     """The body is a browser's DOM, after scripts ran."""
+    sitemap: bool = False
+    """It was asked for as a sitemap, not as a page."""
 
     def header(self, name: str) -> str:
         """The values of a header, given in lower case, joined by commas."""
@@ -50,3 +60,14 @@ class Response:
     def location(self) -> str:
         """Where a redirect points, as the server wrote it."""
         return self.header("location") if self.status in REDIRECTS else ""
+
+    @property
+    def media_type(self) -> str:
+        return self.header("content-type").partition(";")[0].partition(",")[0].strip().lower()
+
+    @property
+    def charset(self) -> str | None:
+        """The encoding that the header declares, if the WHATWG Encoding Standard knows it."""
+        declared = _CHARSET.search(self.header("content-type"))
+        encoding = declared and webencodings.lookup(declared[1])
+        return encoding.name if encoding else None

@@ -1,0 +1,94 @@
+"""An Oxigraph store, queried as the union of its graphs."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from decimal import Decimal
+from typing import Any
+
+import pyoxigraph as ox
+
+from ontocrawl.errors import QueryError
+from ontocrawl.ontology.sparql import bind
+from ontocrawl.rdf import OC, XSD, Term, iri_of
+
+ONTOLOGY_GRAPH = ox.NamedNode(iri_of(OC.ontologyGraph))
+INFERRED_GRAPH = ox.NamedNode(iri_of(OC.inferredGraph))
+
+Node = ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple
+Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
+Row = dict[str, Any]
+
+# The bulk loader costs a third as much for each triple, but makes new files on each call.
+_BULK_BYTES = 500_000
+_PYTHON_TYPES: dict[str, Callable[[str], object]] = {
+    iri_of(XSD.integer): int,
+    iri_of(XSD.decimal): Decimal,
+    iri_of(XSD.double): float,
+    iri_of(XSD.float): float,
+    iri_of(XSD.boolean): lambda text: text == "true",
+}
+
+
+def node(term: Term) -> ox.NamedNode:
+    return ox.NamedNode(iri_of(term))
+
+
+def python_value(term: Node | None) -> Any:
+    """Numbers and booleans as themselves; IRIs and all other literals as text."""
+    if term is None:
+        return None
+    if isinstance(term, ox.Literal):
+        try:
+            return _PYTHON_TYPES.get(term.datatype.value, str)(term.value)
+        except (ValueError, ArithmeticError):
+            return term.value
+    return term.value if isinstance(term, ox.NamedNode) else str(term)
+
+
+def to_ntriples(triples: Iterable[ox.Triple]) -> bytes:
+    return ox.serialize(triples, format=ox.RdfFormat.N_TRIPLES) or b""
+
+
+class Graph:
+    def __init__(self, store: ox.Store, prefixes: Mapping[str, str], queries: Mapping[str, str]) -> None:
+        self.store = store
+        self.prefixes = dict(prefixes)
+        self.queries = queries
+
+    def query(self, name: str, /, **values: Any) -> Results:
+        """Run a named query. Each keyword fills the query's `VALUES ?keyword { UNDEF }` with one term or many."""
+        try:
+            text = bind(self.queries[name], **values)
+            return self.store.query(text, prefixes=self.prefixes, use_default_graph_as_union=True)
+        except SyntaxError as error:
+            raise QueryError(f"queries/{name}.rq is not valid SPARQL: {error}") from error
+
+    def solutions(self, name: str, /, **values: Any) -> ox.QuerySolutions:
+        results = self.query(name, **values)
+        if not isinstance(results, ox.QuerySolutions):
+            raise QueryError(f"queries/{name}.rq must be a SELECT query.")
+        return results
+
+    def select(self, name: str, /, **values: Any) -> Iterator[Row]:
+        """The rows of a named SELECT query, as Python values."""
+        solutions = self.solutions(name, **values)
+        names = [variable.value for variable in solutions.variables]
+        return (dict(zip(names, map(python_value, solution), strict=True)) for solution in solutions)
+
+    def construct(self, name: str, /, **values: Any) -> ox.QueryTriples:
+        results = self.query(name, **values)
+        if not isinstance(results, ox.QueryTriples):
+            raise QueryError(f"queries/{name}.rq must be a CONSTRUCT query.")
+        return results
+
+    def value(self, subject: Term, predicate: Term) -> Any:
+        """One observed or decided value of a property, or None."""
+        quads = self.store.quads_for_pattern(node(subject), node(predicate), None, ox.DefaultGraph())
+        return next((python_value(quad.object) for quad in quads), None)
+
+    def write(self, ntriples: bytes, graph: ox.NamedNode | None = None) -> None:
+        load = self.store.bulk_load if len(ntriples) > _BULK_BYTES else self.store.load
+        load(ntriples, ox.RdfFormat.N_TRIPLES, to_graph=graph, lenient=True)
+
+    def change(self, added: bytes, removed: bytes) -> None:
+        """Retract and assert triples of the default graph in one transaction."""
+        self.store.update(f"DELETE DATA {{ {removed.decode()} }} ; INSERT DATA {{ {added.decode()} }}")

@@ -1,0 +1,82 @@
+"""All that is measured about one response: a pure function of it and the domain."""
+
+import importlib
+import importlib.util
+from hashlib import sha256
+
+from ontocrawl.observe.links import Leads, LinkObserver
+from ontocrawl.observe.page import Page, UnfitPageError, parse_page, site_term
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.rdf import DCTERMS, OC, PROV, RDF, RDFS, XSD, Facts, Term, iri, literal
+from ontocrawl.web import urls
+from ontocrawl.web.messages import Response
+
+_MAX_TITLE = 300
+
+
+class Observer:
+    def __init__(self, domain: Domain) -> None:
+        self._links = LinkObserver(domain)
+        names = {"text": "TextObserver", "forms": "FormObserver", "records": "RecordObserver", "files": "FileObserver"}
+        modules = {name: f"ontocrawl.observe.{name}" for name in names}
+        found = {name: importlib.import_module(module) for name, module in modules.items() if importlib.util.find_spec(module)}
+        self._others = {name: getattr(found[name], names[name])(domain) for name in found if hasattr(found[name], names[name])}
+
+    def observe(self, response: Response, facts: Facts) -> Leads:
+        describe_response(response, facts)
+        if response.problem or not 200 <= response.status < 300:
+            return Leads()
+        try:
+            page = parse_page(response)
+        except UnfitPageError as unfit:
+            facts.add(iri(response.url), OC.reason, literal(str(unfit)))
+            return Leads()
+        _describe_page(page, facts)
+        seen = {name: observer.observe(page, facts) for name, observer in self._others.items()}
+        return self._links.observe(page, facts, seen.get("text"))
+
+
+def digest(response: Response) -> str:
+    return sha256(response.body).hexdigest()[:32]
+
+
+def describe_response(response: Response, facts: Facts) -> None:
+    """What is known without looking inside: what answered, when, and for which run."""
+    term, site = iri(response.url), site_term(response.url)
+    target = response.location and urls.resolve(response.location, response.url)
+    is_page = bool(response.status and not target)
+    facts.describe(
+        term,
+        {
+            RDF.type: OC.Page if is_page else OC.Redirect if target else OC.Skip,
+            OC.site: site,
+            OC.status: literal(response.status) if response.status else None,
+            OC.mediaType: _text(response.media_type) if is_page else None,
+            OC.reason: _text(response.problem),
+            OC.answers: iri(response.entry) if response.entry else None,
+        },
+    )
+    provenance = {
+        PROV.generatedAtTime: literal(response.fetched_at, XSD.dateTime),
+        PROV.wasGeneratedBy: iri(response.run) if response.run else None,
+        RDFS.comment: _text(response.detail),
+        OC.redirectsTo: iri(target) if target else None,
+        OC.digest: literal(digest(response)) if is_page else None,
+        OC.etag: _text(response.header("etag")),
+        OC.lastModified: _text(response.header("last-modified")),
+        OC.rendered: literal(True) if response.rendered else None,
+    }
+    facts.describe(term, provenance, bulk=True)
+    if facts.once(site):
+        facts.describe(site, {RDF.type: OC.Site, RDFS.label: literal(urls.site(response.url))}, bulk=True)
+
+
+def _describe_page(page: Page, facts: Facts) -> None:
+    title = page.document.select_one("title:not(svg *)")
+    heading = " ".join(title.text.split())[:_MAX_TITLE] if title else ""
+    facts.describe(page.term, {DCTERMS.title: _text(heading), DCTERMS.language: _text(page.language)})
+    facts.add_all(page.term, OC.robots, map(literal, page.robots))
+
+
+def _text(value: str) -> Term | None:
+    return literal(value) if value else None

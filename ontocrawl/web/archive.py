@@ -1,0 +1,147 @@
+"""The store's WARC files. Each response is appended here before anything reads it."""
+
+import mmap
+import os
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
+from http.client import responses as phrases
+from io import BytesIO, FileIO
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote, unquote
+
+from isal import isal_zlib
+
+from ontocrawl.web.messages import Response
+
+_GZIP = 31
+_GZIP_MAGIC = b"\x1f\x8b\x08"
+_FILE_BYTES = 2**30
+_READ_BYTES = 2**15
+# The first three describe the body as it travelled, not as it is kept. Cookies are secrets.
+_UNKEPT = frozenset({"content-encoding", "transfer-encoding", "content-length", "set-cookie"})
+_NOTES = {name: f"Ontocrawl-{name.title()}" for name in ("problem", "detail", "run", "entry")}
+_FLAGS = {name: f"Ontocrawl-{name.title()}" for name in ("rendered", "sitemap")}
+
+
+class Position(NamedTuple):
+    file: int = 0
+    offset: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Archived:
+    response: Response
+    end: Position
+
+
+class Archive:
+    """Each process writes a new file, so a tail that a crash tore is never built upon."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._file: FileIO | None = None
+        self._end = Position()
+        self.damaged = 0
+        """Stretches that reading had to pass over."""
+
+    def append(self, response: Response) -> Position:
+        """Keep a response, and return the position after it."""
+        if not self._file or self._end.offset > _FILE_BYTES:
+            self.close()
+            self._end = Position(max(self._numbers(), default=0) + 1)
+            self._file = FileIO(self._path(self._end.file), "x")
+        unwritten = memoryview(isal_zlib.compress(_to_record(response), 1, _GZIP))
+        while unwritten:
+            unwritten = unwritten[self._file.write(unwritten) :]
+        self._end = Position(self._end.file, self._file.tell())
+        return self._end
+
+    def sync(self) -> None:
+        if self._file:
+            os.fsync(self._file.fileno())
+
+    def close(self) -> None:
+        if self._file:
+            self.sync()
+            self._file.close()
+            self._file = None
+
+    def read(self, start: Position | None = None) -> Iterator[Archived]:
+        """The responses after `start`, in the order in which they were kept."""
+        start = start or Position()
+        for number in self._numbers():
+            offset = start.offset if number == start.file else 0
+            if number >= start.file and self._path(number).stat().st_size > offset:
+                for record, end in self._members(self._path(number), offset):
+                    yield Archived(_from_record(record), Position(number, end))
+
+    def __iter__(self) -> Iterator[Response]:
+        return (archived.response for archived in self.read())
+
+    def _members(self, path: Path, offset: int) -> Iterator[tuple[bytes, int]]:
+        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            while 0 <= offset < len(data):
+                try:
+                    record, offset = _inflate(data, offset)
+                except (isal_zlib.error, EOFError):
+                    self.damaged += 1
+                    offset = data.find(_GZIP_MAGIC, offset + 1)
+                else:
+                    yield record, offset
+
+    def _numbers(self) -> list[int]:
+        return sorted(int(path.name[:6]) for path in self._folder.glob("[0-9]" * 6 + ".warc.gz"))
+
+    def _path(self, number: int) -> Path:
+        return self._folder / f"{number:06}.warc.gz"
+
+
+def _inflate(data: mmap.mmap, offset: int) -> tuple[bytes, int]:
+    inflater, parts = isal_zlib.decompressobj(_GZIP), []
+    while not inflater.eof:
+        chunk = data[offset : offset + _READ_BYTES]
+        if not chunk:
+            raise EOFError
+        parts.append(inflater.decompress(chunk))
+        offset += len(chunk)
+    return b"".join(parts), offset - len(inflater.unused_data)
+
+
+def _to_record(response: Response) -> bytes:
+    """Formatted here because warcio's writer spools and hashes each body, which costs more than parsing it."""
+    fields = {
+        "WARC-Type": "response" if response.status else "metadata",
+        "WARC-Record-ID": f"<{uuid.uuid4().urn}>",
+        "WARC-Date": response.fetched_at,
+        "WARC-Target-URI": response.url,
+    }
+    fields |= {key: quote(note, ":/ ") for name, key in _NOTES.items() if (note := getattr(response, name))}
+    fields |= {key: "true" for name, key in _FLAGS.items() if getattr(response, name)}
+    block = b""
+    if response.status:
+        kept = [(key, value) for key, value in response.headers if key.lower() not in _UNKEPT]
+        first = f"HTTP/1.1 {response.status} {phrases.get(response.status, 'Unknown')}"
+        block = _head(first, [*kept, ("Content-Length", str(len(response.body)))]) + response.body
+        fields["Content-Type"] = "application/http; msgtype=response"
+    return _head("WARC/1.1", [*fields.items(), ("Content-Length", str(len(block)))]) + block + b"\r\n\r\n"
+
+
+def _head(first: str, fields: list[tuple[str, str]]) -> bytes:
+    lines = [first, *(f"{key}: {' '.join(value.splitlines())}" for key, value in fields), "", ""]
+    return "\r\n".join(lines).encode(errors="replace")
+
+
+def _from_record(data: bytes) -> Response:
+    from warcio.recordloader import ArcWarcRecordLoader
+
+    record = ArcWarcRecordLoader(verify_http=False).parse_record_stream(BytesIO(data), no_record_parse=True)
+    fields = dict(record.rec_headers.headers)
+    notes: dict[str, Any] = {name: unquote(fields.get(key, "")) for name, key in _NOTES.items()}
+    notes |= {name: key in fields for name, key in _FLAGS.items()}
+    if fields["WARC-Type"] == "response":
+        # warcio parses HTTP only for http URLs, and a saved page has a file URL.
+        http = ArcWarcRecordLoader(verify_http=False).http_parser.parse(record.raw_stream)
+        notes |= {"status": int(http.get_statuscode()), "headers": tuple(http.headers), "body": record.raw_stream.read()}
+    return Response(fields["WARC-Target-URI"], fetched_at=fields["WARC-Date"], **notes)

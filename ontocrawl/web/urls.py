@@ -1,0 +1,57 @@
+"""One spelling for each URL: what a browser would ask for, and a valid IRI too."""
+
+import re
+from urllib.parse import quote
+
+from ada_url import join_url
+
+# Browsers leave these as they are in paths and queries, but an IRI may not hold them.
+_NOT_IN_IRI = re.compile(r"""[^\w\-.~:/?@!$&'()*+,;=%]|%(?![0-9A-Fa-f]{2})""", re.ASCII)
+_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+_UNRESERVED = re.compile(r"[\w\-~]", re.ASCII)
+_PARTS = re.compile(r"(https?://|file://)(?:[^/]*@)?([\w\-.~]*(?::\d+)?|\[[0-9a-f:.]+\](?::\d+)?)(/[^#]*)", re.ASCII)
+
+
+def resolve(reference: str, base: str = "about:blank") -> str | None:
+    """The http, https or file URL that `reference` names, less its fragment and credentials; else None."""
+    try:
+        parts = _PARTS.match(join_url(base, reference))
+    except ValueError:
+        return None
+    if not parts:
+        return None
+    scheme, authority, rest = parts.groups()
+    if "%" in rest:
+        rest = _ESCAPE.sub(_canonical_escape, rest)
+    return scheme + authority + _NOT_IN_IRI.sub(lambda found: quote(found[0], safe=""), rest)
+
+
+def _canonical_escape(escape: re.Match[str]) -> str:
+    """RFC 3986, section 6.2.2: `%7e`, `%7E` and `~` are the same."""
+    character = chr(int(escape[0][1:], 16))
+    return character if _UNRESERVED.match(character) else escape[0].upper()
+
+
+def is_web(url: str) -> bool:
+    return url.startswith(("http://", "https://"))
+
+
+def origin(url: str) -> str:
+    """Scheme, host and port of a resolved URL, with no slash at the end."""
+    return url[: url.index("/", url.index("//") + 2)]
+
+
+def authority(url: str) -> str:
+    """Host and port of a resolved URL."""
+    return url.split("/", 3)[2]
+
+
+def host(url: str) -> str:
+    """The unit of politeness: a host name or an address, without port or brackets."""
+    name = authority(url)
+    return name[1 : name.index("]")] if name.startswith("[") else name.partition(":")[0]
+
+
+def site(url: str) -> str:
+    """The unit of fairness and of site decisions: host and port, the same for http and https, with or without www."""
+    return authority(url).removeprefix("www.") or "files"
