@@ -1,0 +1,92 @@
+"""OWL data ranges as SPARQL conditions."""
+
+from pyoxigraph import Literal, NamedNode
+
+from ontocrawl.graph.reasoning.rules import Condition, OutsideRules, condition, joined
+from ontocrawl.graph.reasoning.source import COMPARISONS, Source, local_name
+from ontocrawl.graph.reasoning.terms import OWL, RDF, RDFS, XSD, Node, Slot
+
+# Oxigraph stores all of these as xsd:integer, so only the value can tell them apart.
+_INTEGERS: dict[Node, tuple[int | None, int | None]] = {
+    XSD.integer: (None, None),
+    XSD.nonNegativeInteger: (0, None),
+    XSD.positiveInteger: (1, None),
+    XSD.nonPositiveInteger: (None, 0),
+    XSD.negativeInteger: (None, -1),
+    XSD.long: (None, None),
+    XSD.int: (-(2**31), 2**31 - 1),
+    XSD.short: (-(2**15), 2**15 - 1),
+    XSD.byte: (-128, 127),
+    XSD.unsignedLong: (0, None),
+    XSD.unsignedInt: (0, 2**32 - 1),
+    XSD.unsignedShort: (0, 2**16 - 1),
+    XSD.unsignedByte: (0, 255),
+}
+_EXACT_NUMBERS = (XSD.integer, XSD.decimal)
+_STRINGS = (XSD.string, XSD.normalizedString, XSD.token, XSD.language, XSD.Name, XSD.NCName, XSD.NMTOKEN)
+_STORED_AS: dict[Node, tuple[NamedNode, ...]] = {
+    **dict.fromkeys((XSD.decimal, OWL.real, OWL.rational), _EXACT_NUMBERS),
+    **dict.fromkeys(_STRINGS, _STRINGS),
+    RDF.PlainLiteral: (*_STRINGS, RDF.langString),
+    XSD.dateTimeStamp: (XSD.dateTime,),
+}
+_LENGTHS = {XSD.length: "=", XSD.minLength: ">=", XSD.maxLength: "<="}
+
+
+def is_data_range(source: Source, node: Node) -> bool:
+    builtin = (RDFS.Literal, RDF.PlainLiteral, RDF.langString, RDF.XMLLiteral, RDF.HTML, OWL.real, OWL.rational)
+    return node in XSD or node in builtin or source.is_a(node, RDFS.Datatype) or source.is_a(node, OWL.DataRange)
+
+
+def within(source: Source, data_range: Node, value: Slot) -> Condition:
+    """Whether `value` is in the data range. Never an error, so it can be negated."""
+    return condition("COALESCE(", _within(source, data_range, value), ", false)")
+
+
+def _within(source: Source, node: Node, value: Slot) -> Condition:
+    if isinstance(node, NamedNode):
+        definition = source.one(node, OWL.equivalentClass)
+        return _typed(node, value) if definition is None or node in XSD else _within(source, definition, value)
+    for predicate, operator in ((OWL.intersectionOf, "&&"), (OWL.unionOf, "||")):
+        if members := source.one(node, predicate):
+            return joined(operator, [within(source, member, value) for member in source.items(members)])
+    if members := source.one(node, OWL.oneOf):
+        return joined("||", [same_value(value, member) for member in source.items(members)])
+    if inner := source.one(node, OWL.datatypeComplementOf):
+        return condition("isLiteral(", value, ") && !", within(source, inner, value))
+    base = _within(source, source.required(node, OWL.onDatatype), value)
+    return joined("&&", [base, *(_facet(name, limit, value) for name, limit in source.facets(node))])
+
+
+def _typed(datatype: NamedNode, value: Slot) -> Condition:
+    if datatype == RDFS.Literal:
+        return condition("isLiteral(", value, ")")
+    if datatype not in _INTEGERS:
+        return _stored_as(value, _STORED_AS.get(datatype, (datatype,)))
+    limits = zip((">=", "<="), _INTEGERS[datatype], strict=True)
+    bounds = [condition(value, f" {operator} {limit}") for operator, limit in limits if limit is not None]
+    return joined("&&", [_stored_as(value, _EXACT_NUMBERS), condition(value, " = FLOOR(", value, ")"), *bounds])
+
+
+def _stored_as(value: Slot, datatypes: tuple[NamedNode, ...]) -> Condition:
+    return condition("DATATYPE(", value, f") IN ({', '.join(map(str, datatypes))})")
+
+
+def _facet(name: NamedNode, limit: Node, value: Slot) -> Condition:
+    if not isinstance(limit, Literal):
+        raise OutsideRules(f"the facet {local_name(name)} needs a literal")
+    if name in COMPARISONS:
+        return condition(value, f" {COMPARISONS[name]} ", limit)
+    if name in _LENGTHS:
+        return condition("STRLEN(STR(", value, f")) {_LENGTHS[name]} ", limit)
+    if name == XSD.pattern:
+        return condition("REGEX(STR(", value, "), ", Literal(f"^(?:{limit.value})$"), ")")
+    if name == RDF.langRange:
+        return condition("LANGMATCHES(LANG(", value, "), ", limit, ")")
+    raise OutsideRules(f"the facet {local_name(name)} is not covered")
+
+
+def same_value(one: Slot, other: Slot) -> Condition:
+    """OWL's identity of values: 1 is 1.0, but no float is a decimal, and 0 is not -0."""
+    numbers = joined("&&", [_stored_as(one, _EXACT_NUMBERS), _stored_as(other, _EXACT_NUMBERS)])
+    return condition("(sameTerm(", one, ", ", other, ") || COALESCE(", numbers, " && ", one, " = ", other, ", false))")

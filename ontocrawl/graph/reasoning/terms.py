@@ -1,0 +1,41 @@
+"""The terms that rules are made of, as Oxigraph objects."""
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Variable
+
+from ontocrawl import rdf
+
+Node = NamedNode | BlankNode | Literal
+Slot = Node | Variable
+Fact = tuple[NamedNode | BlankNode, NamedNode, Node]
+
+Key = tuple[NamedNode, Slot | None]
+"""What a fact is about: a property, or rdf:type with a class. Rules are looked up by it."""
+
+
+class Nodes:
+    """Named nodes by attribute: `OWL.Thing`."""
+
+    def __init__(self, namespace: rdf.Namespace | str) -> None:
+        self._prefix = str(namespace)
+
+    def __getattr__(self, name: str) -> NamedNode:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        node = self.__dict__[name] = NamedNode(self._prefix + name)
+        return node
+
+    def __contains__(self, node: object) -> bool:
+        return isinstance(node, NamedNode) and node.value.startswith(self._prefix)
+
+
+OC, OWL, RDF, RDFS, XSD = map(Nodes, (rdf.OC, rdf.OWL, rdf.RDF, rdf.RDFS, rdf.XSD))
+SWRL = Nodes("http://www.w3.org/2003/11/swrl#")
+
+
+def key_of(predicate: NamedNode, value: Slot) -> Key:
+    return predicate, (value if predicate == RDF.type else None)
+
+
+def is_builtin(node: object) -> bool:
+    """Whether a term belongs to the languages that ontologies are written in."""
+    return node in OWL or node in RDF or node in RDFS or node in XSD or node in SWRL
