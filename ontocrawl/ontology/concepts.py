@@ -54,9 +54,12 @@ def compile_concepts(
 
 
 def _kinds(ontology: Index, homes: tuple[str, ...]) -> dict[str, Kind]:
-    classes = ontology.instances(OWL + "Class", RDFS + "Class") | ontology.subjects(RDFS + "subClassOf")
+    datatypes = ontology.instances(RDFS + "Datatype")
+    # Files written by hand often leave out declarations, so how a term is used counts too.
+    classes = ontology.instances(OWL + "Class", RDFS + "Class")
+    classes |= ontology.subjects(RDFS + "subClassOf", OWL + "equivalentClass") - datatypes
     classes |= {parent for iri in classes for parent in ontology.iris(iri, RDFS + "subClassOf")}
-    properties = ontology.instances(*_PROPERTY_TYPES) | ontology.subjects(RDFS + "subPropertyOf")
+    properties = ontology.instances(*_PROPERTY_TYPES) | ontology.subjects(RDFS + "subPropertyOf", RDFS + "domain")
     properties -= ontology.instances(OWL + "AnnotationProperty")
     own = _own(ontology, classes | properties, homes)
     classes &= own

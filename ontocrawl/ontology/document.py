@@ -10,6 +10,13 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from ontocrawl.ontology.names import OWL, RDF
 
+Parsed = tuple[list[Quad], dict[str, str]]
+"""The triples and the prefixes of a file."""
+
+
+def syntax_error(message: str, line: int | None = None) -> SyntaxError:
+    return SyntaxError(message, (None, line, None, None))
+
 
 class Index:
     """Triples by predicate and subject. Unlike a store it keeps literals as written, and needs no query to read."""
@@ -67,7 +74,7 @@ class Document:
 
     @cached_property
     def iri(self) -> str | None:
-        """The ontology's IRI. Some files also declare the ontologies they import or cite, and those come later."""
+        """The ontology's IRI. Some files also declare the ontologies that they import."""
         ontology = NamedNode(OWL + "Ontology")
         named = [q.subject.value for q in self.quads if q.object == ontology and isinstance(q.subject, NamedNode)]
         return min(named, key=lambda iri: iri in self.imports, default=None)
