@@ -36,4 +36,5 @@ def saved_domain(folder: Path) -> Domain:
 def _concept(row: dict[str, Any]) -> Concept:
     row |= {name: tuple(Phrase(*term) for term in row[name]) for name in ("terms", "keywords")}
     row |= {name: tuple(row[name]) for name in ("parents", "patterns")}
-    return Concept(**row | {"kind": Kind(row["kind"])})
+    row["kind"] = Kind(row["kind"])
+    return Concept(**row)
