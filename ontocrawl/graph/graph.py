@@ -89,6 +89,6 @@ class Graph:
         load = self.store.bulk_load if len(ntriples) > _BULK_BYTES else self.store.load
         load(ntriples, ox.RdfFormat.N_TRIPLES, to_graph=graph, lenient=True)
 
-    def change(self, added: bytes, removed: bytes) -> None:
-        """Retract and assert triples of the default graph in one transaction."""
-        self.store.update(f"DELETE DATA {{ {removed.decode()} }} ; INSERT DATA {{ {added.decode()} }}")
+    def retract(self, ntriples: bytes) -> None:
+        """Remove triples from the default graph in one transaction."""
+        self.store.update(f"DELETE DATA {{ {ntriples.decode()} }}")

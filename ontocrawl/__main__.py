@@ -1,0 +1,3 @@
+from ontocrawl.cli.app import main
+
+main()

@@ -1,0 +1,96 @@
+"""Live progress on standard error, and the summary of a run."""
+
+import shlex
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from ontocrawl.crawl.progress import Progress
+from ontocrawl.rdf import printable
+from ontocrawl.settings import DEFAULT_STORE
+
+if TYPE_CHECKING:
+    from ontocrawl.crawl.runs import Summary
+
+_LOG_SECONDS = 5
+
+
+@contextmanager
+def watch() -> Iterator[Progress]:
+    """Show a job's progress. The first Ctrl-C asks it to finish what is in hand; the second ends it at once."""
+    progress = Progress(notify=lambda message: print(printable(message), file=sys.stderr))
+
+    def interrupt(number: int, frame: object) -> None:
+        if progress.stop_requested:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)  # The store is built to survive a kill, and nothing is quicker.
+        progress.stop_requested = True
+
+    previous = {number: signal.signal(number, interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        with _live(progress) if sys.stderr.isatty() else _logged(progress):
+            yield progress
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+def _line(progress: Progress) -> str:
+    activity = "Stopping (Ctrl-C again to quit at once)" if progress.stop_requested else progress.activity
+    if not progress.pages:
+        return activity
+    counts = f"{progress.entries:,} entries, {progress.records:,} records, {progress.queued:,} queued"
+    return f"{activity}: {progress.pages:,} pages, {progress.harvest:.0%} relevant, {counts}"
+
+
+def _live(progress: Progress) -> Any:
+    from rich.console import Console
+    from rich.live import Live
+    from rich.spinner import Spinner
+    from rich.text import Text
+
+    spinner = Spinner("dots")
+
+    def render() -> Spinner:
+        spinner.update(text=Text(_line(progress)))
+        return spinner
+
+    return Live(get_renderable=render, console=Console(stderr=True), transient=True, redirect_stdout=False)
+
+
+@contextmanager
+def _logged(progress: Progress) -> Iterator[None]:
+    done = threading.Event()
+
+    def log() -> None:
+        while not done.wait(_LOG_SECONDS):
+            print(_line(progress), file=sys.stderr)
+
+    threading.Thread(target=log, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def print_summary(summary: "Summary") -> None:
+    share = f" ({summary.relevant / summary.pages:.0%})" if summary.pages else ""
+    rows = {
+        "Pages": f"{summary.pages:,}, of which {summary.relevant:,} relevant{share}",
+        "Entries": f"{summary.entries:,} in the store",
+        "Records": f"{summary.records:,} in the store",
+        "Queued": f"{summary.queued:,}" if summary.queued else "",
+        "Dropped": ", ".join(f"{count:,} {reason}" for reason, count in summary.dropped.items()),
+    }
+    print(f"Stopped: {summary.stopped}.\n")
+    for name, value in rows.items():
+        if value:
+            print(f"  {name:<9}{value}")
+    where = "" if summary.store == DEFAULT_STORE else f" --store {shlex.quote(str(summary.store))}"
+    worthwhile = [name for name, count in (("records", summary.records), ("entries", summary.entries)) if count]
+    print("\nTry next:")
+    for name in (*(worthwhile or ["pages"]), "--list"):
+        print(f"  ontocrawl query {name}{where}")

@@ -1,0 +1,28 @@
+"""How a job is going. The job writes it; a display on another thread may read it and ask the job to stop."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Progress:
+    notify: Callable[[str], None] = lambda message: None
+    """Told of things that the user should know at once, such as a reload."""
+    stop_requested: bool = False
+
+    activity: str = "Starting"
+    pages: int = 0
+    """Pages analysed by this call."""
+    relevant: int = 0
+    queued: int = 0
+    entries: int = 0
+    """In the whole store, as are `records`."""
+    records: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
+    """What was not fetched or not analysed, by reason."""
+
+    @property
+    def harvest(self) -> float:
+        """The share of this call's pages that are relevant."""
+        return self.relevant / self.pages if self.pages else 0.0

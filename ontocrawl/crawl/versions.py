@@ -1,0 +1,62 @@
+"""Which of several responses for one URL the graph holds: the latest, unless it is only a passing failure."""
+
+from datetime import datetime
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ontocrawl.graph.graph import Graph
+from ontocrawl.observe.observer import digest
+from ontocrawl.rdf import OC, PROV, iri
+from ontocrawl.web.messages import Response
+
+
+class Standing(Enum):
+    FIRST = auto()
+    SAME = auto()
+    NEWER = auto()
+    STALE = auto()
+
+
+class _Version(NamedTuple):
+    time: datetime
+    digest: str | None
+    status: int
+
+
+class Versions:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._unwritten: dict[str, Response] = {}
+
+    def standing(self, response: Response) -> Standing:
+        known = self._version(response.url)
+        if not known:
+            return Standing.FIRST
+        time = datetime.fromisoformat(response.fetched_at)
+        if time == known.time and known.digest in (None, digest(response)):
+            return Standing.SAME
+        if time < known.time or (200 <= known.status < 300 and _tells_nothing(response.status)):
+            return Standing.STALE
+        return Standing.NEWER
+
+    def expect(self, response: Response) -> None:
+        """Note a response that is on its way to the graph."""
+        self._unwritten[response.url] = response
+
+    def written(self, response: Response) -> None:
+        if self._unwritten.get(response.url) is response:
+            del self._unwritten[response.url]
+
+    def _version(self, url: str) -> _Version | None:
+        if response := self._unwritten.get(url):
+            return _Version(datetime.fromisoformat(response.fetched_at), digest(response), response.status)
+        page = iri(url)
+        if time := self._graph.value(page, PROV.generatedAtTime):
+            status = self._graph.value(page, OC.status) or 0
+            return _Version(datetime.fromisoformat(time), self._graph.value(page, OC.digest), status)
+        return None
+
+
+def _tells_nothing(status: int) -> bool:
+    """No answer, "not modified", a part only, or "not now"."""
+    return status in (0, 206, 304, 408, 429) or status >= 500

@@ -1,0 +1,10 @@
+"""One row for each fetched page."""
+
+from collections.abc import Iterator
+
+from ontocrawl.graph.graph import Graph, Row
+from ontocrawl.ontology.domain import Domain
+
+
+def rows(graph: Graph, domain: Domain) -> Iterator[Row]:
+    return graph.select("export/pages")

@@ -1,0 +1,138 @@
+"""A store, open for writing: the archive and the journal, and the graph that follows from them."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from ontocrawl.errors import StoreError
+from ontocrawl.graph.graph import ONTOLOGY_GRAPH, Graph
+from ontocrawl.graph.layout import Layout, Manifest
+from ontocrawl.graph.reasoning import Reasoner
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.saved import save_domain
+from ontocrawl.rdf import Facts
+from ontocrawl.web.archive import Archive, Position
+
+
+class Store:
+    """One generation of a store's graph. Whoever has one must hold the store's lock: see `hold`."""
+
+    def __init__(self, layout: Layout, manifest: Manifest, domain: Domain, *, current: bool) -> None:
+        self.layout = layout
+        self.domain = domain
+        self.archive = Archive(layout.archive)
+        self.graph = Graph(ox.Store(layout.oxigraph(manifest.generation)), domain.prefixes, domain.queries)
+        self._reasoner = Reasoner(domain.graph)
+        self._manifest = manifest
+        self._current = current
+
+    @classmethod
+    def open(cls, layout: Layout, domain: Domain) -> "Store":
+        """The current generation, as far as its checkpoint. What follows in the archive has yet to be replayed."""
+        manifest = layout.read_manifest()
+        store = cls(layout, manifest, domain, current=True)
+        store._remove_other_generations()
+        if manifest.retracting:
+            store._reasoner.rebuild(store.graph.store)
+            store._update(retracting=False)
+        store._load_journal()
+        return store
+
+    @classmethod
+    def draft(cls, layout: Layout, domain: Domain) -> "Store":
+        """The next generation, with no pages yet. Nobody sees it until `publish`."""
+        number = layout.read_manifest().generation + 1 if layout.exists() else 1
+        shutil.rmtree(layout.generation(number), ignore_errors=True)
+        layout.archive.mkdir(exist_ok=True)
+        save_domain(domain, layout.domain(number))
+        store = cls(layout, Manifest(generation=number), domain, current=False)
+        store.graph.write(domain.triples, ONTOLOGY_GRAPH)
+        store._reasoner.rebuild(store.graph.store)
+        store._load_journal()
+        return store
+
+    def publish(self) -> None:
+        """Make this the current generation, at one stroke."""
+        self.graph.store.flush()
+        self._current = True
+        self._update()
+        self._remove_other_generations()
+
+    @property
+    def checkpoint(self) -> Position:
+        return Position(*self._manifest.checkpoint)
+
+    def advance(self, checkpoint: Position) -> None:
+        self.archive.sync()
+        self._update(checkpoint=tuple(checkpoint))
+
+    def add(self, ntriples: bytes) -> None:
+        """Assert triples, and infer from them. Doing so twice changes nothing."""
+        self.graph.write(ntriples)
+        self._reasoner.add(self.graph.store, ntriples)
+
+    def change(self, added: bytes, removed: bytes) -> None:
+        """Assert and retract triples, and keep inferences in step."""
+        # Replay could not finish this after a crash, since the graph would seem to need no change.
+        self._update(retracting=True)
+        if removed:
+            self.graph.retract(removed)
+            self._reasoner.remove(self.graph.store, removed)
+        self.add(added)
+        self._update(retracting=False)
+
+    def record(self, facts: Facts) -> None:
+        """Keep facts that no response implies, such as a run's seeds. They go to the journal and survive a reload."""
+        ntriples = "".join(facts.evidence + facts.bulk).encode()
+        with self.layout.journal.open("ab") as journal:
+            journal.write(ntriples)
+            journal.flush()
+            os.fsync(journal.fileno())
+        self.add(ntriples)
+
+    def close(self) -> None:
+        self.archive.close()
+        self.graph.store.flush()  # Otherwise the next command to open the graph must replay Oxigraph's log.
+        self.graph.store = ox.Store()  # Oxigraph has no close: it lets go of its files with the last reference.
+
+    def _update(self, **changes: Any) -> None:
+        self._manifest = replace(self._manifest, **changes)
+        if self._current:
+            self.layout.write_manifest(self._manifest)
+
+    def _load_journal(self) -> None:
+        if self.layout.journal.exists():
+            text = self.layout.journal.read_bytes()
+            whole = text[: text.rfind(b"\n") + 1]
+            os.truncate(self.layout.journal, len(whole))
+            self.add(whole)
+
+    def _remove_other_generations(self) -> None:
+        for folder in self.layout.folder.glob("graph-[0-9]*"):
+            if folder != self.layout.generation(self._manifest.generation):
+                shutil.rmtree(folder)
+
+
+@contextmanager
+def hold(folder: Path, *, create: bool) -> Iterator[Layout]:
+    """Take a store's folder for writing, and turn failures of the disk into one clear error."""
+    layout = Layout(folder)
+    try:
+        layout.check_free()
+        if create:
+            folder.mkdir(parents=True, exist_ok=True)
+        else:
+            layout.read_manifest()
+        with layout.lock():
+            yield layout
+    except OSError as error:
+        problem = error.strerror or str(error)
+        raise StoreError(
+            f"Cannot write the store {folder}: {problem}. Once that is mended, the same command continues."
+        ) from error

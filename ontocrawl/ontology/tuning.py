@@ -1,0 +1,31 @@
+"""The values in `ontologies/weights/` that Python reads directly."""
+
+import re
+
+from pyoxigraph import Literal, NamedNode
+
+from ontocrawl.errors import OntologyError
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.rdf import Term, iri_of
+
+
+def texts(domain: Domain, predicate: Term) -> list[str]:
+    """Every value of a property, whatever its subject."""
+    quads = domain.graph.quads_for_pattern(None, NamedNode(iri_of(predicate)), None)
+    return sorted(quad.object.value for quad in quads if isinstance(quad.object, Literal))
+
+
+def number(domain: Domain, predicate: Term) -> float:
+    try:
+        (value,) = texts(domain, predicate)
+        return float(value)
+    except ValueError:
+        raise OntologyError(f"The weights must give {predicate} exactly one number.") from None
+
+
+def any_pattern(domain: Domain, predicate: Term) -> re.Pattern[str]:
+    """One case-blind expression for all the values of a property. Use it only on text of bounded length."""
+    try:
+        return re.compile("|".join(f"(?:{text})" for text in texts(domain, predicate)) or "(?!)", re.IGNORECASE)
+    except re.error as error:
+        raise OntologyError(f"A value of {predicate} in the weights is not a regular expression: {error}.") from error
