@@ -5,8 +5,8 @@ from itertools import combinations, count
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Variable
 
-from ontocrawl.graph.reasoning.datatypes import is_data_range, same_value, within
-from ontocrawl.graph.reasoning.rules import Atom, Body, OutsideRules, Rule, all_of, condition, implies, premises
+from ontocrawl.graph.reasoning.datatypes import is_data_range, outside, same_value, within
+from ontocrawl.graph.reasoning.rules import Atom, Body, OutsideRules, Rule, SecondValue, all_of, condition, implies, premises
 from ontocrawl.graph.reasoning.source import Source
 from ontocrawl.graph.reasoning.terms import OC, OWL, RDF, RDFS, Node, Slot
 
@@ -89,8 +89,7 @@ class Translator:
         if node in _EVERYTHING:
             return
         if is_data_range(self.source, node):
-            outside = condition("!", within(self.source, node, thing))
-            yield from self.clash(body & premises(outside), thing if owner is None else owner)
+            yield from self.clash(body & outside(self.source, node, thing), thing if owner is None else owner)
         elif node == OWL.Nothing:
             yield from self.clash(body, thing)
         elif isinstance(node, NamedNode):
@@ -139,6 +138,8 @@ class Translator:
         firsts = all_of([body & premises(self.edge(thing, relation, one))], self.proofs(filler, one))
         seconds = all_of([premises(self.edge(thing, relation, other))], self.proofs(filler, other))
         differ = premises(condition("!", same_value(one, other)))
+        if isinstance(relation, NamedNode):
+            differ &= Body(screens=(SecondValue(thing, relation),))
         literals = premises(condition("isLiteral(", one, ") && isLiteral(", other, ")"))
         for first in firsts:
             for both in all_of([first & differ], seconds):

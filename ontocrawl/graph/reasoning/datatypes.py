@@ -1,8 +1,10 @@
 """OWL data ranges as SPARQL conditions."""
 
+from typing import cast
+
 from pyoxigraph import Literal, NamedNode
 
-from ontocrawl.graph.reasoning.rules import Condition, OutsideRules, condition, joined
+from ontocrawl.graph.reasoning.rules import Body, Condition, OtherDatatype, OutsideRules, condition, joined
 from ontocrawl.graph.reasoning.source import COMPARISONS, Source, local_name
 from ontocrawl.graph.reasoning.terms import OWL, RDF, RDFS, XSD, Node, Slot
 
@@ -41,6 +43,13 @@ def is_data_range(source: Source, node: Node) -> bool:
 def within(source: Source, data_range: Node, value: Slot) -> Condition:
     """Whether `value` is in the data range. Never an error, so it can be negated."""
     return condition("COALESCE(", _within(source, data_range, value), ", false)")
+
+
+def outside(source: Source, data_range: Node, value: Slot) -> Body:
+    plain = isinstance(data_range, NamedNode) and data_range in XSD
+    certain = _STORED_AS.get(data_range, (cast(NamedNode, data_range),)) if plain else ()
+    test = condition("!", within(source, data_range, value))
+    return Body(conditions=(test,), screens=(OtherDatatype(value, certain),))
 
 
 def _within(source: Source, node: Node, value: Slot) -> Condition:

@@ -1,13 +1,13 @@
 """Applies rules to a set of facts, one step forward or backward."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import cast
 
-from pyoxigraph import BlankNode, Literal, NamedNode, QueryTriples, Store, Variable
+from pyoxigraph import BlankNode, Literal, NamedNode, QuerySolutions, QueryTriples, Store, Variable
 
-from ontocrawl.graph.reasoning.rules import Atom, Rule
-from ontocrawl.graph.reasoning.terms import OC, OWL, Fact, Key, Slot, key_of
+from ontocrawl.graph.reasoning.rules import Atom, OtherDatatype, Rule, SecondValue, seed_rows
+from ontocrawl.graph.reasoning.terms import OC, OWL, RDF, Fact, Key, Node, Slot, key_of
 
 
 class Engine:
@@ -23,6 +23,8 @@ class Engine:
             else:
                 for trigger in rule.triggers:
                     self._joins[trigger.key].append((rule, trigger))
+        counting = (rule for rule in rules if any(isinstance(screen, SecondValue) for screen in rule.screens))
+        self._counted = {trigger.key for rule in counting for trigger in rule.triggers}
 
     @property
     def keys(self) -> set[Key]:
@@ -50,9 +52,12 @@ class Engine:
 
     def joined(self, store: Store, facts: Collection[Fact]) -> Iterator[Fact]:
         """What follows from these stored facts together with the rest of the store."""
-        for key, group in _by_key(facts).items():
-            for rule, trigger in self._joins.get(key, ()):
-                yield from _run(store, rule, trigger, _matching(trigger, group))
+        groups = {key: group for key, group in _by_key(facts).items() if key in self._joins}
+        crowded = _crowded(store, {fact[0] for key in groups.keys() & self._counted for fact in groups[key]})
+        for key, group in groups.items():
+            for rule, trigger in self._joins[key]:
+                seeds = _screened(rule, trigger, _matching(trigger, group), crowded)
+                yield from _run(store, rule, trigger, _uncovered(rule, trigger, seeds, groups))
 
     def provable(self, store: Store, facts: Iterable[Fact]) -> Iterator[Fact]:
         """Those of the facts that some rule concludes from the store."""
@@ -77,6 +82,37 @@ def _matching(atom: Atom, facts: list[Fact]) -> list[Fact]:
     return [fact for fact in facts if fact[0] == fact[2]] if atom.subject == atom.value else facts
 
 
+def _screened(rule: Rule, trigger: Atom, facts: list[Fact], crowded: Mapping[Node, set[Node]]) -> list[Fact]:
+    for screen in rule.screens:
+        if isinstance(screen, SecondValue) and screen.subject == trigger.subject:
+            subjects = crowded.get(screen.predicate)
+            facts = [fact for fact in facts if fact[0] in subjects] if subjects else []
+        elif isinstance(screen, OtherDatatype) and screen.value == trigger.value:
+            facts = [fact for fact in facts if getattr(fact[2], "datatype", None) not in screen.datatypes]
+    return facts
+
+
+def _uncovered(rule: Rule, trigger: Atom, facts: list[Fact], groups: Mapping[Key, list[Fact]]) -> list[Fact]:
+    """A thing that is new with its class starts the rule from that class, which finds its other new facts too."""
+    if facts and trigger.predicate != RDF.type:
+        for other in rule.triggers:
+            if other.predicate == RDF.type and other.subject == trigger.subject:
+                covered = {fact[0] for fact in groups.get(other.key, ())}
+                return [fact for fact in facts if fact[0] not in covered]
+    return facts
+
+
+def _crowded(store: Store, things: set[Node]) -> dict[Node, set[Node]]:
+    """For each property, which of the things have several values of it."""
+    crowded: dict[Node, set[Node]] = defaultdict(set)
+    query = f"""SELECT ?thing ?property WHERE {{
+        {seed_rows(len(things))} BIND({OC.seed}(?row, 0) AS ?thing) LATERAL {{ ?thing ?property ?value }}
+    }} GROUP BY ?thing ?property HAVING (COUNT(*) > 1)"""
+    for thing, relation in cast(QuerySolutions, _query(store, query, [(thing,) for thing in things])) if things else ():
+        crowded[relation].add(thing)
+    return crowded
+
+
 def _column(slot: Slot, premise: Atom, facts: list[Fact]) -> list[Slot]:
     if not isinstance(slot, Variable):
         return [slot] * len(facts)
@@ -97,9 +133,12 @@ def _facts(triples: Iterable[tuple[object, NamedNode, object]]) -> Iterator[Fact
 def _run(store: Store, rule: Rule, seed: Atom, facts: list[Fact], *, backward: bool = False) -> list[Fact]:
     if not facts:
         return []
-    found = store.query(
-        rule.sparql(seed, len(facts), backward=backward),
-        use_default_graph_as_union=True,
-        custom_functions={OC.seed: lambda row, place: facts[int(row.value)][int(place.value)]},
-    )
-    return list(_facts((triple.subject, triple.predicate, triple.object) for triple in cast(QueryTriples, found)))
+    found = cast(QueryTriples, _query(store, rule.sparql(seed, len(facts), backward=backward), facts))
+    return list(_facts((triple.subject, triple.predicate, triple.object) for triple in found))
+
+
+def _query(store: Store, text: str, rows: Sequence[Sequence[Node]]) -> object:
+    def seed(row: Literal, place: Literal) -> Node:
+        return rows[int(row.value)][int(place.value)]
+
+    return store.query(text, use_default_graph_as_union=True, custom_functions={OC.seed: seed})

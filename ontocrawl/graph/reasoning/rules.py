@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import reduce
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -78,6 +79,24 @@ def joined(operator: str, conditions: Iterable[Condition]) -> Condition:
     return condition("(", *pieces[1:], ")") if pieces else condition("true" if operator == "&&" else "false")
 
 
+class SecondValue(NamedTuple):
+    """The rule cannot fire unless the subject has two values of the property."""
+
+    subject: Slot
+    predicate: NamedNode
+
+
+class OtherDatatype(NamedTuple):
+    """The rule cannot fire if the value has one of the datatypes."""
+
+    value: Slot
+    datatypes: tuple[NamedNode, ...]
+
+
+Screen = SecondValue | OtherDatatype
+"""Most rules are checks that nearly all facts pass. A screen tells cheaply which facts need not be queried at all."""
+
+
 @dataclass(frozen=True)
 class Body:
     """Premises that must all hold."""
@@ -86,9 +105,11 @@ class Body:
     conditions: tuple[Condition, ...] = ()
     fixed: tuple[tuple[Slot, Node], ...] = ()
     """Slots that must be a certain individual."""
+    screens: tuple[Screen, ...] = ()
 
     def __and__(self, other: "Body") -> "Body":
-        return Body(self.atoms + other.atoms, self.conditions + other.conditions, self.fixed + other.fixed)
+        atoms, conditions = self.atoms + other.atoms, self.conditions + other.conditions
+        return Body(atoms, conditions, self.fixed + other.fixed, self.screens + other.screens)
 
 
 def premises(*parts: Atom | Condition) -> Body:
@@ -100,14 +121,7 @@ def all_of(*choices: list[Body]) -> list[Body]:
     """Each way to take one body from every list of alternatives."""
     if prod(map(len, choices)) > MAX_ALTERNATIVES:
         raise OutsideRules(f"its unions multiply to more than {MAX_ALTERNATIVES} cases; name some of its parts")
-    return [_merge(bodies) for bodies in product(*choices)]
-
-
-def _merge(bodies: Iterable[Body]) -> Body:
-    merged = Body()
-    for body in bodies:
-        merged &= body
-    return merged
+    return [reduce(Body.__and__, bodies, Body()) for bodies in product(*choices)]
 
 
 @dataclass(frozen=True)
@@ -119,6 +133,7 @@ class Rule:
     conditions: tuple[Condition, ...]
     triggers: tuple[Atom, ...]
     """The atoms at which a new fact can start the rule. The others mirror them."""
+    screens: tuple[Screen, ...]
 
     def sparql(self, seed: Atom, rows: int, *, backward: bool = False) -> str:
         """The rule, limited to `rows` facts that stand in for `seed`: one of its triggers or, backward, its head.
@@ -126,7 +141,7 @@ class Rule:
         The function oc:seed hands over their terms. Oxigraph has no statistics to order joins by, so LATERAL fixes
         the order: outward from the seed, each atom looked up by a term that is known already.
         """
-        lines = [f"VALUES ?row {{ {' '.join(map(str, range(rows)))} }}"]
+        lines = [seed_rows(rows)]
         known: set[Variable] = set()
         for place, slot in ((0, seed.subject), (2, seed.value)):
             if isinstance(slot, Variable) and slot not in known:
@@ -136,6 +151,10 @@ class Rule:
         lines += [f"LATERAL {{ {atom} }}" for atom in _outward(rest, known)]
         lines += [f"FILTER({test})" for test in self.conditions]
         return f"CONSTRUCT {{ {self.head} }} WHERE {{\n  " + "\n  ".join(lines) + "\n}"
+
+
+def seed_rows(count: int) -> str:
+    return f"VALUES ?row {{ {' '.join(map(str, range(count)))} }}"
 
 
 def _outward(atoms: list[Atom], known: set[Variable]) -> Iterator[Atom]:
@@ -164,4 +183,4 @@ def implies(body: Body, head: Atom, *, triggers: int | None = None) -> list[Rule
         return []
     if not head.variables <= {variable for atom in atoms for variable in atom.variables}:
         raise OutsideRules("it would hold of everything in the graph")
-    return [Rule(head, tuple(dict.fromkeys(atoms)), conditions, tuple(dict.fromkeys(atoms[:triggers])))]
+    return [Rule(head, tuple(dict.fromkeys(atoms)), conditions, tuple(dict.fromkeys(atoms[:triggers])), body.screens)]
