@@ -85,6 +85,7 @@ class Facts:
         self.bulk: list[str] = []
         self._known = set() if known is None else known
         self._met: list[Term] = []
+        self._in_batch: dict[Term, None] = {}
 
     def add(self, subject: Term, predicate: Term, value: Term, *, bulk: bool = False) -> None:
         (self.bulk if bulk else self.evidence).append(f"{subject} {predicate} {value} .\n")
@@ -105,11 +106,19 @@ class Facts:
         self._met.append(thing)
         return True
 
-    def mark(self) -> tuple[int, int, int]:
-        return len(self.evidence), len(self.bulk), len(self._met)
+    def first(self, thing: Term) -> bool:
+        """Like `once`, but true again in the next batch: for shared things that page decisions must see."""
+        if thing in self._in_batch:
+            return False
+        self._in_batch[thing] = None
+        return True
 
-    def undo(self, mark: tuple[int, int, int]) -> None:
+    def mark(self) -> tuple[int, ...]:
+        return len(self.evidence), len(self.bulk), len(self._met), len(self._in_batch)
+
+    def undo(self, mark: tuple[int, ...]) -> None:
         """Forget all that was added since `mark`."""
-        evidence, bulk, met = mark
+        evidence, bulk, met, in_batch = mark
+        self._in_batch = dict.fromkeys(list(self._in_batch)[:in_batch])
         self._known.difference_update(self._met[met:])
         del self.evidence[evidence:], self.bulk[bulk:], self._met[met:]

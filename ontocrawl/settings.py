@@ -9,6 +9,7 @@ from ontocrawl.errors import InputError
 
 VERSION = "0.1.0"
 DEFAULT_STORE = Path("ontocrawl-store")
+DEMO_STORE = Path("ontocrawl-demo")
 
 
 class Strategy(StrEnum):

@@ -80,6 +80,7 @@ def print_summary(summary: "Summary") -> None:
     share = f" ({summary.relevant / summary.pages:.0%})" if summary.pages else ""
     rows = {
         "Pages": f"{summary.pages:,}, of which {summary.relevant:,} relevant{share}",
+        "Unchanged": f"{summary.unchanged:,}" if summary.unchanged else "",
         "Entries": f"{summary.entries:,} in the store",
         "Records": f"{summary.records:,} in the store",
         "Queued": f"{summary.queued:,}" if summary.queued else "",
@@ -88,7 +89,7 @@ def print_summary(summary: "Summary") -> None:
     print(f"Stopped: {summary.stopped}.\n")
     for name, value in rows.items():
         if value:
-            print(f"  {name:<9}{value}")
+            print(f"  {name:<11}{value}")
     where = "" if summary.store == DEFAULT_STORE else f" --store {shlex.quote(str(summary.store))}"
     worthwhile = [name for name, count in (("records", summary.records), ("entries", summary.entries)) if count]
     print("\nTry next:")

@@ -22,7 +22,7 @@ from ontocrawl.errors import CrawlError
 from ontocrawl.graph.store import Store
 from ontocrawl.settings import Settings
 from ontocrawl.web.archive import Position
-from ontocrawl.web.messages import Response
+from ontocrawl.web.messages import NOT_MODIFIED, Response
 
 _BATCH_PAGES = 128
 _BATCH_BYTES = 4 * 2**20
@@ -72,7 +72,10 @@ class Pipeline:
         standing = self.versions.standing(response)
         if standing is Standing.STALE:
             return False
-        self.versions.expect(response)
+        if standing is Standing.UNCHANGED:
+            response = replace(response, status=NOT_MODIFIED, body=b"")
+        else:
+            self.versions.expect(response)
         self._backlog.append(_Item(response, end, standing is Standing.NEWER))
         self._backlog_bytes += len(response.body)
         await self._announce()
@@ -156,6 +159,7 @@ class Pipeline:
 
     def _count(self, outcome: Outcome) -> None:
         self._progress.pages += outcome.is_page
+        self._progress.unchanged += outcome.status == NOT_MODIFIED
         self._progress.relevant += outcome.relevant
         self._progress.entries += outcome.entries
         self._progress.records += outcome.records

@@ -15,6 +15,8 @@ class Progress:
     pages: int = 0
     """Pages analysed by this call."""
     relevant: int = 0
+    unchanged: int = 0
+    """Pages that were asked for again and had not changed."""
     queued: int = 0
     entries: int = 0
     """In the whole store, as are `records`."""

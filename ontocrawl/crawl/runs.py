@@ -23,6 +23,7 @@ class Summary:
     entries: int
     records: int
     queued: int = 0
+    unchanged: int = 0
     dropped: Mapping[str, int] = field(default_factory=dict)
 
 
@@ -51,4 +52,4 @@ class Run:
         ended = [(PROV.endedAtTime, literal(now(), XSD.dateTime)), (OC.stopReason, literal(stopped))]
         self.note([*ended, (OC.queued, literal(progress.queued))], facts)
         counts = progress.pages, progress.relevant, progress.entries, progress.records, progress.queued
-        return Summary(self._store.layout.folder, stopped, *counts, dropped)
+        return Summary(self._store.layout.folder, stopped, *counts, progress.unchanged, dropped)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from ontocrawl.graph.graph import Graph
 from ontocrawl.observe.observer import digest
 from ontocrawl.rdf import OC, PROV, iri
-from ontocrawl.web.messages import Response
+from ontocrawl.web.messages import NOT_MODIFIED, Response
 
 
 class Standing(Enum):
     FIRST = auto()
     SAME = auto()
+    UNCHANGED = auto()
     NEWER = auto()
     STALE = auto()
 
@@ -31,13 +32,14 @@ class Versions:
     def standing(self, response: Response) -> Standing:
         known = self._version(response.url)
         if not known:
-            return Standing.FIRST
+            return Standing.STALE if response.status == NOT_MODIFIED else Standing.FIRST
         time = datetime.fromisoformat(response.fetched_at)
         if time == known.time and known.digest in (None, digest(response)):
             return Standing.SAME
         if time < known.time or (200 <= known.status < 300 and _tells_nothing(response.status)):
             return Standing.STALE
-        return Standing.NEWER
+        is_repeat = response.status == known.status == 200 and known.digest == digest(response) and not response.entry
+        return Standing.UNCHANGED if is_repeat or response.status == NOT_MODIFIED else Standing.NEWER
 
     def expect(self, response: Response) -> None:
         """Note a response that is on its way to the graph."""
@@ -58,5 +60,5 @@ class Versions:
 
 
 def _tells_nothing(status: int) -> bool:
-    """No answer, "not modified", a part only, or "not now"."""
-    return status in (0, 206, 304, 408, 429) or status >= 500
+    """No answer, a part only, or "not now"."""
+    return status in (0, 206, 408, 429) or status >= 500

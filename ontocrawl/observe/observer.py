@@ -9,7 +9,7 @@ from ontocrawl.observe.page import Page, UnfitPageError, parse_page, site_term
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import DCTERMS, OC, PROV, RDF, RDFS, XSD, Facts, Term, iri, literal
 from ontocrawl.web import urls
-from ontocrawl.web.messages import Response
+from ontocrawl.web.messages import NOT_MODIFIED, Response
 
 _MAX_TITLE = 300
 
@@ -19,8 +19,14 @@ class Observer:
         self._links = LinkObserver(domain)
         names = {"text": "TextObserver", "forms": "FormObserver", "records": "RecordObserver", "files": "FileObserver"}
         modules = {name: f"ontocrawl.observe.{name}" for name in names}
-        found = {name: importlib.import_module(module) for name, module in modules.items() if importlib.util.find_spec(module)}
-        self._others = {name: getattr(found[name], names[name])(domain) for name in found if hasattr(found[name], names[name])}
+        found = {
+            name: importlib.import_module(module)
+            for name, module in modules.items()
+            if importlib.util.find_spec(module)
+        }
+        self._others = {
+            name: getattr(found[name], names[name])(domain) for name in found if hasattr(found[name], names[name])
+        }
 
     def observe(self, response: Response, facts: Facts) -> Leads:
         describe_response(response, facts)
@@ -43,6 +49,9 @@ def digest(response: Response) -> str:
 def describe_response(response: Response, facts: Facts) -> None:
     """What is known without looking inside: what answered, when, and for which run."""
     term, site = iri(response.url), site_term(response.url)
+    if response.status == NOT_MODIFIED:
+        facts.add(term, OC.confirmedAt, literal(response.fetched_at, XSD.dateTime), bulk=True)
+        return
     target = response.location and urls.resolve(response.location, response.url)
     is_page = bool(response.status and not target)
     facts.describe(

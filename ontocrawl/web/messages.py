@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import webencodings
 
 Headers = tuple[tuple[str, str], ...]
+NOT_MODIFIED = 304
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';,]+)""", re.IGNORECASE)
 

@@ -1,0 +1,116 @@
+"""`run`: the crawl."""
+
+import re
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ontocrawl.cli.display import print_summary, watch
+from ontocrawl.cli.options import (
+    DelayOption,
+    FocusOption,
+    HeaderOption,
+    ImportsOption,
+    OntologyOption,
+    WorkersOption,
+    parse_headers,
+)
+from ontocrawl.errors import InputError
+from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE, Goal, Render, Settings, Strategy
+
+commands = typer.Typer()
+
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+
+def _option(panel: str, metavar: str | None, text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel, **more)
+
+
+@commands.command()
+def run(
+    urls: Annotated[
+        list[str] | None, typer.Argument(metavar="[URL]...", help="Where to start. With none, the store is continued.")
+    ] = None,
+    seeds: Annotated[Path | None, typer.Option(metavar="FILE", help="More seeds, one URL a line.")] = None,
+    demo: Annotated[bool, typer.Option("--demo", help="Crawl a small bundled web, into a store of its own.")] = False,
+    ontology: OntologyOption = None,
+    imports: ImportsOption = None,
+    focus: FocusOption = None,
+    store: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The store's folder.", show_default=str(DEFAULT_STORE))
+    ] = None,
+    max_pages: Annotated[int, _option("Where to go", "N", "Pages to fetch in this call.")] = Settings.max_pages,
+    max_pages_per_site: Annotated[int | None, _option("Where to go", "N", "Pages to fetch from any one site.")] = None,
+    max_depth: Annotated[int | None, _option("Where to go", "N", "Links to follow from a seed; 0 for none.")] = None,
+    strategy: Annotated[Strategy, _option("Where to go", None, "The order of links.")] = Settings.strategy,
+    goal: Annotated[Goal, _option("Where to go", None, "What a focused crawl looks for.")] = Settings.goal,
+    same_site: Annotated[bool, _option("Where to go", None, "Keep to the seeds' sites.", "--same-site")] = False,
+    include: Annotated[
+        list[str] | None, _option("Where to go", "REGEX", "Follow only matching URLs. Repeatable.")
+    ] = None,
+    exclude: Annotated[list[str] | None, _option("Where to go", "REGEX", "Follow no matching URL. Repeatable.")] = None,
+    refresh: Annotated[
+        str | None, _option("Where to go", "AGE", "Revisit pages older than this, such as 12h or 7d.")
+    ] = None,
+    delay: DelayOption = None,
+    per_host: Annotated[int, _option("Fetching", "N", "Requests in flight to one host.")] = Settings.per_host,
+    timeout: Annotated[float, _option("Fetching", "SECONDS", "The limit for one whole fetch.")] = Settings.timeout,
+    user_agent: Annotated[
+        str, _option("Fetching", "TEXT", "Say who is crawling, and how to reach you.", show_default="ontocrawl/VERSION")
+    ] = Settings.user_agent,
+    header: HeaderOption = None,
+    render: Annotated[Render, _option("Fetching", None, "Run pages' scripts in Chromium.")] = Settings.render,
+    chromium: Annotated[
+        Path | None, _option("Fetching", "FILE", "The browser, if not on PATH.", envvar="ONTOCRAWL_CHROMIUM")
+    ] = None,
+    workers: WorkersOption = None,
+) -> None:
+    """Crawl toward the ontology's domain, and store what is found."""
+    import asyncio
+
+    from ontocrawl.crawl.replay import OntologyChoice
+    from ontocrawl.crawl.run import crawl
+    from ontocrawl.crawl.seeds import read_seeds
+
+    settings = Settings(
+        max_pages=max_pages,
+        max_pages_per_site=max_pages_per_site,
+        max_depth=max_depth,
+        strategy=strategy,
+        goal=goal,
+        same_site=same_site,
+        include=tuple(include or ()),
+        exclude=tuple(exclude or ()),
+        refresh=None if refresh is None else _parse_age(refresh),
+        delay=Settings.delay if delay is None else delay,
+        per_host=per_host,
+        timeout=timeout,
+        user_agent=user_agent,
+        headers=parse_headers(header),
+        render=render,
+        chromium=chromium,
+        workers=workers,
+    )
+    starts = [*(urls or ()), *(read_seeds(seeds) if seeds else ())]
+    folder = store or (DEMO_STORE if demo else DEFAULT_STORE)
+    with ExitStack() as stack:
+        if demo:
+            from ontocrawl.demo import demo_web
+
+            if starts:
+                raise InputError("--demo has seeds of its own. Leave out either it or yours.")
+            starts, settings = list(stack.enter_context(demo_web())), replace(settings, delay=delay or 0)
+        with watch() as progress:
+            choice = OntologyChoice(ontology, imports, focus or ())
+            summary = asyncio.run(crawl(starts, folder, choice, settings, progress))
+    print_summary(summary)
+
+
+def _parse_age(text: str) -> float:
+    if not (age := re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhdw]?)", text.strip().lower())):
+        raise InputError(f"--refresh takes an age such as 30m, 12h, 7d or 2w, not {text!r}.")
+    return float(age[1]) * _SECONDS[age[2]]

@@ -1,0 +1,126 @@
+"""The crawl loop: take from the frontier, fetch, hand to the pipeline, and let the frontier learn."""
+
+import asyncio
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from ontocrawl.crawl.analysis import Outcome
+from ontocrawl.crawl.frontier import Frontier, Visit
+from ontocrawl.crawl.pipeline import Pipeline
+from ontocrawl.crawl.progress import Progress
+from ontocrawl.crawl.scope import Scope
+from ontocrawl.settings import Settings, Strategy
+from ontocrawl.web import urls
+from ontocrawl.web.fetcher import Fetcher
+from ontocrawl.web.messages import Headers, Request, Response
+from ontocrawl.web.problems import Problem
+
+INTERRUPTED = "interrupted"
+_TICK = 0.1
+
+
+class Loop:
+    def __init__(
+        self,
+        *,
+        frontier: Frontier,
+        scope: Scope,
+        fetcher: Fetcher,
+        pipeline: Pipeline,
+        settings: Settings,
+        progress: Progress,
+        run: str,
+        conditions: Mapping[str, Headers],
+    ) -> None:
+        """`conditions` holds the validators of the pages that are to be refreshed."""
+        self._frontier = frontier
+        self._scope = scope
+        self._fetcher = fetcher
+        self._pipeline = pipeline
+        self._settings = settings
+        self._progress = progress
+        self._run = run
+        self._conditions = conditions
+        # A focused crawl keeps a host's slot until the page is analysed, so each choice uses all that is known.
+        self._holds_slots = settings.strategy is Strategy.FOCUSED and settings.max_depth != 0
+        self._fetching: set[asyncio.Task[None]] = set()
+        self._analysing: dict[str, Visit] = {}
+        self._chains: dict[str, tuple[str, ...]] = {}
+        self._pages = 0
+        self._wake = asyncio.Event()
+        pipeline.listener = self._learn
+
+    async def run(self) -> str:
+        """Crawl until there is a reason to stop, and return it."""
+        async with asyncio.TaskGroup() as tasks:
+            while not (reason := self._reason_to_stop()):
+                self._wake.clear()
+                while self._has_room() and (visit := self._frontier.pop()):
+                    task = tasks.create_task(self._visit(visit))
+                    self._fetching.add(task)
+                    task.add_done_callback(self._finished)
+                self._progress.queued = len(self._frontier)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(min(_TICK, self._frontier.idle_for()) if self._has_room() else _TICK):
+                        await self._wake.wait()
+            abandoned = sum(task.cancel() for task in self._fetching)
+        await self._pipeline.settle()
+        self._progress.queued = len(self._frontier) + abandoned
+        return reason
+
+    def _reason_to_stop(self) -> str | None:
+        if self._progress.stop_requested:
+            return INTERRUPTED
+        if self._fetching or self._analysing:
+            return None
+        if not self._frontier:
+            return "nothing is left to fetch"
+        if self._pages >= self._settings.max_pages:
+            return f"the budget of {self._settings.max_pages:,} pages is spent"
+        return None
+
+    def _has_room(self) -> bool:
+        return len(self._fetching) < min(self._settings.connections, self._settings.max_pages - self._pages)
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._fetching.discard(task)
+        self._wake.set()
+
+    async def _visit(self, visit: Visit) -> None:
+        response = await self._fetch(visit.url)
+        self._pages += bool(response.status and not response.location)
+        self._analysing[visit.url] = visit
+        if not await self._pipeline.submit(replace(response, run=self._run)):
+            self._learn(Outcome(visit.url))
+        if not self._holds_slots:
+            self._frontier.release(visit)
+
+    async def _fetch(self, url: str) -> Response:
+        if len(self._chains.get(url, ())) > self._settings.max_redirects:
+            detail = f"more than {self._settings.max_redirects} redirects from {self._chains[url][0]}"
+            return Response(url, problem=Problem.TOO_MANY_REDIRECTS.value, detail=detail)
+        return await self._fetcher.fetch(Request(url, headers=self._conditions.get(url, ())))
+
+    def _learn(self, outcome: Outcome) -> None:
+        visit = self._analysing.pop(outcome.url)
+        chain = (*self._chains.pop(visit.url, ()), visit.url)
+        if outcome.redirect:
+            self._follow(visit, outcome.redirect, chain)
+        self._frontier.learn(visit, outcome)
+        if self._holds_slots:
+            self._frontier.release(visit)
+        self._wake.set()
+
+    def _follow(self, visit: Visit, target: str, chain: tuple[str, ...]) -> None:
+        """Each hop goes through the frontier, so it is as polite, and as well guarded, as any link."""
+        if not urls.is_web(target):
+            self._progress.dropped["not-a-web-url"] += 1
+            return
+        if not visit.depth:
+            self._scope.welcome(target)
+        if target in chain:  # Sites set a cookie and send the visitor back.
+            self._frontier.insist(target, visit.depth)
+        elif not self._frontier.redirect(visit, target):
+            return
+        self._chains[target] = chain

@@ -1,0 +1,87 @@
+"""A whole crawl, from seeds to summary."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from pyoxigraph import Literal
+
+from ontocrawl.crawl import resume
+from ontocrawl.crawl.frontier import Frontier
+from ontocrawl.crawl.loop import Loop
+from ontocrawl.crawl.pipeline import Pipeline, open_pipeline
+from ontocrawl.crawl.plan import Plan, make_plan, no_seeds, seed_failure
+from ontocrawl.crawl.progress import Progress
+from ontocrawl.crawl.replay import OntologyChoice, open_store
+from ontocrawl.crawl.runs import Run, Summary
+from ontocrawl.crawl.scope import Scope, compile_pattern
+from ontocrawl.crawl.seeds import parse_seed
+from ontocrawl.graph.graph import Graph, node
+from ontocrawl.graph.layout import Layout
+from ontocrawl.graph.store import Store
+from ontocrawl.rdf import XSD
+from ontocrawl.settings import Settings
+from ontocrawl.web.messages import Headers, timestamp
+
+_LONGEST_AGE = 1000 * 365 * 24 * 3600
+
+
+async def crawl(
+    seeds: Iterable[str], folder: Path, ontology: OntologyChoice, settings: Settings, progress: Progress
+) -> Summary:
+    """Start a store or continue one. With no seeds, go on from where it stopped."""
+    own = list(dict.fromkeys(map(parse_seed, seeds)))
+    for pattern in (*settings.include, *settings.exclude):
+        compile_pattern(pattern)
+    if not own and not Layout(folder).exists():
+        raise no_seeds()
+    async with open_store(folder, ontology, settings, progress) as store:
+        plan = make_plan(store.graph, own, [], settings)
+        async with open_pipeline(store, plan.settings, progress) as pipeline:
+            run = Run(store, "run", plan.facts())
+            stopped = await _crawl(store, pipeline, plan, run, progress)
+        failure = seed_failure(store.graph, plan.seeds, settings.max_redirects)
+        summary = run.finish("no seed could be fetched" if failure else stopped, progress)
+    if failure:
+        raise failure
+    return summary
+
+
+async def _crawl(store: Store, pipeline: Pipeline, plan: Plan, run: Run, progress: Progress) -> str:
+    from ontocrawl.web.fetcher import Fetcher
+
+    settings = plan.settings
+    scope = Scope(store.domain, settings, plan.all_seeds)
+    async with Fetcher(settings, plan.own) as fetcher:
+        frontier = Frontier(store.domain, settings, scope, progress.dropped, fetcher.wait)
+        resume.restore(frontier, store, plan.all_seeds)
+        progress.dropped.clear()  # Those were counted by the runs that met them first.
+        conditions = _aged_pages(store.graph, settings.refresh)
+        retried = plan.seeds if seed_failure(store.graph, plan.seeds, settings.max_redirects) else []
+        for url in [*retried, *conditions]:
+            frontier.insist(url)
+        progress.activity = "Crawling"
+        stopped = await Loop(
+            frontier=frontier,
+            scope=scope,
+            fetcher=fetcher,
+            pipeline=pipeline,
+            settings=settings,
+            progress=progress,
+            run=run.iri,
+            conditions=conditions,
+        ).run()
+    resume.save(frontier, store)
+    return stopped
+
+
+def _aged_pages(graph: Graph, age: float | None) -> dict[str, Headers]:
+    """The pages that are due for a refresh, each with the headers that make its request conditional."""
+    if age is None:
+        return {}
+    limit = timestamp(datetime.now(UTC) - timedelta(seconds=min(age, _LONGEST_AGE)))
+    validators = {"If-None-Match": "etag", "If-Modified-Since": "modified"}
+    return {
+        row["page"]: tuple((header, row[name]) for header, name in validators.items() if row[name])
+        for row in graph.select("crawl/aged", limit=Literal(limit, datatype=node(XSD.dateTime)))
+    }
