@@ -267,13 +267,9 @@ def _denied(into: Translator, node: Node, _: Node) -> Iterator[Rule]:
     yield from into.clash(into.has_value(subject, into.source.required(node, OWL.assertionProperty), value), subject)
 
 
-def _nothing(into: Translator, individual: Node, _: Node) -> Iterator[Rule]:
+def _nothing(into: Translator, _: Node, __: Node) -> Iterator[Rule]:
     thing = into.variable()
-    yield from into.clash(premises(Atom(thing, RDF.type, OWL.Nothing), *_exactly(thing, individual)), thing)
-
-
-def _exactly(thing: Slot, individual: Node) -> list[Condition]:
-    return [condition(thing, " = ", individual)] if isinstance(individual, NamedNode) else []
+    yield from into.clash(premises(Atom(thing, RDF.type, OWL.Nothing)), thing)
 
 
 def _swrl(_: Translator, __: Node, ___: Node) -> Iterator[Rule]:

@@ -6,7 +6,17 @@ from itertools import combinations, count
 from pyoxigraph import BlankNode, Literal, NamedNode, Variable
 
 from ontocrawl.graph.reasoning.datatypes import is_data_range, outside, same_value, within
-from ontocrawl.graph.reasoning.rules import Atom, Body, OutsideRules, Rule, SecondValue, all_of, condition, implies, premises
+from ontocrawl.graph.reasoning.rules import (
+    Atom,
+    Body,
+    OutsideRules,
+    Rule,
+    SecondValue,
+    all_of,
+    condition,
+    implies,
+    premises,
+)
 from ontocrawl.graph.reasoning.source import Source
 from ontocrawl.graph.reasoning.terms import OC, OWL, RDF, RDFS, Node, Slot
 

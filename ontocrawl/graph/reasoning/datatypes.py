@@ -37,7 +37,10 @@ _LENGTHS = {XSD.length: "=", XSD.minLength: ">=", XSD.maxLength: "<="}
 
 def is_data_range(source: Source, node: Node) -> bool:
     builtin = (RDFS.Literal, RDF.PlainLiteral, RDF.langString, RDF.XMLLiteral, RDF.HTML, OWL.real, OWL.rational)
-    return node in XSD or node in builtin or source.is_a(node, RDFS.Datatype) or source.is_a(node, OWL.DataRange)
+    # Some files define a datatype without declaring it.
+    forms = (node, source.one(node, OWL.equivalentClass) or node)
+    declared = any(source.is_a(form, kind) for form in forms for kind in (RDFS.Datatype, OWL.DataRange))
+    return declared or node in XSD or node in builtin
 
 
 def within(source: Source, data_range: Node, value: Slot) -> Condition:

@@ -1,6 +1,5 @@
 """An ontology's triples, indexed for reading axioms, and those axioms in the words that Protégé shows."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import cast
@@ -9,6 +8,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Store
 
 from ontocrawl.graph.reasoning.rules import OutsideRules
 from ontocrawl.graph.reasoning.terms import OWL, RDF, RDFS, XSD, Fact, Node
+from ontocrawl.ontology import names
 
 _RESTRICTIONS = {
     OWL.someValuesFrom: "some",
@@ -74,24 +74,27 @@ class Source:
         for facet in self.items(self.required(node, OWL.withRestrictions)):
             yield from ((name, values[0]) for name, values in self._about.get(facet, {}).items())
 
-    def text(self, node: Node, *, nested: bool = False) -> str:
+    def text(self, node: Node) -> str:
         """A term or expression in Manchester syntax."""
+        try:
+            return self._expression(node) if isinstance(node, BlankNode) else self._nested(node)
+        except (OutsideRules, RecursionError):
+            return "(a malformed expression)"
+
+    def _nested(self, node: Node) -> str:
         if isinstance(node, NamedNode):
             return local_name(node)
         if isinstance(node, Literal):
             return f'"{node.value}"' if node.datatype in (XSD.string, RDF.langString) else node.value
-        try:
-            words = self._expression(node)
-        except (OutsideRules, RecursionError):
-            return "(a malformed expression)"
-        return f"({words})" if nested and not words.endswith(("]", "}")) else words
+        words = self._expression(node)
+        return words if self.one(node, OWL.oneOf, OWL.onDatatype) else f"({words})"
 
     def _expression(self, node: BlankNode) -> str:
         if restriction := self.restriction(node):
             on, keyword, filler = restriction
             parts = [] if keyword == "Self" else [filler, self.qualifier(node)]
-            fillers = [self.text(part, nested=True) for part in parts if part is not None]
-            return " ".join([self.text(on, nested=True), keyword, *fillers])
+            fillers = [self._nested(part) for part in parts if part is not None]
+            return " ".join([self._nested(on), keyword, *fillers])
         for predicate, word in ((OWL.intersectionOf, " and "), (OWL.unionOf, " or ")):
             if members := self.one(node, predicate):
                 return self._listed(members, word)
@@ -101,7 +104,7 @@ class Source:
             (OWL.inverseOf, "inverse"),
         ):
             if inner := self.one(node, predicate):
-                return f"{word} {self.text(inner, nested=True)}"
+                return f"{word} {self._nested(inner)}"
         if members := self.one(node, OWL.oneOf):
             return f"{{{self._listed(members, ', ')}}}"
         if datatype := self.one(node, OWL.onDatatype):
@@ -115,11 +118,11 @@ class Source:
         return label.value if label else "an unnamed thing"
 
     def _listed(self, head: Node, separator: str) -> str:
-        return separator.join(self.text(member, nested=True) for member in self.items(head))
+        return separator.join(self._nested(member) for member in self.items(head))
 
 
 def local_name(node: NamedNode) -> str:
-    return re.split("[#/:]", node.value.rstrip("#/"))[-1]
+    return names.local_name(node.value)
 
 
 def _order(fact: Fact) -> tuple[str, str]:

@@ -44,7 +44,7 @@ facts = st.one_of(
     shaped("{} {} {} .", things, relations | st.just("owl:sameAs"), things),
 )
 characteristics = st.sampled_from(["Transitive", "Symmetric", "Functional", "InverseFunctional"])
-consistent_axioms = st.one_of(
+shared_axioms = st.one_of(
     shaped("{} rdfs:subClassOf {} .", provable, classes),
     shaped("{} rdfs:subClassOf {} .", classes, concludable),
     shaped("{} rdfs:domain {} .", relations, classes),
@@ -53,10 +53,11 @@ consistent_axioms = st.one_of(
     shaped("{} owl:inverseOf {} .", relations, relations),
     shaped("{} owl:propertyChainAxiom ( {} {} ) .", relations, relations, relations),
     shaped("{} a owl:{}Property .", relations, characteristics),
-    shaped("{} owl:hasKey ( {} ) .", classes, relations),
     facts,
 )
-axioms = consistent_axioms | st.one_of(
+# owlrl reports clashes its own way, and never compares the last property of a key.
+axioms = shared_axioms | st.one_of(
+    shaped("{} owl:hasKey ( {} ) .", classes, relations),
     shaped("{} owl:disjointWith {} .", provable, classes),
     shaped("{} owl:differentFrom {} .", things, things),
     shaped("{} a owl:{}Property .", relations, st.sampled_from(["Asymmetric", "Irreflexive"])),
@@ -121,7 +122,7 @@ def about_individuals(triples):
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)
-@given(st.lists(consistent_axioms, min_size=3, max_size=6), st.lists(facts, min_size=3, max_size=7))
+@given(st.lists(shared_axioms, min_size=3, max_size=6), st.lists(facts, min_size=3, max_size=7))
 def test_the_rules_agree_with_owlrl(ontology, data):
     world = World(DECLARED + " ".join(ontology))
     world.add(" ".join(data))

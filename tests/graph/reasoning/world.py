@@ -1,6 +1,6 @@
 """A store with a reasoner, driven by snippets of Turtle."""
 
-from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Store, parse, serialize
+from pyoxigraph import NamedNode, RdfFormat, Store, parse, serialize
 
 from ontocrawl.graph.reasoning import Reasoner
 
@@ -45,9 +45,6 @@ class World:
 
     def holds(self, turtle):
         return all(any(self.store.quads_for_pattern(*quad.triple)) for quad in quads(turtle))
-
-    def observed(self, turtle):
-        return all(Quad(*quad.triple, DefaultGraph()) in self.store for quad in quads(turtle))
 
     def inferred(self, store=None):
         store = self.store if store is None else store
