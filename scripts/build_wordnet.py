@@ -6,19 +6,22 @@ Their format is described in ontologies/wordnet/README.md.
 """
 
 import gzip
+import re
 import shutil
 import sys
 import tempfile
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import nltk
+import Stemmer
 from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader
 
 TABLES = Path(__file__).parent.parent / "ontologies" / "wordnet"
 LEXICOGRAPHER_FILES = 45
+COMMONEST_WORDS = 9
 
 
 class Reader(WordNetCorpusReader):
@@ -85,6 +88,15 @@ def irregular_rows(source: Path) -> Iterator[list[str]]:
         yield [spelled(name) for name in line.split()]
 
 
+def clue_rows(wordnet: Reader, numbers: dict[Synset, int]) -> Iterator[list[str]]:
+    stemmer = Stemmer.Stemmer("english")
+    words = [set(re.findall("[a-z]{3,}", synset.definition().lower())) for synset in numbers]
+    uses = Counter(word for defining in words for word in defining)
+    telling = {word for word, _ in uses.most_common()[COMMONEST_WORDS:] if wordnet.morphy(word)}
+    for defining in words:
+        yield [" ".join(sorted(set(stemmer.stemWords(defining & telling))))]
+
+
 def write(name: str, rows: Iterable[list[str]]) -> None:
     text = "\n".join("\t".join(row) for row in rows)
     (TABLES / f"{name}.tsv.gz").write_bytes(gzip.compress(text.encode("ascii"), mtime=0))
@@ -96,6 +108,7 @@ def main(source: Path) -> None:
         numbers = {synset: number for number, synset in enumerate(wordnet.all_synsets("n"))}
         write("synsets", synset_rows(numbers))
         write("lemmas", sorted(lemma_rows(wordnet, numbers, read_counts(source))))
+        write("clues", clue_rows(wordnet, numbers))
         write("irregular", sorted(irregular_rows(source)))
 
 

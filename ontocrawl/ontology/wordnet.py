@@ -4,12 +4,12 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 
-from isal import igzip
+from isal import isal_zlib
 
-ONTOLOGIES = Path(__file__).parents[2] / "ontologies"
+from ontocrawl.ontology.project import ONTOLOGIES
 
+_GZIP = 31
 # The endings that WordNet's own morphy(7) detaches from nouns.
 _PLURALS = (
     ("s", ""),
@@ -57,6 +57,10 @@ class WordNet:
         return _read("synsets")
 
     @cached_property
+    def _clues(self) -> list[str]:
+        return _read("clues")
+
+    @cached_property
     def _singulars(self) -> dict[str, list[str]]:
         return {plural: singulars for plural, *singulars in (row.split("\t") for row in _read("irregular"))}
 
@@ -78,8 +82,13 @@ class WordNet:
         regular = [word.removesuffix(ending) + base for ending, base in _PLURALS if word.endswith(ending)]
         return [form for form in dict.fromkeys([word, *self._singulars.get(word, ()), *regular]) if self._row(form)]
 
-    def irregular_plurals(self, lemma: str) -> list[str]:
-        return self._plurals.get(lemma, [])
+    def other_numbers(self, word: str) -> list[str]:
+        """The plurals of a word in lower case, which WordNet need not know, and its singulars if it is a plural."""
+        base, ending = next(((base, ending) for ending, base in reversed(_PLURALS) if word.endswith(base)))
+        # "Days" and "humans" end like "flies" and "women", so the plain ending is always among the forms.
+        plurals = [word.removesuffix(base) + ending, word + "s", *self._plurals.get(word, ())]
+        singulars = self.lemmas(word) if word.endswith("s") and not word.endswith("ss") else []
+        return [form for form in dict.fromkeys(plurals + singulars) if form != word]
 
     def senses(self, phrase: str) -> list[Sense]:
         """The noun senses of a phrase in any case or number, the most common first."""
@@ -102,6 +111,10 @@ class WordNet:
             self._parsed[number] = Synset(tuple(lemmas.split("|")), *numbers)
         return self._parsed[number]
 
+    def clues(self, number: int) -> list[str]:
+        """The stems of the words that define a synset. They tell its topic, which its hypernyms often do not."""
+        return self._clues[number].split()
+
     def ancestors(self, number: int) -> dict[int, int]:
         """The synset itself and all above it, nearest first, each with its distance."""
         return _closure(number, lambda near: self.synset(near).hypernyms)
@@ -123,7 +136,8 @@ def wordnet() -> WordNet:
 
 
 def _read(table: str) -> list[str]:
-    return igzip.decompress((ONTOLOGIES / "wordnet" / f"{table}.tsv.gz").read_bytes()).decode("ascii").split("\n")
+    packed = (ONTOLOGIES / "wordnet" / f"{table}.tsv.gz").read_bytes()
+    return isal_zlib.decompress(packed, wbits=_GZIP).decode("ascii").split("\n")
 
 
 def _closure(start: int, step: Callable[[int], Iterable[int]]) -> dict[int, int]:

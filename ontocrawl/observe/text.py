@@ -1,0 +1,77 @@
+"""What a page says: how often it mentions each concept, and fingerprints by which its near-duplicates are known."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from isal.isal_zlib import crc32
+
+from ontocrawl.observe.content import Content
+from ontocrawl.observe.page import Page
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.lexicon import Lexicon, Reading
+from ontocrawl.ontology.tuning import number
+from ontocrawl.rdf import OC, Facts, Term, iri, literal, mint
+
+_MAX_HEADING = 300
+_OPENING_CHARACTERS = 1500
+
+
+@dataclass(frozen=True, slots=True)
+class Gist:
+    """The little of a page's text that link scoring learns from."""
+
+    opening: str = ""
+    fingerprints: tuple[Term, ...] = ()
+
+
+class TextObserver:
+    def __init__(self, domain: Domain, lexicon: Lexicon | None = None) -> None:
+        self._content = Content(domain)
+        self._lexicon = lexicon or Lexicon(domain)
+        self._opening_words = number(domain, OC.openingWords)
+        self._sample = int(number(domain, OC.sentenceSample))
+        self._titled_sample = int(number(domain, OC.sentenceSampleWithTitle))
+
+    def observe(self, page: Page, facts: Facts) -> Gist:
+        title = page.document.select_one("title:not(svg *)")
+        heading = " ".join(title.text.split())[:_MAX_HEADING] if title else ""
+        body = self._content.main_text(page.document)
+        text = f"{heading}\n{body}"
+        reading = self._lexicon.read(text, page.language)
+        facts.add(page.term, OC.wordCount, literal(reading.length))
+        for tally in self._tallies(reading):
+            term, description = _described(*tally)
+            facts.add(page.term, OC.mentions, term)
+            facts.describe(term, description)
+        fingerprints = self._fingerprints(heading, body)
+        facts.add_all(page.term, OC.fingerprint, fingerprints, bulk=True)
+        return Gist(text[:_OPENING_CHARACTERS], fingerprints)
+
+    def _tallies(self, reading: Reading) -> list[tuple[str, int, int]]:
+        """Each concept with its mentions in all and in the opening words. Whole numbers let pages share the fact."""
+        total: dict[str, float] = {}
+        early: dict[str, float] = {}
+        for at, (concept, certainty) in reading.mentions:
+            total[concept] = total.get(concept, 0) + certainty
+            if at < self._opening_words:
+                early[concept] = early.get(concept, 0) + certainty
+        return [(concept, round(n), round(early.get(concept, 0))) for concept, n in total.items() if round(n)]
+
+    def _fingerprints(self, heading: str, body: str) -> tuple[Term, ...]:
+        """MinHash over sentences: pages that share nearly all of them likely share those that hash lowest, or highest.
+
+        Pages of one template share many, so a small sample counts only together with the title.
+        """
+        sentences = body.encode(errors="replace").replace(b"\n", b".").split(b".")
+        hashes = sorted(set(map(crc32, sentences)) - {0})
+        if not hashes:
+            return ()
+        many, few = self._sample, self._titled_sample
+        samples = (hashes[:many], hashes[-many:], (heading, hashes[:few]), (heading, hashes[-few:]))
+        return tuple(dict.fromkeys(mint("fingerprint", sample) for sample in samples))
+
+
+@lru_cache(maxsize=20_000)
+def _described(concept: str, count: int, early: int) -> tuple[Term, dict[Term, Term | None]]:
+    values = {OC.counts: iri(concept), OC.count: literal(count), OC.openingCount: literal(early) if early else None}
+    return mint("count", concept, count, early), values
