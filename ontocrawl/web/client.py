@@ -53,7 +53,7 @@ class Client:
 
     async def __aenter__(self) -> Self:
         _allow_many_sockets()
-        self.cookies = SiteCookies()
+        self._cookies = SiteCookies()
         self._direct = self._session(self._guard)
         # The user's proxy may well be on a private address, so its connections bypass the guard.
         self._proxied = self._session(aiohttp.ThreadedResolver())
@@ -118,7 +118,7 @@ class Client:
             connector=aiohttp.TCPConnector(resolver=resolver, ttl_dns_cache=_DNS_SECONDS, limit=0),
             timeout=aiohttp.ClientTimeout(),
             headers={"User-Agent": self._settings.user_agent, "Accept": _ACCEPT},
-            cookie_jar=self.cookies,
+            cookie_jar=self._cookies,
             response_class=_TimedResponse,
             max_line_size=_HEADER_BYTES,
             max_field_size=_HEADER_BYTES,

@@ -1,17 +1,22 @@
 """The polite, safe way to ask the web for something: robots.txt, then the host's turn, then retries."""
 
 import asyncio
+import contextlib
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from ontocrawl.settings import Settings
+from ontocrawl.errors import ServiceError
+from ontocrawl.settings import Render, Settings
 from ontocrawl.web import redirects, robots, urls
 from ontocrawl.web.client import Client
 from ontocrawl.web.guard import Resolver
 from ontocrawl.web.hosts import Host
 from ontocrawl.web.messages import Request, Response
 from ontocrawl.web.problems import BUSY, FAULTS, TRANSIENT, FetchError, Problem
+
+if TYPE_CHECKING:
+    from ontocrawl.web.render import Renderer
 
 __all__ = ["TRANSIENT", "Fetcher"]
 
@@ -32,21 +37,24 @@ class Fetcher:
         self._client = Client(settings, seeds, resolver)
         self._robots = robots.Robots(partial(self._persist, cut_at=robots.MAX_BYTES), settings.user_agent)
         self._hosts: dict[str, Host] = {}
+        self._renderer = None if settings.render is Render.NEVER else _renderer(settings, self._fetch_plain)
+        self._open = contextlib.AsyncExitStack()
 
     async def __aenter__(self) -> Self:
-        await self._client.__aenter__()
+        async with contextlib.AsyncExitStack() as stack:
+            await stack.enter_async_context(self._client)
+            if self._renderer:
+                await stack.enter_async_context(self._renderer.running())
+            self._open = stack.pop_all()
         return self
 
     async def __aexit__(self, *exception: object) -> None:
-        await self._client.__aexit__(*exception)
+        await self._open.aclose()
 
     async def fetch(self, request: Request) -> Response:
         """One hop. A fault of the web is never raised: it comes back with status 0 and a named problem."""
-        try:
-            await self._ask_leave(request.url)
-        except FetchError as error:
-            return error.response(request.url)
-        return await self._persist(request)
+        response = await self._fetch_plain(request)
+        return await self._renderer.render(response) if self._renderer else response
 
     def follow(self, request: Request) -> AsyncIterator[Response]:
         """The response of every hop, as a browser would follow redirects."""
@@ -61,6 +69,13 @@ class Fetcher:
         """The Sitemap lines of this URL's robots.txt, as written there, if it has been read."""
         rules = self._robots.known(url)
         return rules.sitemaps if rules else []
+
+    async def _fetch_plain(self, request: Request) -> Response:
+        try:
+            await self._ask_leave(request.url)
+        except FetchError as error:
+            return error.response(request.url)
+        return await self._persist(request)
 
     async def _ask_leave(self, url: str) -> None:
         rules = await self._robots.rules(url)
@@ -94,3 +109,11 @@ def _may_repeat(request: Request, response: Response) -> bool:
     if request.method not in ("GET", "HEAD"):
         return response.status == 429  # After any other fault, the server may have acted on it.
     return response.status in BUSY or response.problem in FAULTS
+
+
+def _renderer(settings: Settings, fetch: redirects.Fetch) -> "Renderer":
+    try:
+        from ontocrawl.web.render import Renderer
+    except ImportError as error:
+        raise ServiceError("--render needs Playwright. Install it with: pip install 'ontocrawl[render]'") from error
+    return Renderer(settings, fetch)

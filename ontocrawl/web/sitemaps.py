@@ -24,7 +24,7 @@ _LINE = re.compile(rb"[^\r\n]+")
 # Elements are known by local name and parent, because real sitemaps get the namespace wrong in many ways.
 _PAGE_TEXT = frozenset({("url", "loc"), ("item", "link")})
 _SITEMAP_TEXT = frozenset({("sitemap", "loc"), ("sitemapindex", "sitemap")})
-_PAGE_HREF = frozenset({("url", "link"), ("entry", "link")})
+_HREF = frozenset({("url", "link"), ("entry", "link"), ("sitemap", "link")})
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,8 +113,9 @@ class _XmlReader:
         self._text.clear()
         if len(self._path) > _MAX_DEPTH:
             raise _Stop("sitemap-malformed")
-        if self._place() in _PAGE_HREF and attributes.get("rel", "alternate") == "alternate":
-            self._found.add(self._found.pages, attributes.get("href", ""))
+        if self._place() in _HREF and attributes.get("rel", "alternate") == "alternate":
+            kind = self._found.sitemaps if self._path[-2] == "sitemap" else self._found.pages
+            self._found.add(kind, attributes.get("href", ""))
 
     def _close(self, name: str) -> None:
         text = "".join(self._text).strip()
