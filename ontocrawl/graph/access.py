@@ -1,31 +1,76 @@
-"""Reading a store."""
+"""Reading a store, whether or not another process is writing it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import pyoxigraph as ox
 
+from ontocrawl.errors import StoreError
 from ontocrawl.graph.graph import Graph
-from ontocrawl.graph.layout import Layout
+from ontocrawl.graph.layout import Layout, Manifest
+from ontocrawl.graph.snapshots import snapshot
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.project import Project, bundled_names
 from ontocrawl.ontology.saved import saved_domain
 
 
 @dataclass(frozen=True)
 class Reader:
+    """A store as it was at one moment."""
+
     layout: Layout
+    manifest: Manifest
     domain: Domain
     graph: Graph
+    files: Path
+    """The folder that Oxigraph reads. Other processes may open it read-only for as long as this reader lasts."""
 
 
 @contextmanager
 def read_store(folder: Path) -> Iterator[Reader]:
     layout = Layout(folder)
-    layout.read_manifest()
-    with layout.lock(shared=True):
-        number = layout.read_manifest().generation
-        domain = saved_domain(layout.domain(number))
-        store = ox.Store.read_only(str(layout.oxigraph(number)))
-        yield Reader(layout, domain, Graph(store, domain.prefixes, domain.queries))
+    with ExitStack() as held:
+        try:
+            reader = _open(layout, held)
+        except (OSError, RuntimeError) as error:
+            problem = getattr(error, "strerror", None) or error
+            advice = "" if isinstance(error, PermissionError) else " `ontocrawl reload` rebuilds it from the archive."
+            raise StoreError(f"Cannot read the graph in {folder}: {problem}.{advice}") from error
+        yield reader
+
+
+def current_queries(domain: Domain) -> dict[str, str]:
+    """Queries as their files are now, so a new one needs no reload. Decisions stay those that made the graph."""
+    project = Project() if domain.source in bundled_names() else Project(Path(domain.source).parent)
+    return {
+        **domain.queries,
+        **{name: text for name, text in project.queries().items() if not name.startswith("decide/")},
+    }
+
+
+def _open(layout: Layout, held: ExitStack) -> Reader:
+    while True:
+        manifest = layout.read_manifest()
+        with ExitStack() as attempt:
+            try:
+                reader = _read(layout, manifest, attempt)
+            except (OSError, RuntimeError, StoreError):
+                if layout.read_manifest().generation == manifest.generation:
+                    raise
+            # A reload that ended meanwhile may have removed some of the files.
+            if layout.read_manifest().generation == manifest.generation:
+                held.push(attempt.pop_all())
+                return reader
+
+
+def _read(layout: Layout, manifest: Manifest, held: ExitStack) -> Reader:
+    domain = saved_domain(layout.domain(manifest.generation))
+    try:
+        files = held.enter_context(snapshot(layout, manifest.generation))
+    except OSError:  # The folder is read-only, or its file system has no hard links. So writers must keep off.
+        held.enter_context(layout.lock(shared=True))
+        files = layout.oxigraph(manifest.generation)
+    graph = Graph(ox.Store.read_only(str(files)), domain.prefixes, current_queries(domain))
+    return Reader(layout, manifest, domain, graph, files)

@@ -3,16 +3,20 @@
 import fcntl
 import json
 import os
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import IO
 
 from ontocrawl.errors import StoreBusyError, StoreError
 
 FORMAT = 1
 _MANIFEST = "ontocrawl.json"
 _LOCK = "ontocrawl.lock"
+_GLANCE = 0.25
+"""Seconds that a writer waits, since `Layout.writer` takes the lock for an instant."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,10 @@ class Layout:
     def journal(self) -> Path:
         return self.folder / "journal.nt"
 
+    @property
+    def snapshots(self) -> Path:
+        return self.folder / "snapshots"
+
     def generation(self, number: int) -> Path:
         return self.folder / f"graph-{number}"
 
@@ -61,7 +69,9 @@ class Layout:
     def read_manifest(self) -> Manifest:
         path = self.folder / _MANIFEST
         if not self.exists():
-            raise StoreError(f"There is no store at {self.folder}. Make one with `ontocrawl run`, or name one with --store.")
+            raise StoreError(
+                f"There is no store at {self.folder}. Make one with `ontocrawl run`, or name one with --store."
+            )
         try:
             fields = json.loads(path.read_bytes())
             if fields["format"] > FORMAT:
@@ -80,19 +90,40 @@ class Layout:
 
     @contextmanager
     def lock(self, *, shared: bool = False) -> Iterator[None]:
-        """Hold the store, alone to write or with others to read. The system lets go of it when a process dies."""
-        path = self.folder / _LOCK
-        with path.open("r" if shared and path.exists() else "a+") as file:
+        """Hold the store, alone to write or with others to read in place."""
+        with ExitStack() as held:
             try:
-                fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+                file = held.enter_context(locked(self.folder / _LOCK, shared=shared, wait=0 if shared else _GLANCE))
             except BlockingIOError:
-                holder = f"process {pid}" if (pid := path.read_text().strip()) else "another ontocrawl command"
-                raise StoreBusyError(f"{self.folder} is in use by {holder}. Wait for it, or use another --store.") from None
+                holder = self.writer() or "another ontocrawl command"
+                raise StoreBusyError(f"{self.folder} is in use by {holder}. Wait, or use another --store.") from None
             if not shared:
                 file.truncate(0)
                 print(os.getpid(), file=file, flush=True)
+            yield
+
+    def writer(self) -> str | None:
+        """Who is writing the store, if anybody."""
+        try:
+            with locked(self.folder / _LOCK, shared=True):
+                return None
+        except BlockingIOError:
+            return f"process {(self.folder / _LOCK).read_text().strip()}"
+        except OSError:
+            return None
+
+
+@contextmanager
+def locked(path: Path, *, shared: bool = False, wait: float = 0) -> Iterator[IO[str]]:
+    """Lock a file, or raise BlockingIOError after `wait` seconds. The system lets go when a process dies."""
+    deadline = time.monotonic() + wait
+    with path.open("r" if shared and path.exists() else "a+") as file:
+        while True:
             try:
-                yield
-            finally:
-                if not shared:
-                    file.truncate(0)
+                fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() >= deadline:
+                    raise
+                time.sleep(0.005)
+        yield file

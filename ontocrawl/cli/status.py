@@ -1,0 +1,80 @@
+"""`status`."""
+
+import json
+from dataclasses import asdict
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ontocrawl.cli.options import StoreOption
+from ontocrawl.rdf import printable
+from ontocrawl.settings import DEFAULT_STORE
+
+if TYPE_CHECKING:
+    from ontocrawl.graph.status import Status
+
+commands = typer.Typer()
+
+
+class StatusFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+@commands.command()
+def status(
+    store: StoreOption = DEFAULT_STORE,
+    format: Annotated[StatusFormat, typer.Option(help="For people or for programs.")] = StatusFormat.TEXT,
+) -> None:
+    """Say what a store holds, how its last run ended, and whether it is being written."""
+    from ontocrawl.graph.access import read_store
+    from ontocrawl.graph.status import status
+
+    with read_store(store) as reader:
+        found = status(reader)
+    if format is StatusFormat.JSON:
+        print(json.dumps(asdict(found), default=str, indent=2))
+    else:
+        for name, value in _lines(found).items():
+            if value:
+                print(f"{name:<10}{printable(value)}")
+
+
+def _lines(found: "Status") -> dict[str, str]:
+    from rich.filesize import decimal
+
+    share = f" ({found.relevant / found.pages:.0%})" if found.pages else ""
+    queued = found.last_run and found.last_run["queued"]
+    return {
+        "Store": f"{found.store} (archive {decimal(found.archive_bytes)}, graph {decimal(found.graph_bytes)})",
+        "State": _state(found),
+        "Ontology": found.ontology,
+        "Sites": f"{found.sites:,}",
+        "Pages": f"{found.pages:,}, of which {found.relevant:,} relevant{share}",
+        "Forms": f"{found.forms:,}, of which {found.entries:,} deep-web entries",
+        "Records": f"{found.records:,}",
+        "Queued": f"{queued:,}" if queued else "",
+        "Dropped": ", ".join(f"{count:,} {reason}" for reason, count in found.dropped.items()),
+        "Last run": _last_run(found),
+    }
+
+
+def _state(found: "Status") -> str:
+    if found.writer:
+        return f"being written by {found.writer}"
+    if found.behind:
+        return (
+            f"behind its archive: {found.behind:,} responses are kept but not yet fully in the graph. "
+            "The next `run`, `ingest` or `reload` catches up."
+        )
+    return "up to date"
+
+
+def _last_run(found: "Status") -> str:
+    if not (run := found.last_run):
+        return ""
+    outcome = (
+        f"stopped: {run['stopped']}" if run["stopped"] else "going on" if found.writer else "killed before its end"
+    )
+    return f"`{run['command']}` at {run['started'][:19].replace('T', ' ')} UTC, {outcome}"

@@ -1,0 +1,47 @@
+"""Which module writes which export, and in which formats.
+
+A module has `rows(graph, domain)`, and `columns(domain)` if rows differ in their keys. For formats that are not
+made of rows it has `WRITERS`, a function for each by name.
+"""
+
+from collections.abc import Callable
+from enum import StrEnum
+from functools import partial
+from importlib import import_module
+from types import ModuleType
+from typing import IO
+
+from ontocrawl.errors import InputError
+from ontocrawl.graph.formats import ROW_FORMATS, SUFFIXES, write_rows
+from ontocrawl.graph.graph import Graph
+from ontocrawl.ontology.domain import Domain
+
+Writer = Callable[[Graph, Domain, IO[bytes]], None]
+
+
+class Export(StrEnum):
+    PAGES = "pages"
+    FORMS = "forms"
+    RECORDS = "records"
+    GRAPH = "graph"
+    OWL = "owl"
+
+
+def find_writer(what: str, format: str | None, suffix: str = "") -> Writer:
+    """Without a format, the one that a file's suffix names, or else the export's first."""
+    if what not in set(Export):
+        raise InputError(f"There is no export named {what}. Choose from: {', '.join(Export)}.")
+    module = import_module(f"ontocrawl.graph.export.{what}")
+    writers: dict[str, Writer] = {name: partial(_rows, module, name) for name in ROW_FORMATS if hasattr(module, "rows")}
+    writers |= getattr(module, "WRITERS", {})
+    name = (format or suffix).lower().removeprefix(".")
+    if writer := writers.get(name) or writers.get(SUFFIXES.get(name, "")):
+        return writer
+    if format:
+        raise InputError(f"The {what} export has no format {format}. Choose from: {', '.join(writers)}.")
+    return next(iter(writers.values()))
+
+
+def _rows(module: ModuleType, format: str, graph: Graph, domain: Domain, out: IO[bytes]) -> None:
+    columns = module.columns(domain) if hasattr(module, "columns") else ()
+    write_rows(module.rows(graph, domain), columns, format, out)

@@ -1,0 +1,159 @@
+"""Users' queries: finding their text, vetting it, and running it over the union of the graphs."""
+
+import re
+import secrets
+import string
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import takewhile
+from pathlib import Path
+
+import pyoxigraph as ox
+
+from ontocrawl.errors import QueryError
+from ontocrawl.graph.graph import Graph, Results
+from ontocrawl.ontology.sparql import Value
+
+_UPDATE = re.compile(r"(?im)(?:^|>)\s*(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|WITH|COPY|MOVE|ADD)\s")
+_POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
+_PREFIX = re.compile(r"(?<![\w?$:.-])([^\W\d][\w.-]*|):")
+_NOT_CODE = re.compile(r"""<[^<>\s]*>|"[^"\n]*"|'[^'\n]*'|#.*""")
+_EXCERPT = 40
+
+
+class ServiceRefusedError(QueryError):
+    """A query that would reach the network, where that was not allowed."""
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    allow_service: bool = False
+    default_graphs: Sequence[str] = ()
+    """With `named_graphs`, the dataset of the SPARQL Protocol. It overrides the query's own."""
+    named_graphs: Sequence[str] = ()
+
+    def ask(self, graph: Graph) -> Results:
+        """Solutions are found as they are read, so read them within `evaluating`."""
+        self.vet(graph.prefixes)
+        if self.default_graphs or self.named_graphs:
+            default, named = _graphs(self.default_graphs), _graphs(self.named_graphs)
+            return graph.store.query(
+                self.text, prefixes=graph.prefixes, default_graph=[*default], named_graphs=[*named]
+            )
+        # Oxigraph's union would override FROM.
+        union = not _uses("FROM", self.text, graph.prefixes)
+        return graph.store.query(self.text, prefixes=graph.prefixes, use_default_graph_as_union=union)
+
+    def vet(self, prefixes: dict[str, str]) -> None:
+        if error := _syntax_error(self.text, prefixes):
+            raise QueryError(_explain(error, self.text, prefixes))
+        if not self.allow_service and _uses("SERVICE", self.text, prefixes):
+            raise ServiceRefusedError("SERVICE would reach the network, so it is refused. --allow-service permits it.")
+
+
+@contextmanager
+def evaluating() -> Iterator[None]:
+    """Oxigraph raises RuntimeError for a query that parses but cannot run, such as one with an unknown function."""
+    try:
+        yield
+    except RuntimeError as error:
+        raise QueryError(f"The query failed: {error}.") from error
+
+
+def named_queries(queries: Mapping[str, str]) -> dict[str, str]:
+    """The queries meant for users, each with the comment that it opens with."""
+    return {name: summary(text) for name, text in queries.items() if "/" not in name}
+
+
+def summary(text: str) -> str:
+    """The first sentence of a query's opening comment."""
+    comment = " ".join(line.lstrip("# ") for line in takewhile(lambda line: line[:1] == "#", text.splitlines()))
+    return re.split(r"(?<=[.?])\s", comment, maxsplit=1)[0]
+
+
+def query_text(query: str | Path, queries: Mapping[str, str]) -> str:
+    """The SPARQL that a name, a file or the text itself stands for."""
+    if isinstance(query, str):
+        if query in queries:
+            return queries[query]
+        if "{" in query or "<" in query or (" " in query.strip() and not query.endswith((".rq", ".sparql"))):
+            return query
+    try:
+        return Path(query).read_text(encoding="utf-8-sig")
+    except FileNotFoundError:
+        hint = "".join(f" Did you mean {name}?" for name in get_close_matches(str(query), named_queries(queries), 1))
+        raise QueryError(f"{query} is no named query and no file.{hint} See `ontocrawl query --list`.") from None
+    except (OSError, UnicodeDecodeError) as error:
+        raise QueryError(f"Cannot read the query {query} as UTF-8 text: {error}.") from error
+
+
+def term(text: str, prefixes: Mapping[str, str]) -> Value:
+    """What a user means by a parameter: a prefixed name, a URL or URN, or else plain text."""
+    prefix, colon, local = text.partition(":")
+    try:
+        if colon and prefix in prefixes:
+            return ox.NamedNode(prefixes[prefix] + local)
+        if colon and prefix in ("http", "https", "file", "urn"):
+            return ox.NamedNode(text)
+        if text.startswith("<") and text.endswith(">"):
+            return ox.NamedNode(text[1:-1])
+    except ValueError as error:
+        raise QueryError(f"{text} is not a valid IRI: {error}.") from error
+    return ox.Literal(text)
+
+
+def _graphs(names: Sequence[str]) -> list[ox.NamedNode]:
+    try:
+        return [ox.NamedNode(name) for name in dict.fromkeys(names)]
+    except ValueError as error:
+        raise QueryError(f"A graph's name is not a valid IRI: {error}.") from error
+
+
+def _uses(keyword: str, text: str, prefixes: dict[str, str]) -> bool:
+    """Whether a valid query has the word as a keyword, rather than in a name, string or comment.
+
+    No word match can tell, since `SERVICEx:y` parses, and Oxigraph shows no syntax tree. So the word is misspelt
+    wherever it stands, in a way that nobody can foresee. Names survive that; a keyword does not.
+    """
+    word = re.compile(f"(?<={keyword[0]})(?={keyword[1:]})", re.IGNORECASE | re.ASCII)
+    if not word.search(text):
+        return False
+    salt = "".join(secrets.choice(string.ascii_lowercase) for _ in range(12))
+    return bool(_syntax_error(word.sub(salt, text), {word.sub(salt, name): iri for name, iri in prefixes.items()}))
+
+
+def _syntax_error(text: str, prefixes: dict[str, str]) -> str:
+    """Oxigraph cannot just parse, but between parsing and running it rejects a value for a variable that is unused."""
+    try:
+        ox.Store().query(text, prefixes=prefixes, substitutions={ox.Variable(secrets.token_hex()): ox.Literal("")})
+    except (SyntaxError, UnicodeError) as error:
+        return str(error)
+    except RuntimeError:
+        pass
+    return ""
+
+
+def _explain(error: str, text: str, prefixes: Mapping[str, str]) -> str:
+    """Oxigraph lists every character that could have come next, over several lines. One line should do."""
+    code = _NOT_CODE.sub("<>", text)
+    if not code.replace("<>", "").strip():
+        return "The query is empty. Try: SELECT * WHERE { ?page a oc:Page } LIMIT 10"
+    if _UPDATE.search(code):
+        return "The graph follows from the archive and is read-only, so SPARQL Update is refused."
+    declared = {*prefixes, *re.findall(r"(?i)PREFIX\s*([\w.-]*):", code), "_"}
+    if "Prefix not found" in error and (unknown := [name for name in _PREFIX.findall(code) if name not in declared]):
+        return (
+            f"The prefix {unknown[0]}: is not declared. Add a PREFIX line, or use one of: {' '.join(sorted(prefixes))}."
+        )
+    if not (found := _POSITION.match(error)):
+        return f"The query is not valid SPARQL: {' '.join(error.split())}."
+    line, column = int(found[1]), int(found[2])
+    before = "\n".join([*text.split("\n")[: line - 1], text.split("\n")[line - 1][:column]])
+    hints = re.findall(r"(?:expected (?:one of )?|, )([A-Za-z]+ [A-Za-z *()]{12,})", found[3])
+    near = " ".join(before.split())[-_EXCERPT:]
+    return (
+        f"The query is not valid SPARQL at or before line {line}, column {column}: `{near}`. {' '.join(hints)}".strip()
+    )

@@ -1,0 +1,59 @@
+"""Where a question can go: a store on disk or a remote endpoint. Both know the same names and prefixes."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyoxigraph as ox
+
+from ontocrawl.graph.access import Reader, current_queries, read_store
+from ontocrawl.graph.graph import Results
+from ontocrawl.graph.layout import Layout
+from ontocrawl.graph.questions import Question, query_text, term
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.project import BUNDLED, Project
+from ontocrawl.ontology.saved import saved_domain
+from ontocrawl.ontology.sparql import bind
+
+
+@dataclass(frozen=True)
+class Source:
+    prefixes: dict[str, str]
+    queries: Mapping[str, str]
+    ask: Callable[[str], Results]
+
+
+@contextmanager
+def open_source(folder: Path, endpoint: str | None = None, *, allow_service: bool = False) -> Iterator[Source]:
+    with read_store(folder) as reader:
+        yield local_source(reader, allow_service=allow_service)
+
+
+def local_source(reader: Reader, *, allow_service: bool = False) -> Source:
+    graph = reader.graph
+    return Source(graph.prefixes, graph.queries, lambda text: Question(text, allow_service).ask(graph))
+
+
+def prepare(source: Source, query: str | Path, values: Mapping[str, Sequence[str]]) -> str:
+    """The text of a query with its parameters filled."""
+    terms = {name: [term(text, source.prefixes) for text in texts] for name, texts in values.items()}
+    return bind(query_text(query, source.queries), **terms)
+
+
+def known_queries(folder: Path) -> dict[str, str]:
+    """Those of the store, if there is one, else the bundled ones."""
+    return current_queries(domain) if (domain := _domain(folder)) else Project().queries()
+
+
+def known_prefixes(folder: Path) -> dict[str, str]:
+    if domain := _domain(folder):
+        return domain.prefixes
+    parser = ox.parse(path=BUNDLED / "queries" / "prefixes.ttl")
+    list(parser)
+    return parser.prefixes
+
+
+def _domain(folder: Path) -> Domain | None:
+    layout = Layout(folder)
+    return saved_domain(layout.domain(layout.read_manifest().generation)) if layout.exists() else None
