@@ -14,6 +14,7 @@ from ontocrawl.errors import StoreError
 from ontocrawl.graph.graph import ONTOLOGY_GRAPH, Graph
 from ontocrawl.graph.layout import Layout, Manifest
 from ontocrawl.graph.reasoning import Reasoner
+from ontocrawl.graph.snapshots import Lender
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.saved import save_domain
 from ontocrawl.rdf import Facts
@@ -27,21 +28,23 @@ class Store:
         self.layout = layout
         self.domain = domain
         self.archive = Archive(layout.archive)
-        self.graph = Graph(ox.Store(layout.oxigraph(manifest.generation)), domain.prefixes, domain.queries)
         self._reasoner = Reasoner(domain.graph)
         self._manifest = manifest
         self._current = current
+        self._lender = Lender(layout, manifest.generation)
+        self.graph = Graph(self._lender.store, domain.prefixes, domain.queries)
 
     @classmethod
     def open(cls, layout: Layout, domain: Domain) -> "Store":
         """The current generation, as far as its checkpoint. What follows in the archive has yet to be replayed."""
         manifest = layout.read_manifest()
         store = cls(layout, manifest, domain, current=True)
-        store._remove_other_generations()
-        if manifest.retracting:
-            store._reasoner.rebuild(store.graph.store)
-            store._update(retracting=False)
-        store._load_journal()
+        with store._closed_on_failure():
+            store._remove_other_generations()
+            if manifest.retracting:
+                store._reasoner.rebuild(store.graph.store)
+                store._update(retracting=False)
+            store._load_journal()
         return store
 
     @classmethod
@@ -52,9 +55,10 @@ class Store:
         layout.archive.mkdir(exist_ok=True)
         save_domain(domain, layout.domain(number))
         store = cls(layout, Manifest(generation=number), domain, current=False)
-        store.graph.write(domain.triples, ONTOLOGY_GRAPH)
-        store._reasoner.rebuild(store.graph.store)
-        store._load_journal()
+        with store._closed_on_failure():
+            store.graph.write(domain.triples, ONTOLOGY_GRAPH)
+            store._reasoner.rebuild(store.graph.store)
+            store._load_journal()
         return store
 
     def publish(self) -> None:
@@ -97,9 +101,20 @@ class Store:
         self.add(ntriples)
 
     def close(self) -> None:
-        self.archive.close()
-        self.graph.store.flush()  # Otherwise the next command to open the graph must replay Oxigraph's log.
-        self.graph.store = ox.Store()  # Oxigraph has no close: it lets go of its files with the last reference.
+        try:
+            self.archive.close()
+            self.graph.store.flush()  # Otherwise the next command to open the graph must replay Oxigraph's log.
+        finally:
+            self.graph.store = ox.Store()  # Oxigraph has no close: it lets go of its files with the last reference.
+            self._lender.close()
+
+    @contextmanager
+    def _closed_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.close()
+            raise
 
     def _update(self, **changes: Any) -> None:
         self._manifest = replace(self._manifest, **changes)
