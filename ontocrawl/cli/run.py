@@ -103,7 +103,7 @@ def run(
 
             if starts:
                 raise InputError("--demo has seeds of its own. Leave out either it or yours.")
-            starts, settings = list(stack.enter_context(demo_web())), replace(settings, delay=delay or 0)
+            starts, settings = list(stack.enter_context(demo_web())), replace(settings, delay=delay or 0, per_host=8)
         with watch() as progress:
             choice = OntologyChoice(ontology, imports, focus or ())
             summary = asyncio.run(crawl(starts, folder, choice, settings, progress))

@@ -1,7 +1,7 @@
 """From a batch of responses to triples: observe, then decide. It does no I/O, so it runs in any process."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ontocrawl.graph.decide import Decider
 from ontocrawl.graph.graph import Row
@@ -10,7 +10,7 @@ from ontocrawl.observe.observer import Observer, describe_response
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, RDFS, Facts, Term, iri, literal
 from ontocrawl.web import urls
-from ontocrawl.web.messages import Response
+from ontocrawl.web.messages import Response, Role
 
 _MAX_KNOWN = 500_000
 
@@ -31,6 +31,8 @@ class Outcome:
     """Entries that this worker has not met before. Site decisions may revise this and `records`."""
     records: int = 0
     leads: Leads = Leads()
+    documents: tuple[tuple[str, Role], ...] = ()
+    """Sitemaps and the like that its batch named. The batch's last outcome has them all."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,8 @@ class Analyser:
         decided = self._decider.decide(evidence)
         rows = {row["page"]: row for row in self._decider.graph.select("crawl/outcomes")}
         outcomes = [_outcome(*each, rows.get(each[0].url, {})) for each in zip(batch.responses, leads, strict=True)]
+        documents = tuple((row["document"], Role(row["role"])) for row in self._decider.graph.select("crawl/documents"))
+        outcomes[-1] = replace(outcomes[-1], documents=documents)
         return Analysis(b"".join((evidence, decided, "".join(facts.bulk).encode())), outcomes)
 
     def _observe(self, response: Response, facts: Facts) -> Leads:

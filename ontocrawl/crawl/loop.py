@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ontocrawl.crawl.analysis import Outcome
+from ontocrawl.crawl.documents import Documents
 from ontocrawl.crawl.frontier import Frontier, Visit
 from ontocrawl.crawl.pipeline import Pipeline
 from ontocrawl.crawl.progress import Progress
@@ -28,6 +29,7 @@ class Loop:
         scope: Scope,
         fetcher: Fetcher,
         pipeline: Pipeline,
+        documents: Documents,
         settings: Settings,
         progress: Progress,
         run: str,
@@ -38,6 +40,7 @@ class Loop:
         self._scope = scope
         self._fetcher = fetcher
         self._pipeline = pipeline
+        self._documents = documents
         self._settings = settings
         self._progress = progress
         self._run = run
@@ -89,9 +92,10 @@ class Loop:
 
     async def _visit(self, visit: Visit) -> None:
         response = await self._fetch(visit.url)
-        self._pages += bool(response.status and not response.location)
+        role = self._documents.roles.get(visit.url, "")
+        self._pages += bool(response.status and not response.location and not role)
         self._analysing[visit.url] = visit
-        if not await self._pipeline.submit(replace(response, run=self._run)):
+        if not await self._pipeline.submit(replace(response, run=self._run, role=role)):
             self._learn(Outcome(visit.url))
         if not self._holds_slots:
             self._frontier.release(visit)
@@ -105,9 +109,10 @@ class Loop:
     def _learn(self, outcome: Outcome) -> None:
         visit = self._analysing.pop(outcome.url)
         chain = (*self._chains.pop(visit.url, ()), visit.url)
-        if outcome.redirect:
+        if outcome.redirect and visit.url not in self._documents.roles:
             self._follow(visit, outcome.redirect, chain)
         self._frontier.learn(visit, outcome)
+        self._documents.learn(visit, outcome)
         if self._holds_slots:
             self._frontier.release(visit)
         self._wake.set()

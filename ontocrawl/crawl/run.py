@@ -7,6 +7,7 @@ from pathlib import Path
 from pyoxigraph import Literal
 
 from ontocrawl.crawl import resume
+from ontocrawl.crawl.documents import Documents
 from ontocrawl.crawl.frontier import Frontier
 from ontocrawl.crawl.loop import Loop
 from ontocrawl.crawl.pipeline import Pipeline, open_pipeline
@@ -66,6 +67,7 @@ async def _crawl(store: Store, pipeline: Pipeline, plan: Plan, run: Run, progres
             scope=scope,
             fetcher=fetcher,
             pipeline=pipeline,
+            documents=Documents(store, frontier, scope, plan, fetcher.sitemaps),
             settings=settings,
             progress=progress,
             run=run.iri,

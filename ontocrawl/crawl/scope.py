@@ -38,17 +38,21 @@ class Scope:
 
     def refusal(self, url: str, anchor: str = "") -> str | None:
         """Why a link is not followed, or None if it is. Ask once for each URL, since calendars are counted."""
+        if reason := self.bar(url):
+            return reason
+        if self._include and not any(pattern.search(url) for pattern in self._include):
+            return "not-included"
+        return self._pitfall(url, anchor)
+
+    def bar(self, url: str) -> str | None:
+        """Why a URL may not be asked for at all, not even as a sitemap."""
         if not urls.is_web(url):
             return "not-a-web-url"
         if len(url) > self._max_length:
             return "url-too-long"
         if self._same_site and not self._is_home(urls.site(url)):
             return "other-site"
-        if any(pattern.search(url) for pattern in self._exclude):
-            return "excluded"
-        if self._include and not any(pattern.search(url) for pattern in self._include):
-            return "not-included"
-        return self._pitfall(url, anchor)
+        return "excluded" if any(pattern.search(url) for pattern in self._exclude) else None
 
     def _is_home(self, site: str) -> bool:
         """A seed's site, or a subdomain of it."""

@@ -6,18 +6,27 @@ from hashlib import sha256
 
 from ontocrawl.observe.links import Leads, LinkObserver
 from ontocrawl.observe.page import Page, UnfitPageError, parse_page, site_term
+from ontocrawl.observe.sitemaps import SitemapObserver
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import DCTERMS, OC, PROV, RDF, RDFS, XSD, Facts, Term, iri, literal
 from ontocrawl.web import urls
-from ontocrawl.web.messages import NOT_MODIFIED, Response
+from ontocrawl.web.messages import NOT_MODIFIED, Response, Role
 
 _MAX_TITLE = 300
+_KINDS = {"": OC.Page, Role.SITEMAP: OC.Sitemap, Role.OPEN_SEARCH: OC.OpenSearchDescription}
 
 
 class Observer:
     def __init__(self, domain: Domain) -> None:
         self._links = LinkObserver(domain)
-        names = {"text": "TextObserver", "forms": "FormObserver", "records": "RecordObserver", "files": "FileObserver"}
+        self._sitemaps = SitemapObserver(domain)
+        names = {
+            "text": "TextObserver",
+            "forms": "FormObserver",
+            "records": "RecordObserver",
+            "files": "FileObserver",
+            "actions": "ActionObserver",
+        }
         modules = {name: f"ontocrawl.observe.{name}" for name in names}
         found = {
             name: importlib.import_module(module)
@@ -31,6 +40,11 @@ class Observer:
     def observe(self, response: Response, facts: Facts) -> Leads:
         describe_response(response, facts)
         if response.problem or not 200 <= response.status < 300:
+            return Leads()
+        if response.role == Role.SITEMAP:
+            return self._sitemaps.observe(response, facts)
+        if response.role == Role.OPEN_SEARCH:
+            self._others["actions"].observe_description(response, facts)
             return Leads()
         try:
             page = parse_page(response)
@@ -53,11 +67,12 @@ def describe_response(response: Response, facts: Facts) -> None:
         facts.add(term, OC.confirmedAt, literal(response.fetched_at, XSD.dateTime), bulk=True)
         return
     target = response.location and urls.resolve(response.location, response.url)
-    is_page = bool(response.status and not target)
+    kind = OC.Redirect if target else _KINDS[response.role] if response.status else OC.Skip
+    is_page = kind == OC.Page
     facts.describe(
         term,
         {
-            RDF.type: OC.Page if is_page else OC.Redirect if target else OC.Skip,
+            RDF.type: kind,
             OC.site: site,
             OC.status: literal(response.status) if response.status else None,
             OC.mediaType: _text(response.media_type) if is_page else None,

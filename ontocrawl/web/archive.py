@@ -21,8 +21,8 @@ _FILE_BYTES = 2**30
 _READ_BYTES = 2**15
 # The first three describe the body as it travelled, not as it is kept. Cookies are secrets.
 _UNKEPT = frozenset({"content-encoding", "transfer-encoding", "content-length", "set-cookie"})
-_NOTES = {name: f"Ontocrawl-{name.title()}" for name in ("problem", "detail", "run", "entry")}
-_FLAGS = {name: f"Ontocrawl-{name.title()}" for name in ("rendered", "sitemap")}
+_NOTES = {name: f"Ontocrawl-{name.title()}" for name in ("problem", "detail", "run", "entry", "role")}
+_RENDERED = "Ontocrawl-Rendered"
 
 
 class Position(NamedTuple):
@@ -118,7 +118,8 @@ def _to_record(response: Response) -> bytes:
         "WARC-Target-URI": response.url,
     }
     fields |= {key: quote(note, ":/ ") for name, key in _NOTES.items() if (note := getattr(response, name))}
-    fields |= {key: "true" for name, key in _FLAGS.items() if getattr(response, name)}
+    if response.rendered:
+        fields[_RENDERED] = "true"
     block = b""
     if response.status:
         kept = [(key, value) for key, value in response.headers if key.lower() not in _UNKEPT]
@@ -139,9 +140,12 @@ def _from_record(data: bytes) -> Response:
     record = ArcWarcRecordLoader(verify_http=False).parse_record_stream(BytesIO(data), no_record_parse=True)
     fields = dict(record.rec_headers.headers)
     notes: dict[str, Any] = {name: unquote(fields.get(key, "")) for name, key in _NOTES.items()}
-    notes |= {name: key in fields for name, key in _FLAGS.items()}
     if fields["WARC-Type"] == "response":
         # warcio parses HTTP only for http URLs, and a saved page has a file URL.
         http = ArcWarcRecordLoader(verify_http=False).http_parser.parse(record.raw_stream)
-        notes |= {"status": int(http.get_statuscode()), "headers": tuple(http.headers), "body": record.raw_stream.read()}
-    return Response(fields["WARC-Target-URI"], fetched_at=fields["WARC-Date"], **notes)
+        notes |= {
+            "status": int(http.get_statuscode()),
+            "headers": tuple(http.headers),
+            "body": record.raw_stream.read(),
+        }
+    return Response(fields["WARC-Target-URI"], fetched_at=fields["WARC-Date"], rendered=_RENDERED in fields, **notes)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from enum import StrEnum
 
 import webencodings
 
@@ -10,6 +11,11 @@ Headers = tuple[tuple[str, str], ...]
 NOT_MODIFIED = 304
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';,]+)""", re.IGNORECASE)
+
+
+class Role(StrEnum):
+    SITEMAP = "sitemap"
+    OPEN_SEARCH = "opensearch"
 
 
 def timestamp(moment: datetime) -> str:
@@ -50,8 +56,8 @@ class Response:
     """The IRI of the deep-web entry whose submission led here, if any."""
     rendered: bool = False
     """The body is a browser's DOM, after scripts ran."""
-    sitemap: bool = False
-    """It was asked for as a sitemap, not as a page."""
+    role: str = ""
+    """A `Role`, if it was asked for as something other than a page."""
 
     def header(self, name: str) -> str:
         """The values of a header, given in lower case, joined by commas."""

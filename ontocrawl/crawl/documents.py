@@ -1,0 +1,84 @@
+"""When to read the documents that describe a site: its sitemaps and OpenSearch descriptions. They cost no budget."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable
+
+from ontocrawl.crawl.analysis import Outcome
+from ontocrawl.crawl.frontier import Frontier, Visit
+from ontocrawl.crawl.plan import Plan
+from ontocrawl.crawl.scope import Scope
+from ontocrawl.graph.store import Store
+from ontocrawl.observe.page import site_term
+from ontocrawl.rdf import OC, PROV, Facts, iri
+from ontocrawl.web import urls
+from ontocrawl.web.messages import Role
+
+_MOST_FOR_A_SITE = 50
+
+
+class Documents:
+    def __init__(
+        self, store: Store, frontier: Frontier, scope: Scope, plan: Plan, sitemaps: Callable[[str], list[str]]
+    ) -> None:
+        """`sitemaps` gives the Sitemap lines of a URL's robots.txt."""
+        self.roles: dict[str, Role] = {}
+        self._store = store
+        self._frontier = frontier
+        self._scope = scope
+        self._settings = plan.settings
+        self._seeds = set(plan.seeds)
+        self._sitemaps = sitemaps
+        self._origins: set[str] = set()
+        self._waiting: defaultdict[str, deque[str]] = defaultdict(deque)
+        self._reading: set[str] = set()
+        self._read: Counter[str] = Counter()
+        self._listed: Counter[str] = Counter()
+        for row in store.graph.select("crawl/documents"):
+            self._want(row["document"], Role(row["role"]))
+
+    def learn(self, visit: Visit, outcome: Outcome) -> None:
+        if role := self.roles.get(visit.url):
+            site = urls.site(visit.url)
+            self._reading.discard(site)
+            self._listed[site] += len(outcome.leads.links)
+            if outcome.redirect:
+                self._want(outcome.redirect, role)
+            self._read_next(site)
+        elif outcome.is_page and (outcome.relevant or not visit.depth):
+            self._note_sitemaps(visit.url)
+        for url, wanted_as in outcome.documents:
+            self._want(url, wanted_as)
+
+    def _note_sitemaps(self, url: str) -> None:
+        if urls.origin(url) in self._origins:
+            return
+        self._origins.add(urls.origin(url))
+        if sitemaps := [found for line in self._sitemaps(url) if (found := urls.resolve(line, url))]:
+            facts = Facts()
+            facts.add_all(site_term(url), OC.sitemap, map(iri, sitemaps))
+            self._store.record(facts)
+        for sitemap in sitemaps:
+            self._want(sitemap, Role.SITEMAP)
+
+    def _want(self, url: str, role: Role) -> None:
+        depth = self._settings.max_depth
+        # A sitemap would make every page of a site one step from its seed.
+        too_deep = depth is not None and (role is Role.SITEMAP or not depth)
+        if too_deep or url in self.roles or url in self._seeds or self._scope.bar(url):
+            return
+        if self._store.graph.value(iri(url), PROV.generatedAtTime):
+            return
+        self.roles[url] = role
+        waiting = self._waiting[urls.site(url)]
+        waiting.insert(len(waiting) if role is Role.SITEMAP else 0, url)
+        self._read_next(urls.site(url))
+
+    def _read_next(self, site: str) -> None:
+        """One at a time, and no more sitemaps once they have listed more than the whole budget could fetch."""
+        waiting = self._waiting[site]
+        if not waiting or site in self._reading or self._read[site] >= _MOST_FOR_A_SITE:
+            return
+        if self.roles[waiting[0]] is not Role.SITEMAP or self._listed[site] < self._settings.max_pages:
+            self._reading.add(site)
+            self._read[site] += 1
+            self._frontier.insist(waiting.popleft(), depth=1)
