@@ -66,12 +66,18 @@ class Domain:
     prefixes: dict[str, str] = field(repr=False)
     concepts: Mapping[str, Concept] = field(repr=False)
     """The concepts in focus, by IRI."""
-    triples: bytes = field(repr=False)
-    """N-Triples of the ontology, its imports, the vocabulary, the weights and each concept's oc:conceptWeight."""
+    axioms: bytes = field(repr=False)
+    """N-Triples of the ontology, its imports and the vocabulary."""
+    weights: bytes = field(repr=False)
+    """N-Triples of the weights files and of each concept's oc:conceptWeight."""
     queries: Mapping[str, str] = field(repr=False)
     """SPARQL by path without suffix, such as "entries" or "decide/10-relevance", in name order."""
     shapes: Mapping[str, str] = field(repr=False)
     """SHACL in Turtle by path without suffix, such as "graph/pages"."""
+
+    @property
+    def triples(self) -> bytes:
+        return self.axioms + self.weights
 
     @cached_property
     def graph(self) -> Store:

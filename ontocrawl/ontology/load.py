@@ -48,7 +48,8 @@ def load_domain(
         skipped=tuple(skipped),
         prefixes=prefixes,
         concepts=concepts,
-        triples=_n_triples(chain(_quads([*documents, *vocabulary, *weights]), map(_weight_fact, concepts.values()))),
+        axioms=_n_triples(_quads([*documents, *vocabulary]), "axiom"),
+        weights=_n_triples(chain(_quads(weights), map(_weight_fact, concepts.values())), "weight"),
         queries=project.queries(),
         shapes=project.shapes(),
     )
@@ -84,12 +85,12 @@ def _weight_fact(concept: Concept) -> Quad:
     return Quad(NamedNode(concept.iri), NamedNode(OC + "conceptWeight"), weight)
 
 
-def _n_triples(quads: Iterable[Quad]) -> bytes:
+def _n_triples(quads: Iterable[Quad], label: str) -> bytes:
     """Blank nodes are numbered as they appear, so that two loads of the same files give equal graphs."""
     numbers: dict[BlankNode, BlankNode] = {}
 
     def numbered(node: BlankNode) -> BlankNode:
-        return numbers.setdefault(node, BlankNode(f"o{len(numbers)}"))
+        return numbers.setdefault(node, BlankNode(f"{label}{len(numbers)}"))
 
     def relabelled(quad: Quad) -> Quad:
         subject, value = quad.subject, quad.object

@@ -8,14 +8,15 @@ from typing import Any
 from ontocrawl.errors import StoreError
 from ontocrawl.ontology.domain import Concept, Domain, Imports, Kind, Phrase
 
-_HEAD, _CONCEPTS, _TRIPLES = "domain.json", "concepts.json", "domain.nt"
+_HEAD, _CONCEPTS, _AXIOMS, _WEIGHTS = "domain.json", "concepts.json", "axioms.nt", "weights.nt"
 _HEAD_FIELDS = ("iri", "source", "imports", "focus", "extra", "skipped", "prefixes", "queries", "shapes")
 
 
 def save_domain(domain: Domain, folder: Path) -> None:
-    """Write three files into the folder. To replace a saved domain at one stroke, write a new folder and swap."""
+    """To replace a saved domain at one stroke, write a new folder and swap."""
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / _TRIPLES).write_bytes(domain.triples)
+    (folder / _AXIOMS).write_bytes(domain.axioms)
+    (folder / _WEIGHTS).write_bytes(domain.weights)
     (folder / _CONCEPTS).write_text(json.dumps([asdict(concept) for concept in domain.concepts.values()]))
     (folder / _HEAD).write_text(json.dumps({name: getattr(domain, name) for name in _HEAD_FIELDS}, indent=1))
 
@@ -25,8 +26,9 @@ def saved_domain(folder: Path) -> Domain:
         head = json.loads((folder / _HEAD).read_bytes())
         head |= {name: tuple(head[name]) for name in ("focus", "extra", "skipped")}
         concepts = {row["iri"]: _concept(row) for row in json.loads((folder / _CONCEPTS).read_bytes())}
-        triples = (folder / _TRIPLES).read_bytes()
-        return Domain(**head | {"imports": Imports(head["imports"])}, concepts=concepts, triples=triples)
+        head["imports"] = Imports(head["imports"])
+        axioms, weights = (folder / _AXIOMS).read_bytes(), (folder / _WEIGHTS).read_bytes()
+        return Domain(**head, concepts=concepts, axioms=axioms, weights=weights)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise StoreError(
             f"The ontology saved in {folder} is missing or damaged ({error}). Run `ontocrawl reload FILE`."

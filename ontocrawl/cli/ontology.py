@@ -1,0 +1,92 @@
+"""`init`, `ontology check` and `validate`."""
+
+import shlex
+from itertools import chain
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ontocrawl.cli.findings import print_findings, tally
+from ontocrawl.cli.options import FocusOption, ImportsOption, StoreOption
+from ontocrawl.ontology.domain import Imports
+from ontocrawl.ontology.findings import Severity
+from ontocrawl.settings import DEFAULT_STORE
+
+commands = typer.Typer()
+_ontology = typer.Typer(no_args_is_help=True, help="Check an ontology, or print its record shape.")
+commands.add_typer(_ontology, name="ontology")
+
+_All = Annotated[bool, typer.Option("--all", help="Leave nothing out of long lists.")]
+
+
+@commands.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder. No file in it is overwritten.")],
+    base: Annotated[
+        str | None, typer.Option("--from", metavar="NAME", help="Build on a bundled ontology: books, travel or java.")
+    ] = None,
+    copies: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--copy",
+            metavar="PATH",
+            help="Copy out bundled files to edit: queries, shapes, weights, or a part such as queries/decide. Repeatable.",
+        ),
+    ] = None,
+) -> None:
+    """Start a project: an ontology that opens in Protégé offline, and a seeds file."""
+    from ontocrawl.ontology.scaffold import ONTOLOGY_FILE, init_project
+
+    scaffold = init_project(folder, base, copies or ())
+    for name in scaffold.written:
+        print(f"Wrote {folder / name}")
+    for name in scaffold.kept:
+        print(f"Kept  {folder / name}, which was there already")
+    if ONTOLOGY_FILE in scaffold.written:
+        ontology, seeds = (shlex.quote(str(folder / name)) for name in (ONTOLOGY_FILE, "seeds.txt"))
+        print(f"\nEdit {ontology} in Protégé or as text, put some URLs in {seeds}, and then:")
+        print(f"  ontocrawl ontology check {ontology}\n  ontocrawl run --ontology {ontology} --seeds {seeds}")
+    elif copies:
+        print("\nThese now override the bundled files. After editing them, run: ontocrawl reload")
+
+
+@_ontology.command()
+def check(
+    ontology: Annotated[str, typer.Argument(metavar="NAME|FILE", help="books, travel, java or an OWL file.")],
+    imports: ImportsOption = None,
+    focus: FocusOption = None,
+    hermit: Annotated[bool, typer.Option("--hermit", help="Add a full OWL 2 DL check. It needs Java.")] = False,
+    everything: _All = False,
+) -> None:
+    """Show what an ontology compiles to, and lint it. Exits with 1 on an error, but not on a warning."""
+    from ontocrawl.cli.outline import outline
+    from ontocrawl.graph.checks import check_ontology
+    from ontocrawl.ontology.hermit import hermit_findings
+    from ontocrawl.ontology.load import load_domain
+
+    domain = load_domain(ontology, imports=imports or Imports.LOCAL, focus=focus or ())
+    proven = hermit_findings(domain) if hermit else []
+    print(*outline(domain, everything=everything), "", sep="\n")
+    totals = print_findings(chain(check_ontology(domain), proven), domain.prefixes, everything=everything)
+    if hermit and not proven:
+        print("HermiT finds the ontology consistent, and every class satisfiable.")
+    if totals[Severity.ERROR]:
+        print(f"\nThe ontology needs mending: {tally(totals)}.")
+        raise typer.Exit(1)
+    print(f"\nThe ontology is ready to use, with {tally(totals)}." if totals else "The ontology is ready to use.")
+
+
+@commands.command()
+def validate(store: StoreOption = DEFAULT_STORE, everything: _All = False) -> None:
+    """Check the graph against the SHACL in shapes/. Exits with 1 if it does not conform."""
+    from ontocrawl.graph.access import read_store
+    from ontocrawl.graph.checks import check_graph
+
+    with read_store(store) as reader:
+        findings = check_graph(reader.graph, reader.domain)
+        totals = print_findings(findings, reader.domain.prefixes, everything=everything)
+    if totals[Severity.ERROR]:
+        print(f"\nThe graph does not conform: {tally(totals)}.")
+        raise typer.Exit(1)
+    print(f"\nThe graph conforms, with {tally(totals)}." if totals else "The graph conforms.")

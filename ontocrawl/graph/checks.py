@@ -1,0 +1,40 @@
+"""Checking an ontology before a crawl, and a graph after one."""
+
+from collections.abc import Iterator
+
+from pyoxigraph import NamedNode, RdfFormat, Store
+
+from ontocrawl.graph.graph import ONTOLOGY_GRAPH, Graph
+from ontocrawl.graph.reasoning import Reasoner
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.findings import Finding, Severity
+from ontocrawl.ontology.shacl import violations
+from ontocrawl.rdf import OC, iri_of
+
+
+def check_ontology(domain: Domain) -> Iterator[Finding]:
+    """The lints in shapes/ontology/, and what the reasoner cannot use or finds contradictory."""
+    for iri in domain.skipped:
+        yield Finding(severity=Severity.NOTE, message="This import was skipped.", subject=iri)
+    store = Store()
+    store.load(domain.axioms, RdfFormat.N_TRIPLES, to_graph=ONTOLOGY_GRAPH, lenient=True)
+    store.extend(domain.graph.quads_for_pattern(None, NamedNode(iri_of(OC.conceptWeight)), None))
+    yield from violations(store, domain.shapes, "ontology")
+
+    reasoner = Reasoner(domain.graph)
+    for each in reasoner.unsupported:
+        yield Finding(severity=Severity.NOTE, message=f"Outside the reasoner's rules: {each.reason}", subject=each.axiom)
+    reasoner.rebuild(store)
+    yield from _clashes(Graph(store, domain.prefixes, domain.queries))
+
+
+def check_graph(graph: Graph, domain: Domain) -> Iterator[Finding]:
+    """The constraints in shapes/graph/, and the contradictions that the reasoner has met."""
+    yield from violations(graph.store, domain.shapes, "graph")
+    yield from _clashes(graph)
+
+
+def _clashes(graph: Graph) -> Iterator[Finding]:
+    for row in graph.select("clashes"):
+        message = f"It contradicts the axiom {row['axiom']}"
+        yield Finding(severity=Severity.WARNING, message=message, subject=row["thing"], value=row["page"] or "")
