@@ -31,7 +31,7 @@ def init(
         typer.Option(
             "--copy",
             metavar="PATH",
-            help="Copy out bundled files to edit: queries, shapes, weights, or a part such as queries/decide. Repeatable.",
+            help="Copy out queries, shapes, weights, or a part such as queries/decide, to edit. Repeatable.",
         ),
     ] = None,
 ) -> None:

@@ -62,7 +62,8 @@ def _in_tree_order(concepts: Sequence[Concept]) -> Iterator[tuple[int, Concept]]
 
 
 def _listed(phrases: Sequence[Phrase], everything: bool) -> str:
-    texts = list(dict.fromkeys(phrase.text for phrase in phrases))
+    ranked = sorted(phrases, key=lambda phrase: phrase.language not in ("", phrases[0].language))
+    texts = list(dict.fromkeys(phrase.text for phrase in ranked))
     shown = texts if everything else texts[:_TERMS]
     return ", ".join(shown) + (f" (+{len(texts) - len(shown)})" if len(shown) < len(texts) else "")
 

@@ -1,5 +1,6 @@
 """Checking an ontology before a crawl, and a graph after one."""
 
+import re
 from collections.abc import Iterator
 
 from pyoxigraph import NamedNode, RdfFormat, Store
@@ -23,7 +24,9 @@ def check_ontology(domain: Domain) -> Iterator[Finding]:
 
     reasoner = Reasoner(domain.graph)
     for each in reasoner.unsupported:
-        yield Finding(severity=Severity.NOTE, message=f"Outside the reasoner's rules: {each.reason}", subject=each.axiom)
+        # The reason quotes the part at fault. Without that, axioms of one kind are listed together.
+        reason = re.sub("`[^`]*`", "`…`", each.reason)
+        yield Finding(severity=Severity.NOTE, message=f"Outside the reasoner's rules: {reason}.", subject=each.axiom)
     reasoner.rebuild(store)
     yield from _clashes(Graph(store, domain.prefixes, domain.queries))
 

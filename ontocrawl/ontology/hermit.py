@@ -33,7 +33,7 @@ def hermit_findings(domain: Domain) -> list[Finding]:
         owlready2.sync_reasoner_hermit(world, debug=0, ignore_unsupported_datatypes=True)
         empty = sorted(each.iri for each in world.inconsistent_classes() if each is not owlready2.Nothing)
     except owlready2.OwlReadyInconsistentOntologyError:
-        message = "HermiT finds the ontology inconsistent. In Protégé, Reasoner > Explain inconsistent ontology says why."
+        message = "HermiT finds the ontology inconsistent. Protégé can explain why, in its Reasoner menu."
         return [Finding(severity=Severity.ERROR, message=message)]
     except (owlready2.OwlReadyError, TypeError) as error:
         stated = re.search(r"Exception: (.*)", str(error))

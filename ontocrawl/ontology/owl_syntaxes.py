@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, product
 from typing import Literal as OneOf
 
 import pyhornedowl
@@ -24,7 +24,7 @@ _UNQUALIFIED = {
     OWL + "minQualifiedCardinality": OWL + "minCardinality",
     OWL + "maxQualifiedCardinality": OWL + "maxCardinality",
 }
-_ANY_FILLER = {(OWL + "onClass", OWL + "Thing"), (OWL + "onDataRange", RDFS + "Literal")}
+_ANY_FILLER = set(product((OWL + "onClass", OWL + "onDataRange"), (OWL + "Thing", RDFS + "Literal")))
 
 
 def read_owl_xml(text: str) -> Parsed:

@@ -28,7 +28,7 @@ class Scaffold:
 def init_project(folder: Path, base: str | None = None, copies: Iterable[str] = ()) -> Scaffold:
     """`base` is a bundled ontology to build on. Each of `copies` is a file or folder of queries, shapes or weights."""
     if base is not None and base not in bundled_names():
-        raise InputError(f"--from {base}: there is no such bundled ontology. Give one of: {', '.join(bundled_names())}.")
+        raise InputError(f"--from {base}: no such ontology is bundled. Give one of: {', '.join(bundled_names())}.")
     files = {name: text for wanted in copies for name, text in _copies(wanted).items()}
     # Copying decisions into a project that has its ontology, under whatever name, must not add a second.
     if not (files and (folder / CATALOG).exists()):

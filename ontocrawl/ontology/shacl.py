@@ -13,6 +13,7 @@ from rdflib import SH
 
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.findings import Finding, Severity
+from ontocrawl.ontology.imports import VOCABULARY_IRI
 
 _CHUNK = 2000
 _SEVERITIES = {SH.Warning: Severity.WARNING, SH.Info: Severity.NOTE}
@@ -50,12 +51,13 @@ def _finding(result: rdflib.BNode, triples: list[tuple[Any, Any, Any]]) -> Findi
     # pySHACL pairs a node with the graph that it came from.
     values = {key: value[1] if isinstance(value, tuple) else value for node, key, value in triples if node == result}
     path, value = values.get(SH.resultPath), values.get(SH.value)
+    focus = str(values[SH.focusNode])
     message = str(values.get(SH.resultMessage, values[SH.sourceConstraintComponent]))
     return Finding(
         severity=_SEVERITIES.get(values[SH.resultSeverity], Severity.ERROR),
-        subject=str(values[SH.focusNode]),
+        subject=focus if focus != VOCABULARY_IRI else "",
         message=message,
         rule=f"{values[SH.sourceShape]} {values[SH.sourceConstraintComponent]} {values.get(SH.sourceConstraint)}",
         path=str(path) if isinstance(path, rdflib.URIRef) else "",
-        value="" if value is None or value == values[SH.focusNode] else str(value),
+        value="" if value is None or str(value) == focus else str(value),
     )

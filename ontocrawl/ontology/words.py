@@ -21,11 +21,11 @@ def terms_of(ontology: Index, iri: str) -> tuple[Phrase, ...]:
     name = local_name(iri)
     # Editors often repeat the name as the label, and no page says "BirdOfPrey".
     labels = [
-        Phrase(split_name(text) if text == name else text, language)
+        Phrase(_spoken(text) if text == name else text, language)
         for text, language in _terms(ontology.literals(iri, *_LABELS))
     ]
     if not any(label.language.partition("-")[0] in ("", "en") for label in labels) and not _is_code(name):
-        labels.insert(0, Phrase(split_name(name)))
+        labels.insert(0, Phrase(_spoken(name)))
     return _distinct([*labels, *_terms(ontology.literals(iri, *_SYNONYMS))])
 
 
@@ -47,10 +47,15 @@ def patterns_of(ontology: Index, iri: str) -> tuple[str, ...]:
 
 
 def split_name(name: str) -> str:
-    """ "BirdOfPrey" and "bird_of_prey" as "bird of prey". Acronyms keep their capitals."""
+    """The words in a name such as BirdOfPrey or bird_of_prey, in lower case. Acronyms keep their capitals."""
     text = re.sub(r"[\W_]+", " ", unquote(name))
     spaced = "".join(f" {char}" if _opens_word(text, at) else char for at, char in enumerate(text))
     return " ".join(word if word[:2].isupper() and len(word) > 1 else word.lower() for word in spaced.split())
+
+
+def _spoken(name: str) -> str:
+    """By convention a property is called hasPrice where a page says "price"."""
+    return split_name(re.sub(r"^has(?=[A-Z_-])", "", name))
 
 
 def _opens_word(text: str, at: int) -> bool:
