@@ -9,6 +9,7 @@ from ontocrawl.graph.graph import ONTOLOGY_GRAPH, Graph
 from ontocrawl.graph.reasoning import Reasoner
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.findings import Finding, Severity
+from ontocrawl.ontology.project import Project
 from ontocrawl.ontology.shacl import violations
 from ontocrawl.rdf import OC, iri_of
 
@@ -33,7 +34,9 @@ def check_ontology(domain: Domain) -> Iterator[Finding]:
 
 def check_graph(graph: Graph, domain: Domain) -> Iterator[Finding]:
     """The constraints in shapes/graph/, and the contradictions that the reasoner has met."""
-    yield from violations(graph.store, domain.shapes, "graph")
+    # Shapes change no fact, so the files count as they are now, with no reload.
+    shapes = {**domain.shapes, **Project.of(domain.source).shapes()}
+    yield from violations(graph.store, shapes, "graph")
     yield from _clashes(graph)
 
 

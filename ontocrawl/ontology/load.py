@@ -24,7 +24,8 @@ def load_domain(
     extra: Sequence[str | Path] = (),
 ) -> Domain:
     """Read an ontology with its imports and compile it. `extra` files are merged in as if it imported them."""
-    source, files, project = _locate(name_or_file)
+    source, files = _locate(name_or_file)
+    project = Project.of(source)
     extra_files = [Path(path).resolve() for path in extra]
     documents, skipped = with_imports([read_document(path) for path in (*files, *extra_files)], imports)
     weights = [read_document(path) for path in project.weights()]
@@ -60,14 +61,14 @@ def load_again(domain: Domain) -> Domain:
     return load_domain(domain.source, imports=domain.imports, focus=domain.focus, extra=domain.extra)
 
 
-def _locate(name_or_file: str | Path) -> tuple[str, list[Path], Project]:
+def _locate(name_or_file: str | Path) -> tuple[str, list[Path]]:
     if (name := str(name_or_file)) in bundled_names():
-        return name, bundled_files(name), Project()
+        return name, bundled_files(name)
     path = Path(name).expanduser().resolve()
     if not path.is_file():
         problem = "is a folder" if path.is_dir() else "does not exist"
         raise OntologyError(f"The ontology {name} {problem}. Give a file, or one of: {', '.join(bundled_names())}.")
-    return str(path), [path], Project(path.parent)
+    return str(path), [path]
 
 
 def _prefixes(documents: Sequence[Document]) -> dict[str, str]:

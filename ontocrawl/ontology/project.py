@@ -28,6 +28,11 @@ class Project:
 
     folder: Path | None = None
 
+    @classmethod
+    def of(cls, source: str) -> "Project":
+        """The project of a Domain's source."""
+        return cls() if source in bundled_names() else cls(Path(source).parent)
+
     def queries(self) -> dict[str, str]:
         return {name: _text(path) for name, path in self._files(BUNDLED / "queries", ".rq").items()}
 

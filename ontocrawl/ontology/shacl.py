@@ -22,7 +22,7 @@ _SEVERITIES = {SH.Warning: Severity.WARNING, SH.Info: Severity.NOTE}
 def violations(store: Store, shapes: Mapping[str, str], folder: str) -> Iterator[Finding]:
     """Check the union of the store's graphs against the shapes in one folder of shapes/."""
     data = DataGraph.from_oxigraph_store(store)
-    data.default_union = True
+    data.default_union = True  # type: ignore[misc]
     try:
         for shape in ShapesGraph(_shapes_graph(shapes, folder)).shapes:
             nodes = sorted(shape.focus_nodes(data), key=str)
