@@ -56,10 +56,10 @@ class Question:
 
 @contextmanager
 def evaluating() -> Iterator[None]:
-    """Oxigraph raises RuntimeError for a query that parses but cannot run, such as one with an unknown function."""
+    """A query may parse yet fail to run, as with an unknown function; a remote answer may break off."""
     try:
         yield
-    except RuntimeError as error:
+    except (RuntimeError, SyntaxError) as error:
         raise QueryError(f"The query failed: {error}.") from error
 
 

@@ -26,8 +26,19 @@ class Source:
 
 @contextmanager
 def open_source(folder: Path, endpoint: str | None = None, *, allow_service: bool = False) -> Iterator[Source]:
-    with read_store(folder) as reader:
-        yield local_source(reader, allow_service=allow_service)
+    """With an endpoint, the store only lends its names and prefixes, and need not exist."""
+    if endpoint is None:
+        with read_store(folder) as reader:
+            yield local_source(reader, allow_service=allow_service)
+    else:
+        from ontocrawl.graph.remote import ask_endpoint
+
+        prefixes = _known_prefixes(folder)
+        yield Source(
+            prefixes,
+            known_queries(folder),
+            lambda text: ask_endpoint(endpoint, Question(text, allow_service), prefixes),
+        )
 
 
 def local_source(reader: Reader, *, allow_service: bool = False) -> Source:
@@ -46,7 +57,7 @@ def known_queries(folder: Path) -> dict[str, str]:
     return current_queries(domain) if (domain := _domain(folder)) else Project().queries()
 
 
-def known_prefixes(folder: Path) -> dict[str, str]:
+def _known_prefixes(folder: Path) -> dict[str, str]:
     if domain := _domain(folder):
         return domain.prefixes
     parser = ox.parse(path=BUNDLED / "queries" / "prefixes.ttl")

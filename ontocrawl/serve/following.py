@@ -1,0 +1,76 @@
+"""The latest snapshot of a store, renewed as the store changes and kept while a query still reads it."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ontocrawl.graph.access import Reader, read_store
+from ontocrawl.graph.layout import Layout
+
+_LIVE_SECONDS = 2.0
+"""How far behind a running crawl the answers may be. Each snapshot makes the crawl flush its graph."""
+
+
+@dataclass
+class Snapshot:
+    reader: Reader
+    stamp: tuple[object, ...]
+    writer: str | None
+    held: ExitStack
+    taken: float = field(default_factory=time.monotonic)
+    users: int = 1
+
+
+class Follower:
+    def __init__(self, folder: Path) -> None:
+        self._layout = Layout(folder)
+        self._latest: Snapshot | None = None
+        self._renewing: asyncio.Task[None] | None = None
+
+    @asynccontextmanager
+    async def latest(self) -> AsyncIterator[Snapshot]:
+        if not self._is_fresh():
+            if not self._renewing or self._renewing.done():
+                self._renewing = asyncio.create_task(self._renew())
+            await asyncio.shield(self._renewing)
+        snapshot = self._latest
+        assert snapshot
+        snapshot.users += 1
+        try:
+            yield snapshot
+        finally:
+            _release(snapshot)
+
+    async def close(self) -> None:
+        if self._renewing:
+            await asyncio.gather(self._renewing, return_exceptions=True)
+        _release(self._latest)
+
+    def _is_fresh(self) -> bool:
+        latest = self._latest
+        if not latest or latest.writer != self._layout.writer():
+            return False
+        return time.monotonic() - latest.taken < _LIVE_SECONDS if latest.writer else latest.stamp == self._stamp()
+
+    async def _renew(self) -> None:
+        stamp, writer, held = self._stamp(), self._layout.writer(), ExitStack()
+        reader = await asyncio.to_thread(held.enter_context, read_store(self._layout.folder))
+        previous, self._latest = self._latest, Snapshot(reader, stamp, writer, held)
+        _release(previous)
+
+    def _stamp(self) -> tuple[object, ...]:
+        """Any writer touches the lock file, even one that is killed before its first checkpoint."""
+        try:
+            return tuple((path.name, path.stat().st_mtime_ns) for path in self._layout.folder.glob("ontocrawl.*"))
+        except OSError:
+            return ()
+
+
+def _release(snapshot: Snapshot | None) -> None:
+    if snapshot:
+        snapshot.users -= 1
+        if not snapshot.users:
+            snapshot.held.close()

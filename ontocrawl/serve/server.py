@@ -1,0 +1,78 @@
+"""The server, on a thread of its own so that it can run beside a crawl or in a notebook."""
+
+import asyncio
+import errno
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from ontocrawl.errors import InputError, OntocrawlError
+from ontocrawl.serve.endpoint import Endpoint
+from ontocrawl.serve.following import Follower
+from ontocrawl.serve.guard import add_headers, same_origin_only
+from ontocrawl.serve.page import Page
+from ontocrawl.serve.policy import DEFAULT_PORT, MAX_QUERY_BYTES, Policy
+from ontocrawl.serve.pool import Pool
+
+_ADDRESS = "127.0.0.1"
+
+
+@contextmanager
+def serving(folder: Path, port: int | None = None, policy: Policy | None = None) -> Iterator[str]:
+    """Serve a store, which need not exist yet, and give the page's URL. Port 0 is any free one."""
+    with _listen(port) as listener:
+        stop = threading.Event()
+        main = _serve(folder.absolute(), listener, policy or Policy(), stop)
+        url = f"http://{_ADDRESS}:{listener.getsockname()[1]}/"
+        thread = threading.Thread(target=asyncio.run, args=(main,), name="server", daemon=True)
+        thread.start()
+        try:
+            yield url
+        finally:
+            stop.set()
+            thread.join()
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((_ADDRESS, DEFAULT_PORT if port is None else port))
+    except (OSError, OverflowError) as error:
+        if port is None:
+            return _listen(0)
+        problem = "is in use" if getattr(error, "errno", 0) == errno.EADDRINUSE else f"cannot be used ({error})"
+        raise InputError(f"Port {port} {problem}. Choose another with --port.") from error
+
+
+async def _serve(folder: Path, listener: socket.socket, policy: Policy, stop: threading.Event) -> None:
+    follower, pool = Follower(folder), Pool(policy)
+    endpoint = Endpoint(follower, pool, policy)
+    app = web.Application(middlewares=[same_origin_only, _store_errors], client_max_size=MAX_QUERY_BYTES)
+    app.on_response_prepare.append(add_headers)
+    app.add_routes(
+        [web.get("/sparql", endpoint.handle), web.post("/sparql", endpoint.handle), *Page(follower).routes()]
+    )
+    runner = web.AppRunner(
+        app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1, max_line_size=MAX_QUERY_BYTES
+    )
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener).start()
+        while not stop.is_set():  # An executor's thread waiting on it would keep Python from exiting.
+            await asyncio.sleep(0.1)
+    finally:
+        await runner.cleanup()
+        await pool.close()
+        await follower.close()
+
+
+@web.middleware
+async def _store_errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except OntocrawlError as error:
+        raise web.HTTPServiceUnavailable(text=f"{error}\n") from error
