@@ -87,6 +87,14 @@ class Facts:
         self._met: list[Term] = []
         self._in_batch: dict[Term, None] = {}
 
+    @classmethod
+    def joined(cls, parts: Iterable["Facts"]) -> "Facts":
+        whole = cls()
+        for part in parts:
+            whole.evidence += part.evidence
+            whole.bulk += part.bulk
+        return whole
+
     def add(self, subject: Term, predicate: Term, value: Term, *, bulk: bool = False) -> None:
         (self.bulk if bulk else self.evidence).append(f"{subject} {predicate} {value} .\n")
 

@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from ontocrawl.crawl.progress import Progress
+import typer
+
+from ontocrawl.crawl.progress import INTERRUPTED, Progress
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE
 
@@ -77,21 +79,36 @@ def _logged(progress: Progress) -> Iterator[None]:
 
 
 def print_summary(summary: "Summary") -> None:
-    share = f" ({summary.relevant / summary.pages:.0%})" if summary.pages else ""
-    rows = {
-        "Pages": f"{summary.pages:,}, of which {summary.relevant:,} relevant{share}",
-        "Unchanged": f"{summary.unchanged:,}" if summary.unchanged else "",
-        "Entries": f"{summary.entries:,} in the store",
-        "Records": f"{summary.records:,} in the store",
-        "Queued": f"{summary.queued:,}" if summary.queued else "",
-        "Dropped": ", ".join(f"{count:,} {reason}" for reason, count in summary.dropped.items()),
-    }
+    """Ends the command with the usual status if Ctrl-C cut the run short."""
     print(f"Stopped: {summary.stopped}.\n")
-    for name, value in rows.items():
-        if value:
-            print(f"  {name:<11}{value}")
+    for name, text in _rows(summary):
+        print(f"  {name:<11}{text}")
     where = "" if summary.store == DEFAULT_STORE else f" --store {shlex.quote(str(summary.store))}"
-    worthwhile = [name for name, count in (("records", summary.records), ("entries", summary.entries)) if count]
+    found = {"clashes": summary.clashes, "records": summary.records, "entries": summary.entries}
     print("\nTry next:")
-    for name in (*(worthwhile or ["pages"]), "--list"):
+    for name in (*([name for name, count in found.items() if count] or ["pages"]), "--list"):
         print(f"  ontocrawl query {name}{where}")
+    if summary.queued:
+        print(f"  ontocrawl run{where}    # continues the crawl")
+    if summary.stopped == INTERRUPTED:
+        raise typer.Exit(128 + signal.SIGINT)
+
+
+def _rows(summary: "Summary") -> Iterator[tuple[str, str]]:
+    share = (
+        f", of which {summary.relevant:,} relevant ({summary.relevant / summary.pages:.0%})" if summary.pages else ""
+    )
+    continued = summary.stored != summary.pages
+    yield "Pages", f"{summary.pages:,}{share}" + (f" in this run; {summary.stored:,} in the store" if continued else "")
+    if summary.unchanged:
+        yield "Unchanged", f"{summary.unchanged:,}"
+    yield "Entries", f"{summary.entries:,} search form{'s' * (summary.entries != 1)} of this domain"
+    yield "Records", f"{summary.records:,}" + " in the store" * continued
+    if summary.queued:
+        yield "Queued", f"{summary.queued:,}"
+    if summary.dropped:
+        yield "Dropped", ", ".join(f"{count:,} {reason}" for reason, count in summary.dropped.items())
+    if summary.shells:
+        yield "Scripted", f"{summary.shells:,} looked empty without JavaScript; --render auto reads such pages"
+    if summary.clashes:
+        yield "Clashes", f"{summary.clashes:,} between the graph and the ontology"

@@ -68,6 +68,7 @@ def run(
         Path | None, _option("Fetching", "FILE", "The browser, if not on PATH.", envvar="ONTOCRAWL_CHROMIUM")
     ] = None,
     workers: WorkersOption = None,
+    ray: Annotated[str | None, _option("Fetching", "ADDRESS", "Fetch and analyse on this Ray cluster.")] = None,
 ) -> None:
     """Crawl toward the ontology's domain, and store what is found."""
     import asyncio
@@ -94,6 +95,7 @@ def run(
         render=render,
         chromium=chromium,
         workers=workers,
+        ray=ray,
     )
     starts = [*(urls or ()), *(read_seeds(seeds) if seeds else ())]
     folder = store or (DEMO_STORE if demo else DEFAULT_STORE)

@@ -1,33 +1,33 @@
 """When to read the documents that describe a site: its sitemaps and OpenSearch descriptions. They cost no budget."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
 
 from ontocrawl.crawl.analysis import Outcome
 from ontocrawl.crawl.frontier import Frontier, Visit
+from ontocrawl.crawl.pipeline import Pipeline
 from ontocrawl.crawl.plan import Plan
 from ontocrawl.crawl.scope import Scope
 from ontocrawl.graph.store import Store
 from ontocrawl.observe.page import site_term
 from ontocrawl.rdf import OC, PROV, Facts, iri
 from ontocrawl.web import urls
-from ontocrawl.web.messages import Role
+from ontocrawl.web.messages import Fetching, Role
 
 _MOST_FOR_A_SITE = 50
 
 
 class Documents:
     def __init__(
-        self, store: Store, frontier: Frontier, scope: Scope, plan: Plan, sitemaps: Callable[[str], list[str]]
+        self, store: Store, pipeline: Pipeline, frontier: Frontier, scope: Scope, plan: Plan, fetcher: Fetching
     ) -> None:
-        """`sitemaps` gives the Sitemap lines of a URL's robots.txt."""
         self.roles: dict[str, Role] = {}
         self._store = store
         self._frontier = frontier
         self._scope = scope
         self._settings = plan.settings
         self._seeds = set(plan.seeds)
-        self._sitemaps = sitemaps
+        self._pipeline = pipeline
+        self._fetcher = fetcher
         self._origins: set[str] = set()
         self._waiting: defaultdict[str, deque[str]] = defaultdict(deque)
         self._reading: set[str] = set()
@@ -53,10 +53,10 @@ class Documents:
         if urls.origin(url) in self._origins:
             return
         self._origins.add(urls.origin(url))
-        if sitemaps := [found for line in self._sitemaps(url) if (found := urls.resolve(line, url))]:
+        if sitemaps := [found for line in self._fetcher.sitemaps(url) if (found := urls.resolve(line, url))]:
             facts = Facts()
             facts.add_all(site_term(url), OC.sitemap, map(iri, sitemaps))
-            self._store.record(facts)
+            self._pipeline.note(facts)
         for sitemap in sitemaps:
             self._want(sitemap, Role.SITEMAP)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontocrawl.crawl.pipeline import Pipeline, open_pipeline
-from ontocrawl.crawl.progress import Progress
+from ontocrawl.crawl.progress import INTERRUPTED, Progress
 from ontocrawl.crawl.replay import OntologyChoice, open_store
 from ontocrawl.crawl.runs import Run, Summary
 from ontocrawl.crawl.versions import Standing
@@ -32,7 +32,7 @@ async def ingest(
                 except InputError as problem:
                     problems.append(problem)
                     progress.dropped["unreadable-file"] += 1
-        summary = run.finish("interrupted" if progress.stop_requested else "every file was read", progress)
+        summary = run.finish(INTERRUPTED if progress.stop_requested else "every file was read", progress)
     if problems:
         others = f" {len(problems) - 1} more files could not be read either." if problems[1:] else ""
         raise InputError(f"{problems[0]}{others} The {summary.pages:,} pages that could be read are in the store.")

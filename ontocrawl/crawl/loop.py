@@ -9,15 +9,13 @@ from ontocrawl.crawl.analysis import Outcome
 from ontocrawl.crawl.documents import Documents
 from ontocrawl.crawl.frontier import Frontier, Visit
 from ontocrawl.crawl.pipeline import Pipeline
-from ontocrawl.crawl.progress import Progress
+from ontocrawl.crawl.progress import INTERRUPTED, Progress
 from ontocrawl.crawl.scope import Scope
 from ontocrawl.settings import Settings, Strategy
 from ontocrawl.web import urls
-from ontocrawl.web.fetcher import Fetcher
-from ontocrawl.web.messages import Headers, Request, Response
+from ontocrawl.web.messages import Fetching, Headers, Request, Response
 from ontocrawl.web.problems import Problem
 
-INTERRUPTED = "interrupted"
 _TICK = 0.1
 
 
@@ -27,7 +25,7 @@ class Loop:
         *,
         frontier: Frontier,
         scope: Scope,
-        fetcher: Fetcher,
+        fetcher: Fetching,
         pipeline: Pipeline,
         documents: Documents,
         settings: Settings,

@@ -7,7 +7,7 @@ import asyncio
 import os
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
@@ -16,10 +16,11 @@ from typing import Any
 from ontocrawl.crawl.analysis import Analysis, Batch, Outcome
 from ontocrawl.crawl.progress import Progress
 from ontocrawl.crawl.versions import Standing, Versions
-from ontocrawl.crawl.worker import Worker, WorkerLostError
+from ontocrawl.crawl.worker import LocalWorker, Worker, WorkerLostError
 from ontocrawl.crawl.writer import Writer
 from ontocrawl.errors import CrawlError
 from ontocrawl.graph.store import Store
+from ontocrawl.rdf import Facts
 from ontocrawl.settings import Settings
 from ontocrawl.web.archive import Position
 from ontocrawl.web.messages import NOT_MODIFIED, Response
@@ -42,7 +43,7 @@ class _Item:
 class Pipeline:
     """Responses reach the graph, and outcomes the listener, in the order in which they were submitted."""
 
-    def __init__(self, store: Store, workers: list[Worker], progress: Progress, thread: ThreadPoolExecutor) -> None:
+    def __init__(self, store: Store, workers: Sequence[Worker], progress: Progress, thread: ThreadPoolExecutor) -> None:
         self.listener: Callable[[Outcome], None] = lambda outcome: None
         self.versions = Versions(store.graph)
         self._store = store
@@ -61,6 +62,7 @@ class Pipeline:
         self._written = store.checkpoint
         self._writing = asyncio.Lock()
         self._changed = asyncio.Condition()
+        self._notes: list[Facts] = []
         self._epoch = 0
 
     async def submit(self, response: Response, archived: Position | None = None) -> bool:
@@ -81,6 +83,10 @@ class Pipeline:
         await self._announce()
         await self._until(self._has_room)
         return True
+
+    def note(self, facts: Facts) -> None:
+        """Have facts journalled with the next write."""
+        self._notes.append(facts)
 
     async def settle(self) -> None:
         """Wait until all that was submitted is in the graph, decided and reasoned over."""
@@ -184,6 +190,9 @@ class Pipeline:
         async with self._writing:
             done, self._analysed, self._analysed_bytes = self._analysed, [], 0
             await self._announce()
+            notes, self._notes = self._notes, []
+            if notes:
+                await self.on_writer(self._store.record, Facts.joined(notes))
             if done:
                 await self.on_writer(self._writer.write, [analysis for _, analysis in done])
                 for item in (item for items, _ in done for item in items):
@@ -208,9 +217,11 @@ class Pipeline:
 
 
 @asynccontextmanager
-async def open_pipeline(store: Store, settings: Settings, progress: Progress) -> AsyncIterator[Pipeline]:
+async def open_pipeline(
+    store: Store, settings: Settings, progress: Progress, workers: Sequence[Worker] = ()
+) -> AsyncIterator[Pipeline]:
     """On a normal exit, all that was submitted is settled. After any other, the next open replays it."""
-    workers = [Worker(store.domain) for _ in range(settings.workers or os.cpu_count() or 1)]
+    workers = workers or [LocalWorker(store.domain) for _ in range(settings.workers or os.cpu_count() or 1)]
     try:
         with ThreadPoolExecutor(1, "graph-writer") as thread:
             await workers[0].start()

@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+INTERRUPTED = "interrupted"
+"""The reason for stopping when `stop_requested` was set."""
+
 
 @dataclass
 class Progress:

@@ -1,7 +1,9 @@
 """A whole crawl, from seeds to summary."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
+from importlib.util import find_spec
 from pathlib import Path
 
 from pyoxigraph import Literal
@@ -17,12 +19,13 @@ from ontocrawl.crawl.replay import OntologyChoice, open_store
 from ontocrawl.crawl.runs import Run, Summary
 from ontocrawl.crawl.scope import Scope, compile_pattern
 from ontocrawl.crawl.seeds import parse_seed
+from ontocrawl.errors import ServiceError
 from ontocrawl.graph.graph import Graph, node
 from ontocrawl.graph.layout import Layout
 from ontocrawl.graph.store import Store
 from ontocrawl.rdf import XSD
 from ontocrawl.settings import Settings
-from ontocrawl.web.messages import Headers, timestamp
+from ontocrawl.web.messages import Fetching, Headers, timestamp
 
 _LONGEST_AGE = 1000 * 365 * 24 * 3600
 
@@ -38,9 +41,9 @@ async def crawl(
         raise no_seeds()
     async with open_store(folder, ontology, settings, progress) as store:
         plan = make_plan(store.graph, own, [], settings)
-        async with open_pipeline(store, plan.settings, progress) as pipeline:
+        async with _machinery(store, plan, progress) as (fetcher, pipeline):
             run = Run(store, "run", plan.facts())
-            stopped = await _crawl(store, pipeline, plan, run, progress)
+            stopped = await _crawl(store, fetcher, pipeline, plan, run, progress)
         failure = seed_failure(store.graph, plan.seeds, settings.max_redirects)
         summary = run.finish("no seed could be fetched" if failure else stopped, progress)
     if failure:
@@ -48,31 +51,48 @@ async def crawl(
     return summary
 
 
-async def _crawl(store: Store, pipeline: Pipeline, plan: Plan, run: Run, progress: Progress) -> str:
-    from ontocrawl.web.fetcher import Fetcher
+@asynccontextmanager
+async def _machinery(store: Store, plan: Plan, progress: Progress) -> AsyncIterator[tuple[Fetching, Pipeline]]:
+    if not plan.settings.ray:
+        async with open_pipeline(store, plan.settings, progress) as pipeline:
+            from ontocrawl.web.fetcher import Fetcher  # Slow to import, so a worker is starting meanwhile.
 
+            async with Fetcher(plan.settings, plan.own) as fetcher:
+                yield fetcher, pipeline
+        return
+    if not find_spec("ray"):
+        raise ServiceError("--ray needs Ray. Install ontocrawl with its `ray` extra, on every node.")
+    from ontocrawl.crawl.cluster import join_cluster
+
+    async with (
+        join_cluster(store.domain, plan.settings, plan.own) as cluster,
+        open_pipeline(store, plan.settings, progress, cluster.workers) as pipeline,
+    ):
+        yield cluster.fetcher, pipeline
+
+
+async def _crawl(store: Store, fetcher: Fetching, pipeline: Pipeline, plan: Plan, run: Run, progress: Progress) -> str:
     settings = plan.settings
     scope = Scope(store.domain, settings, plan.all_seeds)
-    async with Fetcher(settings, plan.own) as fetcher:
-        frontier = Frontier(store.domain, settings, scope, progress.dropped, fetcher.wait)
-        resume.restore(frontier, store, plan.all_seeds)
-        progress.dropped.clear()  # Those were counted by the runs that met them first.
-        conditions = _aged_pages(store.graph, settings.refresh)
-        retried = plan.seeds if seed_failure(store.graph, plan.seeds, settings.max_redirects) else []
-        for url in [*retried, *conditions]:
-            frontier.insist(url)
-        progress.activity = "Crawling"
-        stopped = await Loop(
-            frontier=frontier,
-            scope=scope,
-            fetcher=fetcher,
-            pipeline=pipeline,
-            documents=Documents(store, frontier, scope, plan, fetcher.sitemaps),
-            settings=settings,
-            progress=progress,
-            run=run.iri,
-            conditions=conditions,
-        ).run()
+    frontier = Frontier(store.domain, settings, scope, progress.dropped, fetcher.wait)
+    resume.restore(frontier, store, plan.all_seeds)
+    progress.dropped.clear()  # Those were counted by the runs that met them first.
+    conditions = _aged_pages(store.graph, settings.refresh)
+    retried = plan.seeds if seed_failure(store.graph, plan.seeds, settings.max_redirects) else []
+    for url in [*retried, *conditions]:
+        frontier.insist(url)
+    progress.activity = "Crawling"
+    stopped = await Loop(
+        frontier=frontier,
+        scope=scope,
+        fetcher=fetcher,
+        pipeline=pipeline,
+        documents=Documents(store, pipeline, frontier, scope, plan, fetcher),
+        settings=settings,
+        progress=progress,
+        run=run.iri,
+        conditions=conditions,
+    ).run()
     resume.save(frontier, store)
     return stopped
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ontocrawl.crawl.progress import Progress
 from ontocrawl.graph.graph import node
+from ontocrawl.graph.reasoning import Reasoner
 from ontocrawl.graph.store import Store
 from ontocrawl.rdf import MINTED, OC, PROV, RDF, XSD, Facts, Term, iri, iri_of, literal
 from ontocrawl.web.messages import now
@@ -25,6 +26,12 @@ class Summary:
     queued: int = 0
     unchanged: int = 0
     dropped: Mapping[str, int] = field(default_factory=dict)
+    stored: int = 0
+    """Pages in the whole store."""
+    shells: int = 0
+    """Pages in the whole store that look as if they need rendering."""
+    clashes: int = 0
+    """Contradictions between the graph and the ontology."""
 
 
 class Run:
@@ -51,5 +58,18 @@ class Run:
             facts.describe(drop, {OC.reason: literal(reason), OC.count: literal(count)})
         ended = [(PROV.endedAtTime, literal(now(), XSD.dateTime)), (OC.stopReason, literal(stopped))]
         self.note([*ended, (OC.queued, literal(progress.queued))], facts)
-        counts = progress.pages, progress.relevant, progress.entries, progress.records, progress.queued
-        return Summary(self._store.layout.folder, stopped, *counts, progress.unchanged, dropped)
+        totals = next(self._store.graph.select("crawl/totals"))
+        return Summary(
+            store=self._store.layout.folder,
+            stopped=stopped,
+            pages=progress.pages,
+            relevant=progress.relevant,
+            entries=totals["entries"],
+            records=totals["records"],
+            queued=progress.queued,
+            unchanged=progress.unchanged,
+            dropped=dropped,
+            stored=totals["pages"],
+            shells=totals["shells"],
+            clashes=Reasoner.clashes(self._store.graph.store),
+        )

@@ -11,7 +11,7 @@ import pickle
 import struct
 import sys
 from contextlib import suppress
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from ontocrawl.crawl.analysis import Analyser, Analysis, Batch
 from ontocrawl.errors import OntocrawlError
@@ -19,7 +19,7 @@ from ontocrawl.ontology.domain import Domain
 
 _LENGTH = struct.Struct("!Q")
 _PIPE_BUFFER = 2**26
-_SECONDS_FOR_A_BATCH = 120
+SECONDS_FOR_A_BATCH = 120
 Message = TypeVar("Message")
 
 
@@ -27,7 +27,15 @@ class WorkerLostError(Exception):
     """The process died or hung. The next batch starts another."""
 
 
-class Worker:
+class Worker(Protocol):
+    async def start(self) -> object: ...
+
+    async def analyse(self, batch: Batch) -> Analysis: ...
+
+    async def stop(self) -> None: ...
+
+
+class LocalWorker:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
         self._process: asyncio.subprocess.Process | None = None
@@ -51,7 +59,7 @@ class Worker:
         assert process.stdin
         assert process.stdout
         try:
-            async with asyncio.timeout(_SECONDS_FOR_A_BATCH):
+            async with asyncio.timeout(SECONDS_FOR_A_BATCH):
                 process.stdin.write(_frame(batch))
                 (length,) = _LENGTH.unpack(await process.stdout.readexactly(_LENGTH.size))
                 answer: Analysis | OntocrawlError = pickle.loads(await process.stdout.readexactly(length))

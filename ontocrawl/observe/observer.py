@@ -11,6 +11,7 @@ from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import DCTERMS, OC, PROV, RDF, RDFS, XSD, Facts, Term, iri, literal
 from ontocrawl.web import urls
 from ontocrawl.web.messages import NOT_MODIFIED, Response, Role
+from ontocrawl.web.shells import looks_like_shell
 
 _MAX_TITLE = 300
 _KINDS = {"": OC.Page, Role.SITEMAP: OC.Sitemap, Role.OPEN_SEARCH: OC.OpenSearchDescription}
@@ -99,6 +100,8 @@ def _describe_page(page: Page, facts: Facts) -> None:
     title = page.document.select_one("title:not(svg *)")
     heading = " ".join(title.text.split())[:_MAX_TITLE] if title else ""
     facts.describe(page.term, {DCTERMS.title: _text(heading), DCTERMS.language: _text(page.language)})
+    if page.is_html and not page.response.rendered and looks_like_shell(page.document):
+        facts.add(page.term, OC.looksEmpty, literal(True))
     facts.add_all(page.term, OC.robots, map(literal, page.robots))
 
 

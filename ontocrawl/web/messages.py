@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import Protocol
 
 import webencodings
 
@@ -78,3 +79,13 @@ class Response:
         declared = _CHARSET.search(self.header("content-type"))
         encoding = declared and webencodings.lookup(declared[1])
         return encoding.name if encoding else None
+
+
+class Fetching(Protocol):
+    """What a crawl needs of a fetcher, on this machine or on many."""
+
+    async def fetch(self, request: Request) -> Response: ...
+
+    def wait(self, url: str) -> float: ...
+
+    def sitemaps(self, url: str) -> list[str]: ...
