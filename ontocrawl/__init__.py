@@ -1,1 +1,46 @@
-"""An ontology-driven crawler that keeps what it finds as RDF."""
+"""An ontology-driven crawler that keeps what it finds as RDF.
+
+import ontocrawl
+
+summary = ontocrawl.run(demo=True)
+with ontocrawl.Store(summary.store) as store:
+    print(store.query("sites"))
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ontocrawl.api.jobs import ingest, reload, run
+    from ontocrawl.api.store import Store
+    from ontocrawl.crawl.progress import Progress
+    from ontocrawl.crawl.runs import Summary
+    from ontocrawl.errors import OntocrawlError
+    from ontocrawl.graph.status import Status
+    from ontocrawl.settings import Settings
+
+__all__ = ["OntocrawlError", "Progress", "Settings", "Status", "Store", "Summary", "ingest", "reload", "run"]
+
+# Each is imported when first used, since every command and every worker process passes through here.
+_HOMES = {
+    "OntocrawlError": "errors",
+    "Progress": "crawl.progress",
+    "Settings": "settings",
+    "Status": "graph.status",
+    "Store": "api.store",
+    "Summary": "crawl.runs",
+    "ingest": "api.jobs",
+    "reload": "api.jobs",
+    "run": "api.jobs",
+}
+
+if not TYPE_CHECKING:  # Or a type checker would accept any name.
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"ontocrawl has no attribute {name!r}. It offers: {', '.join(__all__)}.")
+        return getattr(import_module(f"ontocrawl.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -11,10 +11,11 @@ from typing import IO, Annotated
 import pyoxigraph as ox
 import typer
 
+import ontocrawl
 from ontocrawl.cli.options import StoreOption
 from ontocrawl.cli.table import print_table
 from ontocrawl.errors import InputError, QueryError
-from ontocrawl.graph.export.dispatch import Export, find_writer
+from ontocrawl.graph.export.dispatch import Export
 from ontocrawl.graph.formats import SUFFIXES, Format, term_rows, utf8, write_results
 from ontocrawl.graph.graph import Node, Results, python_value
 from ontocrawl.graph.output import replacing
@@ -96,13 +97,10 @@ def export(
     output: OutputOption = None,
 ) -> None:
     """Write pages, forms, records, the whole graph, or an OWL file for Protégé."""
-    from ontocrawl.graph.access import read_store
-
-    writer = find_writer(what, format, output.suffix if output else "")
     if format == "sqlite" and not output and sys.stdout.isatty():
         raise InputError("A SQLite database is not for the screen. Name a file with --output.")
-    with read_store(store) as reader, _output(output) as out:
-        writer(reader.graph, reader.domain, out)
+    with ontocrawl.Store(store) as opened, _output(None) as out:
+        opened.export(what, output or out, format)
 
 
 def _parameters(pairs: list[str]) -> dict[str, list[str]]:

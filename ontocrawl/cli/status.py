@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import ontocrawl
 from ontocrawl.cli.options import StoreOption
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE
@@ -28,11 +29,8 @@ def status(
     format: Annotated[StatusFormat, typer.Option(help="For people or for programs.")] = StatusFormat.TEXT,
 ) -> None:
     """Say what a store holds, how its last run ended, and whether it is being written."""
-    from ontocrawl.graph.access import read_store
-    from ontocrawl.graph.status import status
-
-    with read_store(store) as reader:
-        found = status(reader)
+    with ontocrawl.Store(store) as opened:
+        found = opened.status()
     if format is StatusFormat.JSON:
         print(json.dumps(asdict(found), default=str, indent=2))
     else:

@@ -6,6 +6,7 @@ import string
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from decimal import Decimal
 from difflib import get_close_matches
 from itertools import takewhile
 from pathlib import Path
@@ -13,8 +14,11 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from ontocrawl.errors import QueryError
-from ontocrawl.graph.graph import Graph, Results
+from ontocrawl.graph.graph import Graph, Results, node
 from ontocrawl.ontology.sparql import Value
+from ontocrawl.rdf import XSD, printable
+
+Parameter = str | int | float | Decimal | Value
 
 _UPDATE = re.compile(r"(?im)(?:^|>)\s*(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|WITH|COPY|MOVE|ADD)\s")
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
@@ -90,8 +94,15 @@ def query_text(query: str | Path, queries: Mapping[str, str]) -> str:
         raise QueryError(f"Cannot read the query {query} as UTF-8 text: {error}.") from error
 
 
-def term(text: str, prefixes: Mapping[str, str]) -> Value:
-    """What a user means by a parameter: a prefixed name, a URL or URN, or else plain text."""
+def term(text: Parameter, prefixes: Mapping[str, str]) -> Value:
+    """What a user means by a parameter. A string is a prefixed name, a URL or URN, or else plain text."""
+    if isinstance(text, Value):
+        return text
+    if isinstance(text, Decimal):
+        return ox.Literal(f"{text:f}", datatype=node(XSD.decimal))
+    if not isinstance(text, str):
+        return ox.Literal(text)
+    text = printable(text)
     prefix, colon, local = text.partition(":")
     try:
         if colon and prefix in prefixes:

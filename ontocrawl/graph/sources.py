@@ -1,6 +1,6 @@
 """Where a question can go: a store on disk or a remote endpoint. Both know the same names and prefixes."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ import pyoxigraph as ox
 from ontocrawl.graph.access import Reader, current_queries, read_store
 from ontocrawl.graph.graph import Results
 from ontocrawl.graph.layout import Layout
-from ontocrawl.graph.questions import Question, query_text, term
+from ontocrawl.graph.questions import Parameter, Question, query_text, term
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.project import BUNDLED, Project
 from ontocrawl.ontology.saved import saved_domain
@@ -46,9 +46,12 @@ def local_source(reader: Reader, *, allow_service: bool = False) -> Source:
     return Source(graph.prefixes, graph.queries, lambda text: Question(text, allow_service).ask(graph))
 
 
-def prepare(source: Source, query: str | Path, values: Mapping[str, Sequence[str]]) -> str:
+def prepare(source: Source, query: str | Path, values: Mapping[str, Parameter | Iterable[Parameter]]) -> str:
     """The text of a query with its parameters filled."""
-    terms = {name: [term(text, source.prefixes) for text in texts] for name, texts in values.items()}
+    terms = {
+        name: [term(each, source.prefixes) for each in ([given] if isinstance(given, Parameter) else given)]
+        for name, given in values.items()
+    }
     return bind(query_text(query, source.queries), **terms)
 
 

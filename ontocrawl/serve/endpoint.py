@@ -58,7 +58,7 @@ class Endpoint:
         description = nothing.construct(
             "serve/description",
             endpoint=ox.NamedNode(str(request.url)),
-            format=[ox.NamedNode(each.iri) for each in (*RESULT_FORMATS.values(), *RDF_FORMATS.values())],
+            format=[ox.NamedNode(each.iri) for kind in (RESULT_FORMATS, RDF_FORMATS) for each in kind.values()],
             federated=ox.Literal(self._policy.allow_service),
         )
         out = io.BytesIO()

@@ -4,7 +4,7 @@ A module has `rows(graph, domain)`, and `columns(domain)` if rows differ in thei
 made of rows it has `WRITERS`, a function for each by name.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from functools import partial
 from importlib import import_module
@@ -13,7 +13,7 @@ from typing import IO
 
 from ontocrawl.errors import InputError
 from ontocrawl.graph.formats import ROW_FORMATS, SUFFIXES, write_rows
-from ontocrawl.graph.graph import Graph
+from ontocrawl.graph.graph import Graph, Row
 from ontocrawl.ontology.domain import Domain
 
 Writer = Callable[[Graph, Domain, IO[bytes]], None]
@@ -29,9 +29,7 @@ class Export(StrEnum):
 
 def find_writer(what: str, format: str | None, suffix: str = "") -> Writer:
     """Without a format, the one that a file's suffix names, or else the export's first."""
-    if what not in set(Export):
-        raise InputError(f"There is no export named {what}. Choose from: {', '.join(Export)}.")
-    module = import_module(f"ontocrawl.graph.export.{what}")
+    module = _module(what)
     writers: dict[str, Writer] = {name: partial(_rows, module, name) for name in ROW_FORMATS if hasattr(module, "rows")}
     writers |= getattr(module, "WRITERS", {})
     name = (format or suffix).lower().removeprefix(".")
@@ -40,6 +38,16 @@ def find_writer(what: str, format: str | None, suffix: str = "") -> Writer:
     if format:
         raise InputError(f"The {what} export has no format {format}. Choose from: {', '.join(writers)}.")
     return next(iter(writers.values()))
+
+
+def export_rows(what: Export, graph: Graph, domain: Domain) -> Iterator[Row]:
+    yield from _module(what).rows(graph, domain)
+
+
+def _module(what: str) -> ModuleType:
+    if what not in set(Export):
+        raise InputError(f"There is no export named {what}. Choose from: {', '.join(Export)}.")
+    return import_module(f"ontocrawl.graph.export.{what}")
 
 
 def _rows(module: ModuleType, format: str, graph: Graph, domain: Domain, out: IO[bytes]) -> None:

@@ -1,0 +1,143 @@
+"""Reading a store."""
+
+import io
+import weakref
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Self
+
+import pyoxigraph as ox
+
+from ontocrawl.errors import QueryError, StoreError
+from ontocrawl.graph.access import Reader, read_store
+from ontocrawl.graph.export.dispatch import Export, export_rows, find_writer
+from ontocrawl.graph.formats import Format, python_rows, term_rows
+from ontocrawl.graph.graph import Results, Row
+from ontocrawl.graph.output import replacing
+from ontocrawl.graph.questions import Parameter, evaluating, named_queries
+from ontocrawl.graph.sources import local_source, prepare
+from ontocrawl.settings import DEFAULT_STORE
+
+if TYPE_CHECKING:
+    import owlready2
+    import rdflib
+
+    from ontocrawl.graph.status import Status
+
+
+class Store:
+    """A store as it was when it was opened. It never gets in the way of a crawl, and a crawl does not change it."""
+
+    def __init__(self, folder: str | Path = DEFAULT_STORE, *, allow_service: bool = False) -> None:
+        self.folder = Path(folder).absolute()
+        self._allow_service = allow_service
+        self._held = ExitStack()
+        self._opened: Reader | None = self._held.enter_context(read_store(Path(folder)))
+        weakref.finalize(self, self._held.close)
+
+    def query(self, query: str | Path, /, **parameters: Parameter | Iterable[Parameter]) -> list[Row]:
+        """The rows of a named query, a file or SPARQL. A keyword fills the query's `VALUES ?keyword { UNDEF }`."""
+        with evaluating():
+            results = self._results(query, parameters)
+            if isinstance(results, ox.QueryBoolean):
+                raise QueryError("An ASK query has no rows. Use `ask`.")
+            return list(python_rows(*term_rows(results)))
+
+    def ask(self, query: str | Path, /, **parameters: Parameter | Iterable[Parameter]) -> bool:
+        """The answer to an ASK query. For any other, whether it has a result."""
+        with evaluating():
+            results = self._results(query, parameters)
+            return bool(results) if isinstance(results, ox.QueryBoolean) else next(results, None) is not None
+
+    def queries(self) -> dict[str, str]:
+        """The question that each named query answers."""
+        return named_queries(self._reader.graph.queries)
+
+    def pages(self) -> Iterator[Row]:
+        return self._rows(Export.PAGES)
+
+    def forms(self) -> Iterator[Row]:
+        """Each form on each page."""
+        return self._rows(Export.FORMS)
+
+    def entries(self) -> Iterator[Row]:
+        """Each search form of the domain once, with one of the pages that it is on."""
+        seen: set[str] = set()
+        for row in self.forms():
+            if row["entry"] and row["form"] not in seen:
+                seen.add(row["form"])
+                yield row
+
+    def records(self) -> Iterator[Row]:
+        return self._rows(Export.RECORDS)
+
+    def status(self) -> "Status":
+        from ontocrawl.graph.status import status
+
+        return status(self._reader)
+
+    def export(self, what: str, to: str | Path | IO[bytes], format: str | None = None) -> None:
+        """Write pages, forms, records, graph or owl. A file's suffix sets the default format."""
+        graph, domain = self._reader.graph, self._reader.domain
+        if isinstance(to, str | Path):
+            writer = find_writer(what, format, Path(to).suffix)
+            with replacing(Path(to)) as out:
+                writer(graph, domain, out)
+        else:
+            find_writer(what, format)(graph, domain, to)
+
+    def to_rdflib(self, query: str | Path | None = None) -> "rdflib.Graph":
+        """A copy in memory of the whole graph, or of what a CONSTRUCT or DESCRIBE query gives."""
+        import rdflib
+
+        with evaluating():
+            triples = self._results(query or "CONSTRUCT WHERE { ?s ?p ?o }", {})
+            if not isinstance(triples, ox.QueryTriples):
+                raise QueryError("Only CONSTRUCT and DESCRIBE give a graph. For rows use `query`.")
+            graph = rdflib.Graph().parse(data=triples.serialize(format=ox.RdfFormat.N_TRIPLES), format="nt")
+        for prefix, namespace in self._reader.graph.prefixes.items():
+            graph.bind(prefix, namespace, replace=True)
+        return graph
+
+    def to_owlready2(self) -> "owlready2.World":
+        """The ontology with the entries and records as its individuals, as in `export owl`."""
+        from ontocrawl.ontology.world import load_world
+
+        out = io.BytesIO()
+        self.export(Export.OWL, out, Format.TURTLE)
+        return load_world(quad.triple for quad in ox.parse(out.getvalue(), ox.RdfFormat.TURTLE, lenient=True))
+
+    def serve(self, port: int | None = None) -> str:
+        """Start the web page and the endpoint, until `close`, and give the page's URL. They follow a crawl."""
+        from ontocrawl.serve.policy import Policy
+        from ontocrawl.serve.server import serving
+
+        return self._held.enter_context(serving(self.folder, port, Policy(allow_service=self._allow_service)))
+
+    def close(self) -> None:
+        self._opened = None
+        self._held.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<ontocrawl.Store at {self.folder}>"
+
+    @property
+    def _reader(self) -> Reader:
+        if not self._opened:
+            raise StoreError(f"This view of {self.folder} is closed. Open the store again.")
+        return self._opened
+
+    def _results(self, query: str | Path, parameters: dict[str, Parameter | Iterable[Parameter]]) -> Results:
+        source = local_source(self._reader, allow_service=self._allow_service)
+        return source.ask(prepare(source, query, parameters))
+
+    def _rows(self, what: Export) -> Iterator[Row]:
+        # A generator holds on to `self`, so the snapshot outlasts `Store(folder).records()`.
+        yield from export_rows(what, self._reader.graph, self._reader.domain)
