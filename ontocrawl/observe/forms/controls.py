@@ -1,0 +1,85 @@
+"""Forms and their controls, as they stand in a parsed page."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from turbohtml import Element, Node
+
+BUTTONS = frozenset({"submit", "image", "reset", "button"})
+CHOICES = frozenset({"radio", "checkbox"})
+BOXES = frozenset({"text", "search"})
+_INPUT_TYPES = (
+    BUTTONS
+    | CHOICES
+    | BOXES
+    | {"hidden", "password", "email", "tel", "url", "number", "range", "color", "file"}
+    | {"date", "month", "week", "time", "datetime-local"}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Control:
+    element: Element
+    type: str
+    """An input's or a button's type as a browser reads it, or `select` or `textarea`."""
+    name: str
+
+    @classmethod
+    def of(cls, element: Element) -> "Control":
+        tag, written = element.tag, (element.attr("type") or "").lower()
+        if tag == "input":
+            tag = written if written in _INPUT_TYPES else "text"
+        elif tag == "button":
+            tag = written if written in ("reset", "button") else "submit"
+        return cls(element, tag, element.attr("name") or "")
+
+    @property
+    def fillable(self) -> bool:
+        return self.type != "hidden" and self.type not in BUTTONS
+
+    @property
+    def caption(self) -> str:
+        """What a button says."""
+        element = self.element
+        shown = element.text.strip() if element.tag == "button" else element.attr("value")
+        said = shown or element.attr("aria-label") or element.attr("alt") or element.attr("title") or ""
+        return " ".join(said[:200].split())
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    element: Element | None
+    """None for controls that stand in no form, and that only a script can submit."""
+    controls: tuple[Control, ...]
+    """All that it owns, hidden inputs and buttons too, in tree order."""
+
+    def attr(self, name: str) -> str:
+        return (self.element.attr(name) or "") if self.element else ""
+
+    @property
+    def method(self) -> str:
+        written = self.attr("method").upper()
+        return written if written in ("POST", "DIALOG") else "GET"
+
+    @property
+    def fillable(self) -> list[Control]:
+        return [control for control in self.controls if control.fillable]
+
+    @property
+    def buttons(self) -> list[Control]:
+        return [control for control in self.controls if control.type in BUTTONS]
+
+
+def common_ancestor(elements: Iterable[Element]) -> Node:
+    """The lowest node that is above them all. Each node is visited once."""
+    first, *others = elements
+    line: list[Node] = [*first.ancestors]
+    heights = {node: height for height, node in enumerate(line)}
+    highest = 0
+    for element in others:
+        for node in element.ancestors:
+            if node in heights:
+                highest = max(highest, heights[node])
+                break
+            heights[node] = 0
+    return line[highest]

@@ -1,0 +1,67 @@
+"""What can be seen of a form that tells its kind. `ontologies/weights/forms.ttl` says what each cue is worth."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
+
+from ontocrawl.observe.forms.controls import BOXES, Control
+from ontocrawl.observe.forms.fields import Field
+from ontocrawl.observe.forms.layout import Piece, Role
+from ontocrawl.observe.forms.scene import Scene
+from ontocrawl.observe.forms.words import WordGroups, words_of, words_of_name
+
+PLACES = ("button", "label", "heading", "link", "text", "name", "markup", "action", "hidden")
+
+_MOST_TEXT = 600
+_COUNTED = {"text": 5, "password": 2, "select": 3, "checkbox": 2, "radio": 1, "textarea": 1, "email": 1}
+"""How far each type of field is counted."""
+
+
+def cues_of(scene: Scene, pieces: Sequence[Piece], fields: Sequence[Field], groups: WordGroups) -> set[str]:
+    """Names such as `search-in-button` and `password-fields-2`."""
+    cues = set(_shape(scene, fields))
+    for place, text in _wording(scene, pieces, fields):
+        cues.update(f"{group}-in-{place}" for group in groups.cues(words_of(text[:_MOST_TEXT])))
+    for place, text in _markup(scene, fields):
+        cues.update(f"{group}-in-{place}" for group in groups.cues(words_of_name(text[:_MOST_TEXT])))
+    return cues
+
+
+def _shape(scene: Scene, fields: Sequence[Field]) -> Iterator[str]:
+    form = scene.form
+    yield "any-form"
+    yield form.method.lower() if form.element else "no-form"
+    yield f"fields-{len(fields) if len(fields) < 4 else '4-or-more'}"
+    types = Counter(field.control.type for field in fields)
+    for name, count in types.items():
+        yield f"{name}-fields-{min(count, _COUNTED.get(name, 1))}"
+    if len(types) == 1:
+        yield f"only-{fields[0].control.type}"
+    if not form.buttons:
+        yield "no-button"
+
+
+def _wording(scene: Scene, pieces: Sequence[Piece], fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
+    labels = [field.label.text for field in fields]
+    hints = [field.control.element.attr("placeholder") or "" for field in fields]
+    yield "button", " | ".join(button.caption for button in scene.form.buttons)
+    yield "label", " | ".join([*labels, *hints, *scene.prompts.values()])
+    around = [*scene.lead_in, *pieces]
+    yield "heading", " | ".join(piece.text for piece in around if piece.role is Role.HEADING)
+    yield "link", " | ".join(piece.text for piece in pieces if piece.role is Role.LINK)
+    prose = (piece.text for piece in around if piece.role in (Role.TEXT, Role.IMAGE))
+    yield "text", " | ".join(text for text in prose if text.strip(" :*") not in labels)
+
+
+def _markup(scene: Scene, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
+    form = scene.form
+    yield "name", " ".join(_names(field.control) for field in fields)
+    yield "markup", " ".join([*map(form.attr, ("id", "name", "class", "role")), *map(_names, form.buttons)])
+    yield "action", unquote(form.attr("action"))
+    yield "hidden", " ".join(scene.hidden)
+
+
+def _names(control: Control) -> str:
+    attr = control.element.attr
+    styled = attr("class") if control.type in BOXES or not control.fillable else ""
+    return f"{control.name} {attr('id') or ''} {styled or ''} {(attr('src') or '').rpartition('/')[2]}"

@@ -1,0 +1,123 @@
+"""Find a page's forms, and give each the controls that a browser would give it."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+
+import turbohtml.detect  # noqa: F401  It registers the `whatwg-*` codecs, which decode as the parser does.
+from turbohtml import Element, Namespace, Node, TokenType, tokenize
+
+from ontocrawl.observe.forms.controls import BOXES, BUTTONS, Control, Form
+from ontocrawl.observe.page import Page
+
+Position = tuple[int, int]
+
+_TAGS = ("form", "input", "select", "textarea", "button", "template")
+_REACH = 4
+"""How many elements up a control in no form looks for its button and its fellows."""
+_LANDMARKS = frozenset({"html", "body", "main", "header", "footer", "nav", "aside", "article"})
+
+
+def find_forms(page: Page) -> list[Form]:
+    """Every `<form>` in tree order, then each group of boxes that stands in none."""
+    elements = _live_elements(page)
+    forms = [element for element in elements if element.tag == "form"]
+    controls = [Control.of(element) for element in elements if element.tag != "form"]
+    owned: dict[Element | None, list[Control]] = defaultdict(list)
+    for control, owner in zip(controls, _owners(page, forms, controls), strict=True):
+        owned[owner].append(control)
+    return [*(Form(form, tuple(owned[form])) for form in forms), *_formless(owned[None])]
+
+
+def _live_elements(page: Page) -> list[Element]:
+    elements = [element for element in page.document.iter_elements(_TAGS) if element.namespace is Namespace.HTML]
+    inert: set[Element] = set()
+    for element in elements:
+        if element.tag == "template" and element not in inert:
+            inert.update(element.iter_elements(_TAGS, include_self=True))
+    return [element for element in elements if element not in inert] if inert else elements
+
+
+def _owners(page: Page, forms: list[Element], controls: list[Control]) -> list[Element | None]:
+    """HTML 4.10.17.3: the `form` attribute, else the parser's form pointer, else the nearest ancestor.
+
+    The tree does not keep the pointer, which runs from a form's start tag to the next `</form>` wherever that is.
+    It can differ from the ancestor only for a control that lies outside the last form started before it.
+    """
+    if not forms:
+        return [None] * len(controls)
+    started = sorted(forms, key=_position)
+    starts = [_position(form) for form in started]
+    by_id = {form.attr("id"): form for form in reversed(forms) if form.attr("id")}
+    owners: list[Element | None] = []
+    doubtful: dict[int, Element] = {}
+    for number, control in enumerate(controls):
+        named = control.element.attr("form")
+        owners.append(control.element.closest("form") if named is None else by_id.get(named))
+        before = bisect_left(starts, _position(control.element))
+        if named is None and before and started[before - 1] != owners[-1] and (control.name or control.fillable):
+            doubtful[number] = started[before - 1]
+    if doubtful:
+        ends = _end_tags(page, sorted({_position(form) for form in doubtful.values()}))
+        for number, form in doubtful.items():
+            end = ends.get(_position(form))
+            if end is None or _position(controls[number].element) < end:
+                owners[number] = form
+    return owners
+
+
+def _position(element: Element) -> Position:
+    return element.position or (0, 0)
+
+
+def _end_tags(page: Page, starts: list[Position]) -> dict[Position, Position]:
+    """Where the first `</form>` after each start is. Only the stretch of source that holds them is tokenized."""
+    source = page.response.body.decode(f"whatwg-{page.document.encoding}").removeprefix("\ufeff")
+    if "\r" in source:
+        source = source.replace("\r\n", "\n").replace("\r", "\n")
+    first_line, first_column = starts[0]
+    stretch = source.split("\n", first_line - 1)[-1][first_column:]
+    ends: dict[Position, Position] = {}
+    for token in tokenize(stretch, capture_attributes=False):
+        if token.tag == "form" and token.type is TokenType.END_TAG:
+            end = (first_line + token.line - 1, token.col + (first_column if token.line == 1 else 0))
+            ends.update(dict.fromkeys(starts[len(ends) : bisect_left(starts, end)], end))
+            if len(ends) == len(starts):
+                break
+    return ends
+
+
+def _formless(controls: list[Control]) -> Iterator[Form]:
+    """A group is what lies near one button, or else side by side. Lone ticks and menus only change the view."""
+    if not any(control.type in BOXES or control.type in ("password", "email", "select") for control in controls):
+        return
+    near = {control: _near(control.element) for control in controls}
+    with_button = {node for control in controls if control.type in BUTTONS for node in near[control]}
+    homes = {
+        next((node for node in near[control] if node in with_button), near[control][:2][-1])
+        for control in controls
+        if control.fillable
+    }
+    groups: dict[Node, list[Control]] = defaultdict(list)
+    for control in controls:
+        if home := next((node for node in near[control] if node in homes), None):
+            groups[home].append(control)
+    for group in groups.values():
+        types = [control.type for control in group]
+        if not BOXES.isdisjoint(types) or "password" in types or "email" in types or _is_menu_search(types):
+            yield Form(None, tuple(group))
+
+
+def _is_menu_search(types: list[str]) -> bool:
+    return types.count("select") > 1 and not BUTTONS.isdisjoint(types)
+
+
+def _near(element: Element) -> list[Node]:
+    ancestors: list[Node] = []
+    for node in element.ancestors:
+        if not isinstance(node, Element) or len(ancestors) == _REACH or (ancestors and node.tag in _LANDMARKS):
+            break
+        ancestors.append(node)
+        if node.tag in _LANDMARKS or node.tag == "search" or node.attr("role") == "search":
+            break
+    return ancestors

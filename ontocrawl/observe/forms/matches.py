@@ -1,0 +1,154 @@
+"""Measure how each field's words meet the ontology. `queries/decide/` scores these candidates and keeps the good ones."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from pyoxigraph import Literal, NamedNode
+
+from ontocrawl.observe.forms.controls import BOXES
+from ontocrawl.observe.forms.fields import Field
+from ontocrawl.observe.forms.terms import FOREIGN, Hit, Terms
+from ontocrawl.observe.forms.words import WordGroups, Words, words_of, words_of_name
+from ontocrawl.ontology.domain import Domain, Kind
+from ontocrawl.rdf import OC, Term, iri_of
+
+_PARTS = ("GivenName", "FamilyName", "Day", "Month", "Year")
+_BOUNDS = frozenset({"lower", "upper"})
+_FRAMING = _BOUNDS | {"filler", "choose", "any", "search"}
+"""Groups of words that frame a label without being its subject."""
+_MOST_WORDS = 30
+_MOST_OPTIONS_MATCHED = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    concept: str
+    by: Term
+    place: Term
+    coverage: float
+    """The share of the text's telling words that matched."""
+    common: bool
+    """The matched words are found on the forms of any domain."""
+    value: str | None = None
+    """The option to pick, if an option matched."""
+
+
+@dataclass(frozen=True, slots=True)
+class Understanding:
+    field: Field
+    candidates: tuple[Candidate, ...]
+    groups: frozenset[str]
+    """The word groups in its label and its name."""
+    is_unexplained: bool
+    """Its label has words that neither the ontology nor any word group knows."""
+    part: str = ""
+    ends_range: bool = False
+    """It is worded as the high end of a range that the previous field starts."""
+
+
+class Matcher:
+    def __init__(self, domain: Domain, groups: WordGroups) -> None:
+        self._terms, self._groups, self._concepts = Terms(domain), groups, domain.concepts
+        people = domain.graph.quads_for_pattern(None, NamedNode(iri_of(OC.valueType)), Literal("person"))
+        self._people = sorted({str(quad.subject)[1:-1] for quad in people} & domain.concepts.keys())
+
+    def understand(self, fields: Sequence[Field], language: str) -> list[Understanding]:
+        understood: list[Understanding] = []
+        for field in fields:
+            understood.append(self._understand(field, understood[-1] if understood else None, language))
+        return understood
+
+    def boxes_beside(self, understood: Sequence[Understanding]) -> dict[int, int]:
+        """For each menu with an option that names a property: the text box next to it, which it may govern."""
+        boxes: dict[int, int] = {}
+        for at, each in enumerate(understood):
+            options = [self._concepts.get(one.concept) for one in each.candidates if one.value is not None]
+            if any(concept and concept.kind is Kind.PROPERTY for concept in options) and "sort" not in each.groups:
+                near = [box for box in (at + 1, at - 1, at + 2, at - 2) if 0 <= box < len(understood)]
+                free = [
+                    box for box in near if understood[box].field.control.type in BOXES and box not in boxes.values()
+                ]
+                # In rows of "[box] in [menu]", the box that follows belongs to the next row.
+                free.sort(key=lambda box: not understood[max(at, box)].field.follows)
+                if free:
+                    boxes[at] = free[0]
+        return boxes
+
+    def _understand(self, field: Field, previous: Understanding | None, language: str) -> Understanding:
+        label, name = words_of(field.label.text)[:_MOST_WORDS], words_of_name(field.control.name[-80:])
+        said = self._groups.find(label)
+        groups = frozenset(said | self._groups.find(name))
+        part = self._part(field, label, groups)
+        ends_range = previous is not None and _ends_range(field, groups, previous)
+        own = self._match(label, OC.InLabel, language)
+        if (part or groups & _BOUNDS or not label) and self._is_bare(label):
+            own = self._from_context(field, previous if part or ends_range else None, language) or own
+        hint = words_of(field.control.element.attr("placeholder") or "")[:_MOST_WORDS]
+        own = own or self._match(hint, OC.InPlaceholder, language) or self._match(name, OC.InName, language)
+        if not own and part.endswith("Name") and self._is_bare(label):
+            own = [Candidate(concept, OC.ByValueType, OC.InLabel, 1.0, True) for concept in self._people[:1]]
+        candidates = tuple(_distinct([*own, *self._match_options(field, language)]))
+        is_unknown = not said & {"query", "sort"} and any(not self._groups.of_word(word) for word in label)
+        is_unexplained = is_unknown and not candidates and (field.control.type != "checkbox" or len(field.options) > 1)
+        return Understanding(field, candidates, groups, is_unexplained, part, ends_range)
+
+    def _part(self, field: Field, label: Words, groups: frozenset[str]) -> str:
+        """Which part of a name or a date the field holds. A year by itself is a whole date."""
+        options = self._groups.find(words_of(" ".join(option.text for option in field.options[:2])))
+        parts = [part for part in _PARTS if part in groups] or [part for part in ("Month",) if part in options]
+        if len(parts) != 1 or (parts == ["Year"] and (not field.follows or groups & _BOUNDS)):
+            return ""
+        return "" if parts == ["Day"] and len(label) > 2 and not field.follows else parts[0]
+
+    def _is_bare(self, label: Words) -> bool:
+        """Whether a label, such as "from" or "Last name", needs its context to mean anything."""
+        telling = [word for word in label if not self._groups.of_word(word) & _FRAMING]
+        return len(telling) <= (not self._groups.find(label).isdisjoint(_PARTS))
+
+    def _from_context(self, field: Field, previous: Understanding | None, language: str) -> list[Candidate]:
+        if found := self._match(words_of(field.heading)[:_MOST_WORDS], OC.InHeading, language):
+            return found
+        if previous is None or not (previous.part or field.follows or "lower" in previous.groups or field.label):
+            return []
+        said = [one for one in previous.candidates if one.value is None and one.concept != FOREIGN]
+        if self._is_bare(words_of(previous.field.label.text)):
+            said = [one for one in said if one.place != OC.InLabel]
+        return [replace(one, place=OC.InNeighbour) for one in said]
+
+    def _match(self, words: Words, place: Term, language: str) -> list[Candidate]:
+        hits = self._terms.find(words, language, place == OC.InLabel and len(words) <= 4) if words else ()
+        return [self._candidate(hit, hits, words, place) for hit in hits]
+
+    def _match_options(self, field: Field, language: str) -> list[Candidate]:
+        found = []
+        for option in field.options[field.label.source in ("option", "beside") :]:
+            if 0 < len(words := words_of(option.text)) <= 6:
+                hits = self._terms.find(words, language, False)
+                found += [replace(self._candidate(hit, hits, words, OC.InOption), value=option.value) for hit in hits]
+        return _distinct(sorted(found, key=lambda one: -one.coverage))[:_MOST_OPTIONS_MATCHED]
+
+    def _candidate(self, hit: Hit, hits: Sequence[Hit], words: Words, place: Term) -> Candidate:
+        groups = [self._groups.of_word(word) for word in words]
+        own = groups[hit.start : hit.end]
+        if all(each & _FRAMING for each in own):
+            return Candidate(hit.concept, hit.by, place, round(len(own) / len(words), 2), True)
+        matched = {at for each in hits for at in range(each.start, each.end)}
+        telling = matched | {at for at, each in enumerate(groups) if not each & _FRAMING}
+        is_common = self._groups.is_common(words[hit.start : hit.end])
+        return Candidate(hit.concept, hit.by, place, round(len(matched) / len(telling), 2), is_common)
+
+
+def _ends_range(field: Field, groups: frozenset[str], previous: Understanding) -> bool:
+    if field.control.type != previous.field.control.type or previous.ends_range or field.control.type == "checkbox":
+        return False
+    if "upper" in groups and "lower" not in groups:
+        return True
+    return field.label.source == "shared" and "lower" in previous.groups
+
+
+def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """The first for each concept. Every foreign term counts as one concept for each place."""
+    kept: dict[object, Candidate] = {}
+    for one in candidates:
+        kept.setdefault((one.concept, one.value is None), one)
+    return list(kept.values())

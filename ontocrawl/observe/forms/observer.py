@@ -1,0 +1,85 @@
+"""The facts about a page's forms."""
+
+from functools import cached_property
+
+from ontocrawl.observe.forms.controls import Form
+from ontocrawl.observe.forms.cues import cues_of
+from ontocrawl.observe.forms.fields import read_fields
+from ontocrawl.observe.forms.finder import find_forms
+from ontocrawl.observe.forms.identity import FormNamer, Identity
+from ontocrawl.observe.forms.layout import lay_out
+from ontocrawl.observe.forms.matches import Matcher
+from ontocrawl.observe.forms.reading import Reading
+from ontocrawl.observe.forms.scene import Scene, Stage
+from ontocrawl.observe.page import Page
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.rdf import OC, RDF, Facts, Term, iri, literal, mint
+
+MAX_FORMS = 100
+MAX_CONTROLS = 1000
+"""How many forms of one page are read, and how many fillable controls in all."""
+_REMEMBERED = 100_000
+
+
+class FormObserver:
+    """Its word lists are compiled when the first form is met."""
+
+    def __init__(self, domain: Domain) -> None:
+        self._domain = domain
+        self._readings: dict[Term, Term] = {}
+
+    @cached_property
+    def _namer(self) -> FormNamer:
+        return FormNamer(self._domain)
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher(self._domain, self._namer.groups)
+
+    def observe(self, page: Page, facts: Facts) -> None:
+        stage, room, seen = Stage(page), MAX_CONTROLS, set[Term]()
+        for form in find_forms(page):
+            size = len(form.fillable)
+            if not size or size > room or len(seen) == MAX_FORMS:
+                reason = "nothing-to-fill" if not size else "too-many-fields" if size > room else "too-many-forms"
+                facts.add(page.term, OC.formsLeftOut, literal(reason), bulk=True)
+                continue
+            identity = self._namer.identify(page, form)
+            if identity.term not in seen:
+                seen.add(identity.term)
+                room -= size
+                _describe_form(page, form, identity, facts)
+                facts.add(
+                    page.term, OC.hasReading, self._read(identity.term, stage.scene(form), page, facts), bulk=True
+                )
+
+    def _read(self, form: Term, scene: Scene, page: Page, facts: Facts) -> Term:
+        language = page.language.partition("-")[0]
+        key = mint("scene", form, language, *scene.key())
+        known = self._readings.get(key)
+        if known and not facts.once(known):
+            return known
+        groups, pieces = self._namer.groups, lay_out(scene.form, scene.scope)
+        fields = read_fields(scene, pieces, groups)
+        understood = self._matcher.understand(fields, language)
+        reading = Reading(
+            form, cues_of(scene, pieces, fields, groups), understood, self._matcher.boxes_beside(understood)
+        )
+        if known or facts.once(reading.term):
+            reading.describe(facts)
+        if len(self._readings) >= _REMEMBERED:
+            self._readings.clear()
+        self._readings[key] = reading.term
+        return reading.term
+
+
+def _describe_form(page: Page, form: Form, identity: Identity, facts: Facts) -> None:
+    facts.add(page.term, OC.hasForm, identity.term)
+    if facts.once(identity.term):
+        description = {
+            RDF.type: OC.Form,
+            OC.site: page.site,
+            OC.method: literal(form.method) if form.element else None,
+            OC.action: iri(identity.action) if identity.action else None,
+        }
+        facts.describe(identity.term, description, bulk=True)

@@ -1,0 +1,115 @@
+"""All that reading a form depends on, gathered cheaply so that a form met before is known before it is read."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import unquote_plus
+
+from turbohtml import Element, Node
+
+from ontocrawl.observe.forms.controls import BOXES, Control, Form, common_ancestor
+from ontocrawl.observe.forms.layout import Piece, lead_in
+from ontocrawl.observe.forms.words import Words, words_of, words_of_name
+from ontocrawl.observe.page import Page
+
+_PAGE_WIDE = 3000
+"""A form with more text than this wraps the page, so only the part around its controls is its own."""
+_UNREAD = re.compile(r'<form [^>]*>|<input (?:[^>]* )?type="(?:hidden|HIDDEN|Hidden)"[^>]*>')
+_PREFILLED = BOXES | {"email", "tel", "textarea"}
+_PLAIN = re.compile(r"[A-Za-z_.-]{1,30}")
+_LONGEST = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    form: Form
+    scope: Node
+    """The node that holds the controls and the text among them."""
+    lead_in: tuple[Piece, ...]
+    described: Mapping[Element, str]
+    """The text that each control's `aria-labelledby` points to."""
+    tied: Mapping[Element, str]
+    """For each control, the text of a `<label for>` anywhere on the page."""
+    prompts: Mapping[Element, str]
+    """Text that stands in a box until it is clicked, as pages did before `placeholder`."""
+
+    hidden: Words
+    """The words in the names of hidden inputs, and their values if those are plain words and so no tokens."""
+
+    def key(self) -> tuple[str, ...]:
+        """Equal for two showings of one form that must read the same. Tokens and actions are left out."""
+        outside = [f"{piece.role.name} {piece.text}" for piece in self.lead_in]
+        texts = [*self.described.values(), "", *self.tied.values(), "", *self.prompts.values(), "", *self.hidden]
+        return _UNREAD.sub("", self.scope.html), *outside, "", *texts
+
+
+class Stage:
+    """Sets the scene for each form of one page."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+
+    def scene(self, form: Form) -> Scene:
+        scope, controls = _scope(form), form.fillable
+        return Scene(
+            form,
+            scope,
+            tuple(lead_in(scope)),
+            described={each.element: text for each in controls if (text := self._described(each.element))},
+            tied={each.element: text for each in controls if (text := self._tied(each.element))},
+            prompts={each.element: text for each in controls if (text := self._prompt(each))},
+            hidden=_hidden_words(form),
+        )
+
+    @cached_property
+    def _by_id(self) -> dict[str | None, Element]:
+        return {element.attr("id"): element for element in reversed(self._page.document.select("[id]"))}
+
+    @cached_property
+    def _labels(self) -> dict[str | None, list[Element]]:
+        labels = defaultdict(list)
+        for label in self._page.document.iter_elements("label"):
+            labels[label.attr("for")].append(label)
+        return dict(labels)
+
+    @cached_property
+    def _asked(self) -> frozenset[str]:
+        return frozenset(words_of(unquote_plus(self._page.url.split("/", 3)[3])))
+
+    def _described(self, element: Element) -> str:
+        ids = (element.attr("aria-labelledby") or "").split()[:5]
+        sources = [self._by_id[each] for each in ids if each in self._by_id and self._by_id[each] != element]
+        return " ".join(" ".join(source.text[:_LONGEST].split()) for source in sources)
+
+    def _tied(self, element: Element) -> str:
+        labels = self._labels.get(element.attr("id") or " ", [])
+        return " ".join(labels[0].text[: 5 * _LONGEST].split()) if len(labels) == 1 else ""
+
+    def _prompt(self, control: Control) -> str:
+        """On a page of results the box holds the query instead, which the URL gives away."""
+        if control.type not in _PREFILLED or self._page.response.entry:
+            return ""
+        text = control.element.text if control.type == "textarea" else control.element.attr("value")
+        if not text or len(text) > _LONGEST or not text.strip()[:1].isalpha() or any(map(str.isdigit, text)):
+            return ""
+        return "" if self._asked.issuperset(words_of(text)) else " ".join(text.split())
+
+
+def _hidden_words(form: Form) -> Words:
+    hidden = [control for control in form.controls if control.type == "hidden"][:20]
+    texts = [text for control in hidden for text in (control.name, control.element.attr("value") or "")]
+    return words_of_name(" ".join(filter(_PLAIN.fullmatch, texts)))
+
+
+def _scope(form: Form) -> Node:
+    shown = [control.element for control in form.controls if control.type != "hidden"]
+    scope = common_ancestor(shown)
+    if form.element and (scope == form.element or form.element in scope.ancestors):
+        text = form.element.text
+        if len(text) < _PAGE_WIDE or len(" ".join(text.split())) < _PAGE_WIDE:
+            return form.element
+    if isinstance(scope, Element) and scope.tag in ("label", "td", "span") and scope.parent:
+        return scope.parent
+    return scope

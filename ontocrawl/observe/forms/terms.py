@@ -1,0 +1,133 @@
+"""Find the ontology's terms in a short text: as they are, by stem, inside a compound, or through WordNet."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from pyoxigraph import Literal, NamedNode
+
+from ontocrawl.observe.forms.words import Words, unaccented, words_of
+from ontocrawl.ontology.domain import Domain, Kind, Phrase
+from ontocrawl.ontology.spelling import stemmer
+from ontocrawl.ontology.wordnet import wordnet
+from ontocrawl.rdf import OC, Term, iri_of
+
+FOREIGN = ""
+"""Stands where a concept would, for an `oc:foreignTerm`."""
+
+_COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi", "hu"})
+_SHORTEST_PART = 5
+_LONGEST_ENDING = 2
+"""A stem also joins "book" to "booking" and "author" to "authority". An inflection changes the length less."""
+_LEAST_SHARE = 0.3
+_MOST_STEPS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    concept: str
+    by: Term
+    start: int
+    end: int
+    """The words `start` up to `end` matched."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Entry:
+    concept: str
+    by: Term
+    language: str
+    words: Words
+
+
+class Terms:
+    def __init__(self, domain: Domain) -> None:
+        self._domain = domain
+        self._by_word: dict[str, list[_Entry]] = defaultdict(list)
+        self._by_start: dict[str, list[_Entry]] = defaultdict(list)
+        self._parts: dict[str, list[_Entry]] = defaultdict(list)
+        for concept in domain.concepts.values():
+            for by, phrases in ((OC.ByTerm, concept.terms), (OC.ByKeyword, concept.keywords)):
+                for phrase in phrases:
+                    self._learn(concept.iri, by, phrase)
+        for quad in domain.graph.quads_for_pattern(None, NamedNode(iri_of(OC.foreignTerm)), None):
+            if isinstance(quad.object, Literal):
+                self._learn(FOREIGN, OC.ByTerm, Phrase(quad.object.value, quad.object.language or ""))
+        self.find = lru_cache(50_000)(self._find)
+
+    def _learn(self, concept: str, by: Term, phrase: Phrase) -> None:
+        if words := words_of(phrase.text):
+            entry, first = _Entry(concept, by, phrase.language.partition("-")[0], words), unaccented(words[0])
+            self._by_word[first].append(entry)
+            self._by_start[first[:4]].append(entry)
+            if entry.language in _COMPOUNDING and len(words) == 1 and len(first) >= _SHORTEST_PART:
+                self._parts[first].append(entry)
+
+    def _find(self, words: Words, language: str, loosely: bool) -> tuple[Hit, ...]:
+        """The longest matches from left to right. `loosely` also tries compounds and WordNet."""
+        plain = tuple(map(unaccented, words))
+        found: list[Hit] = []
+        at = 0
+        while at < len(words):
+            hits = [*self._exact(plain, at, language), *self._stemmed(words, plain, at, language)]
+            if not hits and loosely:
+                hits = [*self._in_compound(plain[at], at)] or [*self._related(plain[at], at, language)]
+            end = max((hit.end for hit in hits), default=at + 1)
+            longest = [hit for hit in hits if hit.end == end]
+            found += [hit for hit in longest if hit.by != OC.ByStem] or longest
+            at = end
+        return tuple(found)
+
+    def _exact(self, plain: Words, at: int, language: str) -> Iterator[Hit]:
+        for entry in self._by_word.get(plain[at], ()):
+            end = at + len(entry.words)
+            is_false_friend = language == "en" and _is_english_too(entry, plain[at])
+            if tuple(map(unaccented, entry.words)) == plain[at:end] and not is_false_friend:
+                yield Hit(entry.concept, entry.by, at, end)
+
+    def _stemmed(self, words: Words, plain: Words, at: int, language: str) -> Iterator[Hit]:
+        for entry in self._by_start.get(plain[at][:4], ()):
+            said = words[at : at + len(entry.words)]
+            snowball = stemmer(entry.language or "en")
+            if (
+                snowball
+                and len(said) == len(entry.words)
+                and snowball.stemWords(said) == snowball.stemWords(entry.words)
+                and abs(len("".join(said)) - len("".join(entry.words))) <= _LONGEST_ENDING * len(said)
+                and not (language in ("", "en") and _is_english_too(entry, plain[at]))
+            ):
+                yield Hit(entry.concept, OC.ByStem if entry.by == OC.ByTerm else entry.by, at, at + len(said))
+
+    def _in_compound(self, word: str, at: int) -> Iterator[Hit]:
+        for size in range(min(len(word) - 3, 30), _SHORTEST_PART - 1, -1):
+            entries = self._parts.get(word[-size:]) or self._parts.get(word[:size])
+            if entries and not wordnet().lemma(word):
+                yield from (Hit(entry.concept, OC.ByCompound, at, at + 1) for entry in entries if entry.by == OC.ByTerm)
+                return
+
+    def _related(self, word: str, at: int, language: str) -> Iterator[Hit]:
+        """The word's main sense is a concept's, or a kind of it: "cost" for price, "poet" for author."""
+        senses = wordnet().senses(word) if language in ("", "en") and len(word) > 3 and word.isascii() else []
+        if senses and senses[0].share >= _LEAST_SHARE:
+            for synset, steps in wordnet().ancestors(senses[0].synset).items():
+                if steps <= _MOST_STEPS and (concept := self._synsets.get(synset)):
+                    if steps < _MOST_STEPS or self._domain.concepts[concept].kind is Kind.CLASS:
+                        yield Hit(concept, OC.ByWordNet, at, at + 1)
+                    return
+
+    @cached_property
+    def _synsets(self) -> dict[int, str]:
+        """The usual senses of each concept's English label."""
+        return {
+            sense.synset: concept.iri
+            for concept in sorted(self._domain.concepts.values(), key=lambda concept: concept.weight)
+            for term in [term for term in concept.terms if term.language[:2] in ("", "en")][:1]
+            for sense in wordnet().senses(term.text)[:2]
+            if sense.share >= _LEAST_SHARE
+        }
+
+
+def _is_english_too(entry: _Entry, word: str) -> bool:
+    """On an English page, "editorial" is not the Spanish for a publisher."""
+    return entry.language not in ("", "en") and len(entry.words) == 1 and wordnet().lemma(word) is not None
