@@ -80,11 +80,12 @@ def _own(ontology: Index, terms: set[str], homes: tuple[str, ...]) -> set[str]:
     """Leave out the terms of other vocabularies that are declared only so that they can be aligned with."""
     terms = {iri for iri in terms if not iri.startswith(_BUILT_IN)}
     named = terms & ontology.subjects(*NAMING, OC + "keyword", OC + "pattern", OC + "weight")
-    at_home = {iri for iri in terms if iri.startswith(homes)}
-    spaces = Counter(map(namespace, sorted(at_home or named or terms)))
-    own_spaces = set(spaces) if at_home else {space for space, _ in spaces.most_common(1)}
-    placed = {iri for iri in terms if ontology.iris(iri, RDFS + "subClassOf") and not named}
-    return named | placed | {iri for iri in terms if namespace(iri) in own_spaces}
+    # An ontology that was renamed keeps its terms in the old namespace, so a place in the tree counts as well.
+    placed = terms & ontology.subjects(RDFS + "subClassOf", RDFS + "domain")
+    spaces = {namespace(iri) for iri in terms if iri in placed or iri.startswith(homes)}
+    if not spaces:
+        spaces = {space for space, _ in Counter(map(namespace, sorted(named or terms))).most_common(1)}
+    return named | {iri for iri in terms if namespace(iri) in spaces}
 
 
 def _parents(ontology: Index, kinds: Mapping[str, Kind]) -> dict[str, list[str]]:

@@ -7,11 +7,12 @@ from typing import Literal as OneOf
 
 import pyhornedowl
 from pyhornedowl.model import IRI, Class, DisjointClasses, DisjointUnion
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from ontocrawl.ontology.document import Parsed, syntax_error
 from ontocrawl.ontology.names import BUILT_IN_PREFIXES, OWL, RDF, RDFS, XSD
 from ontocrawl.ontology.plain_xml import MAX_NESTING
+from ontocrawl.ontology.rdf_syntaxes import read_rdf_xml
 
 Syntax = OneOf["owx", "ofn", "omn"]
 _NAMES = {"owx": "OWL/XML", "ofn": "Functional syntax", "omn": "Manchester syntax"}
@@ -64,11 +65,11 @@ def _read(text: str, syntax: Syntax) -> Parsed:
     except ValueError as error:
         raise _located(str(error), text, syntax) from error
     try:
-        quads = list(parse(rdf_xml, RdfFormat.RDF_XML, rename_blank_nodes=True))
+        quads, _ = read_rdf_xml(rdf_xml)
     except SyntaxError as error:
         culprit = re.search("'(.+?)'", error.msg)
         at = text.find(culprit[1]) if culprit else -1
-        raise syntax_error(error.msg, text.count("\n", 0, at) + 1 if at >= 0 else None) from error
+        raise syntax_error(error.msg.partition(": ")[2], text.count("\n", 0, at) + 1 if at >= 0 else None) from error
     return list(_as_protege_maps_them(quads)), dict(iter(ontology.prefix_mapping))
 
 

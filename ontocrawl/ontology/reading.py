@@ -4,10 +4,9 @@ import io
 import re
 from pathlib import Path
 
-from pyoxigraph import Quad, RdfFormat, parse
-
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.document import Document, Parsed, syntax_error
+from ontocrawl.ontology.rdf_syntaxes import read_json_ld, read_rdf_xml, read_turtle
 
 _OPENING = re.compile(
     rb"""(?:\xef\xbb\xbf)? (?:\s|\#[^\r\n]*+)*+
@@ -18,10 +17,6 @@ _OPENING = re.compile(
       | (?P<omn> (?:Prefix|Ontology|Class): )
     )?""",
     re.VERBOSE,
-)
-_STOP_BEFORE_BRACKET = re.compile(
-    r"""("{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}|"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*'|<[^\s<>]*>|#.*)"""
-    r"|\.(?=\s*\])"
 )
 
 
@@ -45,13 +40,13 @@ def _parse(content: bytes, base: str) -> Parsed:
         case "xml":
             return _xml(content, base)
         case "json":
-            return _json_ld(_text(content), base)
+            return read_json_ld(_text(content), base)
         case "ofn" | "omn":
             from ontocrawl.ontology.owl_syntaxes import read_functional, read_manchester
 
             return (read_functional if syntax == "ofn" else read_manchester)(_text(content))
         case _:
-            return _turtle(_text(content), base)
+            return read_turtle(_text(content), base)
 
 
 def _text(content: bytes) -> str:
@@ -62,25 +57,6 @@ def _text(content: bytes) -> str:
         raise syntax_error("this is not UTF-8 text. Save the file as UTF-8", line) from error
 
 
-def _turtle(text: str, base: str) -> Parsed:
-    try:
-        return _rdf(text, RdfFormat.TURTLE, base)
-    except SyntaxError:
-        # Protégé lets a full stop end the last statement inside [ ], and the OWL 2 Primer has one.
-        return _rdf(_STOP_BEFORE_BRACKET.sub(lambda at: at[1] or " ", text), RdfFormat.TURTLE, base)
-
-
-def _json_ld(text: str, base: str) -> Parsed:
-    try:
-        quads, prefixes = _rdf(text, RdfFormat.JSON_LD, base)
-    except SyntaxError as error:
-        if "remote context" not in error.msg:
-            raise
-        raise syntax_error("its @context is a URL, which is never downloaded. Paste the context in") from error
-    # Protégé saves the ontology as a named graph.
-    return [Quad(quad.subject, quad.predicate, quad.object) for quad in quads], prefixes
-
-
 def _xml(content: bytes, base: str) -> Parsed:
     from ontocrawl.ontology.plain_xml import plain_xml
 
@@ -89,31 +65,4 @@ def _xml(content: bytes, base: str) -> Parsed:
         from ontocrawl.ontology.owl_syntaxes import read_owl_xml
 
         return read_owl_xml(xml.text)[0], xml.prefixes
-    lines = _Lines(xml.text)
-    try:
-        return _rdf(lines, RdfFormat.RDF_XML, base)[0], xml.prefixes
-    except SyntaxError as error:
-        raise syntax_error(error.msg, error.lineno or lines.number) from error
-
-
-class _Lines(io.BytesIO):
-    """Hands the RDF/XML parser a line at a time, because its errors do not say where it stopped."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(text.encode())
-
-    def read(self, size: int | None = -1, /) -> bytes:
-        return self.readline(size)
-
-    @property
-    def number(self) -> int:
-        return self.getvalue().count(b"\n", 0, max(self.tell() - 1, 0)) + 1
-
-
-def _rdf(source: str | io.BytesIO, syntax: RdfFormat, base: str) -> Parsed:
-    parser = parse(source, syntax, base_iri=base, rename_blank_nodes=True)
-    try:
-        return list(parser), parser.prefixes
-    except SyntaxError as error:
-        reason = re.sub(r"^Parser error [^:]*: ", "", error.msg)
-        raise syntax_error(f"not valid {syntax.name}: {reason}", error.lineno) from error
+    return read_rdf_xml(xml.text, base)[0], xml.prefixes

@@ -87,7 +87,7 @@ def test_every_syntax_gives_the_same_domain(tmp_path, syntax, save):
         ("turtle", "rdfs:subClassOf :Bird", "rdfs:subClassOf"),
         ("turtle", "rdfs:subClassOf", "rdf:subClassOf"),
         ("rdfxml", '"#Bird"/>', '"#Bird">'),
-        ("rdfxml", '"#Bird"', '"#Sea Bird"'),
+        ("rdfxml", 'rdf:resource=', 'rdf:nodeID="x" rdf:resource='),
         ("owlxml", '<Class IRI="#Gull"/>', '<Klass IRI="#Gull"/>'),
         ("owlxml", '<Class IRI="#Gull"/>', '<Class abbreviatedIRI="x:Gull"/>'),
         ("functional", "(:Gull :Bird)", "(:Gull)"),
@@ -117,6 +117,20 @@ def test_a_syntax_error_names_its_line(tmp_path, syntax, good, bad, save):
 def test_what_is_no_ontology_gets_a_reason(tmp_path, content, message):
     with pytest.raises(OntologyError, match=message):
         load(tmp_path, content)
+
+
+@pytest.mark.parametrize("syntax", ["turtle", "rdfxml", "owlxml"])
+def test_a_space_in_an_iri_is_allowed_as_in_protege(tmp_path, syntax):
+    text = BIRDS[syntax].replace('abbreviatedIRI=":Gull', 'IRI="#Gull').replace("\n:Gull", "\n<#Gull>")
+    domain = load(tmp_path, text.replace("#Gull", "#Sea Gull").replace('lang="de"', 'lang="de_AT"'))
+    assert [each.terms for each in domain.concepts.values() if each.name == "Sea%20Gull"] == [(Phrase("sea gull"),)]
+    assert len(domain.graph) == domain.triples.count(b"\n")
+
+
+def test_protege_4_marks_text_as_plain_literal(tmp_path):
+    marked = 'xml:lang="de" datatypeIRI="http://www.w3.org/1999/02/22-rdf-syntax-ns#PlainLiteral"'
+    domain = load(tmp_path, BIRDS["owlxml"].replace('xml:lang="de"', marked))
+    assert domain.concepts == load(tmp_path, BIRDS["turtle"]).concepts
 
 
 def test_xml_may_declare_its_encoding(tmp_path):
