@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -23,22 +24,23 @@ def start(*arguments, **options):
 def call(*arguments, **options):
     with start(*arguments, **options) as process:
         try:
-            return subprocess.CompletedProcess(arguments, 0, *process.communicate(timeout=120)), process.returncode
+            output = process.communicate(timeout=120)
+            return subprocess.CompletedProcess(arguments, process.returncode, *output)
         finally:
             process.kill()
 
 
 def succeed(*arguments, **options):
     """What the command printed."""
-    done, status = call(*arguments, **options)
-    assert status == 0, done.stderr
+    done = call(*arguments, **options)
+    assert done.returncode == 0, done.stderr
     return done.stdout
 
 
 def fail(*arguments, **options):
     """The one line of a command that refused."""
-    done, status = call(*arguments, **options)
-    assert status == 1, done.stdout + done.stderr
+    done = call(*arguments, **options)
+    assert done.returncode == 1, done.stdout + done.stderr
     (line,) = (line for line in done.stderr.splitlines() if not line.startswith(("Starting", "Crawling", "Ingesting")))
     return line
 
@@ -59,3 +61,9 @@ def timeless(store):
     with read_store(store) as reader:
         quads = (str(quad) for quad in reader.graph.store if "ontologyGraph" not in str(quad.graph_name))
         return {quad for quad in quads if not _OF_THE_RUN.search(quad)}
+
+
+def can_isolate(what):
+    """Whether this machine lets a test have, say, a network of its own."""
+    command = ["unshare", what, "--map-root-user", "true"]
+    return bool(shutil.which("unshare")) and subprocess.run(command, capture_output=True).returncode == 0

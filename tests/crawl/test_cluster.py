@@ -6,7 +6,6 @@ off. So the scenario runs in a network namespace that has only loopback, with a 
 
 import fcntl
 import os
-import shutil
 import socket
 import struct
 import subprocess
@@ -20,20 +19,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.commands import ENVIRONMENT, start, succeed, timeless
+from tests.commands import ENVIRONMENT, can_isolate, start, succeed, timeless
 from tests.servers import serve
 
 ISOLATED = ["unshare", "--net", "--map-root-user"]
 HOSTS = [f"127.0.0.{number}" for number in range(2, 14)]
 PAGES = 25
 DELAY = 0.2
+SMALL = {"object_store_memory": 100 * 2**20}
 
 
-def can_isolate():
-    return shutil.which("unshare") and subprocess.run([*ISOLATED, "true"], capture_output=True).returncode == 0
-
-
-@pytest.mark.skipif(not find_spec("ray") or not can_isolate(), reason="needs Ray and network namespaces")
+@pytest.mark.skipif(not find_spec("ray") or not can_isolate("--net"), reason="needs Ray and network namespaces")
 def test_a_cluster_that_loses_a_node_stays_polite_and_gives_the_same_graph():
     command = [*ISOLATED, sys.executable, "-m", "tests.crawl.test_cluster"]
     done = subprocess.run(command, env=os.environ | ENVIRONMENT, capture_output=True, text=True, timeout=300)
@@ -77,8 +73,6 @@ def bring_loopback_up():
     with socket.socket() as handle:
         fcntl.ioctl(handle, set_flags, struct.pack("16sH22x", b"lo", up))
 
-
-SMALL = {"object_store_memory": 100 * 2**20}
 
 if __name__ == "__main__":
     bring_loopback_up()
