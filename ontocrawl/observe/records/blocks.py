@@ -1,0 +1,226 @@
+"""Where the records of a listing begin and end.
+
+Names that are set alike, each with values of the same field beside it, are the spine of a listing. A record's block
+is the largest piece of the page that holds its name and no other.
+"""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass
+from itertools import takewhile
+
+from turbohtml import Element
+
+from ontocrawl.observe.records.clues import Clue, Region, Sighting
+from ontocrawl.observe.records.layout import ancestors
+from ontocrawl.observe.records.members import Member, look, members_of, signature
+from ontocrawl.observe.records.names import name_in
+from ontocrawl.observe.records.scan import Scan
+
+MOST_BLOCKS = 1000
+_LONGEST_BLOCK = 150
+_LONGEST_GAP = 30
+_ITEMS = ("li", "tr", "article")
+
+
+@dataclass(slots=True)
+class _Block:
+    member: Member
+    element: Element
+    start: int
+    end: int
+
+
+class BlockFinder:
+    def __init__(self, scan: Scan, own_names: list[int]) -> None:
+        """`own_names` are the runs of headings that may name the page itself, which no other record's block holds."""
+        self._scan = scan
+        self._layout = scan.layout
+        self._own_names = own_names
+        self._hits = sorted(filter(self._is_hit, scan.sightings), key=lambda each: each.start)
+        self._starts = [each.start for each in self._hits]
+        self._members: list[Member] | None = None
+
+    def listings(self) -> list[Region]:
+        """The blocks of all listings on the page, in document order."""
+        if not self._repeats():
+            return []
+        groups: dict[Hashable, list[Member]] = defaultdict(list)
+        for member in self._all_members():
+            groups[signature(self._scan, member)].append(member)
+        found = [blocks for members in groups.values() if len(members) > 1 and (blocks := self._blocks(members))]
+        taken = bytearray(len(self._layout.texts))
+        chosen: list[_Block] = []
+        for blocks in sorted(found, key=self._merit, reverse=True):
+            free = [block for block in blocks if not any(taken[block.start : block.end])]
+            for block in free if 2 * len(free) > len(blocks) else ():
+                taken[block.start : block.end] = b"\1" * (block.end - block.start)
+                chosen.append(block)
+        chosen.sort(key=lambda block: block.start)
+        return [region for block in chosen[:MOST_BLOCKS] if (region := self._region(block))]
+
+    def lone(self, after: int) -> list[Region]:
+        """The only result of a search: a prominent link with values beside it, after the page's own name."""
+        for member in self._all_members():
+            holder = self._holder(member) if member.link and member.strength and member.start > after else None
+            around = takewhile(lambda each: self._is_apart(each, after), ancestors(holder)) if holder else ()
+            if elements := list(around):
+                element = next((each for each in elements if each.tag in _ITEMS), elements[-1])
+                region = self._region(_Block(member, element, *self._layout.span(element)))
+                return [region] if region else []
+        return []
+
+    def _is_apart(self, element: Element, name: int) -> bool:
+        start, end = self._layout.span(element)
+        return name < start < end <= start + _LONGEST_BLOCK // 3
+
+    def _is_hit(self, sighting: Sighting) -> bool:
+        """Menus link to formats and years, and sentences mention them; neither makes a record."""
+        if sighting.field.value_type.name == "NAME" or Clue.IN_PROSE in sighting.clues:
+            return False
+        is_slight = sighting.clues <= {Clue.KNOWN_VALUE, Clue.FORM_OF_VALUE, Clue.ALONE}
+        return not (is_slight and self._layout.link(sighting.start))
+
+    def _repeats(self) -> bool:
+        """Whether some field has values that are set alike, and far enough apart for a name to stand between."""
+        last: dict[Hashable, int] = {}
+        for hit in self._hits:
+            key = self._look(hit)
+            if hit.start - last.get(key, hit.start) > 1 and not self._all_spoken(last[key] + 1, hit.start):
+                return True
+            last[key] = hit.start
+        return False
+
+    def _all_spoken(self, start: int, end: int) -> bool:
+        readings = self._scan.readings
+        return all(at in readings and (readings[at].is_phrase or at in self._scan.labels) for at in range(start, end))
+
+    def _look(self, hit: Sighting) -> Hashable:
+        return hit.field, look(self._scan, hit.element) if hit.element else None
+
+    def _all_members(self) -> list[Member]:
+        if self._members is None:
+            self._members = members_of(self._scan, self._hits)
+        return self._members
+
+    def _between(self, start: int, end: int) -> list[Sighting]:
+        return self._hits[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def _hits_in(self, block: _Block) -> list[Sighting]:
+        return [hit for hit in self._between(block.start, block.end) if hit.start != block.member.start]
+
+    def _holder(self, member: Member) -> Element | None:
+        """The innermost element that holds both a member and a value outside it."""
+        after = bisect_left(self._starts, member.start + 1)
+        before = bisect_left(self._starts, member.start)
+        previous = self._starts[before - 1] if before else -1
+        following = self._starts[after] if after < len(self._starts) else len(self._layout.texts)
+        for element in ancestors(member.element):
+            start, end = self._layout.span(element)
+            if start <= previous or end > following:
+                return element if start < end else None
+        return None
+
+    def _blocks(self, members: list[Member]) -> list[_Block]:
+        held: dict[Element, list[Member]] = defaultdict(list)
+        for member in members:
+            if holder := self._holder(member):
+                held[holder].append(member)
+        spine = [each for holder, own in held.items() for each in self._spine(holder, own)]
+        if len(spine) < 2:
+            return []
+        blocks = self._alike(sorted(spine, key=lambda member: member.start))
+        self._extend(blocks)
+        blocks = [block for block in _neighbouring(blocks) if self._is_whole(block)]
+        return blocks if len(blocks) > 1 and self._is_listing(blocks) else []
+
+    def _spine(self, holder: Element, own: list[Member]) -> list[Member]:
+        """Of the members that share their values, the first names the record, unless the values repeat as they do."""
+        if len(own) == 1:
+            return own
+        looks = Counter(map(self._look, self._between(*self._layout.span(holder))))
+        return own if max(looks.values()) >= max(2, len(own) / 2) and self._alternate(own) else own[:1]
+
+    def _alternate(self, members: list[Member]) -> bool:
+        return members[0].strength > 0 or bool(self._between(members[0].start + 1, members[-1].start))
+
+    def _alike(self, spine: list[Member]) -> list[_Block]:
+        """A block for each member, all as many levels above their members as most can be."""
+        bounds = [-1, *(member.start for member in spine), len(self._layout.texts)]
+        climbs = [self._climb(member, bounds[n], bounds[n + 2]) for n, member in enumerate(spine)]
+        heights = Counter(sorted(map(len, climbs)))
+        height = heights.most_common(1)[0][0]
+        tops = [
+            (member, climb[height - 1]) for member, climb in zip(spine, climbs, strict=True) if len(climb) >= height
+        ]
+        tag = Counter(top.tag for _, top in tops).most_common(1)[0][0]
+        return [_Block(member, top, *self._layout.span(top)) for member, top in tops if top.tag == tag]
+
+    def _climb(self, member: Member, previous: int, following: int) -> list[Element]:
+        climb = [member.element]
+        for element in ancestors(member.element):
+            start, end = self._layout.span(element)
+            if start <= previous or end > following or element == self._layout.root:
+                break
+            climb += [element] if element != member.element else []
+        return climb
+
+    def _extend(self, blocks: list[_Block]) -> None:
+        """A record may go on through the siblings of its block: a `dd` after a `dt`, or further rows of a table."""
+        reach = 0
+        for block, following in zip(blocks, [*blocks[1:], None], strict=True):
+            parent, limit = block.element.parent, following.start if following else len(self._layout.texts)
+            if following and following.element.parent == parent:
+                if limit - block.end <= _LONGEST_GAP and not self._is_followed_by_twin(block, limit):
+                    reach, block.end = max(reach, limit - block.end), limit
+            elif isinstance(parent, Element):
+                block.end = max(block.end, min(block.end + reach, self._layout.span(parent)[1], limit))
+
+    def _is_followed_by_twin(self, block: _Block, limit: int) -> bool:
+        """An item that is set like the block is another record, even if its name was not found."""
+        if block.end == limit or block.element.tag == "tr" or not self._hits_in(block):
+            return False
+        return look(self._scan, self._layout.opener(block.end)) == look(self._scan, block.element)
+
+    def _is_whole(self, block: _Block) -> bool:
+        foreign = (at for at in self._own_names if block.start <= at < block.end and at != block.member.start)
+        return block.end - block.start <= _LONGEST_BLOCK and next(foreign, None) is None
+
+    def _is_listing(self, blocks: list[_Block]) -> bool:
+        """Sections of one record's page differ in what they hold; the records of a listing hold the same fields."""
+        members = [block.member for block in blocks]
+        names = {self._layout.texts[each.start] + self._layout.texts[each.end - 1] for each in members}
+        targets = {each.link.attr("href") for each in members if each.link and each.strength}
+        if 2 * max(len(names), len(targets)) <= max(len(blocks), 3):
+            return False
+        shared: dict[Hashable, list[str]] = defaultdict(list)
+        for block in blocks:
+            for key, raw in {self._look(hit): hit.raw for hit in self._hits_in(block)}.items():
+                shared[key].append(raw)
+        common = [raws for raws in shared.values() if len(raws) > 1 and 2 * len(raws) >= len(blocks)]
+        if 2 * sum(bool(each.link and each.strength) for each in members) > len(members):
+            return bool(common)
+        # A plain link or an unlinked heading needs more: values that differ, and in nearly every block.
+        return any(len(set(raws)) > 1 and 4 * len(raws) >= 3 * len(blocks) for raws in common)
+
+    def _merit(self, blocks: list[_Block]) -> tuple[float, int]:
+        filled = [block for block in blocks if self._hits_in(block)]
+        variety = len({self._layout.texts[block.member.start] for block in filled}) / len(filled)
+        return sum(1 + 2 * block.member.strength for block in filled) * (1 + variety), -blocks[0].member.start
+
+    def _region(self, block: _Block) -> Region | None:
+        scan, member = self._scan, block.member
+        link = member.link or member.element.select_one("a[href]") or block.element.select_one("a[href]:has(img)")
+        clues = {Clue.REPEATED_BLOCK, Clue.PICTURED} if member.pictured else {Clue.REPEATED_BLOCK}
+        region = Region(clues, [], block.start, block.end, block.element, (link and link.attr("href")) or "")
+        if Clue.LABEL in member.clues:
+            return region
+        name = name_in(scan, member.element, {Clue.BLOCK_NAME, *member.clues}, member.start)
+        region.sightings += [name] if name else []
+        return region if name else None
+
+
+def _neighbouring(blocks: list[_Block]) -> list[_Block]:
+    near = [after.start - before.end <= _LONGEST_GAP for before, after in zip(blocks, blocks[1:], strict=False)]
+    return [block for block, *sides in zip(blocks, [False, *near], [*near, False], strict=False) if any(sides)]

@@ -1,0 +1,97 @@
+"""Amounts of money: finding them in text, and reading them as their page's locale means them."""
+
+import re
+from collections import defaultdict
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from ontocrawl.observe.records.wording import CACHED, GeneralWords
+
+NUMBER = r"(?:\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d{1,2})?|\d(?:[\d.,٫٬]{0,14}\d)?|[.,]\d\d(?!\d))"
+_NUMBER = re.compile(NUMBER)
+_PLAIN = re.compile(r"\d{1,12}(\.(\d{1,2}|\d{4,8}))?")
+_SEPARATORS = str.maketrans("٫٬", ".,", "'’ ")
+_LETTER = r"[A-Za-zÀ-ɏͰ-ۿ]"
+
+
+class Amount(NamedTuple):
+    start: int
+    end: int
+    value: Decimal
+    sign: str
+
+
+@lru_cache(CACHED)
+def parse_number(text: str, thousandths: bool = False) -> Decimal | None:
+    """Three digits after a lone separator are thousands, unless the unit has `thousandths`."""
+    from price_parser.parser import parse_number
+
+    text = text.translate(_SEPARATORS)
+    decimal = text[-4:-3] in (".", ",") and (thousandths or text.startswith("0"))
+    return parse_number(text, text[-4] if decimal else None)
+
+
+class Money:
+    def __init__(self, general: GeneralWords) -> None:
+        self._codes: dict[str, list[str]] = defaultdict(list)
+        for line in general.texts("money", "currencySign"):
+            signs, _, codes = line.partition("=")
+            for sign in (*signs.split(), *codes.split()):
+                self._codes[sign] += [sign] if sign in codes.split() else codes.split()
+        self._thousandths = frozenset(general.texts("money", "dividedInThousandths"))
+        sign = "|".join(map(re.escape, sorted(self._codes, key=len, reverse=True))) or "(?!)"
+        self._before = re.compile(rf"(?:(?<!{_LETTER})|(?=\W))({sign})\.? ?$")
+        self._after = re.compile(rf"(?:[.,:] ?[-–]{{1,2}})? ?({sign})(?:(?<=€)(\d\d)(?![\d.,]))?(?!{_LETTER})")
+        self._lettered = frozenset(sign for sign in self._codes if len(sign) > 1)
+        symbols = "".join({sign[-1] for sign in self._codes if not sign[-1].isalpha() and sign[-1] != "."})
+        self._symbol = re.compile(rf"[{re.escape(symbols)}円元원](?:\s?[\d.,]|(?<=\d.)|(?<=\d\s.))")
+
+    def ends_with_sign(self, text: str) -> bool:
+        return bool(self._before.search(text, max(0, len(text) - 7)))
+
+    def seen_in(self, text: str) -> bool:
+        """A quick test of much text, which may say yes in vain."""
+        return bool(self._symbol.search(text)) or not self._lettered.isdisjoint(text.replace(".", " ").split())
+
+    def find(self, text: str) -> list[Amount]:
+        """Each number that has a currency sign beside it."""
+        amounts: list[Amount] = []
+        for number in _NUMBER.finditer(text):
+            start, end = number.span()
+            taken = amounts[-1].end if amounts else 0
+            if start < taken or text[end : end + 1] == "%":
+                continue
+            digits = number[0]
+            if mark := self._before.search(text, max(taken, start - 7), start):
+                start = mark.start()
+            elif mark := self._after.match(text, end):
+                end, digits = mark.end(), f"{digits},{mark[2]}" if mark[2] else digits
+            if mark and (value := parse_number(digits, self._in_thousandths(mark[1]))) is not None:
+                amounts.append(Amount(start, end, value, mark[1]))
+        return amounts
+
+    def read(self, text: str) -> Amount | None:
+        """An amount where one is expected, so that a bare number will do."""
+        if _PLAIN.fullmatch(text):
+            return Amount(0, len(text), Decimal(text), "")
+        if amounts := self.find(text):
+            return amounts[0]
+        number = _NUMBER.fullmatch(text.rstrip(",.-–* "))
+        value = parse_number(number[0]) if number else None
+        return None if value is None else Amount(0, len(text), value, "")
+
+    def code(self, sign: str, declared: str, territory: str) -> str:
+        """The ISO 4217 code that a sign means on a page. Such a code begins with that of its country."""
+        codes = self._codes.get(sign) or ([sign] if sign else [])
+        if not codes or declared in codes:
+            return declared
+        return next((code for code in codes if code[:2] == territory), codes[0])
+
+    def declared(self, text: str) -> str:
+        """The code in a field of embedded data."""
+        text = text.strip()
+        return text.upper() if re.fullmatch("[A-Za-z]{3}", text) else next(iter(self._codes.get(text, ())), "")
+
+    def _in_thousandths(self, sign: str) -> bool:
+        return self._codes[sign][0] in self._thousandths

@@ -1,0 +1,125 @@
+"""The name in an element's text, without the subtitle, format or byline that pages set beside it."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from turbohtml import Element
+
+from ontocrawl.observe.records.clues import Clue, Sighting
+from ontocrawl.observe.records.layout import ancestors, tidy
+from ontocrawl.observe.records.phrases import Words, unaccented, words
+from ontocrawl.observe.records.reading import Mark
+from ontocrawl.observe.records.scan import MOST_RUNS, Scan
+from ontocrawl.observe.records.wording import CACHED, Role
+
+RANK = re.compile(r"#\d{1,4}|\d{1,4}[.)]")
+_CLOSERS = ")]）】"
+_REMARK = re.compile(r" ?[(\[（【]([^()\[\]（）【】]*)[)\]）】]$")
+_CUT_SHORT = re.compile(r" ?(\.\.\.|…)$")
+_RESPONSIBILITY = re.compile(r" /( .*)?$")
+_EMPHASIS = frozenset({"em", "i", "b", "strong", "mark", "font", "u", "sup", "sub", "bdi", "abbr", "cite"})
+
+
+@lru_cache(CACHED)
+def name_key(name: str) -> Words:
+    """Equal for two ways of writing one name."""
+    if name[-1:] in _CLOSERS:
+        name = _REMARK.sub("", name) or name
+    return words(name if name.isascii() else unaccented(name))
+
+
+def name_in(scan: Scan, element: Element, clues: set[Clue], start: int) -> Sighting | None:
+    """The name that an element holds from run `start` on."""
+    layout, field = scan.layout, scan.wording.shape.name_field
+    end = min(layout.span(element)[1], start + MOST_RUNS)
+    while start < end - 1 and _is_preamble(scan, element, start):
+        start += 1
+    if start >= end:
+        return None
+    end = _name_end(scan, element, start, end) if end > start + 1 else end
+    raw = _in_full(layout.text(start, end), element)
+    parsed = scan.values.parse(field, trimmed(scan, raw), scan.locale)
+    return Sighting(field, parsed.values, raw, clues, start, end, element) if parsed else None
+
+
+def trimmed(scan: Scan, name: str) -> str:
+    """Less a closing "(Paperback)", and the " / by whom" of a library's title."""
+    if name[-1:] in _CLOSERS and (remark := _REMARK.search(name)) and remark.start():
+        said = words(remark[1])
+        if Role.VALUE in scan.wording.roles(said) or Role.KIND in scan.wording.whole(said):
+            name = name[: remark.start()]
+    if " /" in name and (cut := _RESPONSIBILITY.search(name)) and _names_people(scan, cut[1] or ""):
+        name = name[: cut.start()]
+    return name.strip(" ,;:|/–-") or name
+
+
+def _names_people(scan: Scan, text: str) -> bool:
+    said = words(text)
+    return not said or text.endswith(".") or ";" in text or Role.KEYWORD in scan.wording.whole(said[:1])
+
+
+def _is_preamble(scan: Scan, element: Element, at: int) -> bool:
+    """A rank, a label, a badge, or text for screen readers."""
+    layout = scan.layout
+    parent, reading = layout.parents[at], scan.readings.get(at)
+    if reading and at in scan.labels and reading.labels and reading.labels[0].claims:
+        return reading.labels[0].mark is Mark.COLON
+    if _voice(scan, element, at) == _voice(scan, element, at + 1):
+        return False
+    is_kind = bool(reading and reading.is_phrase and reading.marks)
+    return bool(RANK.fullmatch(layout.texts[at])) or (
+        parent != element and (is_kind or scan.has_word(parent, "unseen"))
+    )
+
+
+def _voice(scan: Scan, element: Element, at: int) -> Element:
+    """The element that sets a run's style, where emphasis and marked search terms do not count."""
+    for each in ancestors(scan.layout.parents[at]):
+        if each == element or not (
+            each.tag in _EMPHASIS or scan.has_word(each, "highlight") or _is_bare_span(scan, each)
+        ):
+            return each
+    return element
+
+
+def _is_bare_span(scan: Scan, element: Element) -> bool:
+    """A span without attributes in the midst of its parent's own text."""
+    start, end = scan.layout.span(element)
+    beside = scan.layout.parents[end : end + 1]
+    return element.tag == "span" and not len(element.attrs) and element.parent in beside and start < end
+
+
+def _name_end(scan: Scan, element: Element, start: int, end: int) -> int:
+    """A name ends with its line, at a byline, or where another voice takes over for good."""
+    layout = scan.layout
+    end = min(end, layout.line_end(start, MOST_RUNS))
+    voices = [_voice(scan, element, at) for at in range(start, end)]
+    for at in range(start + 1, end):
+        resumes = at + 1 < end and voices[at + 1 - start] == voices[0] and layout.texts[at + 1][0].isalnum()
+        if _opens_byline(scan, at) or (voices[at - start] != voices[0] and not resumes):
+            return at
+    return end
+
+
+def _opens_byline(scan: Scan, at: int) -> bool:
+    reading, previous = scan.readings.get(at), scan.layout.parents[at - 1]
+    if not reading or not reading.labels or previous.tag == "mark" or scan.has_word(previous, "highlight"):
+        return False
+    label = reading.labels[0]
+    return (
+        any(field.is_list for field, _ in label.claims)
+        and label.mark is not Mark.LOOSE
+        and label.start <= len(label.text) + 2
+    )
+
+
+def _in_full(name: str, element: Element) -> str:
+    """A name that a listing has cut short is often whole in a tooltip or in the text of its picture."""
+    cut = _CUT_SHORT.search(name) if name[-1] in ".…" else None
+    for holder in islice(ancestors(element), 4) if cut and cut.start() else ():
+        described = [holder, *holder.select("[title], img[alt], [aria-label]")[:10]]
+        texts = (tidy(each.attr(name) or "") for each in described for name in ("title", "alt", "aria-label"))
+        if cut and (whole := next((text for text in texts if text.startswith(name[: cut.start()])), name)) != name:
+            return whole
+    return name

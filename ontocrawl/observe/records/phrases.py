@@ -1,0 +1,75 @@
+"""Finding known phrases in short text, in any script and whatever the case and accents."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+Words = tuple[str, ...]
+
+# Thai, kana and Han are written without spaces, so there each character counts as a word.
+UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
+WORD = re.compile(rf"[^\W\d_{UNSPACED}]+|\d+|[{UNSPACED}]")
+_ASCII_WORD = re.compile(r"[a-z]+|[0-9]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Letters that Unicode does not decompose, and the Arabic forms of two Persian letters.
+_PLAIN_LETTERS = str.maketrans("ıłøđیک", "ilodيك")
+
+
+def fold(text: str) -> str:
+    """Lower case of the same length, so that a position in it is a position in `text`."""
+    return text.replace("İ", "i").lower()
+
+
+def words(text: str) -> Words:
+    return tuple(_ASCII_WORD.findall(text.lower()) if text.isascii() else WORD.findall(fold(text)))
+
+
+def unaccented(text: str) -> str:
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_PLAIN_LETTERS)
+    return unicodedata.normalize("NFC", plain)
+
+
+def spellings(phrase: str) -> set[Words]:
+    """A phrase as it is, without its accents, and with the plural ending that most of the web's languages share."""
+    forms = {form for text in (phrase, unaccented(fold(phrase))) if (form := words(text))}
+    return forms | {(*form[:-1], form[-1] + "s") for form in forms if len(form[-1]) > 3}
+
+
+class Found(NamedTuple, Generic[T]):
+    start: int
+    end: int
+    meaning: T
+
+
+class Phrases(Generic[T]):
+    """Phrases with what each means."""
+
+    def __init__(self, entries: Iterable[tuple[str, T]]) -> None:
+        meanings: dict[Words, dict[T, None]] = defaultdict(dict)
+        lengths: dict[str, set[int]] = defaultdict(set)
+        for phrase, meaning in entries:
+            for form in spellings(phrase):
+                meanings[form][meaning] = None
+                lengths[form[0]].add(len(form))
+        self._meanings = {form: tuple(each) for form, each in meanings.items()}
+        self._lengths = {word: sorted(each, reverse=True) for word, each in lengths.items()}
+
+    def exactly(self, text: Words) -> Sequence[T]:
+        return self._meanings.get(text, ())
+
+    def within(self, text: Words) -> list[Found[T]]:
+        """Each phrase in the text, by word positions, less those that lie inside a longer one."""
+        if self._lengths.keys().isdisjoint(text):
+            return []
+        found: list[Found[T]] = []
+        covered = 0
+        for start, word in enumerate(text):
+            for length in self._lengths.get(word, ()):
+                end = start + length
+                if covered < end <= len(text) and (meanings := self._meanings.get(text[start:end])):
+                    found.extend(Found(start, end, meaning) for meaning in meanings)
+                    covered = end
+        return found

@@ -1,0 +1,124 @@
+"""From text to a value of a field's type."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ontocrawl.observe.records.clues import Clue, Value
+from ontocrawl.observe.records.dates import Dates
+from ontocrawl.observe.records.locales import PageLocale, language_code
+from ontocrawl.observe.records.money import NUMBER, Money, parse_number
+from ontocrawl.observe.records.people import People, organisation
+from ontocrawl.observe.records.wording import CACHED, Wording
+from ontocrawl.ontology.shape import Field, ValueType
+
+LONGEST_VALUE = 300
+ISBN_13 = re.compile(r"(?<!\d)97[89](?:[- ‐–]?\d){10}(?!\d)")
+_ISBN_10 = re.compile(r"(?<![\d-])\d(?:[- ‐–]?\d){8}[- ‐–]?[\dXx](?![\dA-Za-z])")
+_NUMBER = re.compile(NUMBER)
+_LIST_SEPARATOR = re.compile(r" ?[,;|/、，\n] ?")
+
+
+class Parsed(NamedTuple):
+    values: tuple[Value, ...]
+    currency: str = ""
+    others: tuple[str, ...] = ()
+
+
+class Spotted(NamedTuple):
+    """A value that shows its type by its form alone, and where in the text it is."""
+
+    field: Field
+    start: int
+    end: int
+    parsed: Parsed
+    clue: Clue
+
+
+@lru_cache(CACHED)
+def isbn_13(text: str) -> str | None:
+    from stdnum import isbn
+
+    try:
+        number: str = isbn.validate(re.sub(r"\W", "", text), convert=True)
+    except ValueError:
+        return None
+    return number if len(set(number[3:12])) > 1 else None  # A row of zeros passes the check, and stands for "none".
+
+
+class Values:
+    def __init__(self, wording: Wording, money: Money) -> None:
+        self.money = money
+        self.dates = Dates(term.language.partition("-")[0] for field in wording.fields for term in field.terms)
+        self.people = People(wording)
+        self.patterns = {field: _compiled(field.patterns) for field in wording.fields if field.patterns}
+        plain = [field for field in wording.fields if not field.patterns]
+        self._amounts, self._isbns, self._dates = (
+            [field for field in plain if field.value_type is kind]
+            for kind in (ValueType.MONEY, ValueType.ISBN, ValueType.DATE)
+        )
+        self.parse = lru_cache(CACHED)(self._parse)
+
+    def spot(self, text: str, locale: PageLocale) -> Iterator[Spotted]:
+        """The amounts, ISBNs and dates in a text that has digits."""
+        for amount in self.money.find(text) if self._amounts else ():
+            parsed = Parsed((amount.value,), amount.sign)
+            yield from (Spotted(field, amount.start, amount.end, parsed, Clue.CURRENCY_SIGN) for field in self._amounts)
+        for match in ISBN_13.finditer(text) if self._isbns and "97" in text else ():
+            if number := isbn_13(match[0]):
+                yield from (Spotted(field, *match.span(), Parsed((number,)), Clue.CHECK_DIGIT) for field in self._isbns)
+        if self._dates and (date := self.dates.find(text, locale)):
+            parsed = Parsed((date.iso,))
+            yield from (Spotted(field, date.start, date.end, parsed, Clue.FORM_OF_VALUE) for field in self._dates)
+
+    def spot_patterns(self, text: str, locale: PageLocale) -> Iterator[Spotted]:
+        """Matches of the ontology's patterns. One of digits alone could be any number, so it needs a keyword."""
+        for field, patterns in self.patterns.items():
+            match = next(filter(None, (pattern.search(text) for pattern in patterns)), None)
+            if match and not _NUMBER.fullmatch(match[0].strip()) and (parsed := self.parse(field, match[0], locale)):
+                yield Spotted(field, *match.span(), parsed, Clue.PATTERN)
+
+    def _parse(self, field: Field, text: str, locale: PageLocale) -> Parsed | None:
+        """The value in a text that something says is the field's."""
+        if field in self.patterns:
+            match = next(filter(None, (pattern.search(text) for pattern in self.patterns[field])), None)
+            text = next(filter(None, match.groups()), match[0]) if match else ""
+        if not text or len(text) > LONGEST_VALUE:
+            return None
+        if field.value_type is ValueType.PERSON:
+            named = self.people.read(field, text)
+            return Parsed(named.people[: field.most], others=named.others) if named.people or named.others else None
+        if field.value_type is ValueType.MONEY:
+            amount = self.money.read(text)
+            return Parsed((amount.value,), amount.sign) if amount else None
+        pieces = _LIST_SEPARATOR.split(text)[: field.most] if field.is_list else [text]
+        values = [value for piece in pieces if (value := self._one(field.value_type, piece, locale)) not in (None, "")]
+        return Parsed(tuple(dict.fromkeys(value for value in values if value is not None))) if values else None
+
+    def _one(self, value_type: ValueType, text: str, locale: PageLocale) -> Value | None:
+        match value_type:
+            case ValueType.ISBN:
+                matches = (match for pattern in (ISBN_13, _ISBN_10) for match in pattern.finditer(text))
+                return next(filter(None, (isbn_13(match[0]) for match in matches)), None)
+            case ValueType.DATE:
+                date = self.dates.find(text, locale, expected=True)
+                return date.iso if date else None
+            case ValueType.INTEGER | ValueType.NUMBER:
+                digits = _NUMBER.search(text, 0, 60)
+                number = parse_number(digits[0]) if digits else None
+                if number is None or value_type is ValueType.NUMBER:
+                    return number
+                return int(number) if number == int(number) else None
+            case ValueType.LANGUAGE:
+                return language_code(text, locale.language)
+            case ValueType.ORGANIZATION:
+                date = self.dates.find(text, locale)
+                return None if date and date.start < 4 else organisation(text)
+        return text.strip(" :;,|") if any(map(str.isalnum, text)) else None
+
+
+def _compiled(patterns: tuple[str, ...]) -> list[Any]:
+    import re2
+
+    return [re2.compile(pattern) for pattern in patterns]
