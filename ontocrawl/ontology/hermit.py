@@ -1,18 +1,13 @@
 """A full OWL 2 DL check with the HermiT reasoner, which owlready2 carries and Java runs."""
 
-import io
 import re
 import shutil
-
-from pyoxigraph import RdfFormat, serialize
 
 from ontocrawl.errors import ServiceError
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.findings import Finding, Severity
 from ontocrawl.ontology.standalone import standalone
-
-_IRI = "urn:ontocrawl:checked"
-_OWLREADY = "http://www.lesfleursdunormal.fr/static/_downloads/owlready_ontology.owl"
+from ontocrawl.ontology.world import load_world
 
 
 def hermit_findings(domain: Domain) -> list[Finding]:
@@ -24,12 +19,8 @@ def hermit_findings(domain: Domain) -> list[Finding]:
         )
     import owlready2
 
-    # owlready2 would download any import, and import any Python module that its own annotations name.
-    triples = (triple for triple in standalone(domain, _IRI) if _OWLREADY not in str(triple))
-    source = io.BytesIO(serialize(triples, format=RdfFormat.N_TRIPLES) or b"")
-    world = owlready2.World()
+    world = load_world(standalone(domain, "urn:ontocrawl:checked"))
     try:
-        world.get_ontology(_IRI).load(fileobj=source, format="ntriples")
         owlready2.sync_reasoner_hermit(world, debug=0, ignore_unsupported_datatypes=True)
         empty = sorted(each.iri for each in world.inconsistent_classes() if each is not owlready2.Nothing)
     except owlready2.OwlReadyInconsistentOntologyError:
