@@ -5,8 +5,9 @@ import resource
 import signal
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 
 import pyoxigraph as ox
@@ -61,16 +62,23 @@ class _Buffer(io.BytesIO):
 def answer_jobs(parent: Parent) -> None:
     policy: Policy = parent.receive()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with suppress(ValueError):  # The system has a lower limit already, or (macOS) none of this kind.
-        resource.setrlimit(resource.RLIMIT_DATA, (policy.megabytes * 2**20,) * 2)
-    open_snapshot = lru_cache(1)(ox.Store.read_only)
+    open_snapshot, limit_memory = lru_cache(1)(ox.Store.read_only), cache(_limit_memory)
     while True:
         job: Job = parent.receive()
         # The alarm ends this process. Unlike a timer in the server, it still rings if the server is killed.
         signal.setitimer(signal.ITIMER_REAL, policy.seconds)
-        answer = _answer(job, Graph(open_snapshot(job.files), job.prefixes, {}), policy)
+        graph = Graph(open_snapshot(job.files), job.prefixes, {})
+        limit_memory(policy.megabytes)
+        answer = _answer(job, graph, policy)
         signal.setitimer(signal.ITIMER_REAL, 0)
         parent.send(answer)
+
+
+def _limit_memory(megabytes: int) -> None:
+    """Counted from what an open store takes, which depends on the number of cores. Only Linux has such a limit."""
+    with suppress(OSError, ValueError):
+        taken = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_DATA, (taken + megabytes * 2**20,) * 2)
 
 
 def _answer(job: Job, graph: Graph, policy: Policy) -> Answer:
