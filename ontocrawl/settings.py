@@ -44,6 +44,8 @@ class Settings:
     """Regular expressions. If there are any, a link must match one."""
     exclude: tuple[str, ...] = ()
     """Regular expressions that no link may match."""
+    demo: bool = False
+    """The seeds are the bundled web's, which never shares a store with anything else."""
     refresh: float | None = None
     """Revisit pages that were fetched more than this many seconds ago."""
 

@@ -45,7 +45,8 @@ def run(
             if starts:
                 raise InputError("The demo has seeds of its own. Leave out either it or yours.")
             # Its sites share one host, which is this machine.
-            starts, settings = stack.enter_context(demo_web()), {"delay": 0} | settings | {"per_host": 8}
+            starts = stack.enter_context(demo_web())
+            settings |= {"delay": settings.get("delay") or 0, "per_host": 8, "demo": True}
         return _finish(
             crawl(starts, folder, _choice(ontology, imports, focus), _settings(settings), progress), progress
         )
@@ -108,8 +109,8 @@ def _choice(ontology: str | Path | None, imports: str | None, focus: str | Itera
 
 def _settings(given: dict[str, Any]) -> Settings:
     """A choice may be given by its name, a path as text, and a single pattern without a list around it."""
-    defaults, values = Settings(), dict(given)
-    for name, value in given.items():
+    defaults, values = Settings(), {name: value for name, value in given.items() if value is not None}
+    for name, value in values.items():
         default = getattr(defaults, name, None)
         if isinstance(default, Enum):
             values[name] = _member(type(default), value)

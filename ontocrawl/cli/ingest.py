@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+import ontocrawl
 from ontocrawl.cli.display import print_summary, watch
 from ontocrawl.cli.options import FocusOption, ImportsOption, OntologyOption, StoreOption, WorkersOption
-from ontocrawl.settings import DEFAULT_STORE, Settings
+from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
 
@@ -24,14 +25,16 @@ def ingest(
     workers: WorkersOption = None,
 ) -> None:
     """Analyse WARC files and saved pages as if they had been crawled."""
-    import asyncio
-
-    from ontocrawl.crawl.ingest import ingest
-    from ontocrawl.crawl.replay import OntologyChoice
-
     with watch() as progress:
-        choice = OntologyChoice(ontology, imports, focus or ())
-        summary = asyncio.run(ingest(paths, store, choice, Settings(workers=workers), progress))
+        summary = ontocrawl.ingest(
+            paths,
+            store=store,
+            ontology=ontology,
+            imports=imports,
+            focus=focus or (),
+            progress=progress,
+            workers=workers,
+        )
     print_summary(summary)
 
 
@@ -47,11 +50,8 @@ def reload(
     workers: WorkersOption = None,
 ) -> None:
     """Decide every page, form and record anew with the ontology as it is now. Nothing is fetched."""
-    import asyncio
-
-    from ontocrawl.crawl.replay import OntologyChoice, reload
-
     with watch() as progress:
-        choice = OntologyChoice(file, imports, focus or ())
-        changes = asyncio.run(reload(store, choice, Settings(workers=workers), progress))
+        changes = ontocrawl.reload(
+            file, store=store, imports=imports, focus=focus or (), progress=progress, workers=workers
+        )
     print(f"Reloaded: {changes}.")

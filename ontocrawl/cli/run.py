@@ -1,13 +1,15 @@
 """`run`: the crawl."""
 
 import re
-from contextlib import ExitStack
-from dataclasses import replace
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+import ontocrawl
 from ontocrawl.cli.display import print_summary, watch
 from ontocrawl.cli.options import (
     DelayOption,
@@ -18,6 +20,7 @@ from ontocrawl.cli.options import (
     WorkersOption,
     parse_headers,
 )
+from ontocrawl.cli.serve import PortOption, wait_at
 from ontocrawl.errors import InputError
 from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE, Goal, Render, Settings, Strategy
 
@@ -43,6 +46,8 @@ def run(
     store: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The store's folder.", show_default=str(DEFAULT_STORE))
     ] = None,
+    serve: Annotated[bool, typer.Option("--serve", help="Show the graph in a browser during the crawl.")] = False,
+    port: PortOption = None,
     max_pages: Annotated[int, _option("Where to go", "N", "Pages to fetch in this call.")] = Settings.max_pages,
     max_pages_per_site: Annotated[int | None, _option("Where to go", "N", "Pages to fetch from any one site.")] = None,
     max_depth: Annotated[int | None, _option("Where to go", "N", "Links to follow from a seed; 0 for none.")] = None,
@@ -71,45 +76,51 @@ def run(
     ray: Annotated[str | None, _option("Fetching", "ADDRESS", "Fetch and analyse on this Ray cluster.")] = None,
 ) -> None:
     """Crawl toward the ontology's domain, and store what is found."""
-    import asyncio
-
-    from ontocrawl.crawl.replay import OntologyChoice
-    from ontocrawl.crawl.run import crawl
     from ontocrawl.crawl.seeds import read_seeds
 
-    settings = Settings(
-        max_pages=max_pages,
-        max_pages_per_site=max_pages_per_site,
-        max_depth=max_depth,
-        strategy=strategy,
-        goal=goal,
-        same_site=same_site,
-        include=tuple(include or ()),
-        exclude=tuple(exclude or ()),
-        refresh=None if refresh is None else _parse_age(refresh),
-        delay=Settings.delay if delay is None else delay,
-        per_host=per_host,
-        timeout=timeout,
-        user_agent=user_agent,
-        headers=parse_headers(header),
-        render=render,
-        chromium=chromium,
-        workers=workers,
-        ray=ray,
-    )
     starts = [*(urls or ()), *(read_seeds(seeds) if seeds else ())]
-    folder = store or (DEMO_STORE if demo else DEFAULT_STORE)
-    with ExitStack() as stack:
-        if demo:
-            from ontocrawl.demo import demo_web
-
-            if starts:
-                raise InputError("--demo has seeds of its own. Leave out either it or yours.")
-            starts, settings = list(stack.enter_context(demo_web())), replace(settings, delay=delay or 0, per_host=8)
+    store = store or (DEMO_STORE if demo else DEFAULT_STORE)
+    with _page(store, port) if serve else nullcontext() as page:
         with watch() as progress:
-            choice = OntologyChoice(ontology, imports, focus or ())
-            summary = asyncio.run(crawl(starts, folder, choice, settings, progress))
-    print_summary(summary)
+            summary = ontocrawl.run(
+                starts,
+                store=store,
+                ontology=ontology,
+                imports=imports,
+                focus=focus or (),
+                demo=demo,
+                progress=progress,
+                max_pages=max_pages,
+                max_pages_per_site=max_pages_per_site,
+                max_depth=max_depth,
+                strategy=strategy,
+                goal=goal,
+                same_site=same_site,
+                include=include or (),
+                exclude=exclude or (),
+                refresh=None if refresh is None else _parse_age(refresh),
+                delay=delay,
+                per_host=per_host,
+                timeout=timeout,
+                user_agent=user_agent,
+                headers=parse_headers(header),
+                render=render,
+                chromium=chromium,
+                workers=workers,
+                ray=ray,
+            )
+        print_summary(summary)
+        if page and sys.stdin.isatty():
+            wait_at(page)
+
+
+@contextmanager
+def _page(store: Path, port: int | None) -> Iterator[str]:
+    from ontocrawl.serve.server import serving
+
+    with serving(store, port) as url:
+        print(f"Follow the crawl at {url}", file=sys.stderr)
+        yield url
 
 
 def _parse_age(text: str) -> float:

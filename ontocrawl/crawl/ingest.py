@@ -10,6 +10,7 @@ from ontocrawl.crawl.replay import OntologyChoice, open_store
 from ontocrawl.crawl.runs import Run, Summary
 from ontocrawl.crawl.versions import Standing
 from ontocrawl.errors import InputError
+from ontocrawl.rdf import PROV, iri
 from ontocrawl.settings import Settings
 from ontocrawl.web.files import FileReader, find_files
 from ontocrawl.web.messages import Response
@@ -20,9 +21,11 @@ async def ingest(
 ) -> Summary:
     """A file that cannot be read is reported at the end, after the others are in."""
     files = find_files(paths)
-    reader = FileReader(settings.max_bytes, progress.dropped)
     problems: list[InputError] = []
     async with open_store(folder, ontology, settings, progress) as store:
+        reader = FileReader(
+            settings.max_bytes, progress.dropped, lambda url: store.graph.value(iri(url), PROV.hadPrimarySource)
+        )
         async with open_pipeline(store, settings, progress) as pipeline:
             run = Run(store, "ingest")
             progress.activity = "Ingesting"

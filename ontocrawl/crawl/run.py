@@ -19,7 +19,8 @@ from ontocrawl.crawl.replay import OntologyChoice, open_store
 from ontocrawl.crawl.runs import Run, Summary
 from ontocrawl.crawl.scope import Scope, compile_pattern
 from ontocrawl.crawl.seeds import parse_seed
-from ontocrawl.errors import ServiceError
+from ontocrawl.errors import InputError, ServiceError
+from ontocrawl.graph.access import read_store
 from ontocrawl.graph.graph import Graph, node
 from ontocrawl.graph.layout import Layout
 from ontocrawl.graph.store import Store
@@ -39,16 +40,24 @@ async def crawl(
         compile_pattern(pattern)
     if not own and not Layout(folder).exists():
         raise no_seeds()
+    if settings.demo and Layout(folder).exists():
+        _refuse_real_store(folder)
     async with open_store(folder, ontology, settings, progress) as store:
         plan = make_plan(store.graph, own, [], settings)
         async with _machinery(store, plan, progress) as (fetcher, pipeline):
-            run = Run(store, "run", plan.facts())
+            run = Run(store, "demo" if settings.demo else "run", plan.facts())
             stopped = await _crawl(store, fetcher, pipeline, plan, run, progress)
         failure = seed_failure(store.graph, plan.seeds, settings.max_redirects)
         summary = run.finish("no seed could be fetched" if failure else stopped, progress)
     if failure:
         raise failure
     return summary
+
+
+def _refuse_real_store(folder: Path) -> None:
+    with read_store(folder) as reader:
+        if any(row["command"] in ("run", "ingest") for row in reader.graph.select("crawl/commands")):
+            raise InputError(f"{folder} holds a real crawl, and the demo stays apart. Leave out --store.")
 
 
 @asynccontextmanager

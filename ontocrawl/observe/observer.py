@@ -87,6 +87,8 @@ def describe_response(response: Response, facts: Facts) -> None:
         RDFS.comment: _text(response.detail),
         OC.redirectsTo: iri(target) if target else None,
         OC.digest: literal(digest(response)) if is_page else None,
+        OC.fetchedAs: _text(response.spelling),
+        PROV.hadPrimarySource: iri(response.file) if response.file else None,
         OC.etag: _text(response.header("etag")),
         OC.lastModified: _text(response.header("last-modified")),
         OC.rendered: literal(True) if response.rendered else None,

@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 
 from isal import isal_zlib
 
-from ontocrawl.web.messages import Response
+from ontocrawl.web.messages import Response, Role
 
 _GZIP = 31
 _GZIP_MAGIC = b"\x1f\x8b\x08"
@@ -21,7 +21,9 @@ _FILE_BYTES = 2**30
 _READ_BYTES = 2**15
 # The first three describe the body as it travelled, not as it is kept. Cookies are secrets.
 _UNKEPT = frozenset({"content-encoding", "transfer-encoding", "content-length", "set-cookie"})
-_NOTES = {name: f"Ontocrawl-{name.title()}" for name in ("problem", "detail", "run", "entry", "role")}
+_NOTES = {
+    name: f"Ontocrawl-{name.title()}" for name in ("problem", "detail", "run", "entry", "role", "file", "spelling")
+}
 _RENDERED = "Ontocrawl-Rendered"
 
 
@@ -96,6 +98,12 @@ class Archive:
 
     def _path(self, number: int) -> Path:
         return self._folder / f"{number:06}.warc.gz"
+
+
+def read_role(record: Any) -> str:
+    """What a record of warcio's was fetched as, so that ingesting another store's archive tells sitemaps from pages."""
+    role: str = record.rec_headers.get(_NOTES["role"], "")
+    return role if role in set(Role) else ""
 
 
 def _inflate(data: mmap.mmap, offset: int) -> tuple[bytes, int]:

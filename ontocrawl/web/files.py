@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import turbohtml
 
 from ontocrawl.errors import InputError
 from ontocrawl.web import urls
+from ontocrawl.web.archive import read_role
 from ontocrawl.web.messages import Response, timestamp
 
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
@@ -37,10 +38,12 @@ def find_files(paths: Iterable[Path]) -> list[Path]:
 
 
 class FileReader:
-    def __init__(self, max_bytes: int, dropped: Counter[str]) -> None:
+    def __init__(self, max_bytes: int, dropped: Counter[str], file_of: Callable[[str], str | None]) -> None:
+        """`file_of` gives the saved page, if any, that a URL was given to before."""
         self._max_bytes = max_bytes
         self._dropped = dropped
-        self._claimed: set[str] = set()
+        self._file_of = file_of
+        self._claims: dict[str, str] = {}
 
     def read(self, path: Path) -> Iterator[Response]:
         try:
@@ -53,12 +56,12 @@ class FileReader:
     def _read_page(self, path: Path) -> Response:
         with path.open("rb") as file:
             body = file.read(self._max_bytes + 1)
-        url = _declared_url(body)
-        if not url or url in self._claimed:  # Many pages of a site share one <base>, and each must be kept.
-            url = urls.resolve(path.as_uri()) or path.as_uri()
-        self._claimed.add(url)
+        own = urls.resolve(path.as_uri()) or path.as_uri()
+        url = _declared_url(body) or own
+        if self._claims.setdefault(url, self._file_of(url) or own) != own:
+            url = own  # Many pages of a site share one <base>, and each must be kept.
         saved_at = timestamp(datetime.fromtimestamp(path.stat().st_mtime, UTC))
-        return self._within_limit(Response(url, 200, _HTML, body, saved_at))
+        return self._within_limit(Response(url, 200, _HTML, body, saved_at, file=own))
 
     def _read_warc(self, path: Path) -> Iterator[Response]:
         from warcio.archiveiterator import WARCIterator
@@ -74,7 +77,8 @@ class FileReader:
                 raise InputError(f"{path} is not a whole WARC file: {problem}") from error
 
     def _read_record(self, record: Any) -> Response | None:
-        url, http = urls.resolve(record.rec_headers.get("WARC-Target-URI", "")), record.http_headers
+        written, http = record.rec_headers.get("WARC-Target-URI", ""), record.http_headers
+        url = urls.resolve(written)
         if not url:
             self._dropped["not-a-web-url"] += 1
             return None
@@ -91,7 +95,10 @@ class FileReader:
                 self._dropped["damaged-record"] += 1
                 return None
         headers = tuple(http.headers) if http else (("Content-Type", record.content_type or ""),)
-        return self._within_limit(Response(url, status, headers, body, fetched_at))
+        spelling = written if written != url and "@" not in written else ""  # A password is not to be kept.
+        return self._within_limit(
+            Response(url, status, headers, body, fetched_at, spelling=spelling, role=read_role(record))
+        )
 
     def _within_limit(self, response: Response) -> Response:
         if len(response.body) <= self._max_bytes:
@@ -106,8 +113,7 @@ def _declared_url(body: bytes) -> str | None:
         (element.attr("href") or "") if (element := document.select_one(selector)) else ""
         for selector in ("base[href]", "link[rel~=canonical i][href]")
     )
-    # A canonical link names the page itself, while a <base> often names only its folder.
-    for url in (canonical and urls.resolve(canonical, urls.resolve(base) or "about:blank"), urls.resolve(base)):
-        if url and urls.is_web(url):
-            return url
-    return None
+    base = urls.resolve(base) or ""
+    canonical = (canonical and urls.resolve(canonical, base or "about:blank")) or ""
+    names_only_a_folder = base.endswith("/")
+    return next(filter(urls.is_web, (canonical, base) if names_only_a_folder else (base, canonical)), None)

@@ -55,6 +55,10 @@ class Response:
     """The IRI of the run that asked."""
     entry: str = ""
     """The IRI of the deep-web entry whose submission led here, if any."""
+    file: str = ""
+    """The file URL of the saved page that it was read from, if any."""
+    spelling: str = ""
+    """The URL as another program's WARC file wrote it, if that differs."""
     rendered: bool = False
     """The body is a browser's DOM, after scripts ran."""
     role: str = ""
