@@ -151,12 +151,16 @@ class _Walk:
 
     def _text(self, text: str, role: Role) -> None:
         last = self.pieces[-1] if self.pieces else None
-        if last and (last.line, last.role, last.cell, last.label) == (self.line, role, self.cell, self.label):
-            # A new node after a colon, or one that opens a bracket, is a remark or the next label.
-            if len(last.text) < _LONG_TEXT and not last.text.rstrip().endswith(":") and not is_remark(text):
-                last.text += text
-                return
-        if text and not text.isspace():
+        if (
+            last
+            and (last.line, last.role, last.cell, last.label) == (self.line, role, self.cell, self.label)
+            and len(last.text) < _LONG_TEXT
+            # A new node after a colon, or one that opens a bracket, is the next label or a remark.
+            and not last.text.rstrip().endswith(":")
+            and not is_remark(text)
+        ):
+            last.text += text
+        elif text and not text.isspace():
             self._add(role, text)
 
     def _control(self, control: Control) -> None:

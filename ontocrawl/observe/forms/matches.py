@@ -1,4 +1,4 @@
-"""Measure how each field's words meet the ontology. `queries/decide/` scores these candidates and keeps the good ones."""
+"""Measure how each field's words meet the ontology. `queries/decide/` scores these candidates."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -59,11 +59,10 @@ class Matcher:
         return understood
 
     def boxes_beside(self, understood: Sequence[Understanding]) -> dict[int, int]:
-        """For each menu with an option that names a property: the text box next to it, which it may govern."""
+        """For each menu whose options name properties: the text box next to it, which it may govern."""
         boxes: dict[int, int] = {}
         for at, each in enumerate(understood):
-            options = [self._concepts.get(one.concept) for one in each.candidates if one.value is not None]
-            if any(concept and concept.kind is Kind.PROPERTY for concept in options) and "sort" not in each.groups:
+            if self._lists_properties(each):
                 near = [box for box in (at + 1, at - 1, at + 2, at - 2) if 0 <= box < len(understood)]
                 free = [
                     box for box in near if understood[box].field.control.type in BOXES and box not in boxes.values()
@@ -73,6 +72,14 @@ class Matcher:
                 if free:
                     boxes[at] = free[0]
         return boxes
+
+    def _lists_properties(self, each: Understanding) -> bool:
+        """Two options name properties, or one does and another is a "keyword" or an "all fields"."""
+        named = [self._concepts.get(one.concept) for one in each.candidates if one.value is not None]
+        count = sum(concept is not None and concept.kind is Kind.PROPERTY for concept in named)
+        if count == 1 and len(each.field.options) <= 8:
+            count += "query" in self._groups.find(words_of(" ".join(option.text for option in each.field.options)))
+        return count > 1 and "sort" not in each.groups
 
     def _understand(self, field: Field, previous: Understanding | None, language: str) -> Understanding:
         label, name = words_of(field.label.text)[:_MOST_WORDS], words_of_name(field.control.name[-80:])
@@ -123,15 +130,18 @@ class Matcher:
         found = []
         for option in field.options[field.label.source in ("option", "beside") :]:
             if 0 < len(words := words_of(option.text)) <= 6:
-                hits = self._terms.find(words, language, False)
+                hits = [hit for hit in self._terms.find(words, language, False) if not self._frames(hit, words)]
                 found += [replace(self._candidate(hit, hits, words, OC.InOption), value=option.value) for hit in hits]
         return _distinct(sorted(found, key=lambda one: -one.coverage))[:_MOST_OPTIONS_MATCHED]
 
+    def _frames(self, hit: Hit, words: Words) -> bool:
+        """Words such as "from" and "by" name a concept only where they are the whole label."""
+        return all(self._groups.of_word(word) & _FRAMING for word in words[hit.start : hit.end])
+
     def _candidate(self, hit: Hit, hits: Sequence[Hit], words: Words, place: Term) -> Candidate:
         groups = [self._groups.of_word(word) for word in words]
-        own = groups[hit.start : hit.end]
-        if all(each & _FRAMING for each in own):
-            return Candidate(hit.concept, hit.by, place, round(len(own) / len(words), 2), True)
+        if self._frames(hit, words):
+            return Candidate(hit.concept, hit.by, place, round((hit.end - hit.start) / len(words), 2), True)
         matched = {at for each in hits for at in range(each.start, each.end)}
         telling = matched | {at for at, each in enumerate(groups) if not each & _FRAMING}
         is_common = self._groups.is_common(words[hit.start : hit.end])

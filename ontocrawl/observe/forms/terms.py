@@ -70,12 +70,13 @@ class Terms:
         found: list[Hit] = []
         at = 0
         while at < len(words):
-            hits = [*self._exact(plain, at, language), *self._stemmed(words, plain, at, language)]
+            hits = [*self._exact(plain, at, language)]
+            reach = max((hit.end for hit in hits), default=at)
+            hits += [hit for hit in self._stemmed(words, plain, at, language) if hit.end > reach]
             if not hits and loosely:
                 hits = [*self._in_compound(plain[at], at)] or [*self._related(plain[at], at, language)]
             end = max((hit.end for hit in hits), default=at + 1)
-            longest = [hit for hit in hits if hit.end == end]
-            found += [hit for hit in longest if hit.by != OC.ByStem] or longest
+            found += [hit for hit in hits if hit.end == end]
             at = end
         return tuple(found)
 
