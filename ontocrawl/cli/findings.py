@@ -41,5 +41,5 @@ def _example(finding: Finding, prefixes: Mapping[str, str]) -> str:
 
 
 def _shortened(iri: str, prefixes: Mapping[str, str]) -> str:
-    short = (f"{prefix}:{iri.removeprefix(space)}" for prefix, space in prefixes.items() if iri.startswith(space))
+    short = (f"{prefix}:{iri[len(space) :]}" for prefix, space in prefixes.items() if iri[:-1].startswith(space))
     return min(short, key=len, default=iri)

@@ -14,8 +14,8 @@ from ontocrawl.ontology.findings import Severity
 from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
-_ontology = typer.Typer(no_args_is_help=True, help="Check an ontology, or print its record shape.")
-commands.add_typer(_ontology, name="ontology")
+ontology_commands = typer.Typer(no_args_is_help=True, help="Check an ontology, or print its record shape.")
+commands.add_typer(ontology_commands, name="ontology")
 
 _All = Annotated[bool, typer.Option("--all", help="Leave nothing out of long lists.")]
 
@@ -51,7 +51,7 @@ def init(
         print("\nThese now override the bundled files. After editing them, run: ontocrawl reload")
 
 
-@_ontology.command()
+@ontology_commands.command()
 def check(
     ontology: Annotated[str, typer.Argument(metavar="NAME|FILE", help="books, travel, java or an OWL file.")],
     imports: ImportsOption = None,

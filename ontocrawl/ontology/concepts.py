@@ -11,8 +11,9 @@ from ontocrawl.ontology.document import Index
 from ontocrawl.ontology.domain import Concept, Kind
 from ontocrawl.ontology.names import OC, OWL, RDF, RDFS, SKOS, XSD, local_name, namespace
 from ontocrawl.ontology.words import NAMING, keywords_of, patterns_of, terms_of
+from ontocrawl.rdf import MINTED
 
-_BUILT_IN = (OC, OWL, RDF, RDFS, SKOS, XSD)
+_BUILT_IN = (OC, OWL, RDF, RDFS, SKOS, XSD, MINTED)
 _PROPERTY_TYPES = [RDF + "Property"] + [
     f"{OWL}{kind}Property"
     for kind in ("Object", "Datatype", "Functional", "InverseFunctional", "Transitive", "Symmetric")

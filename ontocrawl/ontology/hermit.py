@@ -1,11 +1,14 @@
 """A full OWL 2 DL check with the HermiT reasoner, which owlready2 carries and Java runs."""
 
+import io
 import re
 import shutil
+from contextlib import redirect_stderr
 
 from ontocrawl.errors import ServiceError
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.findings import Finding, Severity
+from ontocrawl.ontology.names import SWRL
 from ontocrawl.ontology.standalone import standalone
 from ontocrawl.ontology.world import load_world
 
@@ -19,9 +22,11 @@ def hermit_findings(domain: Domain) -> list[Finding]:
         )
     import owlready2
 
-    world = load_world(standalone(domain, "urn:ontocrawl:checked"))
+    # SWRL rules are no part of OWL 2 DL, and HermiT gives up on most of them.
+    world = load_world(each for each in standalone(domain, "urn:ontocrawl:checked") if SWRL not in str(each))
     try:
-        owlready2.sync_reasoner_hermit(world, debug=0, ignore_unsupported_datatypes=True)
+        with redirect_stderr(io.StringIO()):  # owlready2 remarks on what its own object model cannot hold.
+            owlready2.sync_reasoner_hermit(world, debug=0, ignore_unsupported_datatypes=True)
         empty = sorted(each.iri for each in world.inconsistent_classes() if each is not owlready2.Nothing)
     except owlready2.OwlReadyInconsistentOntologyError:
         message = "HermiT finds the ontology inconsistent. Protégé can explain why, in its Reasoner menu."

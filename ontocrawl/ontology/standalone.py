@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse
 
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.names import OWL, RDF, RDFS, XSD
+from ontocrawl.ontology.names import OWL, RDF, RDFS, SWRL, XSD
 
 _TYPE = NamedNode(RDF + "type")
 _ONTOLOGY = NamedNode(OWL + "Ontology")
-_BUILT_IN = (OWL, RDF, RDFS, XSD, "http://www.w3.org/2003/11/swrl#")
+_BUILT_IN = (OWL, RDF, RDFS, XSD, SWRL)
 _ANNOTATION, _DATA, _OBJECT = (OWL + kind + "Property" for kind in ("Annotation", "Datatype", "Object"))
 _DECLARING = {OWL + "Class", RDFS + "Datatype", _ANNOTATION, _DATA, _OBJECT}
 _BETWEEN_CLASSES = {RDFS + "subClassOf", OWL + "equivalentClass", OWL + "disjointWith"}
+_BETWEEN_PROPERTIES = {RDFS + "subPropertyOf", OWL + "equivalentProperty", OWL + "inverseOf"}
+_OF_PROPERTIES = _BETWEEN_PROPERTIES | {RDFS + "domain", RDFS + "range"}
 _TO_CLASS = {RDF + "type", RDFS + "domain", OWL + "onClass"}
 
 
@@ -41,6 +43,7 @@ class Declarations:
     def missing(self, triples: Iterable[Triple]) -> Iterator[Triple]:
         """Declarations for the terms in these triples that have had none so far."""
         uses = [use for triple in triples for use in self._uses(triple)]
+        # Any use as a predicate fits an annotation property, so that is the last resort.
         for iri, kind in sorted(uses, key=lambda use: use[1] == _ANNOTATION):
             if iri not in self._kinds and not iri.startswith(_BUILT_IN):
                 self._kinds[iri] = kind
@@ -53,13 +56,14 @@ class Declarations:
             yield value.datatype.value, RDFS + "Datatype"
         if isinstance(value, NamedNode) and predicate in _BETWEEN_CLASSES | _TO_CLASS:
             yield value.value, OWL + "Class"
-        if isinstance(subject, NamedNode) and predicate in _BETWEEN_CLASSES:
+        if not isinstance(subject, NamedNode):
+            return
+        if predicate in _BETWEEN_CLASSES:
             yield subject.value, OWL + "Class"
-        if isinstance(subject, NamedNode) and predicate in (RDFS + "domain", RDFS + "range"):
+        elif predicate in _OF_PROPERTIES:
             is_data = self._ranges.get(subject.value, XSD).startswith((XSD, RDFS + "Literal"))
-            yield subject.value, _DATA if is_data else _OBJECT
-        if isinstance(subject, NamedNode) and isinstance(value, NamedNode) and subject.value in self._kinds:
-            if predicate in (RDFS + "subPropertyOf", OWL + "equivalentProperty", OWL + "inverseOf"):
-                yield value.value, self._kinds[subject.value]
-            elif predicate == RDFS + "range" and self._kinds[subject.value] == _OBJECT:
+            yield subject.value, (kind := self._kinds.get(subject.value, _DATA if is_data else _OBJECT))
+            if isinstance(value, NamedNode) and predicate in _BETWEEN_PROPERTIES:
+                yield value.value, kind
+            elif isinstance(value, NamedNode) and kind == _OBJECT:
                 yield value.value, OWL + "Class"

@@ -87,7 +87,7 @@ def test_every_syntax_gives_the_same_domain(tmp_path, syntax, save):
         ("turtle", "rdfs:subClassOf :Bird", "rdfs:subClassOf"),
         ("turtle", "rdfs:subClassOf", "rdf:subClassOf"),
         ("rdfxml", '"#Bird"/>', '"#Bird">'),
-        ("rdfxml", 'rdf:resource=', 'rdf:nodeID="x" rdf:resource='),
+        ("rdfxml", "rdf:resource=", 'rdf:nodeID="x" rdf:resource='),
         ("owlxml", '<Class IRI="#Gull"/>', '<Klass IRI="#Gull"/>'),
         ("owlxml", '<Class IRI="#Gull"/>', '<Class abbreviatedIRI="x:Gull"/>'),
         ("functional", "(:Gull :Bird)", "(:Gull)"),

@@ -1,0 +1,46 @@
+"""The vocabulary documents every term that the product uses."""
+
+import re
+
+import pytest
+from pyoxigraph import NamedNode
+
+from ontocrawl.ontology.document import Index
+from ontocrawl.ontology.names import OC, RDF, RDFS
+from ontocrawl.ontology.project import BUNDLED, VOCABULARY, bundled_files
+from ontocrawl.ontology.reading import read_document
+from tests.commands import select
+
+
+@pytest.fixture(scope="module")
+def vocabulary():
+    return Index(quad for path in bundled_files(VOCABULARY) for quad in read_document(path).quads)
+
+
+@pytest.fixture(scope="module")
+def declared(vocabulary):
+    return {iri.removeprefix(OC) for iri in vocabulary.subjects(RDF + "type") if iri.startswith(OC)}
+
+
+@pytest.mark.parametrize("annotation", ["label", "comment"])
+def test_every_term_has_one(vocabulary, declared, annotation):
+    assert [name for name in sorted(declared) if len(vocabulary.literals(OC + name, RDFS + annotation)) != 1] == []
+
+
+def test_queries_use_declared_terms(declared):
+    used = {name for path in BUNDLED.glob("queries/**/*.rq") for name in re.findall(r"\boc:(\w+)", path.read_text())}
+    assert used - declared == set()
+
+
+def test_ontologies_weights_and_shapes_use_declared_terms(declared):
+    paths = [*BUNDLED.glob("ontologies/**/*.ttl"), *BUNDLED.glob("shapes/**/*.ttl")]
+    terms = {term for path in paths for quad in read_document(path).quads for term in quad.triple}
+    used = {term.value.removeprefix(OC) for term in terms if isinstance(term, NamedNode) and term.value.startswith(OC)}
+    assert used - declared == set()
+
+
+def test_the_graph_uses_declared_terms(declared, demo_store):
+    query = "SELECT DISTINCT ?term { { ?s ?term ?o } UNION { ?s ?p ?term } FILTER isIRI(?term) }"
+    used = {iri.removeprefix(OC) for (iri,) in select(demo_store, query) if iri.startswith(OC)}
+    assert {"Page", "DeepWebEntry", "hasRecord"} <= used
+    assert used - declared == set()
