@@ -14,6 +14,7 @@ from ontocrawl.errors import CrawlError
 from ontocrawl.graph.changes import Changes, Verdicts, verdicts
 from ontocrawl.graph.graph import Graph
 from ontocrawl.graph.layout import Layout
+from ontocrawl.graph.learned import with_learned
 from ontocrawl.graph.store import Store, hold
 from ontocrawl.ontology.domain import Domain, Imports
 from ontocrawl.ontology.load import load_domain
@@ -34,15 +35,15 @@ class OntologyChoice:
 
     def load(self, layout: Layout, progress: Progress) -> Domain:
         known = saved_domain(layout.domain(layout.read_manifest().generation)) if layout.exists() else None
-        if not known:
-            return load_domain(self.source or DEFAULT_ONTOLOGY, imports=self.imports or Imports.LOCAL, focus=self.focus)
-        if self.source and known.source not in (str(self.source), str(Path(self.source).resolve())):
-            return load_domain(self.source, imports=self.imports or Imports.LOCAL, focus=self.focus)
-        if not self.source and known.source not in bundled_names() and not Path(known.source).exists():
+        if known and not self.source and known.source not in bundled_names() and not Path(known.source).exists():
             progress.notify(f"{known.source} is gone, so the store's own copy of it is used.")
             return known
-        imports, focus = self.imports or known.imports, self.focus or known.focus
-        return load_domain(known.source, imports=imports, focus=focus, extra=known.extra)
+        if known and (not self.source or known.source in (str(self.source), str(Path(self.source).resolve()))):
+            domain = load_domain(known.source, imports=self.imports or known.imports, focus=self.focus or known.focus)
+        else:
+            source = self.source or DEFAULT_ONTOLOGY
+            domain = load_domain(source, imports=self.imports or Imports.LOCAL, focus=self.focus)
+        return with_learned(domain, layout)
 
 
 @asynccontextmanager

@@ -13,6 +13,7 @@ import pyoxigraph as ox
 from ontocrawl.errors import StoreError
 from ontocrawl.graph.graph import ONTOLOGY_GRAPH, Graph
 from ontocrawl.graph.layout import Layout, Manifest
+from ontocrawl.graph.learned import LearningFiles
 from ontocrawl.graph.reasoning import Reasoner
 from ontocrawl.graph.snapshots import Lender
 from ontocrawl.ontology.domain import Domain
@@ -127,6 +128,8 @@ class Store:
             whole = text[: text.rfind(b"\n") + 1]
             os.truncate(self.layout.journal, len(whole))
             self.add(whole)
+        if (proposals := LearningFiles.of(self.layout).proposals).exists():
+            self.add(proposals.read_bytes())
 
     def _remove_other_generations(self) -> None:
         for folder in self.layout.folder.glob("graph-[0-9]*"):
