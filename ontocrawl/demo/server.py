@@ -21,7 +21,14 @@ _HOST = "127.0.0.1"
 
 @contextlib.contextmanager
 def demo_web() -> Iterator[list[str]]:
-    """Yields the seeds. The addresses are the same at each start, unless another program holds a port."""
+    """Yields the seeds. Links lead from there to every site."""
+    with demo_sites() as homes:
+        yield homes[:1]
+
+
+@contextlib.contextmanager
+def demo_sites() -> Iterator[list[str]]:
+    """Yields each site's home page. They are the same at each start, unless another program holds a port."""
     described = tomllib.loads((_FOLDER / "sites.toml").read_text(encoding="utf-8"))
     with contextlib.ExitStack() as stack:
         sockets = {name: stack.enter_context(_listen(entry.pop("port"))) for name, entry in described.items()}
@@ -30,7 +37,7 @@ def demo_web() -> Iterator[list[str]]:
         for name, site in _sites(described, homes).items():
             runner = asyncio.run_coroutine_threadsafe(_start(site, sockets[name]), loop).result()
             stack.callback(_stop, runner, loop)
-        yield list(homes.values())[:1]
+        yield list(homes.values())
 
 
 def _listen(port: int) -> socket.socket:
