@@ -16,7 +16,8 @@ _LONGEST = 200
 _SENTENCE = 60
 _LOOK_BACK = 4
 _TRIM = " :：*•»›>-–—_=|\u200b"
-_FORMAT = re.compile(r"(?i)(?:([dmyjta])\1{1,3}\W{0,3}){2,3}")
+_FORMAT = re.compile(r"(?:([dmyjta])\1{1,3}[ ./-]{0,3}){2,3}", re.IGNORECASE)
+_FORMAT_HINT = re.compile(rf" ?[(\[]{_FORMAT.pattern}[)\]]$", re.IGNORECASE)
 _SAMPLE = re.compile(r"[\d@]|^\W|(?i:\b(?:dd|mm|yy+)\b)|://")
 
 
@@ -29,6 +30,7 @@ class Label:
     @classmethod
     def of(cls, text: str | None, source: str) -> "Label":
         text = " ".join((text or "")[:_LONGEST].split()).strip(_TRIM)
+        text = _FORMAT_HINT.sub("", text).strip(_TRIM) or text
         return cls(text, source) if any(map(str.isalnum, text)) else cls()
 
     def __bool__(self) -> bool:
@@ -206,15 +208,19 @@ class Labeller:
         at = self._at.get(control.element, len(self._pieces)) + 1
         if at < len(self._pieces) and at not in self._taken and (piece := self._pieces[at]).text:
             is_own = self._tenants.get(piece.holder) == control.element
-            if is_own or piece.role is Role.LABEL:
+            heads_next = any(each.role is Role.CONTROL for each in self._pieces[at + 1 : at + 2])
+            if is_own or (piece.role is Role.LABEL and not heads_next):
                 yield _Guess(0.6 + is_own * 0.5 + _wording_rank(piece) / 2, Label.of(piece.text, "right"), at)
 
 
 def _gist(pieces: Sequence[Piece]) -> str:
     """The text of a `<label>`, less the icons, remarks and help that authors put inside it."""
     first, *rest = [each for each in pieces if each.role is not Role.IMAGE and not _is_aside(each.text)] or pieces
-    if first.text.rstrip(" *").endswith(":") or sum(len(each.text) for each in rest if each.line != first.line) > 20:
+    if first.text.rstrip(" *").endswith(":"):
         return first.text
+    below = " ".join(each.text for each in rest if each.line != first.line)
+    if len(below) > 20 or below.endswith(("?", ".")):
+        rest = [each for each in rest if each.line == first.line]
     return " ".join(each.text for each in (first, *rest))
 
 

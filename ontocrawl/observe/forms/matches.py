@@ -17,6 +17,7 @@ _BOUNDS = frozenset({"lower", "upper"})
 _FRAMING = _BOUNDS | {"filler", "choose", "any", "search"}
 """Groups of words that frame a label without being its subject."""
 _MOST_WORDS = 30
+_MOST_CAPTIONS = 8
 _MOST_OPTIONS_MATCHED = 12
 
 
@@ -48,7 +49,7 @@ class Understanding:
 
 class Matcher:
     def __init__(self, domain: Domain, groups: WordGroups) -> None:
-        self._terms, self._groups, self._concepts = Terms(domain), groups, domain.concepts
+        self._terms, self.groups, self._concepts = Terms(domain), groups, domain.concepts
         people = domain.graph.quads_for_pattern(None, NamedNode(iri_of(OC.valueType)), Literal("person"))
         self._people = sorted({str(quad.subject)[1:-1] for quad in people} & domain.concepts.keys())
 
@@ -57,6 +58,12 @@ class Matcher:
         for field in fields:
             understood.append(self._understand(field, understood[-1] if understood else None, language))
         return understood
+
+    def captioned(self, captions: Sequence[str], language: str) -> list[Candidate]:
+        """What the form's buttons and headings name, as in "Find flights"."""
+        short = [words for caption in captions[:_MOST_CAPTIONS] if len(words := words_of(caption)) <= 8]
+        found = [one for words in short for one in self._match(words, OC.InCaption, language) if not one.common]
+        return _distinct(found)
 
     def boxes_beside(self, understood: Sequence[Understanding]) -> dict[int, int]:
         """For each menu whose options name properties: the text box next to it, which it may govern."""
@@ -78,13 +85,13 @@ class Matcher:
         named = [self._concepts.get(one.concept) for one in each.candidates if one.value is not None]
         count = sum(concept is not None and concept.kind is Kind.PROPERTY for concept in named)
         if count == 1 and len(each.field.options) <= 8:
-            count += "query" in self._groups.find(words_of(" ".join(option.text for option in each.field.options)))
+            count += "query" in self.groups.find(words_of(" ".join(option.text for option in each.field.options)))
         return count > 1 and "sort" not in each.groups
 
     def _understand(self, field: Field, previous: Understanding | None, language: str) -> Understanding:
         label, name = words_of(field.label.text)[:_MOST_WORDS], words_of_name(field.control.name[-80:])
-        said = self._groups.find(label)
-        groups = frozenset(said | self._groups.find(name))
+        said = self.groups.find(label)
+        groups = frozenset(said | self.groups.find(name))
         part = self._part(field, label, groups)
         ends_range = previous is not None and _ends_range(field, groups, previous)
         own = self._match(label, OC.InLabel, language)
@@ -95,13 +102,13 @@ class Matcher:
         if not own and part.endswith("Name") and self._is_bare(label):
             own = [Candidate(concept, OC.ByValueType, OC.InLabel, 1.0, True) for concept in self._people[:1]]
         candidates = tuple(_distinct([*own, *self._match_options(field, language)]))
-        is_unknown = not said & {"query", "sort"} and any(not self._groups.of_word(word) for word in label)
+        is_unknown = not said & {"query", "sort"} and any(not self.groups.of_word(word) for word in label)
         is_unexplained = is_unknown and not candidates and (field.control.type != "checkbox" or len(field.options) > 1)
         return Understanding(field, candidates, groups, is_unexplained, part, ends_range)
 
     def _part(self, field: Field, label: Words, groups: frozenset[str]) -> str:
         """Which part of a name or a date the field holds. A year by itself is a whole date."""
-        options = self._groups.find(words_of(" ".join(option.text for option in field.options[:2])))
+        options = self.groups.find(words_of(" ".join(option.text for option in field.options[:2])))
         parts = [part for part in _PARTS if part in groups] or [part for part in ("Month",) if part in options]
         if len(parts) != 1 or (parts == ["Year"] and (not field.follows or groups & _BOUNDS)):
             return ""
@@ -109,8 +116,8 @@ class Matcher:
 
     def _is_bare(self, label: Words) -> bool:
         """Whether a label, such as "from" or "Last name", needs its context to mean anything."""
-        telling = [word for word in label if not self._groups.of_word(word) & _FRAMING]
-        return len(telling) <= (not self._groups.find(label).isdisjoint(_PARTS))
+        telling = [word for word in label if not self.groups.of_word(word) & _FRAMING]
+        return len(telling) <= (not self.groups.find(label).isdisjoint(_PARTS))
 
     def _from_context(self, field: Field, previous: Understanding | None, language: str) -> list[Candidate]:
         if found := self._match(words_of(field.heading)[:_MOST_WORDS], OC.InHeading, language):
@@ -136,15 +143,15 @@ class Matcher:
 
     def _frames(self, hit: Hit, words: Words) -> bool:
         """Words such as "from" and "by" name a concept only where they are the whole label."""
-        return all(self._groups.of_word(word) & _FRAMING for word in words[hit.start : hit.end])
+        return all(self.groups.of_word(word) & _FRAMING for word in words[hit.start : hit.end])
 
     def _candidate(self, hit: Hit, hits: Sequence[Hit], words: Words, place: Term) -> Candidate:
-        groups = [self._groups.of_word(word) for word in words]
+        groups = [self.groups.of_word(word) for word in words]
         if self._frames(hit, words):
             return Candidate(hit.concept, hit.by, place, round((hit.end - hit.start) / len(words), 2), True)
         matched = {at for each in hits for at in range(each.start, each.end)}
         telling = matched | {at for at, each in enumerate(groups) if not each & _FRAMING}
-        is_common = self._groups.is_common(words[hit.start : hit.end])
+        is_common = self.groups.is_common(words[hit.start : hit.end])
         return Candidate(hit.concept, hit.by, place, round(len(matched) / len(telling), 2), is_common)
 
 

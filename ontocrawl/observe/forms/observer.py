@@ -3,11 +3,8 @@
 from functools import cached_property
 
 from ontocrawl.observe.forms.controls import Form
-from ontocrawl.observe.forms.cues import cues_of
-from ontocrawl.observe.forms.fields import read_fields
 from ontocrawl.observe.forms.finder import find_forms
 from ontocrawl.observe.forms.identity import FormNamer, Identity
-from ontocrawl.observe.forms.layout import lay_out
 from ontocrawl.observe.forms.matches import Matcher
 from ontocrawl.observe.forms.reading import Reading
 from ontocrawl.observe.forms.scene import Scene, Stage
@@ -59,12 +56,7 @@ class FormObserver:
         known = self._readings.get(key)
         if known and not facts.once(known):
             return known
-        groups, pieces = self._namer.groups, lay_out(scene.form, scene.scope)
-        fields = read_fields(scene, pieces, groups)
-        understood = self._matcher.understand(fields, language)
-        reading = Reading(
-            form, cues_of(scene, pieces, fields, groups), understood, self._matcher.boxes_beside(understood)
-        )
+        reading = Reading.of(form, scene, self._matcher, language)
         if known or facts.once(reading.term):
             reading.describe(facts)
         if len(self._readings) >= _REMEMBERED:

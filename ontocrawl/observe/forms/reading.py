@@ -1,8 +1,14 @@
 """One reading of a form as facts: its cues, its fields and their candidate matches."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from ontocrawl.observe.forms.matches import Candidate, Understanding
+from ontocrawl.observe.forms.cues import cues_of
+from ontocrawl.observe.forms.fields import read_fields
+from ontocrawl.observe.forms.layout import Role, lay_out
+from ontocrawl.observe.forms.matches import Candidate, Matcher, Understanding
+from ontocrawl.observe.forms.scene import Scene
 from ontocrawl.observe.forms.terms import FOREIGN
 from ontocrawl.rdf import OC, RDF, RDFS, XSD, Facts, Term, iri, iri_of, literal, mint
 
@@ -10,29 +16,46 @@ CUES = "https://w3id.org/ontocrawl/cues#"
 _MOST_OPTIONS_KEPT = 30
 
 
+@dataclass(frozen=True)
 class Reading:
-    """Its IRI comes from all that it says, so pages that show a form in the same words share one reading."""
+    form: Term
+    cues: Sequence[str]
+    captioned: Sequence[Candidate]
+    fields: Sequence[Understanding]
+    boxes: Mapping[int, int]
+    """For the place of each menu of properties, the place of the box beside it."""
 
-    def __init__(self, form: Term, cues: Set[str], fields: Sequence[Understanding], boxes: dict[int, int]) -> None:
-        self._form, self._cues, self._fields, self._boxes = form, sorted(cues), fields, boxes
-        # Options are worth their space only on forms that have something to do with the ontology.
-        self._keeps_options = any(one.concept and not one.common for each in fields for one in each.candidates)
-        self.term = mint("reading", form, *self._cues, *map(self._summary, fields), boxes)
+    @classmethod
+    def of(cls, form: Term, scene: Scene, matcher: Matcher, language: str) -> "Reading":
+        pieces = lay_out(scene.form, scene.scope)
+        fields = read_fields(scene, pieces, matcher.groups)
+        understood = matcher.understand(fields, language)
+        headings = [piece.text for piece in (*scene.lead_in, *pieces) if piece.role is Role.HEADING]
+        captions = [*(button.caption for button in scene.form.buttons[:4]), *headings]
+        cues = sorted(cues_of(scene, pieces, fields, matcher.groups))
+        return cls(form, cues, matcher.captioned(captions, language), understood, matcher.boxes_beside(understood))
+
+    @cached_property
+    def term(self) -> Term:
+        """It comes from all that the reading says, so pages that show a form in the same words share one reading."""
+        return mint("reading", self.form, *self.cues, self.captioned, *map(self._summary, self.fields), self.boxes)
 
     def describe(self, facts: Facts) -> None:
-        unexplained = sum(each.is_unexplained for each in self._fields)
-        facts.describe(
-            self.term,
-            {
-                OC.readingOf: self._form,
-                OC.fieldCount: literal(len(self._fields)),
-                OC.unexplainedCount: literal(unexplained),
-            },
-        )
+        counts = {
+            OC.fieldCount: literal(len(self.fields)),
+            OC.unexplainedCount: literal(sum(each.is_unexplained for each in self.fields)),
+        }
+        facts.describe(self.term, {OC.readingOf: self.form, **counts})
         facts.add(self.term, RDF.type, OC.Reading, bulk=True)
-        facts.add_all(self.term, OC.formCue, [iri(CUES + cue) for cue in self._cues])
-        for at, each in enumerate(self._fields):
+        facts.add_all(self.term, OC.formCue, [iri(CUES + cue) for cue in self.cues])
+        _describe_candidates(self.term, f"{iri_of(self.term)}:0", self.captioned, facts)
+        for at, each in enumerate(self.fields):
             self._describe_field(at, each, facts)
+
+    @cached_property
+    def _keeps_options(self) -> bool:
+        """Options are worth their space only on forms that have something to do with the ontology."""
+        return any(one.concept != FOREIGN and not one.common for each in self.fields for one in each.candidates)
 
     def _field(self, at: int) -> Term:
         return iri(f"{iri_of(self.term)}:{at + 1}")
@@ -61,24 +84,23 @@ class Reading:
         facts.add(self.term, OC.readsField, term, bulk=not each.candidates)
         measured = {
             OC.mayEndRangeFrom: self._field(at - 1) if each.ends_range else None,
-            OC.besideBox: self._field(self._boxes[at]) if at in self._boxes else None,
+            OC.besideBox: self._field(self.boxes[at]) if at in self.boxes else None,
             OC.sortsResults: literal(True) if "sort" in each.groups else None,
         }
         facts.describe(term, measured)
-        for number, candidate in enumerate(each.candidates, start=1):
-            _describe_candidate(term, iri(f"{iri_of(term)}:{number}"), candidate, facts)
+        _describe_candidates(term, iri_of(term), each.candidates, facts)
 
 
-def _describe_candidate(field: Term, term: Term, candidate: Candidate, facts: Facts) -> None:
-    facts.add(field, OC.hasCandidate, term)
-    facts.describe(
-        term,
-        {
+def _describe_candidates(owner: Term, stem: str, candidates: Sequence[Candidate], facts: Facts) -> None:
+    for number, candidate in enumerate(candidates, start=1):
+        term = iri(f"{stem}:{number}")
+        facts.add(owner, OC.hasCandidate, term)
+        description = {
             OC.concept: OC.ForeignConcept if candidate.concept == FOREIGN else iri(candidate.concept),
             OC.matchedBy: candidate.by,
             OC.matchedIn: candidate.place,
             OC.coverage: literal(f"{candidate.coverage:.2f}", XSD.decimal),
             OC.commonWords: literal(True) if candidate.common else None,
             OC.optionValue: None if candidate.value is None else literal(candidate.value[:200]),
-        },
-    )
+        }
+        facts.describe(term, description)
