@@ -169,5 +169,9 @@ def _in_description(elements: list[_XmlElement], encoding: str) -> Iterator[tupl
             pairs = ["=".join(quote(each.get(key, ""), "{}?:") for key in ("name", "value")) for each in parameters]
             template += ("&" if "?" in template else "?") + "&".join(pairs) if pairs else ""
             values = {VARIABLE: _STAND_IN, "inputEncoding": encoding, "outputEncoding": "utf-8", "language": "*"}
-            values |= {"startIndex": url.get("indexOffset", "1"), "startPage": url.get("pageOffset", "1"), "count": "50"}
+            values |= {
+                "startIndex": url.get("indexOffset", "1"),
+                "startPage": url.get("pageOffset", "1"),
+                "count": "50",
+            }
             yield _filled(template, values), url.get("method", "GET")

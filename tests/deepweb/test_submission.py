@@ -64,16 +64,15 @@ CASES = {
     ),
     "maxlength": Case(form("<input name=a maxlength=4>"), {"a": "Austen"}),
     "second button": Case(
-        form("<input type=submit name=a value=A><input type=reset name=b><input type=button name=c value=C>")
-        .replace(GO, "<button id=go name=a value=v>Go</button><input name=after value=1><button name=d>D</button>")
+        form("<input type=submit name=a value=A><input type=reset name=b><input type=button name=c value=C>").replace(
+            GO, "<button id=go name=a value=v>Go</button><input name=after value=1><button name=d>D</button>"
+        )
     ),
     "button without value": Case(form("", button="<input id=go type=submit name=s>")),
     "image button": Case(form("<input type=image name=other>", button="<input id=go type=image name=map alt=Go>")),
     "nameless image": Case(form("", button="<input id=go type=image alt=Go>")),
     "no button": Case(form("", button="")),
-    "overrides": Case(
-        form("", button="<button id=go formaction='/sent/b?x=1' formmethod=PoSt>Go</button>")
-    ),
+    "overrides": Case(form("", button="<button id=go formaction='/sent/b?x=1' formmethod=PoSt>Go</button>")),
     "enctype override": Case(form("", "method=post", "<button id=go formenctype=text/plain>Go</button>")),
     "back to GET": Case(form("", "method=post", "<button id=go formmethod=get>Go</button>")),
     "unknown method": Case(form("", "method=put enctype=multipart/form-data")),

@@ -1,11 +1,11 @@
 import json
 
 import pytest
+from pyoxigraph import RdfFormat, Store
 
 from ontocrawl.crawl.analysis import Analyser, Batch
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.web.messages import Response, Role
-from pyoxigraph import RdfFormat, Store
 
 DESCRIBED = """SELECT ?method ?template ?encoding {
   ?source schema:potentialAction [ a schema:SearchAction ; oc:queryEncoding ?encoding ;
@@ -75,7 +75,9 @@ def test_a_description_gives_its_html_template_with_defaults(ask):
 
 
 def test_parameters_may_be_elements(ask):
-    xml = description('<Url type="text/html" method="post" template="/find"><Param name="q" value="{searchTerms}"/></Url>')
+    xml = description(
+        '<Url type="text/html" method="post" template="/find"><Param name="q" value="{searchTerms}"/></Url>'
+    )
     assert ask(xml, role=Role.OPEN_SEARCH) == [("POST", *FIND[1:])]
 
 
