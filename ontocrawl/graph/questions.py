@@ -95,7 +95,7 @@ def query_text(query: str | Path, queries: Mapping[str, str]) -> str:
 
 
 def term(text: Parameter, prefixes: Mapping[str, str]) -> Value:
-    """What a user means by a parameter. A string is a prefixed name, a URL or URN, or else plain text."""
+    """What a user means by a parameter. A string is a prefixed name, a URL, an <IRI>, "text", or else text."""
     if isinstance(text, Value):
         return text
     if isinstance(text, Decimal):
@@ -109,6 +109,8 @@ def term(text: Parameter, prefixes: Mapping[str, str]) -> Value:
             return ox.NamedNode(prefixes[prefix] + local)
         if colon and prefix in ("http", "https", "file", "urn"):
             return ox.NamedNode(text)
+        if len(text) > 1 and text[0] == text[-1] == '"':
+            return ox.Literal(text[1:-1])
         if text.startswith("<") and text.endswith(">"):
             return ox.NamedNode(text[1:-1])
     except ValueError as error:

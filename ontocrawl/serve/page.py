@@ -1,12 +1,16 @@
 """What the web page needs besides the endpoint: its files, the state of the store, and the named queries."""
 
+import asyncio
 from pathlib import Path
 
 from aiohttp import web
 
 from ontocrawl.errors import QueryError
+from ontocrawl.graph.graph import Row
 from ontocrawl.graph.questions import named_queries
 from ontocrawl.graph.sources import local_source, prepare
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.serve.following import Follower
 
 _STATIC = Path(__file__).with_name("static")
@@ -15,6 +19,7 @@ _STATIC = Path(__file__).with_name("static")
 class Page:
     def __init__(self, follower: Follower) -> None:
         self._follower = follower
+        self._shapes: tuple[bytes, list[Row]] = (b"", [])
 
     def routes(self) -> list[web.AbstractRouteDef]:
         return [
@@ -30,11 +35,14 @@ class Page:
     async def _state(self, request: web.Request) -> web.Response:
         async with self._follower.latest() as snapshot:
             domain = snapshot.reader.domain
+            if self._shapes[0] != domain.triples:
+                self._shapes = domain.triples, await asyncio.to_thread(_shapes, domain)
             state = {
                 "store": snapshot.reader.layout.folder.resolve().name,
                 "ontology": Path(domain.source).name,
                 "live": bool(snapshot.writer),
                 "version": str(snapshot.taken),
+                "shapes": self._shapes[1],
                 "prefixes": domain.prefixes,
                 "queries": named_queries(snapshot.reader.graph.queries),
             }
@@ -50,3 +58,15 @@ class Page:
             return web.Response(text=prepare(source, name, {key: request.query.getall(key) for key in request.query}))
         except QueryError as error:
             raise web.HTTPBadRequest(text=f"{error}\n") from error
+
+
+def _shapes(domain: Domain) -> list[Row]:
+    """The columns of each class of record."""
+    return [
+        {
+            "iri": shape.iri,
+            "name": shape.name,
+            "fields": [{"iri": field.iri, "name": field.name, "type": field.value_type} for field in shape.fields],
+        }
+        for shape in compile_shapes(domain)
+    ]

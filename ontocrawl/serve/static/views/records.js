@@ -1,0 +1,122 @@
+import { card, count, empty, failure, fill, groupBy, h, meter, paged, plural, queryLink, route, table, text, thing, visit, words } from "../parts.js";
+import { iri, literal, select, state } from "../store.js";
+
+const PAGE_SIZE = 25;
+const SORTED_BY_DEFAULT = 20_000; // Sorting more records than this takes long enough to be left to a click.
+const NUMERIC = ["money", "integer", "number"];
+const SEARCHED = ["name", "person", "organization", "isbn", "text"];
+
+export async function render(parameters, { signal }) {
+  const classes = state.shapes.map((shape) => iri(shape.iri));
+  const counts = classes.length ? await select("views/record-counts", { class: classes }, { signal }) : [];
+  if (!counts.length) return [h("div.heading", h("h1", "Records")), nothing()];
+  const chosen = counts.find((row) => row.class === parameters.class) ?? counts[0];
+  const shape = state.shapes.find((each) => each.iri === chosen.class);
+  const sort = parameters.sort ?? (chosen.records <= SORTED_BY_DEFAULT || parameters.search ? shape.fields[0].iri : undefined);
+  const choice = { ...parameters, sort, page: null };
+  const { rows, pager } = await paged("records", parameters, PAGE_SIZE, (range) => find(shape, choice, { ...range, signal }));
+  return [
+    h("div.heading", h("h1", "Records"), queryLink(rows)),
+    h("div.filters", searchBox(shape, parameters), counts.map((row) => classChip(row, row === chosen))),
+    rows.length ? await recordTable(shape, rows, choice, signal) : empty("No record matches."),
+    pager,
+  ];
+}
+
+function nothing() {
+  return empty(state.shapes.length ? "No record has been found." : "The ontology has no class with data properties, so there are no records.");
+}
+
+function find(shape, { search, sort, descending }, options) {
+  const values = { class: iri(shape.iri), sort: iri(sort) ?? "rdf:nil" };
+  if (!search) return select("views/records", values, { ...options, descending });
+  const property = searched(shape).map((field) => iri(field.iri));
+  return select("views/record-search", { ...values, property, text: literal(search) }, { ...options, descending });
+}
+
+const searched = (shape) => shape.fields.filter((field) => SEARCHED.includes(field.type));
+
+function searchBox(shape, parameters) {
+  const placeholder = `Search ${searched(shape).slice(0, 3).map((field) => words(field.name)).join(", ")}…`;
+  const box = h("input", { type: "search", placeholder, "aria-label": "Search records", autofocus: !!parameters.search });
+  box.value = parameters.search ?? "";
+  box.addEventListener("change", () => (location.hash = route("records", { ...parameters, search: box.value.trim(), page: null })));
+  return box;
+}
+
+function classChip(row, chosen) {
+  const { name } = state.shapes.find((shape) => shape.iri === row.class);
+  return h("a.chip", { href: route("records", { class: row.class }), "aria-current": chosen && "true" }, name, h("small", count(row.records)));
+}
+
+async function recordTable(shape, rows, choice, signal) {
+  const values = await select("views/record-values", { record: rows.map((row) => iri(row.record)) }, { signal });
+  const valuesOf = groupBy(values, "record");
+  const used = new Set([...values.map((row) => row.property), choice.sort]);
+  const fields = shape.fields.filter((field) => used.has(field.iri));
+  const columns = [...fields.map((field) => sortHead(field, choice)), "Site"];
+  const lines = rows.filter((row) => valuesOf.has(row.record)).map((row) => recordRow(fields, valuesOf.get(row.record), signal));
+  return [h("section.card.records", table(columns, lines)), h("p.sources", queryLink(values, "SPARQL for the values"))];
+}
+
+function sortHead(field, choice) {
+  const direction = field.iri === choice.sort && (choice.descending ? "descending" : "ascending");
+  const href = route("records", { ...choice, sort: field.iri, descending: direction === "ascending" && 1 });
+  return h(NUMERIC.includes(field.type) ? "th.number" : "th", { "aria-sort": direction }, h("a", { href }, words(field.name)));
+}
+
+const shown = (field, value) => (field?.type === "money" && value.toFixed ? money(value) : String(value));
+const money = (amount) => amount.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 4 });
+
+function recordRow(fields, statements, signal) {
+  const [{ record, page, site, sites }] = statements;
+  const byProperty = groupBy(statements, "property");
+  const cells = fields.map((field) => text((byProperty.get(field.iri) ?? []).map((row) => shown(field, row.value)).sort().join("; ")));
+  const opener = h("button.opener", { "aria-expanded": "false" }, cells[0]);
+  const row = h(
+    "tr.record",
+    cells.map((cell, at) => h(NUMERIC.includes(fields[at].type) ? "td.number" : `td.${fields[at].type}`, at ? cell : opener)),
+    h("td.site", text(site), visit(page), sites > 1 && h("span.badge", { title: `Also on ${plural(sites - 1, "other site")}` }, `+${sites - 1}`)),
+  );
+  const inside = h("div.evidence");
+  const details = h("tr.details", h("td", { colspan: fields.length + 1 }, inside));
+  row.addEventListener("click", async (event) => {
+    if (event.target.closest("a") || getSelection().type === "Range") return;
+    opener.ariaExpanded = String(!details.isConnected);
+    if (details.isConnected) return details.remove();
+    row.after(details);
+    fill(inside, await evidence(record, page, fields, signal).catch(failure));
+  });
+  return row;
+}
+
+async function evidence(record, page, fields, signal) {
+  const [sources, offers] = await Promise.all(
+    ["views/record-sources", "views/record-offers"].map((name) => select(name, { record: iri(record) }, { signal })));
+  const byProperty = groupBy(sources, "property");
+  const lines = fields.flatMap((field) => (byProperty.get(field.iri) ?? []).map((row) => sourceCells(field, row)));
+  return [
+    card("Where each value came from", sources, table(["Property", "Value", "Found by", "#Confidence"], lines),
+      h("footer", "From ", thing(page), visit(page), " · ", thing(record, "all facts of this record"))),
+    offers.length > 0 && card("Prices across shops", offers, offerTable(offers)),
+  ];
+}
+
+function sourceCells(field, { value, raw, method, why, element, confidence }) {
+  return [
+    words(field.name),
+    [text(shown(field, value)), raw && h("span.quiet", " from “", text(raw), "”")],
+    [h("span", { title: why }, method?.replace(/ clue$/, "")), element && [" ", h("code", text(element))]],
+    confidence.toFixed(2),
+  ];
+}
+
+function offerTable(offers) {
+  const byCurrency = groupBy(offers, "currency");
+  const cells = ({ site, page, amount, currency }) => [
+    [thing(page, site), visit(page)],
+    meter(amount / byCurrency.get(currency).at(-1).amount, Number(amount === byCurrency.get(currency)[0].amount)),
+    `${money(amount)} ${currency ?? ""}`,
+  ];
+  return table(["Site", "", "#Price"], offers.map(cells));
+}
