@@ -71,7 +71,9 @@ def compare_amounts(scan: Scan) -> None:
             left, right = pair
             if right.start - left.end < _BESIDE and left.values != right.values and left.currency == right.currency:
                 first, last = scan.layout.span(scan.layout.holder(left.start, max(left.end, right.end)))
-                if last - first <= 2 * _BESIDE and not _in_separate_offers(scan, left, right):
+                if (last - first <= 2 * _BESIDE or right.start == left.end) and not _in_separate_offers(
+                    scan, left, right
+                ):
                     max(pair, key=lambda each: each.values).clues.add(Clue.DEARER)
 
 

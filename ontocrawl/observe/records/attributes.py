@@ -101,6 +101,8 @@ def sight_class_names(scan: Scan) -> None:
         if end - start > MOST_RUNS // 2:
             continue
         for field in hint.fields:
+            if field.value_type is ValueType.INTEGER and scan.layout.texts[start].count(" ") > 1:
+                continue
             if field.value_type is ValueType.MONEY and _is_part_of_amount(scan, start, end):
                 continue
             if field is not name_field and (len(hint.fields) == 1 or scan.within(field, start, end)):

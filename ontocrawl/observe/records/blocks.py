@@ -40,6 +40,8 @@ class BlockFinder:
         self._own_names = own_names
         self._hits = sorted(filter(self._is_hit, scan.sightings), key=lambda each: each.start)
         self._starts = [each.start for each in self._hits]
+        names = (each for each in scan.sightings if each.field is scan.wording.shape.name_field)
+        self._labelled = [each.start for each in names if Clue.LABEL in each.clues]
         self._members: list[Member] | None = None
 
     def listings(self) -> list[Region]:
@@ -184,7 +186,8 @@ class BlockFinder:
         return look(self._scan, self._layout.opener(block.end)) == look(self._scan, block.element)
 
     def _is_whole(self, block: _Block) -> bool:
-        foreign = (at for at in self._own_names if block.start <= at < block.end and at != block.member.start)
+        names = self._own_names if Clue.LABEL in block.member.clues else self._own_names + self._labelled
+        foreign = (at for at in names if block.start <= at < block.end and at != block.member.start)
         return block.end - block.start <= _LONGEST_BLOCK and next(foreign, None) is None
 
     def _is_listing(self, blocks: list[_Block]) -> bool:

@@ -12,6 +12,7 @@ from ontocrawl.ontology.shape import Field, ValueType
 MOST_CANDIDATES = 3
 _LIST_GAP = 3
 _CROWD = 4
+_STATING = frozenset({Clue.LABEL, Clue.KEYWORD, Clue.JSON_LD, Clue.MICRODATA, Clue.IMPRINT})
 _NAMED = (ValueType.PERSON, ValueType.ORGANIZATION)
 # Clues that tell nothing without another, and so make no candidate by themselves.
 _SLIGHT = frozenset({Clue.FORM_OF_VALUE, Clue.ALONE, Clue.KNOWN_VALUE, Clue.CURRENCY_SIGN, Clue.FIRST, Clue.COMMONEST})
@@ -103,8 +104,9 @@ def _pool_dates(groups: dict[Hashable, list[Sighting]], doubts: Set[Clue]) -> No
         fuller = [
             each for each in fuller if any(doubts.isdisjoint(s.clues) and s.clues - _SLIGHT for s in groups[each])
         ]
-        if vague not in groups or len(fuller) != 1:
+        if vague not in groups or not fuller:
             continue
+        fuller.sort(key=lambda each: -sum(len(s.clues & _STATING) for s in groups[each]))
         padded = fuller[0][len(vague) :] in ("-01", "-01-01") and not any(
             s.clues & {Clue.FORM_OF_VALUE} for s in groups[fuller[0]]
         )
@@ -136,9 +138,13 @@ def _compare_with_title(candidate: Sighting, title: PageTitle, named: Set[tuple[
         candidate.clues |= (
             agreement & {Clue.SITE_NAME} if candidate.clues <= {Clue.PAGE_TITLE, Clue.META} else agreement
         )
+        if candidate.start != NOWHERE:
+            candidate.clues.discard(Clue.PAGE_TITLE)
         candidate.clues |= {Clue.OTHER_FIELD} if name_key(value) in named else set()
     elif value_type in (*_NAMED, ValueType.ISBN):
         said = name_key(value)
+        if len(said) == 1 and value_type is ValueType.PERSON:
+            return  # One word that the title repeats is a brand.
         if title.mentions(said) or title.mentions((*said[-1:], *said[:-1])) or title.mentions((*said[1:], *said[:1])):
             candidate.clues.add(
                 Clue.SITE_NAME if title.is_site(said) and value_type is ValueType.PERSON else Clue.IN_PAGE_TITLE

@@ -46,6 +46,8 @@ class Clue(StrEnum):
     NEAR_NAME = "NearName"
     FIRST = "First"
     COMMONEST = "Commonest"
+    AMONG_LABELS = "AmongLabels"
+    CATALOGUED = "Catalogued"
     SELECTED = "Selected"
     ABOVE_VALUES = "AboveValues"
     IN_PAGE_TITLE = "InPageTitle"
@@ -60,6 +62,7 @@ class Clue(StrEnum):
     ASIDE = "Aside"
     CROWDED = "Crowded"
     SITE_NAME = "SiteName"
+    LINKS_AWAY = "LinksAway"
     OTHER_FIELD = "OtherField"
     # About a record as a whole.
     OWN_PAGE = "OwnPage"

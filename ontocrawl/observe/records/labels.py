@@ -6,12 +6,16 @@ from turbohtml import Element
 
 from ontocrawl.observe.records.clues import Clue
 from ontocrawl.observe.records.layout import CELLS, CONTROL, HEADINGS, LINE, ancestors
+from ontocrawl.observe.records.names import trimmed
 from ontocrawl.observe.records.reading import COLONS, Claims, Label, Mark
 from ontocrawl.observe.records.scan import MOST_RUNS, Scan
 from ontocrawl.ontology.shape import Field, ValueType
 
 _LABEL_TAGS = frozenset({"dt", "th", "td", "b", "strong", "label"})
 _HEADER_CELLS = 2
+_COMPANY = 12
+_PAIR = 3
+_LABELLED = frozenset({Clue.LABEL, Clue.PART_LABEL, Clue.KEYWORD})
 _BY_FORM = (ValueType.MONEY, ValueType.ISBN, ValueType.DATE)
 
 
@@ -30,6 +34,7 @@ class Labels:
                             label, Mark.COLON, scan.reader.claims(label, scan.locale.language), len(label), len(label)
                         ),
                     )
+        self._roles = [(at, labels[0]) for at, labels in self._labels.items() if self._is_role(at, labels[0])]
         self._labels = {at: self._labels[at] for at in sorted(self._labels) if self._stands_as_label(at)}
         scan.labels.update(
             at
@@ -42,6 +47,33 @@ class Labels:
         for at, labels in self._labels.items():
             for label in labels if at not in headers else ():
                 self._sight_value(at, label)
+        for at, label in self._roles:
+            for field, clue in label.claims:
+                if field.value_type is ValueType.PERSON and clue is not Clue.COUNTER_KEYWORD:
+                    self._scan.claim(field, Clue.KEYWORD, at - 1, at)
+        self._note_company()
+
+    def _note_company(self) -> None:
+        """Labels come together in a table of details; one by itself may be an advertisement or a filter."""
+        labelled = sorted(
+            (each for each in self._scan.sightings if each.clues & _LABELLED), key=lambda each: each.start
+        )
+        company = [
+            len({each.field for each in labelled[max(0, n - 5) : n + 6] if abs(each.start - own.start) <= _COMPANY})
+            for n, own in enumerate(labelled)
+        ]
+        enough = max(3, max(company, default=0) - 1)
+        for sighting, fields in zip(labelled, company, strict=True):
+            if fields >= enough:
+                sighting.clues.add(Clue.AMONG_LABELS)
+            if fields > 1 and sighting.field.value_type is ValueType.NAME:
+                sighting.clues.add(Clue.CATALOGUED)
+
+    def _is_role(self, at: int, label: Label) -> bool:
+        """A role such as "(Author)" follows the name that it labels."""
+        text = self._layout.texts[at]
+        is_suffix = text[0] in "(（[【" or (len(text) < 3 and not text.isascii())
+        return label.mark is Mark.WHOLE and is_suffix and self._layout.gaps[at] < LINE
 
     def doubt(self) -> None:
         """Apply the counter-keywords, once every recogniser has had its turn."""
@@ -58,7 +90,7 @@ class Labels:
         layout, mark = self._layout, self._labels[at][0].mark
         if mark in (Mark.COLON, Mark.LEAD_IN):
             return True
-        if layout.texts[at][0] in "(（":
+        if self._is_role(at, self._labels[at][0]):
             return False
         if layout.link(at) or layout.parents[at].tag == "button":
             return (
@@ -67,7 +99,9 @@ class Labels:
             )
         if mark is Mark.WHOLE or layout.gaps[at + 1] < LINE:
             return True
-        return any(each.tag in _LABEL_TAGS and layout.span(each) == (at, at + 1) for each in self._around(at))
+        around = [(each.tag, layout.span(each)[1] - at) for each in self._around(at)]
+        is_pair = bool(around) and around[0][1] == 1 and 1 < around[-1][1] <= _PAIR and around[0][0] not in HEADINGS
+        return is_pair or any(tag in _LABEL_TAGS and runs == 1 for tag, runs in around)
 
     def _around(self, at: int) -> Iterator[Element]:
         for element in ancestors(self._layout.parents[at]):
@@ -115,7 +149,7 @@ class Labels:
             return
         text = scan.value_text(field, start, end, first)
         if field.value_type is ValueType.NAME:
-            scan.read(field, text, clue, start, end)
+            scan.read(field, trimmed(scan, text), clue, start, end)
         elif scan.read(field, text, clue, start, end) and field.value_type is ValueType.ORGANIZATION:
             # An imprint gives the date after the name: "Penguin, 2003".
             for date in scan.wording.of_type(ValueType.DATE):
@@ -138,7 +172,10 @@ class Labels:
         if not label or label.mark is Mark.LEAD_IN:
             return False
         if self._is_bare(at, label):
-            return label.mark is not Mark.LOOSE and (label.mark is Mark.COLON or self._names_a_field(label.claims))
+            is_own_line = label.mark is Mark.COLON and (
+                self._layout.gaps[at] >= LINE or not self._layout.texts[at].endswith(" :")
+            )
+            return label.mark is not Mark.LOOSE and (is_own_line or self._names_a_field(label.claims))
         return self._names_a_field(label.claims)
 
     @staticmethod

@@ -8,9 +8,9 @@ from itertools import islice
 from turbohtml import Element
 
 from ontocrawl.observe.records.clues import Clue, Sighting
-from ontocrawl.observe.records.layout import HEADINGS, ancestors
+from ontocrawl.observe.records.layout import HEADINGS, LINE, Layout, ancestors
 from ontocrawl.observe.records.names import RANK
-from ontocrawl.observe.records.scan import Scan
+from ontocrawl.observe.records.scan import MOST_RUNS, Scan
 
 _NAME_TAGS = ("a", "b", "strong", "cite", "em", "i", *HEADINGS)
 _MOST_NAME_RUNS = 8
@@ -43,7 +43,7 @@ def members_of(scan: Scan, hits: list[Sighting]) -> list[Member]:
     for element, start, end, clue in _marked(scan):
         while start < end - 1 and (start in spoken_for or RANK.fullmatch(layout.texts[start])):
             start += 1
-        if start == end or (start in spoken_for and clue is not Clue.LABEL):
+        if start == end or not _may_name(layout.texts[start]) or (start in spoken_for and clue is not Clue.LABEL):
             continue
         member = members.setdefault(start, Member(element, start, end, set(), layout.link(start)))
         if end < member.end and (clue or element.tag == "a"):
@@ -56,6 +56,11 @@ def members_of(scan: Scan, hits: list[Sighting]) -> list[Member]:
     return [members[at] for at in sorted(members)]
 
 
+def _may_name(text: str) -> bool:
+    """A rating or a discount names nothing; "1984" may."""
+    return text.isdigit() or any(map(str.isalpha, text))
+
+
 def look(scan: Scan, element: Element) -> tuple[str, str]:
     """An element's tag and the stem of its first class, unless that class tells odd from even."""
     names = element.attr("class")
@@ -66,7 +71,7 @@ def look(scan: Scan, element: Element) -> tuple[str, str]:
 def signature(scan: Scan, member: Member) -> Hashable:
     own, *above = islice(ancestors(member.element), _SIGNATURE_DEPTH)
     parent = [look(scan, each) for each in above[:1] if each.tag not in ("li", "tr", "article")]
-    return Clue.LABEL in member.clues, look(scan, own), *parent, *(each.tag for each in above)
+    return frozenset(member.clues), look(scan, own), *parent, *(each.tag for each in above)
 
 
 def _marked(scan: Scan) -> Iterator[tuple[Element, int, int, Clue | None]]:
@@ -75,13 +80,25 @@ def _marked(scan: Scan) -> Iterator[tuple[Element, int, int, Clue | None]]:
         if each.field is name_field and each.element and Clue.LABEL in each.clues:
             yield each.element, each.start, each.start + 1, Clue.LABEL
     for element in layout.root.iter_elements(_NAME_TAGS):
-        yield element, *layout.span(element), Clue.HEADING if element.tag in HEADINGS else None
+        start, end = layout.span(element)
+        if element.tag == "a" and end - start > 1 and layout.line_end(start, MOST_RUNS) < end:
+            # A link around a whole card: any of its lines may be the name.
+            lines = [
+                at for at in range(start, min(end, start + _MOST_NAME_RUNS)) if layout.gaps[at] >= LINE or at == start
+            ]
+            yield from ((_line_element(layout, at, end), at, layout.line_end(at, MOST_RUNS), None) for at in lines)
+        else:
+            yield element, start, end, Clue.HEADING if element.tag in HEADINGS else None
     for element, hint in scan.hints:
         start, end = layout.span(element)
         if name_field in hint.fields and name_field not in hint.against and end - start <= _MOST_NAME_RUNS:
             yield element, start, end, Clue.NAME_CLASS
     for element, clue in scan.marked_names.items():
         yield element, *layout.span(element), clue
+
+
+def _line_element(layout: Layout, at: int, end: int) -> Element:
+    return layout.holder(at, min(end, layout.line_end(at, MOST_RUNS)))
 
 
 def _spoken_for(scan: Scan, hits: list[Sighting]) -> set[int]:

@@ -47,8 +47,9 @@ class Money:
         symbols = "".join({sign[-1] for sign in self._codes if not sign[-1].isalpha() and sign[-1] != "."})
         self._symbol = re.compile(rf"[{re.escape(symbols)}円元원](?:\s?[\d.,]|(?<=\d.)|(?<=\d\s.))")
 
-    def ends_with_sign(self, text: str) -> bool:
-        return bool(self._before.search(text, max(0, len(text) - 7)))
+    def borders_on_sign(self, text: str) -> bool:
+        """Whether a text begins or ends with a sign, whose number may then be in the next element."""
+        return bool(self._after.match(text) or self._before.search(text, max(0, len(text) - 7)))
 
     def seen_in(self, text: str) -> bool:
         """A quick test of much text, which may say yes in vain."""

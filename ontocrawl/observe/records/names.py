@@ -6,14 +6,17 @@ from itertools import islice
 
 from turbohtml import Element
 
-from ontocrawl.observe.records.clues import Clue, Sighting
+from ontocrawl.observe.records.clues import Clue, Region, Sighting
 from ontocrawl.observe.records.layout import ancestors, tidy
+from ontocrawl.observe.records.people import looks_like_person
 from ontocrawl.observe.records.phrases import Words, unaccented, words
 from ontocrawl.observe.records.reading import Mark
 from ontocrawl.observe.records.scan import MOST_RUNS, Scan
 from ontocrawl.observe.records.wording import CACHED, Role
+from ontocrawl.ontology.shape import ValueType
 
 RANK = re.compile(r"#\d{1,4}|\d{1,4}[.)]")
+_GUESSED = frozenset({Clue.BYLINE, Clue.NEAR_NAME})
 _CLOSERS = ")]）】"
 _REMARK = re.compile(r" ?[(\[（【]([^()\[\]（）【】]*)[)\]）】]$")
 _CUT_SHORT = re.compile(r" ?(\.\.\.|…)$")
@@ -57,6 +60,26 @@ def trimmed(scan: Scan, name: str) -> str:
 def _names_people(scan: Scan, text: str) -> bool:
     said = words(text)
     return not said or text.endswith(".") or ";" in text or Role.KEYWORD in scan.wording.whole(said[:1])
+
+
+def part_bylines(scan: Scan, region: Region) -> None:
+    """Take "by Jane Austen" off a name, if she is named elsewhere in the region or nobody else is."""
+    fields = scan.wording.of_type(ValueType.PERSON)[:1]
+    people = [each for each in region.sightings if each.field in fields and not each.clues <= _GUESSED]
+    known = [set(name_key(str(value))) for each in people for value in each.values]
+    for name in [each for each in region.sightings if fields and each.field is scan.wording.shape.name_field]:
+        text = str(name.values[0])
+        for joint in scan.wording.joints.finditer(text):
+            rest = trimmed(scan, text[joint.end() :])
+            is_known = any(len(person & set(name_key(rest)[:4])) >= max(2, len(person) - 1) for person in known)
+            parsed = scan.values.parse(fields[0], rest, scan.locale) if is_known or (joint[1] and not known) else None
+            if parsed and parsed.values and all(looks_like_person(str(each)) for each in parsed.values):
+                name.values = (trimmed(scan, text[: joint.start()]),)
+                clues = {Clue.LEAD_IN, Clue.NEAR_NAME}
+                region.sightings.append(
+                    Sighting(fields[0], parsed.values, rest, clues, name.start, name.end, name.element)
+                )
+                break
 
 
 def _is_preamble(scan: Scan, element: Element, at: int) -> bool:

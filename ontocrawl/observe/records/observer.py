@@ -79,7 +79,12 @@ class _ShapeObserver:
     def _describe_record(self, page: Page, rank: int, region: Region, parts: Cut, facts: Facts) -> Term:
         """A record's IRI ends in its place on the page, and a candidate's in its place in the record."""
         record = iri(f"{iri_of(mint('record', page.url, self._shape.iri))}-{rank:04}")
-        source = _source(page.site, {OC.proposes: iri(self._shape.iri)}, _path(region.element), region.clues, facts)
+        path = _path(region.element)
+        role = {
+            OC.proposes: iri(self._shape.iri),
+            OC.templatePosition: _position(page.site, iri(self._shape.iri), path),
+        }
+        source = _source(page.site, role, path, region.clues, facts)
         facts.add(page.term, OC.hasCandidateRecord, record)
         facts.add(record, OC.recordSource, source)
         if (target := region.link and urls.resolve(region.link, page.base)) and target != page.url:
@@ -116,12 +121,17 @@ def _source(site: Term, role: dict[Term, Term], path: str, clues: set[Clue], fac
     if facts.once(source):
         provenance = {
             RDF.type: OC.Source,
-            OC.templatePosition: mint("position", site, role[OC.proposes], path),
+            OC.templatePosition: _position(site, role[OC.proposes], path),
             OC.elementPath: literal(path) if path else None,
             OC.foundBy: next(_CLUES[clue] for clue in Clue if clue in clues),
         }
         facts.describe(source, provenance, bulk=True)
     return source
+
+
+@lru_cache(CACHED)
+def _position(site: Term, proposes: Term, path: str) -> Term:
+    return mint("position", site, proposes, path)
 
 
 @lru_cache(CACHED)

@@ -12,11 +12,14 @@ _BRACKETED = r"[(\[（【〔][^)\]）】〕]*[)\]）】〕]?"
 _LIFE = r"(?:(?:b|d|ca|fl)\. ?)?\d{3,4}\??(?: ?[-–] ?(?:\d{3,4}\??|\.+)?)?"
 _INITIALS = re.compile(r"(?:[^\W\d_]\.? ?-?){1,3}")
 _SUFFIXED = re.compile(rf"(?<=[{UNSPACED}가-힣]) ?[／/ ]([{UNSPACED}가-힣]{{1,3}})$")
+_AFTER_PEOPLE = re.compile(r"(?<=\w\w)\.? (?:[-–—] (?!\d{4})|[$€£¥]|\d+[.,]\d\d\b).*")
 _TRIM = ' ,;:/|·•-–—"“”«»，、：>'
 _LONGEST_NAME = 60
 _MOST_WORDS = 6
 _PLACE = re.compile(r"^[^:]{2,60}? ?: (?=\S)")
-_AFTER_ORGANISATION = re.compile(r" ?[;(（|•].*| [-–/] .*|[,，/ ]+\[?(?:c|©|℗|cop\. ?|impr\. )? ?\d{4}\b.*")
+_AFTER_ORGANISATION = re.compile(
+    r" ?[;|•].*| ?[(（][^)）]*\d.*| [-–/] .*|[,，/ ]+\[?(?:c|©|℗|cop\. ?|impr\. )? ?\d{4}\b.*"
+)
 
 
 class Named(NamedTuple):
@@ -38,7 +41,7 @@ class People:
         """The names in a text in which a line break parts what the page has in separate elements."""
         names: list[str] = []
         others: list[str] = []
-        for group in self._groups(field, _SUFFIXED.sub(r" (\1)", text)):
+        for group in self._groups(field, _SUFFIXED.sub(r" (\1)", _AFTER_PEOPLE.sub("", text))):
             if group is True and names:
                 others.append(names.pop())
             elif isinstance(group, list):
@@ -119,4 +122,9 @@ def organisation(text: str) -> str:
     if " : " in name or (re.search(r"\d{4}", name) and ": " in name):
         name = _PLACE.sub("", name)
     name = _AFTER_ORGANISATION.sub("", name).strip(_TRIM)
-    return name if 1 < len(name) <= 100 and name.count(" ") < 12 and any(map(str.isalpha, name)) else ""
+    is_sentence = name.count(" ") > 3 and name[:1].islower()
+    return (
+        name
+        if not is_sentence and 1 < len(name) <= 100 and name.count(" ") < 12 and any(map(str.isalpha, name))
+        else ""
+    )

@@ -21,6 +21,9 @@ _DIGIT = re.compile(r"\d")
 _BRACKETS = re.compile(r"[(（][^)）]*[)）]")
 _FRAGMENT = re.compile(rf"{NUMBER}[.,]?|[.,]")
 _CLAUSE = re.compile(r"[,;|•·(–—/-] ?$|^$")
+_ROLE_AFTER = re.compile(r"[(（\[【][^\d)）\]】]{1,20}[)）\]】]|[ ／/][\u3400-\u9fff가-힣]{1,3}(?=$|[ ,;|/、，])")
+IMPRINT = re.compile(r"(?<=[\w\].] )(:) ([^:\d\n]{2,60}, \[?[c©]?\d{4})")
+_RESPONSIBILITY = re.compile(r"(^/| /(?=.* [-–—] )) ([^;:/]{3,100}?)(?:\.? [-–—] | ;|$)")
 _LONGEST_LABEL = 50
 _MOST_LABEL_WORDS = 8
 _CONTEXT = 32
@@ -119,11 +122,14 @@ class Reader:
             if len(text) < _CONTEXT and (has_digits or not text.isalpha() or len(text) < 4)
             else False
         )
-        if not (found or spots or labels or is_fragment or (len(said) == 1 and self._compounds(said[0]))):
+        imprinted = " : " in text or text[0] == "/" or " / " in text
+        if not (found or spots or labels or imprinted or is_fragment or (len(said) == 1 and self._compounds(said[0]))):
             return None
         is_phrase = bool(found) and bool(self._phrases.exactly(said))
         if not labels:
             labels = list(self._bare_labels(text, said, found, locale, bool(spots)))
+        if imprinted:
+            labels += self._catalogue_labels(text)
         if found:
             spots += self._beside_phrases(text, said, found, locale)
         clued = tuple((spot, self._context(text, spot, spots, len(said), bool(found))) for spot in spots)
@@ -133,7 +139,7 @@ class Reader:
         amounts = [spot for spot in spots if spot.clue is Clue.CURRENCY_SIGN]
         if amounts:
             return len(text) == amounts[0].end - amounts[0].start and not re.search(r"\d[.,]\d\d(?!\d)", text)
-        return bool(_FRAGMENT.fullmatch(text)) or self._values.money.ends_with_sign(text)
+        return bool(_FRAGMENT.fullmatch(text)) or self._values.money.borders_on_sign(text)
 
     def _marks(self, said: Words, found: list[Found[Meaning]], labels: list[Label]) -> tuple[Clue, ...]:
         marks = []
@@ -177,8 +183,11 @@ class Reader:
         self, text: str, said: Words, found: list[Found[Meaning]], locale: PageLocale, has_value: bool
     ) -> Iterator[Label]:
         roles = self._wording.whole(said) or self._wording.whole(words(_BRACKETS.sub("", text)))
-        if any(role in (Role.TERM, Role.KEYWORD, Role.COUNTER) for role in roles) and not has_value:
+        if any(role in (Role.TERM, Role.KEYWORD) for role in roles) and not has_value:
             yield Label(text, Mark.WHOLE, self.claims(text, locale.language), len(text), len(text))
+            return
+        if roles_after := list(self._roles_after(text, said, found)):
+            yield from roles_after
             return
         lead_ins = list(self._lead_ins(text, said, found, locale))
         yield from lead_ins
@@ -190,13 +199,30 @@ class Reader:
         ):
             yield Label(text, Mark.LOOSE, claims, len(text), len(text))
 
+    def _catalogue_labels(self, text: str) -> Iterator[Label]:
+        """The punctuation of a library's record: "/ Jane Austen. - London : Penguin, 2003"."""
+        for pattern, kind, clue in (
+            (_RESPONSIBILITY, ValueType.PERSON, Clue.LEAD_IN),
+            (IMPRINT, ValueType.ORGANIZATION, Clue.IMPRINT),
+        ):
+            if (match := pattern.search(text)) and (fields := self._wording.of_type(kind)):
+                yield Label(match[1], Mark.LEAD_IN, ((fields[0], clue),), *match.span(2))
+
+    def _roles_after(self, text: str, said: Words, found: list[Found[Meaning]]) -> Iterator[Label]:
+        """ "Jane Austen (Author)", or "夏目漱石 著"."""
+        role = _ROLE_AFTER.search(text) if found else None
+        for kind, field, _ in self._phrases.exactly(words(role[0])) if role and role.start() else ():
+            if role and field and field.value_type is ValueType.PERSON and kind in (Role.TERM, Role.KEYWORD):
+                yield Label(role[0], Mark.LEAD_IN, ((field, Clue.KEYWORD),), 0, len(text))
+                return
+
     def _lead_ins(self, text: str, said: Words, found: list[Found[Meaning]], locale: PageLocale) -> Iterator[Label]:
         """ "by Jane Austen", "ISBN 0141439513", "Published May 2003 by Penguin", or "A novel by" before a link."""
         spans = [word.span() for word in WORD.finditer(text)] if found else []
         if len(spans) != len(said):
             return
         date = self._values.dates.find(text, locale) if found and found[0].start == 0 else None
-        if date and found[0].meaning.role is Role.KEYWORD:
+        if date and any(each.meaning.role is Role.KEYWORD and not each.start for each in found):
             kept = [at for at, (start, _) in enumerate(spans) if not date.start <= start < date.end]
             said, spans = tuple(said[at] for at in kept), [spans[at] for at in kept]
             found = self._phrases.within(said)
@@ -208,7 +234,7 @@ class Reader:
             if field.value_type in _NAMED:
                 native = language in ("", "en", locale.language or language)
                 runs_on = end == len(said) and role is Role.KEYWORD and len(said) <= _PROSE_WORDS
-                opens = _CLAUSE.search(before) and (role is Role.KEYWORD or language != "en")
+                opens = _CLAUSE.search(before) and (role is Role.KEYWORD or "en" != language == locale.language)
                 wordy = end - start > 1 or role is Role.TERM or field.value_type is ValueType.PERSON
                 if native and wordy and (runs_on or opens):
                     yield Label(text[spans[start][0] : value], Mark.LEAD_IN, ((field, Clue.LEAD_IN),), value, len(text))
@@ -223,6 +249,10 @@ class Reader:
         for start, end, (role, field, _) in wanted if len(spans) == len(said) else ():
             left, right = spans[start][0], spans[end - 1][1]
             if field and role is Role.VALUE:
+                if self._phrases.exactly((*said[start : end - 1], said[end - 1].removesuffix("s") + "")) and said[
+                    end - 1
+                ].endswith("s"):
+                    continue
                 spots.append(Spotted(field, left, right, Parsed((text[left:right],)), Clue.KNOWN_VALUE))
             elif field and (number := re.search(rf"(?<![\w.,-])({NUMBER}) ?$", text[max(0, left - 12) : left])):
                 parsed = self._values.parse(field, number[1], locale)

@@ -11,7 +11,7 @@ from ontocrawl.observe.records.clues import NOWHERE, Clue, Region, Sighting
 from ontocrawl.observe.records.embedded import Embedded, EmbeddedReader
 from ontocrawl.observe.records.labels import Labels
 from ontocrawl.observe.records.layout import LINE
-from ontocrawl.observe.records.names import name_key
+from ontocrawl.observe.records.names import name_key, part_bylines
 from ontocrawl.observe.records.phrases import words
 from ontocrawl.observe.records.scan import Scan
 from ontocrawl.observe.records.titles import PageTitle, own_names, sight_names
@@ -61,6 +61,8 @@ def cut(page: Page, scan: Scan, in_context: bool) -> Cut:
     if not blocks and not _is_titled(anchor) and (blocks := finder.lone(anchor.start if anchor else NOWHERE)):
         main, anchor = _main(scan, title, blocks)
     _share_out(scan, main, blocks, anchor)
+    for region in (main, *blocks):
+        part_bylines(scan, region)
     _sight_address(scan, main, page.url)
     unseen = _attach(scan, title, embedded, main, blocks)
     _note_context(scan, in_context, title, main, [*blocks, *unseen], anchor)
@@ -168,15 +170,23 @@ def _heads_listing(scan: Scan, main: Region, blocks: list[Region], anchor: Sight
         return anchor is None
     doubts = scan.wording.general.doubts
     own = [each for each in main.sightings if start - NEAR <= each.start < end and doubts.isdisjoint(each.clues)]
-    return not any(
-        each.field in scan.wording.telling and (Clue.NEAR_NAME in each.clues or each.clues & _STATED) for each in own
-    )
+    fields = {
+        each.field
+        for each in own
+        if each.field in scan.wording.telling and (Clue.NEAR_NAME in each.clues or each.clues & _STATED)
+    }
+    # A person alone above a long listing is whose works it lists.
+    return not fields or (len(blocks) > 8 and all(field.value_type is ValueType.PERSON for field in fields))
 
 
 def _sight_byline(scan: Scan, name: Sighting, end: int) -> None:
     """The line after a name, or the link before it, if it is written as people's names are."""
     layout = scan.layout
-    at = name.end + (name.end < end and not layout.texts[name.end][0].isalpha() and len(layout.texts[name.end]) < 3)
+    at = name.end
+    while at < min(end, name.end + 3) and (
+        not layout.texts[at][0].isalpha() and (len(layout.texts[at]) < 3 or layout.texts[at][0] in "([:")
+    ):
+        at += 1
     if at >= end or at in scan.labels or (at in scan.readings and scan.readings[at].is_phrase):
         return
     if layout.parents[at].closest("button, label") is None:
@@ -236,9 +246,9 @@ def _note_context(
 ) -> None:
     """What the page's title, address, breadcrumbs and class names say that its records are."""
     layout = scan.layout
-    foreign = Role.FOREIGN in scan.wording.roles(
-        tuple(word for word in words(title.text) if not anchor or word not in words(anchor.raw))
-    )
+    own = set(words(anchor.raw)) if anchor and not others else set()
+    roles = scan.wording.roles(tuple(word for word in words(title.text) if word not in own))
+    foreign = Role.FOREIGN in roles and Role.KIND not in roles
     kinds = sorted(layout.spans[each][0] for each, hint in scan.hints if "kind" in hint.lists)
     articles = [layout.spans[each] for each, hint in scan.hints if "article" in hint.lists]
     is_detail = (
@@ -266,7 +276,6 @@ def _note_context(
             region.clues.add(Clue.FOREIGN_WORD)
         if region is not main and (start, end) in articles:
             region.clues.add(Clue.OTHER_TYPE)
-        region.clues.discard(Clue.PICTURED)
 
 
 def _pairs(scan: Scan, blocks: list[Region], anchor: Sighting | None) -> list[tuple[str, str]]:

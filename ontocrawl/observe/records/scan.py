@@ -55,6 +55,9 @@ class Scan:
         parsed = self.values.parse(field, text, self.locale)
         if parsed and field.value_type is ValueType.PERSON and clue in _TESTS:
             parsed = parsed._replace(values=tuple(name for name in parsed.values if _TESTS[clue](str(name))))
+        if parsed and field.value_type is ValueType.PERSON and clue is Clue.KEYWORD:
+            # After "by", one word is more often a brand than a person.
+            clue = clue if any(looks_like_person(str(name)) for name in parsed.values) else Clue.BYLINE
         if not parsed or not (parsed.values or parsed.others):
             return None
         return self.add(field, parsed, text.replace("\n", " "), [clue], start, end)
@@ -95,6 +98,13 @@ class Scan:
         layout = self.layout
         lines, link, linked = [head], layout.link(start), False
         for at in range(start + 1, end):
+            if (
+                at in self.readings
+                and self.readings[at].spots
+                and layout.texts[at][0] not in "(（["
+                and not layout.link(at)
+            ):
+                break
             previous, link, text = link, layout.link(at), layout.texts[at]
             linked = linked or previous is not None
             if (
@@ -108,7 +118,7 @@ class Scan:
             elif link or not linked or at in self.readings or (text.lower() != text.upper() and " " in text):
                 lines.append(text)
         if end < len(layout.texts) and layout.gaps[end] < 2 and layout.texts[end][0] in "(（[":
-            lines[-1] += " " + layout.texts[end]
+            lines[-1] += " " + layout.text(end, layout.line_end(end, 3)).partition(")")[0] + ")"
         return "\n".join(lines)
 
     def has_word(self, element: Element, name: str) -> bool:

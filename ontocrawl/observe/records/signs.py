@@ -11,6 +11,7 @@ from turbohtml import Element
 from ontocrawl.observe.page import Page
 from ontocrawl.observe.records.layout import ancestors
 from ontocrawl.observe.records.phrases import fold, unaccented, words
+from ontocrawl.observe.records.reading import IMPRINT
 from ontocrawl.observe.records.values import ISBN_13, Values
 from ontocrawl.observe.records.wording import Role, Wording
 from ontocrawl.ontology.shape import Field, ValueType
@@ -87,6 +88,8 @@ class Signs:
             yield self._by_type[ValueType.ISBN]
         if ValueType.MONEY in self._by_type and self._values.money.seen_in(text):
             yield self._by_type[ValueType.MONEY]
+        if ValueType.ORGANIZATION in self._by_type and " : " in text and IMPRINT.search(text):
+            yield self._by_type[ValueType.ORGANIZATION]
         yield from (field for field, each in self._values.patterns.items() if any(one.search(text) for one in each))
 
     def _has_other_sign(self, body: Element, text: str, fields: set[Field]) -> bool:

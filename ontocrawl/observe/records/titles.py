@@ -90,7 +90,7 @@ def sight_names(scan: Scan, title: PageTitle, outside: bytearray, first_value: i
     found = []
     for element, clues in _prominent(scan, title, outside).items():
         name = name_in(scan, element, clues, scan.layout.span(element)[0])
-        if name and not name.raw.endswith(":"):
+        if name and not (name.raw.endswith(":") and name.end == scan.layout.span(element)[1]):
             found.append(name)
     found.sort(key=lambda each: each.start)
     above = [each for each in found if each.start < first_value and not _is_section(scan, each)]
@@ -100,6 +100,8 @@ def sight_names(scan: Scan, title: PageTitle, outside: bytearray, first_value: i
         sighting.clues |= title.clues(str(sighting.values[0]))
         if _is_section(scan, sighting):
             sighting.clues.add(Clue.COUNTER_KEYWORD)
+        if Clue.IN_PAGE_TITLE not in sighting.clues and title.text and scan.layout.link(sighting.start):
+            sighting.clues.add(Clue.LINKS_AWAY)
         if sighting.element and _links_home(scan, sighting):
             sighting.clues.add(Clue.SITE_NAME)
         if not sighting.clues <= {Clue.HEADING, Clue.NAME_CLASS, Clue.COUNTER_KEYWORD, Clue.IN_PAGE_TITLE, Clue.ALONE}:

@@ -22,6 +22,7 @@ CACHED = 20_000
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ROUTE = re.compile(r"(?<![\w-])([A-Za-z]{2,14}(?:[_-][A-Za-z]{2,14})?)(?:\.\w{3,4}\?|[/=:]|%3A)(?=[^&#])")
 _SHORTEST_HINT = 4
+_NAMED = (ValueType.PERSON, ValueType.ORGANIZATION)
 
 
 class Role(Enum):
@@ -81,6 +82,11 @@ class Wording:
         entries = list(self._entries())
         self.phrases = Phrases(entries)
         self._hints = self._index_hints(entries)
+        names = sorted({each.name.lower() for each in (shape, *self.fields) if len(each.name) > _SHORTEST_HINT})
+        self._glued = re.compile(f"((?:{'|'.join(map(re.escape, names)) or '(?!)'})s?+(?!i[sz]|it))", re.IGNORECASE)
+        by = "|".join(map(re.escape, general.texts("name", "conjunction"))) or "(?!)"
+        self.joints = re.compile(rf",? ({by}):? |,? [a-z]{{2,3}} (?=[A-Z])| [-–—/|] |, ")
+        """What may part a name from its byline. Group 1 is a word that says so by itself."""
         self.keys = self._index_keys()
         self.types = frozenset(local_name(iri).lower() for iri in (shape.iri, *shape.maps_to))
         self.open_types = self.types | {name.lower() for name in general.texts("openType")}
@@ -147,6 +153,9 @@ class Wording:
             and text[0] < "\u0250"
             and (meaning.role in (Role.TERM, Role.KIND) or meaning.language in ("", "en"))
         ]
+        # Class names are full of words such as "info" and "more", which say nothing against a name beside them.
+        wordy = {text for kind in _NAMED for text in self.general.texts(kind, "counterWord")}
+        hints = [(text, each) for text, each in hints if text not in wordy or not _is_against_named(each)]
         for field in self.fields:
             names = [_CAMEL.sub(" ", field.name), *self.general.texts(field.value_type, "classWord")]
             hints += [(text, Meaning(Role.TERM, field)) for text in names]
@@ -159,7 +168,9 @@ class Wording:
         against: dict[Field, None] = {}
         lists = set()
         for name in names.split():
-            meanings = [found.meaning for found in self._hints.within(words(_CAMEL.sub(" ", name)))]
+            meanings = [
+                found.meaning for found in self._hints.within(words(self._glued.sub(r" \1 ", _CAMEL.sub(" ", name))))
+            ]
             named = [each for each in meanings if isinstance(each, Meaning)]
             lists |= {each for each in meanings if isinstance(each, str)}
             lists |= {"kind" for each in named if each.role is Role.KIND}
@@ -187,6 +198,11 @@ class Wording:
                 keys[key(name)].append(field)
                 keys[key(name) + "s"].append(field)
         return {name: fields[0] for name, fields in keys.items()}
+
+
+def _is_against_named(meaning: Meaning | str) -> bool:
+    field = meaning.field if isinstance(meaning, Meaning) and meaning.role is Role.COUNTER else None
+    return field is not None and field.value_type in _NAMED
 
 
 @lru_cache(CACHED)
