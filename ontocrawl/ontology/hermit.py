@@ -3,7 +3,7 @@
 import io
 import re
 import shutil
-from contextlib import redirect_stderr
+from contextlib import closing, redirect_stderr
 
 from ontocrawl.errors import ServiceError
 from ontocrawl.ontology.domain import Domain
@@ -23,11 +23,12 @@ def hermit_findings(domain: Domain) -> list[Finding]:
     import owlready2
 
     # SWRL rules are no part of OWL 2 DL, and HermiT gives up on most of them.
-    world = load_world(each for each in standalone(domain, "urn:ontocrawl:checked") if SWRL not in str(each))
+    triples = (each for each in standalone(domain, "urn:ontocrawl:checked") if SWRL not in str(each))
     try:
-        with redirect_stderr(io.StringIO()):  # owlready2 remarks on what its own object model cannot hold.
+        # owlready2 remarks on what its own object model cannot hold.
+        with redirect_stderr(io.StringIO()), closing(load_world(triples)) as world:
             owlready2.sync_reasoner_hermit(world, debug=0, ignore_unsupported_datatypes=True)
-        empty = sorted(each.iri for each in world.inconsistent_classes() if each is not owlready2.Nothing)
+            empty = sorted(each.iri for each in world.inconsistent_classes() if each is not owlready2.Nothing)
     except owlready2.OwlReadyInconsistentOntologyError:
         message = "HermiT finds the ontology inconsistent. Protégé can explain why, in its Reasoner menu."
         return [Finding(severity=Severity.ERROR, message=message)]
@@ -35,7 +36,5 @@ def hermit_findings(domain: Domain) -> list[Finding]:
         stated = re.search(r"Exception: (.*)", str(error))
         reason = stated[1] if stated else " ".join(str(error).split())
         return [Finding(severity=Severity.ERROR, message=f"HermiT cannot take this as OWL 2 DL: {reason}")]
-    finally:
-        world.close()
     message = "HermiT finds that this class can have no members."
     return [Finding(severity=Severity.ERROR, message=message, subject=iri) for iri in empty]

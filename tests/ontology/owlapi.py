@@ -12,9 +12,9 @@ import pytest
 from ontocrawl.ontology.imports import catalog
 
 JARS = Path("/usr/share/java")
-_NEEDED = """owlapi-api owlapi-apibinding owlapi-impl owlapi-parsers owlapi-rio owlapi-tools owlapi-oboformat rdf4j-*[a-z]
-caffeine guava hppcrt atinject-jsr330-api slf4j-api slf4j-nop xz commons-io commons-rdf-api commons-codec commons-logging
-jsonld-java jackson-core jackson-databind jackson-annotations httpclient httpclient-cache httpcore"""
+_NEEDED = """owlapi-api owlapi-apibinding owlapi-impl owlapi-parsers owlapi-rio owlapi-tools owlapi-oboformat
+rdf4j-*[a-z] caffeine guava hppcrt atinject-jsr330-api slf4j-api slf4j-nop xz commons-io commons-rdf-api commons-codec
+commons-logging jsonld-java jackson-core jackson-databind jackson-annotations httpclient httpclient-cache httpcore"""
 SYNTAXES = ("rdfxml", "turtle", "owlxml", "functional", "manchester", "jsonld")
 
 needs_owlapi = pytest.mark.skipif(
