@@ -49,7 +49,7 @@ def _joined(sightings: list[Sighting], doubts: Set[Clue]) -> list[Sighting]:
         if (
             last
             and beside
-            and (last.clues & each.clues) - {Clue.NEAR_NAME}
+            and (last.clues & each.clues) - {Clue.NEAR_NAME} and _set_alike(last, each)
             and doubts.isdisjoint(last.clues ^ each.clues)
         ):
             known = {_key(each.field, value) for value in last.values}
@@ -63,6 +63,11 @@ def _joined(sightings: list[Sighting], doubts: Set[Clue]) -> list[Sighting]:
     for each in joined if others else ():
         each.values = each.values[:1] + tuple(value for value in each.values[1:] if name_key(str(value)) not in others)
     return joined
+
+
+def _set_alike(left: Sighting, right: Sighting) -> bool:
+    looks = {(each.element.tag, each.element.attr("class")) for each in (left, right) if each.element}
+    return len(looks) == 1 or right.start < left.end
 
 
 def _key(field: Field, value: object) -> Hashable:
@@ -116,8 +121,8 @@ def _pool_dates(groups: dict[Hashable, list[Sighting]], doubts: Set[Clue]) -> No
 
 def _merged(group: list[Sighting]) -> Sighting:
     """The best attested visible sighting, with the clues of all and the longest list."""
-    best = max(group, key=lambda each: (each.start != NOWHERE, len(each.clues - _SLIGHT)))
-    longest = max([best, *group], key=lambda each: len(each.values))
+    best = max(group, key=lambda each: (each.start != NOWHERE, Clue.NEAR_NAME in each.clues, len(each.clues - _SLIGHT)))
+    longest = max([best, *(each for each in group if each.clues & _STATING)], key=lambda each: len(each.values))
     return replace(
         best,
         values=longest.values,

@@ -40,7 +40,10 @@ def members_of(scan: Scan, hits: list[Sighting]) -> list[Member]:
     layout = scan.layout
     spoken_for = _spoken_for(scan, hits)
     members: dict[int, Member] = {}
+    chrome = _chrome(scan)
     for element, start, end, clue in _marked(scan):
+        if start < end and chrome[start]:
+            continue
         while start < end - 1 and (start in spoken_for or RANK.fullmatch(layout.texts[start])):
             start += 1
         if start == end or not _may_name(layout.texts[start]) or (start in spoken_for and clue is not Clue.LABEL):
@@ -95,6 +98,18 @@ def _marked(scan: Scan) -> Iterator[tuple[Element, int, int, Clue | None]]:
             yield element, start, end, Clue.NAME_CLASS
     for element, clue in scan.marked_names.items():
         yield element, *layout.span(element), clue
+
+
+def _chrome(scan: Scan) -> bytearray:
+    """The menus, header and footer of the site. Those of a single card are too short to count."""
+    layout = scan.layout
+    hinted = (element for element, hint in scan.hints if "chrome" in hint.lists)
+    chrome = bytearray(len(layout.texts))
+    for element in (*layout.root.iter_elements(("header", "nav", "footer")), *hinted):
+        start, end = layout.span(element)
+        if _MOST_NAME_RUNS < end - start < len(chrome) / 2 and not element.select_one("h1:not(:has(a, img)), main"):
+            chrome[start:end] = b"\1" * (end - start)
+    return chrome
 
 
 def _line_element(layout: Layout, at: int, end: int) -> Element:

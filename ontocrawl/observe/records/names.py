@@ -17,6 +17,7 @@ from ontocrawl.ontology.shape import ValueType
 
 RANK = re.compile(r"#\d{1,4}|\d{1,4}[.)]")
 _GUESSED = frozenset({Clue.BYLINE, Clue.NEAR_NAME})
+_NUMBERING = re.compile(r"#?\d{1,3}[.)]?")
 _CLOSERS = ")]）】"
 _REMARK = re.compile(r" ?[(\[（【]([^()\[\]（）【】]*)[)\]）】]$")
 _CUT_SHORT = re.compile(r" ?(\.\.\.|…)$")
@@ -91,7 +92,7 @@ def _is_preamble(scan: Scan, element: Element, at: int) -> bool:
     if _voice(scan, element, at) == _voice(scan, element, at + 1):
         return False
     is_kind = bool(reading and reading.is_phrase and reading.marks)
-    return bool(RANK.fullmatch(layout.texts[at])) or (
+    return bool(_NUMBERING.fullmatch(layout.texts[at])) or (
         parent != element and (is_kind or scan.has_word(parent, "unseen"))
     )
 

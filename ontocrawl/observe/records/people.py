@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ontocrawl.observe.records.phrases import UNSPACED, Words, words
 from ontocrawl.observe.records.wording import Role, Wording
-from ontocrawl.ontology.shape import Field
+from ontocrawl.ontology.shape import Field, ValueType
 
 _BRACKETED = r"[(\[（【〔][^)\]）】〕]*[)\]）】〕]?"
 _LIFE = r"(?:(?:b|d|ca|fl)\. ?)?\d{3,4}\??(?: ?[-–] ?(?:\d{3,4}\??|\.+)?)?"
@@ -71,6 +71,9 @@ class People:
     def _name(self, field: Field, piece: str, said: Words) -> str:
         """The piece without a word such as "by" before it; nothing if it is only such a word, or a degree."""
         if not said or said in self._fillers or said in self._titles or self._phrases.exactly(said):
+            return ""
+        owners = (each.meaning.field for each in self._phrases.within(said) if each.meaning.role is Role.TERM)
+        if any(owner and owner.value_type is ValueType.ORGANIZATION for owner in owners):
             return ""
         for start, end in self._found(field, said, Role.KEYWORD, Role.TERM):
             if start == 0 and (piece[0].islower() or said[0] == "by" or len(said[0]) > 3):

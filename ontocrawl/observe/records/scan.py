@@ -55,12 +55,15 @@ class Scan:
         parsed = self.values.parse(field, text, self.locale)
         if parsed and field.value_type is ValueType.PERSON and clue in _TESTS:
             parsed = parsed._replace(values=tuple(name for name in parsed.values if _TESTS[clue](str(name))))
+            if any(" " in str(name) for name in parsed.values):
+                parsed = parsed._replace(values=tuple(name for name in parsed.values if looks_like_person(str(name))))
         if parsed and field.value_type is ValueType.PERSON and clue is Clue.KEYWORD:
             # After "by", one word is more often a brand than a person.
             clue = clue if any(looks_like_person(str(name)) for name in parsed.values) else Clue.BYLINE
         if not parsed or not (parsed.values or parsed.others):
             return None
-        return self.add(field, parsed, text.replace("\n", " "), [clue], start, end)
+        clues = [clue, Clue.ALONE] if field.value_type is ValueType.MONEY else [clue]
+        return self.add(field, parsed, text.replace("\n", " "), clues, start, end)
 
     def within(self, field: Field, start: int, end: int) -> list[Sighting]:
         starting = self._starting
