@@ -1,0 +1,75 @@
+"""`inspect` and `explain`: what the ontology sees in a page, and why."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ontocrawl.cli.options import FocusOption, HeaderOption, ImportsOption, StoreOption, parse_headers
+from ontocrawl.cli.table import print_table
+from ontocrawl.ontology.domain import Imports
+from ontocrawl.rdf import printable
+from ontocrawl.settings import DEFAULT_STORE, Render, Settings
+
+if TYPE_CHECKING:
+    from ontocrawl.explain.report import Section
+
+commands = typer.Typer()
+
+
+@commands.command()
+def inspect(
+    target: Annotated[str, typer.Argument(metavar="URL|FILE", help="A page to fetch, or a saved one.")],
+    ontology: Annotated[str, typer.Option(metavar="NAME|FILE", help="books, travel, java or an OWL file.")] = "books",
+    evidence: Annotated[bool, typer.Option("--evidence", help="Add the cues, and the values passed over.")] = False,
+    imports: ImportsOption = None,
+    focus: FocusOption = None,
+    header: HeaderOption = None,
+    render: Annotated[Render, typer.Option(help="Run the page's scripts in Chromium.")] = Settings.render,
+) -> None:
+    """Show the concepts, forms and records that the ontology sees in one page. Nothing is stored."""
+    import asyncio
+
+    from pyoxigraph import NamedNode
+
+    from ontocrawl.explain import inspection, report
+    from ontocrawl.ontology.load import load_domain
+
+    domain = load_domain(ontology, imports=imports or Imports.LOCAL, focus=focus or ())
+    response = asyncio.run(inspection.obtain(target, Settings(headers=parse_headers(header), render=render)))
+    _show(report.explain(inspection.graph_of(response, domain), NamedNode(response.url), evidence=evidence))
+
+
+@commands.command()
+def explain(
+    thing: Annotated[str, typer.Argument(metavar="URL", help="A stored page, or the IRI of a form or a record.")],
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Say why a stored page, form or record was judged as it was, with the evidence."""
+    from ontocrawl.explain import report
+    from ontocrawl.graph.access import read_store
+
+    with read_store(store) as reader:
+        _show(report.explain(reader.graph, report.find(reader.graph, thing)))
+
+
+def _show(sections: Iterable["Section"]) -> None:
+    for number, section in enumerate(sections):
+        typer.secho("\n" * bool(number) + printable(section.title), bold=True)
+        width = max((len(name) for name, _ in section.lines), default=0)
+        for name, text in section.lines:
+            print(_wrapped(f"  {name:<{width}}  ", " ".join(printable(text).split())))
+        for table in section.tables:
+            print()
+            print_table(table.header, table.rows)
+
+
+def _wrapped(opening: str, text: str) -> str:
+    """An address is never broken, so that it can be copied."""
+    if not sys.stdout.isatty():
+        return opening + text
+    columns, indent = shutil.get_terminal_size().columns, " " * len(opening)
+    return textwrap.TextWrapper(columns, opening, indent, break_long_words=False, break_on_hyphens=False).fill(text)

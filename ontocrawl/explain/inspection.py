@@ -1,0 +1,69 @@
+"""One page, taken through the same stages as in a crawl, but in memory."""
+
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+import pyoxigraph as ox
+
+from ontocrawl.crawl.analysis import Analyser, Batch
+from ontocrawl.crawl.seeds import parse_seed
+from ontocrawl.errors import CrawlError, InputError
+from ontocrawl.graph.graph import ONTOLOGY_GRAPH, Graph
+from ontocrawl.graph.reasoning import Reasoner
+from ontocrawl.graph.site import SiteDecider
+from ontocrawl.observe.page import site_term
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.rdf import iri_of
+from ontocrawl.settings import Settings
+from ontocrawl.web.files import FileReader
+from ontocrawl.web.messages import Request, Response
+
+
+async def obtain(target: str, settings: Settings) -> Response:
+    """A saved page, or what a URL answers once redirects are followed."""
+    path = Path(target).expanduser()
+    if "://" not in target and (path.exists() or path.suffix.lower() in (".html", ".htm")) and not _is_address(target):
+        return _read(path, settings)
+    from ontocrawl.web.fetcher import Fetcher
+
+    url = parse_seed(target)
+    async with Fetcher(settings, [url]) as fetcher:
+        response = [hop async for hop in fetcher.follow(Request(url))][-1]
+    if response.problem or not 200 <= response.status < 300:
+        raise CrawlError(
+            f"Cannot read {response.url}: {response.detail or response.problem or f'HTTP {response.status}'}."
+        )
+    return response
+
+
+def _is_address(target: str) -> bool:
+    """ "example.org/a.html" is one, unless there is such a file."""
+    host, slash, _ = target.partition("/")
+    return bool(slash) and "." in host.strip(".") and not Path(host).exists()
+
+
+def _read(path: Path, settings: Settings) -> Response:
+    responses = list(islice(FileReader(settings.max_bytes, Counter(), lambda url: None).read(path.resolve()), 2))
+    if len(responses) != 1:
+        held = "several pages" if responses else "no page"
+        raise InputError(f"{path} holds {held}, and inspect reads one. Use `ontocrawl ingest`, then `explain URL`.")
+    return responses[0]
+
+
+def graph_of(response: Response, domain: Domain) -> Graph:
+    """The graph of a store that holds only this response."""
+    graph, reasoner = Graph(ox.Store(), domain.prefixes, domain.queries), Reasoner(domain.graph)
+
+    def change(added: bytes, removed: bytes = b"") -> None:
+        if removed:
+            graph.retract(removed)
+            reasoner.remove(graph.store, removed)
+        graph.write(added)
+        reasoner.add(graph.store, added)
+
+    graph.write(domain.triples, ONTOLOGY_GRAPH)
+    reasoner.rebuild(graph.store)
+    change(Analyser(domain).analyse(Batch([response])).ntriples)
+    SiteDecider(domain, graph, change).decide({iri_of(site_term(response.url)): {response.url}})
+    return graph

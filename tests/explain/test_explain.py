@@ -1,0 +1,105 @@
+import pytest
+from pyoxigraph import NamedNode
+
+from ontocrawl.errors import InputError
+from ontocrawl.explain.inspection import graph_of
+from ontocrawl.explain.report import explain, find
+from ontocrawl.graph.access import read_store
+from ontocrawl.ontology.load import load_domain
+from ontocrawl.web.messages import Response
+from tests.commands import fail, select, succeed
+from tests.pages import commands
+from tests.servers import Reply, redirect, serve
+from tests.stores import save_page
+
+URL = "http://shop.test/emma"
+PAGE = """<html lang="en"><title>Emma \x1b[2J| Shop</title>
+<form action="/find"><label>Author <input name="a"></label><label>ISBN <input name="i"></label>
+<label>Colour <input name="s"></label><button>Search</button></form>
+<form method="post"><label>User <input name="u"></label><input type="password" name="p"><button>Log in</button></form>
+<main><h1>Emma</h1><p>by Jane Austen</p><p>Price: £7.50</p><p>Price: £9.99</p>
+<dl><dt>ISBN</dt><dd>9780141439587</dd><dt>Publisher</dt><dd>John Murray</dd></dl></main>"""
+
+
+def sections_of(html, domain):
+    graph = graph_of(Response(URL, 200, (("Content-Type", "text/html"),), html.encode()), domain)
+    return explain(graph, NamedNode(URL))
+
+
+def column(table, name):
+    return [row[table.header.index(name)] for row in table.rows]
+
+
+def test_a_page_is_explained_with_its_forms_and_its_record():
+    page, search, login, record = sections_of(PAGE, load_domain("books"))
+    assert dict(page.lines)["Relevant"].startswith("yes")
+    assert dict(search.lines)["Entry"].startswith("yes: its fields score")
+    assert column(search.tables[0], "asks for") == ["author", "isbn", None]
+    assert login.lines[:2] == [("Kind", "login"), ("Entry", "no: only a search form can be one")]
+    assert "1 password field(s)" in column(login.tables[1], "cue")
+    values, evidence, rivals = record.tables
+    assert dict(zip(column(values, "property"), column(values, "value"), strict=True))["price"] == "7.50 GBP"
+    assert f"comes to {sum(column(evidence, 'weight')).normalize()}," in dict(record.lines)["Book"]
+    assert "9.99" in map(str, column(rivals, "passed over"))
+
+
+def test_what_the_user_asserts_and_defines_is_shown(tmp_path):
+    (tmp_path / "mine.ttl").write_text(f"""
+        @prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix book: <https://w3id.org/ontocrawl/books#> .
+        @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+        <urn:mine> a owl:Ontology ; owl:imports <https://w3id.org/ontocrawl/books> .
+        <{URL}> <https://w3id.org/ontocrawl/ns#relevant> false .
+        book:Book rdfs:subClassOf <urn:mine:Ware> . <urn:mine:Ware> owl:disjointWith book:Book .""")
+    page, *_, record = sections_of(PAGE, load_domain(tmp_path / "mine.ttl"))
+    assert dict(page.lines)["Relevant"].startswith("no: your ontology says so")
+    assert dict(record.lines)["Is also"] == "Ware"
+    assert dict(record.lines)["Contradicts"] == "Ware DisjointWith Book"
+
+
+def test_a_page_off_the_topic_says_so():
+    page, *others = sections_of("<title>Rain</title><p>It rained all day.", load_domain("books"))
+    assert dict(page.lines)["Relevant"].startswith("no: its text scores 0,")
+    assert "none of them names a concept" in dict(page.lines)["Text"]
+    assert not [section for section in others if section.title.startswith(("Form", "Record"))]
+
+
+def test_inspect_follows_a_redirect_and_stores_nothing(tmp_path):
+    with serve({"/": redirect("/emma"), "/emma": PAGE, "/gone": Reply(status=404)}) as site:
+        shown = succeed("inspect", site.url("/"), cwd=tmp_path)
+        assert "HTTP 404" in fail("inspect", site.url("/gone"))
+    assert f"Page {site.url('/emma')}" in shown
+    assert "Jane Austen" in shown
+    assert "passed over" not in shown
+    assert "\x1b" not in shown
+    assert not list(tmp_path.iterdir())
+
+
+def test_inspect_names_a_file_that_is_missing(tmp_path):
+    assert "No such file" in fail("inspect", "saved/emma.html", cwd=tmp_path)
+
+
+def test_stored_things_of_every_kind_can_be_explained(demo_store):
+    kinds = "oc:Page oc:Skip oc:Redirect oc:Form oc:Record"
+    things = select(demo_store, f"SELECT ?thing {{ VALUES ?kind {{ {kinds} }} ?thing a ?kind }}")
+    with read_store(demo_store) as reader:
+        for (thing,) in things[::3]:
+            first = explain(reader.graph, find(reader.graph, thing))[0]
+            assert first.title.endswith(thing)
+            assert first.lines
+
+
+def test_an_address_may_be_typed_loosely_and_an_unknown_one_says_what_to_do(demo_store):
+    ((page,), *_) = select(demo_store, "SELECT ?page { ?page a oc:Page }")
+    with read_store(demo_store) as reader:
+        graph = reader.graph
+        assert find(graph, f" {page.removeprefix('http://')}#top").value == page
+        with pytest.raises(InputError, match="no page, form or record of this store"):
+            explain(graph, find(graph, "http://nowhere.test/> } a b"))
+
+
+def test_the_examples_in_the_manual(tmp_path):
+    save_page(tmp_path, "Emma").rename(tmp_path / "emma.html")
+    books, travel, _, stored = (succeed(*command, cwd=tmp_path) for command in commands("explaining.md"))
+    assert "Jane Austen" in books
+    assert "Relevant  no" in travel
+    assert "JSON-LD" in stored
