@@ -9,7 +9,8 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from time import monotonic
-from typing import Self
+from typing import Any, Self
+from weakref import WeakSet
 
 import aiohttp
 from aiohttp.connector import Connection
@@ -38,6 +39,24 @@ class _TimedResponse(aiohttp.ClientResponse):
     async def start(self, connection: Connection) -> aiohttp.ClientResponse:
         self.sent_at = monotonic()
         return await super().start(connection)
+
+
+class _CleanConnector(aiohttp.TCPConnector):
+    """aiohttp reuses a connection on which a server sent more than it announced, and takes that for the next answer."""
+
+    def __init__(self, resolver: aiohttp.abc.AbstractResolver) -> None:
+        # Connections are counted by the client, so that waiting for one uses none of the deadline.
+        super().__init__(resolver=resolver, ttl_dns_cache=_DNS_SECONDS, limit=0)
+        self._used: WeakSet[object] = WeakSet()
+
+    async def connect(self, *arguments: Any, **options: Any) -> Connection:
+        while True:
+            connection = await super().connect(*arguments, **options)
+            assert connection.protocol is not None
+            if connection.protocol not in self._used or not connection.protocol.should_close:
+                self._used.add(connection.protocol)
+                return connection
+            connection.close()
 
 
 class Client:
@@ -95,6 +114,8 @@ class Client:
         ) as reply:
             assert isinstance(reply, _TimedResponse)
             on_sent(reply.sent_at)
+            if reply.status < 200:
+                raise FetchError(Problem.BROKEN, f"the answer has the status {reply.status}")
             if proxy and reply.status == 407:
                 raise FetchError(Problem.PROXY, "the proxy answered 407")
             body = (await _read(reply, cut_at))[:cut_at] if cut_at else await self._read_whole(reply)
@@ -114,8 +135,7 @@ class Client:
 
     def _session(self, resolver: aiohttp.abc.AbstractResolver) -> aiohttp.ClientSession:
         return aiohttp.ClientSession(
-            # Connections are counted outside aiohttp, so that waiting for one uses none of the deadline.
-            connector=aiohttp.TCPConnector(resolver=resolver, ttl_dns_cache=_DNS_SECONDS, limit=0),
+            connector=_CleanConnector(resolver),
             timeout=aiohttp.ClientTimeout(),
             headers={"User-Agent": self._settings.user_agent, "Accept": _ACCEPT},
             cookie_jar=self._cookies,

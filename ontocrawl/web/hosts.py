@@ -13,7 +13,11 @@ from ontocrawl.web.problems import FetchError, Problem
 PATIENCE = 120.0
 """The longest wait for a host, in seconds, beyond the user's own delay. After that its URLs are left for later."""
 REFUSALS = 10
-"""A host that says "not now" this many times in a row is left alone for an hour."""
+SILENCE = 300.0
+"""A host is left alone for an hour once it says "not now" that many times in a row, or is silent for so many seconds.
+
+Otherwise every URL in its queue would wait its full time, and the run would never end.
+"""
 _HOUR = 3600.0
 _YEAR = 365 * 24 * _HOUR
 
@@ -41,6 +45,8 @@ class Host:
         self._slots = asyncio.Semaphore(settings.per_host)
         self._last_sent = self._paused_until = -math.inf
         self._refusals = 0
+        self._silences = 0
+        self._silent_since = 0.0
 
     def wait(self) -> float:
         """Seconds until a request gets its turn. 0 also when it would be turned away at once."""
@@ -55,24 +61,27 @@ class Host:
         self._last_sent = max(self._last_sent, moment)
 
     def heed(self, response: Response, back_off: float) -> None:
-        """Pause if the response asks for it."""
+        """Pause if the response asks for it, or if the host seems to be gone."""
+        if response.problem in (Problem.TIMEOUT, Problem.CONNECTION):
+            self._note_silence()
+            return
+        self._silences = 0
         asked = retry_after(response.header("retry-after")) if response.status >= 300 else None
         if asked is None and response.status != 429:
             self._refusals = 0
             return
-        self._refusals += response.status >= 400
-        pause = back_off if asked is None else asked
+        # Requests that were in flight together are refused together, which counts once.
+        self._refusals += response.status >= 400 and self._paused_until <= monotonic()
+        self._pause(back_off if asked is None else asked)
         if self._refusals >= REFUSALS:
-            pause = max(pause, _HOUR)
-        self._paused_until = max(self._paused_until, monotonic() + pause)
+            self._pause(_HOUR)
 
     async def __aenter__(self) -> None:
         await self._slots.acquire()
         try:
             while (seconds := self._remaining()) > 0:
                 if seconds > self._patience:
-                    detail = f"{self._name} wants no request for {seconds:.0f} s; run again later, or raise --delay"
-                    raise FetchError(Problem.HOST_PAUSED, detail)
+                    raise FetchError(Problem.HOST_PAUSED, self._excuse(seconds))
                 await asyncio.sleep(seconds)
         except BaseException:
             self._slots.release()
@@ -84,3 +93,20 @@ class Host:
 
     def _remaining(self) -> float:
         return max(self._last_sent + self._delay, self._paused_until) - monotonic()
+
+    def _note_silence(self) -> None:
+        if not self._silences:
+            self._silent_since = monotonic()
+        self._silences += 1
+        if self._silences >= REFUSALS and monotonic() - self._silent_since >= SILENCE:
+            self._pause(_HOUR)
+
+    def _pause(self, seconds: float) -> None:
+        self._paused_until = max(self._paused_until, monotonic() + seconds)
+
+    def _excuse(self, seconds: float) -> str:
+        if self._delay > self._patience:
+            return f"{self._name} asks for {self._delay:g} s between requests; to wait that long, set --delay to it"
+        if self._silences >= REFUSALS:
+            return f"{self._name} has stopped answering; run again later"
+        return f"{self._name} wants no request for {seconds:.0f} s; run again later"

@@ -46,6 +46,8 @@ class Relay:
 
     def __init__(self, page: Response, fetch: redirects.Fetch, scripts: Scripts, settings: Settings) -> None:
         self.refused: Counter[str] = Counter()
+        self.destination = ""
+        """Where a script tried to send the visitor."""
         self._page = page
         self._fetch = fetch
         self._scripts = scripts
@@ -84,6 +86,7 @@ class Relay:
             kind = self._page.header("content-type") or "text/html"
             await route.fulfill(body=self._page.body, content_type=kind, headers={"content-security-policy": _POLICY})
         elif request.is_navigation_request():
+            self.destination = self.destination or request.url
             await route.fulfill(status=204)  # Keeps the page in place, where a refusal would show an error page.
         elif request.resource_type == "stylesheet":
             await route.fulfill(content_type="text/css")  # Bundlers give up when a style sheet fails.

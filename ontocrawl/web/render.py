@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import html
 import logging
 import shutil
 from collections.abc import AsyncIterator
@@ -92,13 +93,17 @@ async def _document(context: BrowserContext, relay: Relay, url: str) -> str:
     await context.route("**/*", relay.answer)
     page = await context.new_page()
     await page.goto(url, wait_until="commit")
-    loading = asyncio.create_task(page.wait_for_load_state(timeout=0))
+    # Not the load event, which never comes if a script tries to leave while the page is being parsed.
+    loading = asyncio.create_task(page.wait_for_function("document.readyState == 'complete'", polling=50, timeout=0))
     try:
         await relay.settled(loading)
     finally:
         loading.cancel()
         await asyncio.gather(loading, return_exceptions=True)
-    return await asyncio.wait_for(page.content(), SNAPSHOT_SECONDS)
+    document = await asyncio.wait_for(page.content(), SNAPSHOT_SECONDS)
+    if relay.destination:  # As a link, it gets its own turn, and passes the crawl's filters.
+        document += f'<meta http-equiv="refresh" content="0; url={html.escape(relay.destination)}">'
+    return document
 
 
 def _rendered(response: Response, body: bytes, relay: Relay) -> Response:

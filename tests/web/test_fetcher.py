@@ -9,6 +9,8 @@ import zlib
 
 import pytest
 import trustme
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from ontocrawl.errors import InputError
 from ontocrawl.web.fetcher import TRANSIENT
@@ -87,8 +89,31 @@ def test_a_misbehaving_server_gives_a_named_problem_and_the_next_page_works(site
     assert good.body == b"home"
 
 
+NAMES = b"Set-Cookie Location Content-Type Content-Encoding Content-Length Transfer-Encoding".split()
+VALUES = st.sampled_from([b"a=", b"; Max-Age=", b"; Domain=", b"; Path=", b"gzip", b"chunked", b"-1", b"9" * 5000])
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    status=st.sampled_from([0, 100, 101, 200, 204, 302, 304, 999]),
+    headers=st.lists(st.tuples(st.sampled_from(NAMES), st.lists(VALUES | st.binary(max_size=4), max_size=4))),
+)
+def test_any_answer_gives_a_status_or_a_problem_and_spoils_no_later_request(site, status, headers):
+    lines = b"".join(name + b": " + b"".join(value) + b"\r\n" for name, value in headers)
+    site.routes["/odd"] = Raw([b"HTTP/1.1 %03d X\r\nConnection: close\r\n%s\r\nbody" % (status, lines)])
+    odd, good = fetch_each(site.url("/odd"), site.url(), retries=0)
+    assert (odd.status >= 200) != bool(odd.problem)
+    assert good.body == b"home"
+
+
 def test_bytes_past_the_stated_length_never_reach_the_next_page(site):
-    site.routes["/liar"] = Reply(b"hi" + OK + b"Content-Length: 4\r\n\r\nfake", headers={"Content-Length": "2"})
+    def chunks():
+        yield OK + b"Content-Length: 2\r\n\r\n"
+        time.sleep(0.05)
+        yield b"hi" + OK + b"Content-Length: 4\r\n\r\nfake"
+        time.sleep(0.5)
+
+    site.routes["/liar"] = Raw(chunks())
     liar, good = fetch_each(site.url("/liar"), site.url())
     assert (liar.body, good.body) == (b"hi", b"home")
 

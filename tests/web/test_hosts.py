@@ -10,9 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ontocrawl.web import hosts
 from ontocrawl.web.hosts import REFUSALS, retry_after
 from ontocrawl.web.messages import Request
-from tests.servers import Reply, in_turn
+from tests.servers import Raw, Reply, in_turn
 from tests.web.fetching import drive, fetch, fetch_each, names
 
 TWO_HOSTS = names(a="127.0.0.1", b="127.0.0.1")
@@ -101,6 +102,26 @@ def test_a_host_that_keeps_refusing_is_left_alone(site):
     site.routes["/"] = Reply(status=429)
     assert fetch_each(*[site.url()] * 10)[-1].problem == "host-paused"
     assert site.paths.count("/") == REFUSALS
+
+
+def test_a_burst_of_refusals_counts_as_one(site):
+    burst = threading.Barrier(REFUSALS + 2, timeout=10)
+
+    def page(seen):
+        if len(site.requests) > burst.parties + 1:
+            return "page"
+        burst.wait()
+        return Reply(status=429, headers={"Retry-After": "1"})
+
+    site.routes["/"] = page
+    assert {each.status for each in fetch_together([site.url()] * burst.parties, per_host=burst.parties)} == {200}
+
+
+@pytest.mark.parametrize(("silence", "last"), [(0, "host-paused"), (300, "connection")])
+def test_a_host_that_is_silent_for_long_is_left_alone(site, monkeypatch, silence, last):
+    monkeypatch.setattr(hosts, "SILENCE", silence)
+    site.routes["/"] = Raw()
+    assert fetch_each(*[site.url()] * 6)[-1].problem == last
 
 
 @settings(derandomize=True, max_examples=60)

@@ -10,8 +10,9 @@ import pytest
 from ontocrawl.errors import ServiceError
 from ontocrawl.settings import Render
 from ontocrawl.web import relay, render
+from ontocrawl.web.messages import Request
 from tests.servers import Reply, redirect
-from tests.web.fetching import fetch, fetch_each
+from tests.web.fetching import drive, fetch, fetch_each
 
 needs_browser = pytest.mark.skipif(not any(map(shutil.which, render._BROWSERS)), reason="no Chromium on PATH")
 
@@ -96,6 +97,16 @@ def test_another_origin_is_readable_only_if_it_says_so(site, other):
 
 
 @needs_browser
+def test_a_redirect_by_script_becomes_a_link_but_a_form_does_not(site):
+    site.routes["/"] = shell("location = '/real?a&b'") + "<p>Moved"
+    site.routes["/form"] = "<form action=/sent></form>" + shell("document.forms[0].submit()") + "<p>Sending"
+    moved, form = fetch_each(site.url(), site.url("/form"), render=Render.AUTO)
+    assert f'content="0; url={site.url("/real?a&amp;b")}"' in moved.body.decode()
+    assert form.rendered and b"refresh" not in form.body
+    assert (moved.detail, form.detail, site.paths) == ("", "", ["/robots.txt", "/", "/form"])
+
+
+@needs_browser
 def test_greedy_and_hanging_pages_end_and_the_next_one_renders(site, monkeypatch):
     monkeypatch.setattr(relay, "MAX_REQUESTS", 3)
     site.routes |= {
@@ -107,8 +118,14 @@ def test_greedy_and_hanging_pages_end_and_the_next_one_renders(site, monkeypatch
     greedy, huge = fetch_each(site.url("/greedy"), site.url("/huge"), render=Render.AUTO, max_bytes=5000)
     assert sum(path.startswith("/data") for path in site.paths) == 3 and "6 over-budget" in greedy.detail
     assert not huge.rendered and "size limit" in huge.detail
-    monkeypatch.setattr(render, "SNAPSHOT_SECONDS", 2)
-    hang, fine = fetch_each(site.url("/hang"), site.url(), render=Render.AUTO, timeout=1)
+
+    async def hang_then_fine(fetcher):
+        with monkeypatch.context() as hurry:
+            hurry.setattr(render, "SNAPSHOT_SECONDS", 0.2)
+            hang = await fetcher.fetch(Request(site.url("/hang")))
+        return hang, await fetcher.fetch(Request(site.url()))
+
+    hang, fine = drive(hang_then_fine, [site.url()], render=Render.AUTO, timeout=2)
     assert (hang.status, hang.rendered, hang.body.decode()) == (200, False, site.routes["/hang"])
     assert b"fine|" in fine.body
 
