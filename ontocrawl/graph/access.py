@@ -12,7 +12,7 @@ from ontocrawl.graph.graph import Graph
 from ontocrawl.graph.layout import Layout, Manifest
 from ontocrawl.graph.snapshots import snapshot
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.project import Project, bundled_names
+from ontocrawl.ontology.project import Project
 from ontocrawl.ontology.saved import saved_domain
 
 
@@ -43,7 +43,7 @@ def read_store(folder: Path) -> Iterator[Reader]:
 
 def current_queries(domain: Domain) -> dict[str, str]:
     """Queries as their files are now, so a new one needs no reload. Decisions stay those that made the graph."""
-    project = Project() if domain.source in bundled_names() else Project(Path(domain.source).parent)
+    project = Project.of(domain.source)
     return {
         **domain.queries,
         **{name: text for name, text in project.queries().items() if not name.startswith("decide/")},

@@ -10,7 +10,7 @@ from ontocrawl.graph.graph import Row
 from ontocrawl.graph.questions import named_queries
 from ontocrawl.graph.sources import local_source, prepare
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.shape import compile_shapes
+from ontocrawl.ontology.shape import Field, compile_shapes
 from ontocrawl.serve.following import Follower
 
 _STATIC = Path(__file__).with_name("static")
@@ -66,7 +66,11 @@ def _shapes(domain: Domain) -> list[Row]:
         {
             "iri": shape.iri,
             "name": shape.name,
-            "fields": [{"iri": field.iri, "name": field.name, "type": field.value_type} for field in shape.fields],
+            "fields": [{"iri": field.iri, "label": _label(field), "type": field.value_type} for field in shape.fields],
         }
         for shape in compile_shapes(domain)
     ]
+
+
+def _label(field: Field) -> str:
+    return next((term.text for term in field.terms if term.language.startswith("en") or not term.language), field.name)

@@ -29,7 +29,7 @@ function tiles({ sites, pages, relevant, forms, entries, records }) {
     tile(route("sparql", { name: "pages" }), "Pages", pages, `on ${count(sites)} ${sites === 1 ? "site" : "sites"}`),
     tile(route("sparql", { name: "pages" }), "Relevant", relevant, `${percent(relevant / (pages || 1))} of the pages`),
     tile(route("entries"), "Deep-web entries", entries, `of ${count(forms)} forms`),
-    tile(route("records"), "Records", records, "read with no per-site code"),
+    tile(route("records"), "Records", records, `${(records / (relevant || 1)).toFixed(1)} for each relevant page`),
   );
 }
 

@@ -1,4 +1,4 @@
-import { card, count, empty, failure, fill, groupBy, h, meter, paged, plural, queryLink, route, table, text, thing, visit, words } from "../parts.js";
+import { card, count, empty, failure, fill, groupBy, h, paged, plural, queryLink, route, table, text, thing, visit } from "../parts.js";
 import { iri, literal, select, state } from "../store.js";
 
 const PAGE_SIZE = 25;
@@ -12,7 +12,7 @@ export async function render(parameters, { signal }) {
   if (!counts.length) return [h("div.heading", h("h1", "Records")), nothing()];
   const chosen = counts.find((row) => row.class === parameters.class) ?? counts[0];
   const shape = state.shapes.find((each) => each.iri === chosen.class);
-  const sort = parameters.sort ?? (chosen.records <= SORTED_BY_DEFAULT || parameters.search ? shape.fields[0].iri : undefined);
+  const sort = parameters.sort || (chosen.records <= SORTED_BY_DEFAULT || parameters.search ? shape.fields[0].iri : undefined);
   const choice = { ...parameters, sort, page: null };
   const { rows, pager } = await paged("records", parameters, PAGE_SIZE, (range) => find(shape, choice, { ...range, signal }));
   return [
@@ -28,8 +28,8 @@ function nothing() {
 }
 
 function find(shape, { search, sort, descending }, options) {
-  const values = { class: iri(shape.iri), sort: iri(sort) ?? "rdf:nil" };
-  if (!search) return select("views/records", values, { ...options, descending });
+  const values = { class: iri(shape.iri), sort: iri(sort) };
+  if (!search) return select(sort ? "views/record-order" : "views/records", values, { ...options, descending });
   const property = searched(shape).map((field) => iri(field.iri));
   return select("views/record-search", { ...values, property, text: literal(search) }, { ...options, descending });
 }
@@ -37,7 +37,7 @@ function find(shape, { search, sort, descending }, options) {
 const searched = (shape) => shape.fields.filter((field) => SEARCHED.includes(field.type));
 
 function searchBox(shape, parameters) {
-  const placeholder = `Search ${searched(shape).slice(0, 3).map((field) => words(field.name)).join(", ")}…`;
+  const placeholder = `Search ${searched(shape).slice(0, 2).map((field) => field.label).join(", ")}…`;
   const box = h("input", { type: "search", placeholder, "aria-label": "Search records", autofocus: !!parameters.search });
   box.value = parameters.search ?? "";
   box.addEventListener("change", () => (location.hash = route("records", { ...parameters, search: box.value.trim(), page: null })));
@@ -53,7 +53,9 @@ async function recordTable(shape, rows, choice, signal) {
   const values = await select("views/record-values", { record: rows.map((row) => iri(row.record)) }, { signal });
   const valuesOf = groupBy(values, "record");
   const used = new Set([...values.map((row) => row.property), choice.sort]);
-  const fields = shape.fields.filter((field) => used.has(field.iri));
+  const present = shape.fields.filter((field) => used.has(field.iri));
+  const currency = present.some((field) => field.type === "money") && present.find((field) => field.type === "currency");
+  const fields = present.filter((field) => field !== currency).map((field) => ({ ...field, unit: field.type === "money" && currency?.iri }));
   const columns = [...fields.map((field) => sortHead(field, choice)), "Site"];
   const lines = rows.filter((row) => valuesOf.has(row.record)).map((row) => recordRow(fields, valuesOf.get(row.record), signal));
   return [h("section.card.records", table(columns, lines)), h("p.sources", queryLink(values, "SPARQL for the values"))];
@@ -62,16 +64,17 @@ async function recordTable(shape, rows, choice, signal) {
 function sortHead(field, choice) {
   const direction = field.iri === choice.sort && (choice.descending ? "descending" : "ascending");
   const href = route("records", { ...choice, sort: field.iri, descending: direction === "ascending" && 1 });
-  return h(NUMERIC.includes(field.type) ? "th.number" : "th", { "aria-sort": direction }, h("a", { href }, words(field.name)));
+  return h(NUMERIC.includes(field.type) ? "th.number" : "th", { "aria-sort": direction }, h("a", { href }, field.label));
 }
 
-const shown = (field, value) => (field?.type === "money" && value.toFixed ? money(value) : String(value));
+const shown = (field, value) => (field.type === "money" && value.toFixed ? money(value) : String(value));
 const money = (amount) => amount.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 4 });
 
 function recordRow(fields, statements, signal) {
   const [{ record, page, site, sites }] = statements;
   const byProperty = groupBy(statements, "property");
-  const cells = fields.map((field) => text((byProperty.get(field.iri) ?? []).map((row) => shown(field, row.value)).sort().join("; ")));
+  const written = (field) => text((byProperty.get(field.iri) ?? []).map((row) => shown(field, row.value)).sort().join("; "));
+  const cells = fields.map((field) => [written(field), byProperty.has(field.unit) && h("small.quiet", " ", written({ iri: field.unit }))]);
   const opener = h("button.opener", { "aria-expanded": "false" }, cells[0]);
   const row = h(
     "tr.record",
@@ -104,7 +107,7 @@ async function evidence(record, page, fields, signal) {
 
 function sourceCells(field, { value, raw, method, why, element, confidence }) {
   return [
-    words(field.name),
+    field.label,
     [text(shown(field, value)), raw && h("span.quiet", " from “", text(raw), "”")],
     [h("span", { title: why }, method?.replace(/ clue$/, "")), element && [" ", h("code", text(element))]],
     confidence.toFixed(2),
@@ -113,10 +116,10 @@ function sourceCells(field, { value, raw, method, why, element, confidence }) {
 
 function offerTable(offers) {
   const byCurrency = groupBy(offers, "currency");
-  const cells = ({ site, page, amount, currency }) => [
-    [thing(page, site), visit(page)],
-    meter(amount / byCurrency.get(currency).at(-1).amount, Number(amount === byCurrency.get(currency)[0].amount)),
-    `${money(amount)} ${currency ?? ""}`,
-  ];
-  return table(["Site", "", "#Price"], offers.map(cells));
+  const cells = ({ site, page, amount, currency }) => {
+    const rivals = byCurrency.get(currency);
+    const cheapest = amount === rivals[0].amount && amount < rivals.at(-1).amount;
+    return [[thing(page, site), visit(page), cheapest && h("span.badge.yes", "lowest")], [money(amount), h("small.quiet", ` ${currency ?? ""}`)]];
+  };
+  return table(["Site", "#Price"], offers.map(cells));
 }

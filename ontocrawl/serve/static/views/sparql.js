@@ -8,11 +8,15 @@ const DOWNLOADS = {
   rows: { csv: "text/csv", json: "application/sparql-results+json" },
   triples: { ttl: "text/turtle", jsonld: "application/ld+json" },
 };
+const STARTER = `# Ctrl+Enter runs the query. Type oc: to see the vocabulary.
+SELECT ?page ?title ?relevance
+WHERE { ?page oc:relevant true ; oc:relevance ?relevance ; dcterms:title ?title }
+LIMIT 20
+`;
 const TERM = /<([^>]*)>|_:(\S+)|("(?:[^"\\]|\\.)*")(?:@(\S+)|\^\^<([^>]*)>)?/g;
 
 export async function render({ query, name }, { signal, followed }) {
-  const draft = sessionStorage.getItem("query");
-  const example = !query && (name || !draft) && (name in state.queries ? name : "sites");
+  const example = !query && Object.hasOwn(state.queries, name) && name;
   const results = h("section.card.results", empty("Press Run, or Ctrl+Enter."));
   let running = new AbortController();
   signal.addEventListener("abort", () => running.abort());
@@ -31,8 +35,9 @@ export async function render({ query, name }, { signal, followed }) {
     history.replaceState(null, "", route("sparql", { query: text }));
   }
 
-  const view = editor(example ? await queryText(example, {}, signal) : (query ?? draft), { run, changed });
-  if (example || (query && followed)) run(); // A query in a link from elsewhere waits until the user has seen it.
+  const view = editor(example ? await queryText(example, {}, signal) : (query ?? sessionStorage.getItem("query") ?? STARTER), { run, changed });
+  // A query in a link from elsewhere waits until the user has seen it.
+  if (example || (query && followed) || view.state.doc.toString() === STARTER) run();
   const toolbar = h("footer", h("button.button.primary", { onclick: run }, "Run"), prefixes());
   return [h("div.heading", h("h1", "SPARQL")), h("div.workbench", examples(example), h("div", h("section.card.editor", view.dom, toolbar), results))];
 }
