@@ -9,15 +9,12 @@ from math import isfinite
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.document import Index
 from ontocrawl.ontology.domain import Concept, Kind
+from ontocrawl.ontology.entities import CLASS, DATA_PROPERTY, OBJECT_PROPERTY, entities
 from ontocrawl.ontology.names import OC, OWL, RDF, RDFS, SKOS, XSD, local_name, namespace
 from ontocrawl.ontology.words import NAMING, keywords_of, patterns_of, terms_of
 from ontocrawl.rdf import MINTED
 
 _BUILT_IN = (OC, OWL, RDF, RDFS, SKOS, XSD, MINTED)
-_PROPERTY_TYPES = [RDF + "Property"] + [
-    f"{OWL}{kind}Property"
-    for kind in ("Object", "Datatype", "Functional", "InverseFunctional", "Transitive", "Symmetric")
-]
 # schema.org states loose domains of its own, in either scheme.
 _DOMAINS = (RDFS + "domain", "https://schema.org/domainIncludes", "http://schema.org/domainIncludes")
 _TREE = OC + "conceptTree"
@@ -55,22 +52,24 @@ def compile_concepts(
 
 
 def _kinds(ontology: Index, homes: tuple[str, ...]) -> dict[str, Kind]:
-    datatypes = ontology.instances(RDFS + "Datatype")
-    # Files written by hand often leave out declarations, so how a term is used counts too.
-    classes = ontology.instances(OWL + "Class", RDFS + "Class")
-    classes |= ontology.subjects(RDFS + "subClassOf", OWL + "equivalentClass") - datatypes
-    classes |= {parent for iri in classes for parent in ontology.iris(iri, RDFS + "subClassOf")}
-    properties = ontology.instances(*_PROPERTY_TYPES) | ontology.subjects(RDFS + "subPropertyOf", RDFS + "domain")
-    properties -= ontology.instances(OWL + "AnnotationProperty")
+    terms = entities(ontology)
+    classes = {iri for iri, kind in terms.items() if kind == CLASS}
+    properties = {iri for iri, kind in terms.items() if kind in (DATA_PROPERTY, OBJECT_PROPERTY)}
     own = _own(ontology, classes | properties, homes)
     classes &= own
-    # What a user asserts about a page or a form makes it an individual, but not a word of the domain.
-    individuals = ontology.instances(SKOS + "Concept", *classes) | ontology.subjects(SKOS + "broader")
-    individuals |= ontology.instances(OWL + "NamedIndividual") & ontology.subjects(*NAMING)
+    individuals = _individuals(ontology, classes, (*homes, *set(map(namespace, own))))
     groups = {Kind.INDIVIDUAL: individuals, Kind.PROPERTY: properties & own, Kind.CLASS: classes}
-    judged = {iri for iri in individuals if any(kind.startswith(OC) for kind in ontology.iris(iri, RDF + "type"))}
-    left_out = judged | {iri for iri in ontology.subjects(OWL + "deprecated") if _is_deprecated(ontology, iri)}
-    return {iri: kind for kind, iris in groups.items() for iri in iris - left_out if not iri.startswith(_BUILT_IN)}
+    deprecated = {iri for iri in ontology.subjects(OWL + "deprecated") if _is_deprecated(ontology, iri)}
+    return {iri: kind for kind, iris in groups.items() for iri in iris - deprecated if not iri.startswith(_BUILT_IN)}
+
+
+def _individuals(ontology: Index, classes: set[str], spaces: tuple[str, ...]) -> set[str]:
+    """What a user asserts about a page or a form makes it an individual, but not a word of the domain."""
+    named = ontology.subjects(*NAMING)
+    found = {iri for iri in ontology.instances(*classes) if iri in named or iri.startswith(spaces)}
+    found |= ontology.instances(OWL + "NamedIndividual") & named
+    found |= ontology.instances(SKOS + "Concept") | ontology.subjects(SKOS + "broader")
+    return {iri for iri in found if not any(kind.startswith(OC) for kind in ontology.iris(iri, RDF + "type"))}
 
 
 def _is_deprecated(ontology: Index, iri: str) -> bool:

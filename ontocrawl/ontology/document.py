@@ -26,10 +26,24 @@ class Index:
         for subject, predicate, value, _ in quads:
             if isinstance(subject, NamedNode | BlankNode):
                 self._objects[predicate.value][_key(subject)].append(value)
+        self._typed: dict[str, list[str]] = defaultdict(list)
+        for key in self._objects[RDF + "type"]:
+            for kind in self.iris(key, RDF + "type"):
+                self._typed[kind].append(key)
 
     def subjects(self, *predicates: str) -> set[str]:
         """The IRIs that have any of these predicates."""
         return {key for predicate in predicates for key in self._objects[predicate] if not key.startswith("_:")}
+
+    def objects(self, *predicates: str) -> set[str]:
+        """The IRIs that anything has for these predicates."""
+        return {
+            iri for predicate in predicates for key in self._objects[predicate] for iri in self.iris(key, predicate)
+        }
+
+    def listed(self, *predicates: str) -> set[str]:
+        """The IRIs in the RDF lists that anything has for these predicates."""
+        return {iri for each in predicates for key in self._objects[each] for iri in self.members(key, each)}
 
     def iris(self, subject: str, *predicates: str) -> list[str]:
         return [value.value for value in self._values(subject, predicates) if isinstance(value, NamedNode)]
@@ -51,8 +65,10 @@ class Index:
         return [member for cell in cells for member in self.iris(cell, RDF + "first")]
 
     def instances(self, *classes: str) -> set[str]:
-        wanted = set(classes)
-        return {iri for iri in self.subjects(RDF + "type") if not wanted.isdisjoint(self.iris(iri, RDF + "type"))}
+        return {key for kind in classes for key in self._typed[kind] if not key.startswith("_:")}
+
+    def blank_instances(self, kind: str) -> set[str]:
+        return {key for key in self._typed[kind] if key.startswith("_:")}
 
     def _values(self, subject: str, predicates: Iterable[str]) -> list[object]:
         return [value for predicate in predicates for value in self._objects[predicate].get(subject, ())]

@@ -41,7 +41,7 @@ def read_json_ld(text: str, base: str) -> Parsed:
 
 
 def _forgiving(text: str, syntax: RdfFormat, base: str | None) -> Parsed:
-    """Protégé checks neither IRIs nor language tags, so files in use have spaces in the one and "en_GB" as the other."""
+    """Protégé checks neither IRIs nor language tags, so real files have spaces in one and "en_GB" as the other."""
     try:
         return _parse(text, syntax, base)
     except SyntaxError:

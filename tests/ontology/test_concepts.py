@@ -79,8 +79,18 @@ def test_only_the_users_own_live_terms_are_concepts(tmp_path):
     schema:name a owl:DatatypeProperty .  :note a owl:AnnotationProperty .
     :Old a owl:Class ; owl:deprecated true .
     <http://example.org/page> a owl:NamedIndividual , oc:Page ; rdfs:label "a page" .
+    <http://shop.example/cheap> a :Novel .
     """
     assert list(by_name(compiled(tmp_path, body))) == ["Novel"]
+
+
+def test_use_stands_in_for_a_declaration(tmp_path):
+    body = """
+    :jo a :Gull .  :Gull rdfs:subClassOf [ owl:onProperty :eats ; owl:someValuesFrom [ owl:unionOf ( :Fish :Crab ) ] ] .
+    :young owl:equivalentClass [ a rdfs:Datatype ; owl:oneOf ( 0 1 ) ] .  :nick rdfs:subPropertyOf rdfs:label .
+    """
+    kinds = {name: concept.kind for name, concept in by_name(compiled(tmp_path, body)).items()}
+    assert kinds == {"Gull": "class", "Fish": "class", "Crab": "class", "eats": "property", "jo": "individual"}
 
 
 def test_a_file_needs_no_header(tmp_path):
