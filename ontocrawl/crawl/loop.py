@@ -94,6 +94,7 @@ class Loop:
         self._pages += bool(response.status and not response.location and not role)
         self._analysing[visit.url] = visit
         if not await self._pipeline.submit(replace(response, run=self._run, role=role)):
+            self._progress.dropped["refresh-failed"] += 1
             self._learn(Outcome(visit.url))
         if not self._holds_slots:
             self._frontier.release(visit)

@@ -8,6 +8,7 @@ from pyoxigraph import NamedNode
 from ontocrawl.crawl.analysis import Analysis
 from ontocrawl.crawl.progress import Progress
 from ontocrawl.graph.forget import facts_of
+from ontocrawl.graph.graph import to_ntriples
 from ontocrawl.graph.site import SiteDecider
 from ontocrawl.graph.store import Store
 from ontocrawl.observe.page import site_term
@@ -32,6 +33,7 @@ class Writer:
     def forget(self, urls: Iterable[str]) -> None:
         """Make way for newer versions of these pages."""
         pages = [NamedNode(url) for url in urls]
+        self._store.add(to_ntriples(self._store.graph.construct("crawl/history", page=pages)))
         self._store.change(b"", facts_of(self._store.graph, pages))
 
     def settle(self, position: Position) -> None:
