@@ -31,6 +31,8 @@ class Render(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    keywords: tuple[str, ...] = ()
+    """Searches whose hits become further seeds."""
     max_pages: int = 1000
     """Pages to fetch in this call. Redirects, robots.txt and sitemaps are not counted."""
     max_pages_per_site: int | None = None

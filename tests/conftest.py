@@ -1,11 +1,10 @@
-import fcntl
 import os
 import shutil
 
 import pytest
 from hypothesis import settings
 
-from tests.commands import succeed
+from tests import stores
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -16,14 +15,8 @@ for name in [name for name in os.environ if name.lower() in ("http_proxy", "http
 
 @pytest.fixture(scope="session")
 def demo_store(tmp_path_factory):
-    """The demo's store, made once for all test processes. Only read it."""
-    base = tmp_path_factory.getbasetemp()
-    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
-    with (shared / "demo.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (shared / "demo").exists():
-            succeed("run", "--demo", "--store", shared / "demo")
-    return shared / "demo"
+    """The demo's store. Only read it."""
+    return stores.demo_store(tmp_path_factory)
 
 
 @pytest.fixture

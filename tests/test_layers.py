@@ -15,7 +15,8 @@ LAYERS = [
     {"graph"},
     {"crawl"},
     {"deepweb", "learn"},
-    {"api", "serve"},
+    {"serve"},
+    {"api"},
     {"cli"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}

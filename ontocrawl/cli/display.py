@@ -84,7 +84,12 @@ def print_summary(summary: "Summary") -> None:
     for name, text in _rows(summary):
         print(f"  {name:<11}{text}")
     where = "" if summary.store == DEFAULT_STORE else f" --store {shlex.quote(str(summary.store))}"
-    found = {"clashes": summary.clashes, "records": summary.records, "entries": summary.entries}
+    found = {
+        "clashes": summary.clashes,
+        "programs": summary.saved,
+        "records": summary.records,
+        "entries": summary.entries,
+    }
     print("\nTry next:")
     for name in (*([name for name, count in found.items() if count] or ["pages"]), "--list"):
         print(f"  ontocrawl query {name}{where}")
@@ -104,6 +109,8 @@ def _rows(summary: "Summary") -> Iterator[tuple[str, str]]:
         yield "Unchanged", f"{summary.unchanged:,}"
     yield "Entries", f"{summary.entries:,} search form{'s' * (summary.entries != 1)} of this domain"
     yield "Records", f"{summary.records:,}" + " in the store" * continued
+    if summary.saved is not None:
+        yield "Saved", f"{summary.saved:,} new files"
     if summary.queued:
         yield "Queued", f"{summary.queued:,}"
     if summary.dropped:

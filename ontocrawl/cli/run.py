@@ -39,6 +39,9 @@ def run(
         list[str] | None, typer.Argument(metavar="[URL]...", help="Where to start. With none, the store is continued.")
     ] = None,
     seeds: Annotated[Path | None, typer.Option(metavar="FILE", help="More seeds, one URL a line.")] = None,
+    keywords: Annotated[
+        list[str] | None, typer.Option(metavar="WORDS", help="Ask a search engine for seeds. Repeatable.")
+    ] = None,
     demo: Annotated[bool, typer.Option("--demo", help="Crawl a small bundled web, into a store of its own.")] = False,
     ontology: OntologyOption = None,
     imports: ImportsOption = None,
@@ -46,6 +49,10 @@ def run(
     store: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The store's folder.", show_default=str(DEFAULT_STORE))
     ] = None,
+    download: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save the relevant source files and code blocks here.")
+    ] = None,
+    learn: Annotated[bool, typer.Option("--learn", help="Use confident new terms as the crawl goes.")] = False,
     serve: Annotated[bool, typer.Option("--serve", help="Show the graph in a browser during the crawl.")] = False,
     port: PortOption = None,
     max_pages: Annotated[int, _option("Where to go", "N", "Pages to fetch in this call.")] = Settings.max_pages,
@@ -90,6 +97,9 @@ def run(
                 focus=focus or (),
                 demo=demo,
                 progress=progress,
+                keywords=keywords or (),
+                download=download,
+                learn=learn,
                 max_pages=max_pages,
                 max_pages_per_site=max_pages_per_site,
                 max_depth=max_depth,

@@ -1,7 +1,8 @@
 """A whole crawl, from seeds to summary."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,6 +11,7 @@ from pyoxigraph import Literal
 
 from ontocrawl.crawl import resume
 from ontocrawl.crawl.documents import Documents
+from ontocrawl.crawl.downloads import prepare_folder, save_files
 from ontocrawl.crawl.frontier import Frontier
 from ontocrawl.crawl.loop import Loop
 from ontocrawl.crawl.pipeline import Pipeline, open_pipeline
@@ -36,28 +38,43 @@ async def crawl(
 ) -> Summary:
     """Start a store or continue one. With no seeds, go on from where it stopped."""
     own = list(dict.fromkeys(map(parse_seed, seeds)))
-    for pattern in (*settings.include, *settings.exclude):
-        compile_pattern(pattern)
-    if not own and not Layout(folder).exists():
-        raise no_seeds()
-    if settings.demo and Layout(folder).exists():
-        _refuse_real_store(folder)
+    _check(own, Layout(folder), settings)
+    found = [url for url in _prepare(ontology, Layout(folder), settings, progress) if url not in own]
     async with open_store(folder, ontology, settings, progress) as store:
-        plan = make_plan(store.graph, own, [], settings)
+        plan = make_plan(store.graph, own, found, settings)
         async with _machinery(store, plan, progress) as (fetcher, pipeline):
             run = Run(store, "demo" if settings.demo else "run", plan.facts())
             stopped = await _crawl(store, fetcher, pipeline, plan, run, progress)
         failure = seed_failure(store.graph, plan.seeds, settings.max_redirects)
         summary = run.finish("no seed could be fetched" if failure else stopped, progress)
+        if settings.download:
+            summary = replace(summary, saved=save_files(store, settings.download))
     if failure:
         raise failure
     return summary
 
 
-def _refuse_real_store(folder: Path) -> None:
-    with read_store(folder) as reader:
-        if any(row["command"] in ("run", "ingest") for row in reader.graph.select("crawl/commands")):
-            raise InputError(f"{folder} holds a real crawl, and the demo stays apart. Leave out --store.")
+def _check(seeds: Sequence[str], layout: Layout, settings: Settings) -> None:
+    """Refuse what can be refused before there is a store to leave behind."""
+    for pattern in (*settings.include, *settings.exclude):
+        compile_pattern(pattern)
+    if not (seeds or settings.keywords or layout.exists()):
+        raise no_seeds()
+    if settings.demo and layout.exists():
+        with read_store(layout.folder) as reader:
+            if any(row["command"] in ("run", "ingest") for row in reader.graph.select("crawl/commands")):
+                raise InputError(f"{layout.folder} holds a real crawl, and the demo stays apart. Leave out --store.")
+
+
+def _prepare(ontology: OntologyChoice, layout: Layout, settings: Settings, progress: Progress) -> list[str]:
+    """Make the download folder, and find the seeds for any keywords."""
+    if settings.download:
+        prepare_folder(ontology.load(layout, Progress()), settings.download)
+    if not settings.keywords:
+        return []
+    from ontocrawl.crawl.keywords import find_seeds
+
+    return find_seeds(settings.keywords, ontology.load(layout, Progress()), progress)
 
 
 @asynccontextmanager

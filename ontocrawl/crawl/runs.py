@@ -30,6 +30,8 @@ class Summary:
     """Pages in the whole store."""
     shells: int = 0
     """Pages in the whole store that look as if they need rendering."""
+    saved: int | None = None
+    """New files in the download folder, if there is one."""
     clashes: int = 0
     """Contradictions between the graph and the ontology."""
 

@@ -8,7 +8,7 @@ import re2
 
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.tuning import any_pattern, number
+from ontocrawl.ontology.tuning import any_pattern, number, texts
 from ontocrawl.rdf import OC
 from ontocrawl.settings import Settings
 from ontocrawl.web import urls
@@ -25,6 +25,7 @@ class Scope:
         self._acting_url = any_pattern(domain, OC.actingUrl)
         self._acting_anchor = any_pattern(domain, OC.actingAnchor)
         self._extension = any_pattern(domain, OC.ignoredExtension)
+        self._wanted_files = {text.lower().lstrip(".") for text in texts(domain, OC.fileExtension)}
         self._date = any_pattern(domain, OC.datePart)
         self._max_calendar = number(domain, OC.maxCalendarPages)
         self._max_length = number(domain, OC.maxUrlLength)
@@ -62,7 +63,8 @@ class Scope:
     def _pitfall(self, url: str, anchor: str) -> str | None:
         target = url[len(urls.origin(url)) :]
         path, _, query = target.partition("?")
-        if "." in path and self._extension.fullmatch(path.rpartition(".")[2]):
+        _, dot, extension = path.rpartition(".")
+        if dot and self._extension.fullmatch(extension) and extension.lower() not in self._wanted_files:
             return "not-a-page"
         if self._acting_anchor.fullmatch(anchor) or self._acting_url.search(_PUNCTUATION.sub(" ", target)):
             return "acting-link"

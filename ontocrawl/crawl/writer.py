@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode
 
 from ontocrawl.crawl.analysis import Analysis
 from ontocrawl.crawl.progress import Progress
-from ontocrawl.graph.forget import facts_of
+from ontocrawl.graph.forget import Forgetter
 from ontocrawl.graph.graph import to_ntriples
 from ontocrawl.graph.site import SiteDecider
 from ontocrawl.graph.store import Store
@@ -21,6 +21,7 @@ class Writer:
         self._store = store
         self._progress = progress
         self._sites = SiteDecider(store.domain, store.graph, store.change)
+        self._forgetter = Forgetter(store.graph)
         self._new_pages: defaultdict[str, set[str]] = defaultdict(set)
 
     def write(self, analyses: Sequence[Analysis]) -> None:
@@ -33,14 +34,18 @@ class Writer:
     def forget(self, urls: Iterable[str]) -> None:
         """Make way for newer versions of these pages."""
         pages = [NamedNode(url) for url in urls]
+        for page in pages:  # What replaces it may be a redirect, and the site must be revised all the same.
+            self._new_pages[iri_of(site_term(page.value))].add(page.value)
         self._store.add(to_ntriples(self._store.graph.construct("crawl/history", page=pages)))
-        self._store.change(b"", facts_of(self._store.graph, pages))
+        self._store.change(b"", self._forgetter.facts_of(pages))
 
     def settle(self, position: Position) -> None:
         """Finish what was written, which is the archive up to `position`."""
         if self._new_pages:
             self._sites.decide(self._new_pages)
             self._new_pages = defaultdict(set)
+            if leftovers := self._forgetter.leftovers():
+                self._store.change(b"", leftovers)
         self._store.advance(position)
         totals = next(self._store.graph.select("crawl/totals"))
         self._progress.entries, self._progress.records = totals["entries"], totals["records"]

@@ -10,15 +10,30 @@ from ontocrawl.rdf import MINTED, OC, PROV
 _OUTLIVE_PAGES = frozenset(map(node, (OC.site, OC.answers, PROV.wasGeneratedBy)))
 
 
-def facts_of(graph: Graph, pages: Iterable[ox.NamedNode]) -> bytes:
-    """The triples about these pages, and about the links, forms and records that no other page has."""
-    doomed: set[ox.Quad] = set()
-    gone, default = list(pages), ox.DefaultGraph()
-    while gone:
-        quads = set(graph.store.quads_for_pattern(gone.pop(), None, None, default)) - doomed
-        doomed |= quads
-        for part in {quad.object for quad in quads if quad.predicate not in _OUTLIVE_PAGES}:
-            is_ours = isinstance(part, ox.NamedNode) and part.value.startswith(MINTED)
-            if is_ours and all(user in doomed for user in graph.store.quads_for_pattern(None, None, part, default)):
-                gone.append(ox.NamedNode(part.value))
-    return to_ntriples(quad.triple for quad in doomed)
+class Forgetter:
+    def __init__(self, graph: Graph) -> None:
+        self._store = graph.store
+        self._spared: set[ox.NamedNode] = set()
+
+    def facts_of(self, things: Iterable[ox.NamedNode]) -> bytes:
+        """The triples about these pages, and about the links, forms and records that nothing else points to."""
+        doomed: set[ox.Quad] = set()
+        gone = list(things)
+        while gone:
+            quads = set(self._store.quads_for_pattern(gone.pop(), None, None, ox.DefaultGraph())) - doomed
+            doomed |= quads
+            for part in {quad.object for quad in quads if quad.predicate not in _OUTLIVE_PAGES}:
+                if isinstance(part, ox.NamedNode) and part.value.startswith(MINTED):
+                    if self._is_unused(part, doomed):
+                        gone.append(part)
+                    else:
+                        self._spared.add(part)
+        return to_ntriples(quad.triple for quad in doomed)
+
+    def leftovers(self) -> bytes:
+        """What was spared only for the sake of a site decision that has since been revised."""
+        spared, self._spared = self._spared, set()
+        return self.facts_of(part for part in spared if self._is_unused(part, set()))
+
+    def _is_unused(self, part: ox.NamedNode, doomed: set[ox.Quad]) -> bool:
+        return all(user in doomed for user in self._store.quads_for_pattern(None, None, part, ox.DefaultGraph()))
