@@ -1,5 +1,6 @@
 """One site of the demo web: its pages, its paging and its search."""
 
+import math
 import secrets
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -26,6 +27,7 @@ class Site:
     types: Mapping[str, str] = field(default_factory=dict)
     shown: int = 0
     search: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    bounds: tuple[str, str, str] = ("", "", "")
     token: str = ""
     robots: str = ""
     charset: str = "utf-8"
@@ -68,9 +70,14 @@ class Site:
         raise web.HTTPNotFound
 
     def _matching(self, fields: Mapping[str, str]) -> list[Row]:
-        """The rows that hold every word given. An empty search finds nothing."""
+        """The rows that hold every word given, within the bounds given. An empty search finds nothing."""
         wanted = [(word, self.search[name]) for name in fields if name in self.search for word in fields[name].split()]
-        return [row for row in self.stock if wanted and all(_holds(row, *each) for each in wanted)]
+        rows = [row for row in self.stock if all(_holds(row, *each) for each in wanted)]
+        column, least, most = self.bounds
+        if least in fields or most in fields:
+            low, high = _number(fields.get(least, ""), -math.inf), _number(fields.get(most, ""), math.inf)
+            return [row for row in rows if low <= float(row[column]) <= high]
+        return rows if wanted else []
 
     def _page(self, rows: Sequence[Row], path: str, fields: Row, signed: bool = False) -> Mapping[str, object]:
         asked = fields.get("page", "")[:9]
@@ -93,3 +100,10 @@ class Site:
 
 def _holds(row: Row, word: str, columns: Sequence[str]) -> bool:
     return any(word.casefold() in row[column].casefold() for column in columns)
+
+
+def _number(text: str, otherwise: float) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return otherwise

@@ -70,6 +70,16 @@ def test_a_search_finds_books_that_no_link_leads_to(pages, form, query):
     assert not any("Sense and Sensibility" in text for text in pages.values())
 
 
+def test_a_price_range_narrows_a_search(pages):
+    text = get(urljoin(page(pages, "/advanced-search"), "/search?title=&min=8&max=10")).text
+    assert set(re.findall(r"\$([\d.]+)", text)) == {"8.99", "9.99"}
+
+
+def test_the_opensearch_template_works(pages):
+    template = re.search(r'template="(.*?)"', pages[page(pages, "opensearch.xml")])[1]
+    assert "Persuasion" in get(template.format(searchTerms="austen")).text
+
+
 def test_the_post_form_needs_a_fresh_token_and_pages_its_results(pages):
     form = page(pages, "find.asp")
     action, token = urljoin(form, "found.asp"), re.search(r'"formkey" VALUE="(\w+)"', get(form).text)[1]
