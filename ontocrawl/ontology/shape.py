@@ -1,7 +1,7 @@
 """What a record of each class holds, as the ontology states it: fields, their types and their cardinalities."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -12,6 +12,7 @@ from ontocrawl.ontology.domain import Concept, Domain, Kind, Phrase
 from ontocrawl.ontology.names import OC, OWL, RDF, RDFS, XSD, local_name
 
 SCHEMA_ORG = ("https://schema.org/", "http://schema.org/")
+_ROW_KEYS = ("page", "main", "type", "incomplete", "detailPage", "record")
 Subject = str | BlankNode
 
 
@@ -35,6 +36,13 @@ _TYPE_OF_RANGE = {
     **{XSD + name: ValueType.NUMBER for name in ("decimal", "double", "float")},
     **{XSD + name: ValueType.DATE for name in ("date", "dateTime", "gYear", "gYearMonth")},
 }
+_TYPE_OF_LOOSE_RANGE = {
+    "Person": ValueType.PERSON,
+    "Date": ValueType.DATE,
+    "Text": ValueType.TEXT,
+    "Integer": ValueType.INTEGER,
+    "Number": ValueType.NUMBER,
+}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,6 +51,8 @@ class Field:
 
     iri: str
     name: str
+    key: str
+    """The name in exports: the local name, with a mark after it if that is taken."""
     value_type: ValueType
     terms: tuple[Phrase, ...] = ()
     keywords: tuple[Phrase, ...] = ()
@@ -64,6 +74,7 @@ class Field:
 class RecordShape:
     iri: str
     name: str
+    key: str
     fields: tuple[Field, ...]
     """The record's name comes first."""
     kinds: tuple[Phrase, ...]
@@ -71,12 +82,28 @@ class RecordShape:
     topics: tuple[Phrase, ...]
     """The terms of the classes that belong to no shape."""
     counter_keywords: tuple[Phrase, ...]
+    own_maps_to: tuple[str, ...]
     maps_to: tuple[str, ...]
-    """What embedded markup calls the class or one of its subclasses; the class's own come first."""
+    """What embedded markup calls the class or one of its subclasses."""
 
     @property
     def name_field(self) -> Field:
         return self.fields[0]
+
+
+# A class with no property for its name still has one on the page.
+_LABEL = Field(iri=RDFS + "label", name="label", key="label", value_type=ValueType.NAME, necessary=True)
+
+
+def _distinct(names: Iterable[str], taken: Iterable[str]) -> list[str]:
+    """Names that differ by more than case, which SQL ignores."""
+    used, distinct = {name.lower() for name in taken}, []
+    for name in names:
+        while name.lower() in used:
+            name += "_"
+        used.add(name.lower())
+        distinct.append(name)
+    return distinct
 
 
 def schema_org_name(iris: Iterable[str]) -> str | None:
@@ -90,24 +117,32 @@ def compile_shapes(domain: Domain) -> tuple[RecordShape, ...]:
     roots = [iri for iri in sorted(owned) if not owned.keys() & (ontology.above(iri) - ontology.below(iri))]
     in_shapes = {iri for root in roots for iri in ontology.below(root) | ontology.above(root)}
     topics = ontology.terms(iri for iri in ontology.classes if iri not in in_shapes)
-    return tuple(_shape(ontology, root, owned, topics) for root in roots)
+    keys = _distinct(map(local_name, roots), taken=())
+    return tuple(_shape(ontology, root, key, owned, topics) for root, key in zip(roots, keys, strict=True))
 
 
-def _shape(ontology: "_Ontology", root: str, owned: Mapping[str, set[str]], topics: tuple[Phrase, ...]) -> RecordShape:
+def _shape(
+    ontology: "_Ontology", root: str, key: str, owned: Mapping[str, set[str]], topics: tuple[Phrase, ...]
+) -> RecordShape:
     family = [root, *sorted(ontology.below(root) - {root})]
     restrictions = [each for iri in ontology.above(root) for each in ontology.blanks(iri, RDFS + "subClassOf")]
     properties = sorted({iri for member in family for iri in owned.get(member, ())})
     fields = [_field(ontology, ontology.concepts[iri], restrictions) for iri in properties]
     fields.sort(key=lambda field: (not field.necessary, list(ValueType).index(field.value_type)))
     names = [field for field in fields if field.value_type is ValueType.NAME]
-    name = names[0] if names else Field(iri=RDFS + "label", name="label", value_type=ValueType.NAME, necessary=True)
+    name = replace(names[0], most=1) if names else _LABEL
     others = [
-        replace(field, value_type=ValueType.TEXT) if field in names else field for field in fields if field != name
+        replace(field, value_type=ValueType.TEXT) if field in names else field
+        for field in fields
+        if field.iri != name.iri
     ]
+    keys = _distinct((field.name for field in (name, *others)), taken=_ROW_KEYS)
     return RecordShape(
         iri=root,
         name=local_name(root),
-        fields=(name, *others),
+        key=key,
+        fields=tuple(replace(field, key=own) for field, own in zip((name, *others), keys, strict=True)),
+        own_maps_to=ontology.mappings(root),
         kinds=ontology.terms(family),
         topics=topics,
         counter_keywords=ontology.phrases(root, OC + "counterKeyword"),
@@ -127,6 +162,7 @@ def _field(ontology: "_Ontology", concept: Concept, restrictions: list[BlankNode
     return Field(
         iri=iri,
         name=concept.name,
+        key=concept.name,
         value_type=value_type,
         terms=concept.terms,
         keywords=concept.keywords,
@@ -151,6 +187,8 @@ def _value_type(ontology: "_Ontology", concept: Concept) -> ValueType:
             raise OntologyError(f"oc:valueType of {concept.name} is {stated!r}. Give one of: {choices}.") from None
     ranges = ontology.texts(concept.iri, RDFS + "range")
     by_range = next((_TYPE_OF_RANGE[iri] for iri in ranges if iri in _TYPE_OF_RANGE), ValueType.TEXT)
+    loose = set(map(local_name, ontology.texts(concept.iri, *_includes("range"))))
+    by_range = next((kind for name, kind in _TYPE_OF_LOOSE_RANGE.items() if name in loose), by_range)
     # A property that is called what a type's own words call it, such as "price", needs no annotation.
     called = {term.text.lower() for term in concept.terms} | {concept.name.lower()}
     return next((kind for word, kind in ontology.type_names.items() if word in called), by_range)
@@ -175,33 +213,44 @@ class _Ontology:
         self._store = domain.graph
         self.concepts = domain.concepts
         self.classes = [iri for iri, concept in domain.concepts.items() if concept.kind is Kind.CLASS]
-        self._parents = {iri: concept.parents for iri, concept in domain.concepts.items()}
+        self._is_focused = bool(domain.focus)
         self._children: dict[str, list[str]] = defaultdict(list)
-        for iri, parents in self._parents.items():
-            for parent in parents:
+        for iri, concept in domain.concepts.items():
+            for parent in concept.parents:
                 self._children[parent].append(iri)
         self.type_names = {
             word: kind for kind in ValueType for word in self.texts(f"{OC}{kind}Words", OC + "propertyName")
         }
 
     def properties_by_class(self) -> dict[str, set[str]]:
-        """Data properties by their domain, or by a restriction on a class."""
-        data = {iri for iri in self.concepts if OWL + "DatatypeProperty" in self.texts(iri, RDF + "type")}
+        """Data properties by their domain, or by a restriction. A class in focus inherits from those outside it."""
+        data = set(filter(self._has_plain_values, self.concepts))
         owned: dict[str, set[str]] = defaultdict(set)
         for iri in data:
             unions = (self._items(each) for union in self.blanks(iri, RDFS + "domain") for each in self._lists(union))
-            for owner in [*self.texts(iri, RDFS + "domain"), *(member for union in unions for member in union)]:
+            for owner in [
+                *self.texts(iri, RDFS + "domain", *_includes("domain")),
+                *(member for union in unions for member in union),
+            ]:
                 owned[owner].add(iri)
         for owner in self.classes:
             for restriction in self.blanks(owner, RDFS + "subClassOf"):
                 owned[owner].update(data.intersection(self.texts(restriction, OWL + "onProperty")))
+            if not self.concepts[owner].parents:
+                owned[owner].update(iri for above in self.above(owner) - {owner} for iri in owned.get(above, ()))
         return {owner: iris for owner, iris in owned.items() if iris and owner in self.concepts}
 
+    def _has_plain_values(self, iri: str) -> bool:
+        """schema.org gives every class hundreds of loose properties, which count only once --focus narrows them."""
+        loose = self.texts(iri, *_includes("range")) if self._is_focused else []
+        is_plain = any(local_name(each) in _TYPE_OF_LOOSE_RANGE for each in loose)
+        return is_plain or OWL + "DatatypeProperty" in self.texts(iri, RDF + "type")
+
     def above(self, iri: str) -> set[str]:
-        return _reach(iri, self._parents)
+        return _reach(iri, lambda each: self.texts(each, RDFS + "subClassOf"))
 
     def below(self, iri: str) -> set[str]:
-        return _reach(iri, self._children)
+        return _reach(iri, lambda each: self._children.get(each, ()))
 
     def terms(self, iris: Iterable[str]) -> tuple[Phrase, ...]:
         return tuple(term for iri in iris if iri in self.concepts for term in self.concepts[iri].terms)
@@ -239,11 +288,15 @@ class _Ontology:
         return [item for cell in cells for item in self.texts(cell, RDF + "first")]
 
 
-def _reach(start: str, steps: Mapping[str, Iterable[str]]) -> set[str]:
+def _includes(what: str) -> list[str]:
+    return [f"{namespace}{what}Includes" for namespace in SCHEMA_ORG]
+
+
+def _reach(start: str, steps: Callable[[str], Iterable[str]]) -> set[str]:
     """`start` and all that steps lead to from it."""
     reached, queue = {start}, [start]
     for iri in queue:
-        fresh = [each for each in steps.get(iri, ()) if each not in reached]
+        fresh = [each for each in steps(iri) if each not in reached]
         reached.update(fresh)
         queue.extend(fresh)
     return reached

@@ -49,7 +49,8 @@ def _joined(sightings: list[Sighting], doubts: Set[Clue]) -> list[Sighting]:
         if (
             last
             and beside
-            and (last.clues & each.clues) - {Clue.NEAR_NAME} and _set_alike(last, each)
+            and (last.clues & each.clues) - {Clue.NEAR_NAME}
+            and _set_alike(last, each)
             and doubts.isdisjoint(last.clues ^ each.clues)
         ):
             known = {_key(each.field, value) for value in last.values}

@@ -70,7 +70,7 @@ class _ShapeObserver:
                 record = self._describe_record(page, rank, region, parts, facts)
                 for number, candidate in enumerate(found):
                     term = iri(f"{iri_of(record)}-{number:02}")
-                    facts.add(record, OC.hasCandidate, term)
+                    facts.add(record, OC.hasValueCandidate, term)
                     self._describe_candidate(page, term, candidate, facts)
                     if candidate.field.value_type is ValueType.MONEY:
                         code = self._values.money.code(candidate.currency, parts.currency, locale.territory)

@@ -26,7 +26,7 @@ class Glance(NamedTuple):
     root: Element
     """The part of the page that is worth reading."""
     in_context: bool
-    """The page's title, address, top heading or breadcrumbs have a term of the domain."""
+    """The page's title, address, top heading or breadcrumbs have a term of the domain, or an entry led to it."""
 
 
 class Signs:
@@ -99,6 +99,8 @@ class Signs:
         return bool(classes and body.select_one(classes))
 
     def _in_context(self, page: Page) -> bool:
+        if page.response.entry:
+            return True
         elements = [page.document.find("title"), *page.document.select(_CONTEXT)[:4]]
         texts = [unquote(page.url), *(" ".join(each.stripped_strings)[:300] for each in elements if each)]
         return not self._wording.roles(words(" ".join(texts))).isdisjoint({Role.KIND, Role.TOPIC})

@@ -159,7 +159,18 @@ class Wording:
         for field in self.fields:
             names = [_CAMEL.sub(" ", field.name), *self.general.texts(field.value_type, "classWord")]
             hints += [(text, Meaning(Role.TERM, field)) for text in names]
-        for name in ("aside", "chrome", "struck", "selected", "product", "breadcrumb", "highlight", "unseen", "article", "state"):
+        for name in (
+            "aside",
+            "chrome",
+            "struck",
+            "selected",
+            "product",
+            "breadcrumb",
+            "highlight",
+            "unseen",
+            "article",
+            "state",
+        ):
             hints += [(text, name) for text in self.general.texts(name, "classWord")]
         return Phrases([*hints, *((text.replace(" ", ""), meaning) for text, meaning in hints if " " in text)])
 

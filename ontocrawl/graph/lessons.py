@@ -1,0 +1,116 @@
+"""What a site's pages teach about each other's records.
+
+Lessons are drawn from a sample: the few pages whose URLs have the smallest hashes. That does not depend on the order
+of the crawl, and changes ever more rarely as the site grows. Older pages are seen again only if the lessons change.
+A page that a lesson touches goes through the page decisions once more, so that each decision has one definition.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from hashlib import sha256
+
+import pyoxigraph as ox
+
+from ontocrawl.graph.decide import Decider, queries_in
+from ontocrawl.graph.graph import Graph, node, to_ntriples
+from ontocrawl.ontology import tuning
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.rdf import OC
+
+Apply = Callable[[bytes, bytes], None]
+Sites = Mapping[ox.NamedNode, Sequence[ox.NamedNode]]
+Triples = set[ox.Triple]
+
+_CHUNK = 200
+_SAMPLE, _APPLIED, _LESSON, _SITE = map(node, (OC.samplePage, OC.lessonsApplied, OC.lesson, OC.site))
+_HAS_CANDIDATE = node(OC.hasCandidateRecord)
+
+
+class Lessons:
+    def __init__(self, domain: Domain, graph: Graph, apply: Apply) -> None:
+        self._domain = domain
+        self._graph = graph
+        self._apply = apply
+        self._sample_size = int(tuning.number(domain, OC.sampleSize))
+
+    def resample(self, sites: Sites) -> list[ox.NamedNode]:
+        """Bring each site's sample up to date. Returns the sites whose sample has, or has lost, a new page."""
+        resampled, added, removed = [], set(), set()
+        for site, pages in sites.items():
+            old = {quad.object for quad in self._about(site, _SAMPLE) if isinstance(quad.object, ox.NamedNode)}
+            eligible = (page for page in sorted({*old, *pages}, key=_hash) if self._has_candidates(page))
+            new = {page for page, _ in zip(eligible, range(self._sample_size), strict=False)}
+            added |= {ox.Triple(site, _SAMPLE, page) for page in new - old}
+            removed |= {ox.Triple(site, _SAMPLE, page) for page in old - new}
+            resampled += [] if (old | new).isdisjoint(pages) else [site]
+        self._change(added, removed)
+        return resampled
+
+    def teach(self, sites: Sites) -> None:
+        """Apply each site's lessons to its new pages, or to all its pages if they are not those last applied."""
+        for site, new_pages in sites.items():
+            applied = {quad.triple for quad in self._about(site, _APPLIED)}
+            if not applied and not self._about(site, _SAMPLE):
+                continue
+            lessons = sorted(str(list(row)) for row in self._graph.solutions("records/lessons", site=site))
+            mark = {ox.Triple(site, _APPLIED, ox.Literal(_hash(lessons)[:16]))} if lessons else set()
+            pages = self._pages_of(site) if mark != applied else new_pages if lessons else []
+            for start in range(0, len(pages), _CHUNK):
+                self._teach_pages(pages[start : start + _CHUNK])
+            self._change(mark, applied - mark)
+
+    def _teach_pages(self, pages: Sequence[ox.NamedNode]) -> None:
+        rows = list(self._graph.solutions("records/taught", page=pages))
+        if not rows:
+            return
+        had, has = (
+            {ox.Triple(row["candidate"], _LESSON, row[key]) for row in rows if row[key]} for key in ("had", "has")
+        )
+        evidence = set(self._graph.construct("records/evidence", page={row["page"] for row in rows}))
+        now = self._decided(evidence | has) | has
+        # After a crash the graph may hold the verdicts of before and after the old lessons at once.
+        before = self._decided(evidence) | (self._decided(evidence | had) | had if had and had != has else set())
+        self._change(now, self._unshared(before - now, {triple.subject for triple in evidence}))
+
+    def _decided(self, evidence: Triples) -> Triples:
+        ntriples = self._decider.decide(to_ntriples(evidence))
+        return {quad.triple for quad in ox.parse(ntriples, ox.RdfFormat.N_TRIPLES, lenient=True)}
+
+    def _unshared(self, removed: Triples, own: Iterable[object]) -> Triples:
+        """Less the facts of things, such as an edition, that a record of another page still points to."""
+        shared = {triple.subject for triple in removed}.difference(own)
+        users = (
+            quad
+            for thing in shared
+            for quad in self._graph.store.quads_for_pattern(None, None, thing, ox.DefaultGraph())
+        )
+        in_use = {quad.object for quad in users if quad.triple not in removed}
+        return {triple for triple in removed if triple.subject not in in_use}
+
+    @cached_property
+    def _decider(self) -> Decider:
+        names = (name for name in queries_in(self._domain, "decide") if name.startswith(("decide/5", "decide/6")))
+        return Decider(replace(self._domain, queries={name: self._domain.queries[name] for name in names}))
+
+    def _change(self, added: Triples, removed: Triples) -> None:
+        def is_stored(triple: ox.Triple) -> bool:
+            return ox.Quad(triple.subject, triple.predicate, triple.object) in self._graph.store
+
+        added, removed = {each for each in added if not is_stored(each)}, set(filter(is_stored, removed))
+        if added or removed:
+            self._apply(to_ntriples(added), to_ntriples(removed))
+
+    def _about(self, subject: ox.NamedNode, predicate: ox.NamedNode) -> list[ox.Quad]:
+        return list(self._graph.store.quads_for_pattern(subject, predicate, None, ox.DefaultGraph()))
+
+    def _has_candidates(self, page: ox.NamedNode) -> bool:
+        return any(True for _ in self._graph.store.quads_for_pattern(page, _HAS_CANDIDATE, None, ox.DefaultGraph()))
+
+    def _pages_of(self, site: ox.NamedNode) -> list[ox.NamedNode]:
+        quads = self._graph.store.quads_for_pattern(None, _SITE, site, ox.DefaultGraph())
+        return [quad.subject for quad in quads if isinstance(quad.subject, ox.NamedNode)]
+
+
+def _hash(thing: object) -> str:
+    return sha256(str(thing).encode()).hexdigest()
