@@ -77,7 +77,7 @@ def test_a_price_range_narrows_a_search(pages):
 
 def test_the_opensearch_template_works(pages):
     template = re.search(r'template="(.*?)"', pages[page(pages, "opensearch.xml")])[1]
-    assert "Persuasion" in get(template.format(searchTerms="austen")).text
+    assert "Emma" in get(template.format(searchTerms="austen")).text
 
 
 def test_the_post_form_needs_a_fresh_token_and_pages_its_results(pages):
