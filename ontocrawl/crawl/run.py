@@ -27,7 +27,7 @@ from ontocrawl.graph.graph import Graph, node
 from ontocrawl.graph.layout import Layout
 from ontocrawl.graph.store import Store
 from ontocrawl.rdf import XSD
-from ontocrawl.settings import Settings
+from ontocrawl.settings import Render, Settings
 from ontocrawl.web.messages import Fetching, Headers, timestamp
 
 _LONGEST_AGE = 1000 * 365 * 24 * 3600
@@ -104,6 +104,8 @@ async def _crawl(store: Store, fetcher: Fetching, pipeline: Pipeline, plan: Plan
     resume.restore(frontier, store, plan.all_seeds)
     progress.dropped.clear()  # Those were counted by the runs that met them first.
     conditions = _aged_pages(store.graph, settings.refresh)
+    if settings.render is not Render.NEVER:
+        conditions |= {row["page"]: () for row in store.graph.select("crawl/shells")}
     retried = plan.seeds if seed_failure(store.graph, plan.seeds, settings.max_redirects) else []
     for url in [*retried, *conditions]:
         frontier.insist(url)

@@ -12,7 +12,7 @@ _OUTLIVE_PAGES = frozenset(map(node, (OC.site, OC.answers, PROV.wasGeneratedBy))
 
 class Forgetter:
     def __init__(self, graph: Graph) -> None:
-        self._store = graph.store
+        self._graph = graph
         self._spared: set[ox.NamedNode] = set()
 
     def facts_of(self, things: Iterable[ox.NamedNode]) -> bytes:
@@ -20,7 +20,7 @@ class Forgetter:
         doomed: set[ox.Quad] = set()
         gone = list(things)
         while gone:
-            quads = set(self._store.quads_for_pattern(gone.pop(), None, None, ox.DefaultGraph())) - doomed
+            quads = set(self._graph.store.quads_for_pattern(gone.pop(), None, None, ox.DefaultGraph())) - doomed
             doomed |= quads
             for part in {quad.object for quad in quads if quad.predicate not in _OUTLIVE_PAGES}:
                 if isinstance(part, ox.NamedNode) and part.value.startswith(MINTED):
@@ -36,4 +36,4 @@ class Forgetter:
         return self.facts_of(part for part in spared if self._is_unused(part, set()))
 
     def _is_unused(self, part: ox.NamedNode, doomed: set[ox.Quad]) -> bool:
-        return all(user in doomed for user in self._store.quads_for_pattern(None, None, part, ox.DefaultGraph()))
+        return all(user in doomed for user in self._graph.store.quads_for_pattern(None, None, part, ox.DefaultGraph()))

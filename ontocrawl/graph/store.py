@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -107,6 +109,7 @@ class Store:
             self.graph.store.flush()  # Otherwise the next command to open the graph must replay Oxigraph's log.
         finally:
             self.graph.store = ox.Store()  # Oxigraph has no close: it lets go of its files with the last reference.
+            _clear_frames(sys.exception())
             self._lender.close()
 
     @contextmanager
@@ -135,6 +138,14 @@ class Store:
         for folder in self.layout.folder.glob("graph-[0-9]*"):
             if folder != self.layout.generation(self._manifest.generation):
                 shutil.rmtree(folder)
+
+
+def _clear_frames(error: BaseException | None, seen: frozenset[int] = frozenset()) -> None:
+    """A traceback that the caller keeps, as a notebook does, would hold such a reference among its locals."""
+    if error and id(error) not in seen:
+        traceback.clear_frames(error.__traceback__)
+        for earlier in (error.__cause__, error.__context__):
+            _clear_frames(earlier, seen | {id(error)})
 
 
 @contextmanager
