@@ -13,7 +13,7 @@ from pathlib import Path
 
 from common import ontocrawl
 
-PAGES = 3000
+PAGES_PER_SITE = 1000
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -32,7 +32,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         store, code = Path(scratch, "store"), Path(scratch, "code")
         # Breadth-first, so that Python's pages are fetched too and their code has to be turned down.
-        options = ["--strategy", "breadth-first", "--same-site", "--delay", 0, "--max-pages", PAGES]
+        options = ["--strategy", "breadth-first", "--same-site", "--delay", 0, "--max-pages", 2 * PAGES_PER_SITE]
+        options += ["--max-pages-per-site", PAGES_PER_SITE]
         ontocrawl("run", *homes.values(), "--ontology", "java", "--store", store, "--download", code, *options)
         found = Counter[tuple[str, str]]()
         questions = {

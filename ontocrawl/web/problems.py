@@ -25,8 +25,8 @@ class Problem(StrEnum):
 FAULTS: frozenset[str] = frozenset({Problem.DNS, Problem.CONNECTION, Problem.PROXY, Problem.TIMEOUT, Problem.BROKEN})
 """Worth trying again in a moment."""
 
-TRANSIENT: frozenset[str] = FAULTS | {Problem.ROBOTS_UNREACHABLE, Problem.HOST_PAUSED, Problem.TLS}
-"""Worth trying again in a later run."""
+TRANSIENT: frozenset[str] = FAULTS | {Problem.ROBOTS_UNREACHABLE, Problem.HOST_PAUSED, Problem.TLS, Problem.ADDRESS}
+"""Worth trying again in a later run, which may have other seeds and trust other certificates."""
 
 BUSY = frozenset({408, 429, 500, 502, 503, 504})
 """Statuses that say more about the moment than about the page."""
