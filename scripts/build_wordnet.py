@@ -22,6 +22,7 @@ from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader
 TABLES = Path(__file__).parent.parent / "ontologies" / "wordnet"
 LEXICOGRAPHER_FILES = 45
 COMMONEST_WORDS = 9
+COMMON_CLUE = 5
 
 
 class Reader(WordNetCorpusReader):
@@ -97,6 +98,11 @@ def clue_rows(wordnet: Reader, numbers: dict[Synset, int]) -> Iterator[list[str]
         yield [" ".join(sorted(set(stemmer.stemWords(defining & telling))))]
 
 
+def common_clue_rows(clues: list[list[str]]) -> list[list[str]]:
+    uses = Counter(stem for (row,) in clues for stem in row.split())
+    return sorted([stem, str(count)] for stem, count in uses.items() if count >= COMMON_CLUE)
+
+
 def write(name: str, rows: Iterable[list[str]]) -> None:
     text = "\n".join("\t".join(row) for row in rows)
     (TABLES / f"{name}.tsv.gz").write_bytes(gzip.compress(text.encode("ascii"), mtime=0))
@@ -108,7 +114,9 @@ def main(source: Path) -> None:
         numbers = {synset: number for number, synset in enumerate(wordnet.all_synsets("n"))}
         write("synsets", synset_rows(numbers))
         write("lemmas", sorted(lemma_rows(wordnet, numbers, read_counts(source))))
-        write("clues", clue_rows(wordnet, numbers))
+        clues = list(clue_rows(wordnet, numbers))
+        write("clues", clues)
+        write("common-clues", common_clue_rows(clues))
         write("irregular", sorted(irregular_rows(source)))
 
 

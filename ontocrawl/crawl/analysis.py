@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ontocrawl.graph.decide import Decider
 from ontocrawl.graph.graph import Row
-from ontocrawl.observe.links import Leads
+from ontocrawl.observe.links import Detail, Leads
 from ontocrawl.observe.observer import Observer, describe_response
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, RDFS, Facts, Term, iri, literal
@@ -40,6 +40,7 @@ class Batch:
     responses: Sequence[Response]
     epoch: int = 0
     """Rises when facts are retracted, after which shared things must be described again."""
+    detail: Detail = Detail.NONE
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +60,7 @@ class Analyser:
         if batch.epoch != self._epoch or len(self._known) > _MAX_KNOWN:
             self._known, self._epoch = set(), batch.epoch
         facts = Facts(self._known)
-        leads = [self._observe(response, facts) for response in batch.responses]
+        leads = [self._observe(response, facts, batch.detail) for response in batch.responses]
         evidence = "".join(dict.fromkeys(facts.evidence)).encode()
         decided = self._decider.decide(evidence)
         rows = {row["page"]: row for row in self._decider.graph.select("crawl/outcomes")}
@@ -68,10 +69,10 @@ class Analyser:
         outcomes[-1] = replace(outcomes[-1], documents=documents)
         return Analysis(b"".join((evidence, decided, "".join(facts.bulk).encode())), outcomes)
 
-    def _observe(self, response: Response, facts: Facts) -> Leads:
+    def _observe(self, response: Response, facts: Facts, detail: Detail) -> Leads:
         mark = facts.mark()
         try:
-            return self._observer.observe(response, facts)
+            return self._observer.observe(response, facts, detail)
         except Exception as error:  # A page that trips an observer must not end the crawl, nor block every resume.
             facts.undo(mark)
             describe_response(response, facts)

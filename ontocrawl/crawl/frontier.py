@@ -1,19 +1,31 @@
 """What to fetch next: an index in memory over the link facts in the graph."""
 
-import heapq
-import itertools
-import time
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields, replace
+from itertools import islice
+from math import inf
+from operator import attrgetter
+from sys import intern
+from typing import Any
 
 from ontocrawl.crawl.analysis import Outcome
+from ontocrawl.crawl.schedule import URGENT, Schedule
 from ontocrawl.crawl.scope import Scope
+from ontocrawl.crawl.scoring import Candidate, Scorer, Source
+from ontocrawl.observe.links import Detail, Link
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.settings import Settings, Strategy
 from ontocrawl.web import urls
+from ontocrawl.web.problems import BUSY, TRANSIENT, Problem
 
-_URGENT = -1e9
+# Priorities age as the crawl learns. These bound the work spent on renewing them, whatever the size of the queue.
+_SWEPT_FOR_A_PAGE = 32
+_CHECKED_FOR_A_VISIT = 32
+# A menu's links come again with every page, and each time say less.
+_TELLING_SOURCES = 64
+_SAVED_AT_ONCE = 20_000
+_VALUES = attrgetter(*(field.name for field in fields(Candidate)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,12 +34,22 @@ class Visit:
     depth: int
 
 
-@dataclass
-class _Host:
-    queue: list[tuple[float, int, str]] = field(default_factory=list)
-    busy: int = 0
-    visits: int = 0
-    listed: bool = False
+class _TakeTurns:
+    """The policy of a crawl without scores: the site with the fewest visits goes next, and nobody waits."""
+
+    def section_bonus(self, section: str) -> float:
+        return 0.0
+
+    def site_bonus(self, site: str, visits: int) -> float:
+        return -visits
+
+    def bar(self, best: float) -> float:
+        return -inf
+
+
+def is_final(status: int, reason: str) -> bool:
+    """Whether a later run should leave a URL alone after this answer."""
+    return status not in BUSY and reason not in TRANSIENT and reason != Problem.ADDRESS
 
 
 class Frontier:
@@ -35,89 +57,225 @@ class Frontier:
         self, domain: Domain, settings: Settings, scope: Scope, dropped: Counter[str], wait: Callable[[str], float]
     ) -> None:
         """`wait` gives the seconds until a URL's host may be asked again."""
-        self._settings = settings
-        self._scope = scope
+        self.settings = settings
+        self.scope = scope
+        is_focused = settings.strategy is Strategy.FOCUSED
+        self.detail = Detail.NONE if settings.max_depth == 0 else Detail.CONTEXT if is_focused else Detail.LINKS
         self._dropped = dropped
-        self._wait = wait
-        self._seen: set[str] = set()
-        self._queued: dict[str, int] = {}
-        self._hosts: dict[str, _Host] = {}
-        self._due: list[tuple[float, int, str]] = []
-        self._order = itertools.count()
+        self._scorer = Scorer(domain, settings.goal) if self.detail is Detail.CONTEXT else None
+        spare = self._scorer.weights.spare_share * settings.max_pages if self._scorer else 0
+        self._schedule = Schedule(settings, self._scorer or _TakeTurns(), wait, spare)
+        self._queued: dict[str, Candidate] = {}
+        self._urgent: dict[str, bool] = {}
+        """True for what a caller insists on; it will do so again in the next run."""
+        self._unfinished: dict[str, Candidate] = {}
+        """Visits under way, and those that a later run should try again."""
+        self._done: dict[str, float] = {}
+        """With their depths."""
+        self._refused: set[str] = set()
+        self._links: dict[str, tuple[tuple[str, str, bool], ...]] = {}
+        """Kept under a limit on depth, since a shorter way to a page brings its links within reach."""
+        self._pages: Counter[str] = Counter()
+        self._under_way: Counter[str] = Counter()
+        self._sweep: deque[str] = deque()
 
     def __len__(self) -> int:
         return len(self._queued)
 
+    def depth(self, url: str) -> float:
+        """The links from a seed to a URL that was queued or fetched; infinity if no way is known."""
+        candidate = self._queued.get(url) or self._unfinished.get(url)
+        return candidate.depth if candidate else self._done.get(url, inf)
+
+    def is_done(self, url: str) -> bool:
+        return url in self._done
+
     def mark_done(self, url: str) -> None:
         """Never queue this URL, unless `insist` says so."""
-        self._seen.add(url)
+        self._done.setdefault(url, inf)
+        self._withdraw(url)
+
+    def follows_links_at(self, depth: int) -> bool:
+        return self.settings.max_depth is None or depth < self.settings.max_depth
 
     def insist(self, url: str, depth: int = 0) -> None:
         """Queue a URL ahead of all links, past every filter, even if it was fetched before."""
-        self._push(url, depth, _URGENT)
+        known = self._done.get(url, inf)
+        self._hurry(url, self._candidate(url, depth if known == inf else int(known)), insisted=True)
 
     def redirect(self, visit: Visit, target: str) -> bool:
         """Queue the target of a redirect, unless it was fetched already or is out of scope."""
-        if target not in self._queued and (target in self._seen or (visit.depth and self._refuse(target))):
+        if target not in self._queued and (self._is_spent(target) or (visit.depth and self._refuse(target))):
             return False
-        self.insist(target, visit.depth)
+        origin = self._unfinished.get(visit.url) or self._candidate(target, visit.depth)
+        self._hurry(target, replace(origin, section=self._section(target)), insisted=self._urgent.get(target, False))
         return True
 
     def learn(self, visit: Visit, outcome: Outcome) -> None:
         """Take in what a page yielded, and queue its links."""
-        limit = self._settings.max_depth
-        if limit is not None and visit.depth >= limit:
-            return
-        cost = visit.depth if self._settings.strategy is Strategy.BREADTH_FIRST else -outcome.relevance
-        for link in outcome.leads.links:
-            if link.target in self._seen:
-                continue
-            if link.nofollow:
-                self._dropped["nofollow"] += 1
-            elif not self._refuse(link.target, link.anchor):
-                self._push(link.target, visit.depth + 1, cost)
+        url, leads, site = visit.url, outcome.leads, urls.site(visit.url)
+        self._under_way[site] -= url in self._unfinished
+        if not is_final(outcome.status, outcome.reason):
+            return self._judge_failure(outcome)
+        candidate = self._unfinished.pop(url, None) or self._candidate(url, visit.depth)
+        if url not in self._queued:  # A page that redirects to itself is queued again by now.
+            self._urgent.pop(url, None)
+        is_news = self._done.get(url, inf) == inf
+        self._done[url] = depth = min(visit.depth, candidate.depth)
+        for reason, count in (("malformed-link", leads.malformed), ("too-many-links", leads.surplus)):
+            if count:
+                self._dropped[reason] += count
+        source = Source()
+        if self._scorer and not outcome.redirect and (is_news or outcome.is_page):
+            source = self._judge(self._scorer, outcome, candidate)
+        self._pages[site] += is_news and outcome.is_page
+        if self.settings.max_depth and leads.links:
+            self._links[url] = tuple((intern(link.target), intern(link.anchor), link.nofollow) for link in leads.links)
+        return self._follow(leads.links, depth, source)
 
     def pop(self) -> Visit | None:
         """The next visit to a host that is ready and has a free slot. The slot is taken until `release`."""
-        while self._due and self._due[0][0] <= time.monotonic():
-            name = heapq.heappop(self._due)[2]
-            host = self._hosts[name]
-            host.listed = False
-            while host.queue and host.queue[0][2] not in self._queued:
-                heapq.heappop(host.queue)
-            if host.queue and not self._wait(host.queue[0][2]):
-                url = heapq.heappop(host.queue)[2]
-                host.busy += 1
-                host.visits += 1
-                self._list(name)
-                return Visit(url, self._queued.pop(url))
-            self._list(name)
+        checks = _CHECKED_FOR_A_VISIT if self._scorer else 0
+        checked = None
+        while url := self._schedule.peek():
+            if url not in self._urgent and self._is_full(url):
+                self._withdraw(url)
+                self._drop(url, "site-limit")
+            elif checks and url != checked:
+                checks, checked = checks - 1, url
+                self._rescore(url)
+            else:
+                candidate = self._unfinished[url] = self._queued.pop(url)
+                self._under_way[urls.site(url)] += 1
+                self._schedule.take(url, candidate.section)
+                return Visit(url, candidate.depth)
         return None
 
     def release(self, visit: Visit) -> None:
-        name = urls.host(visit.url)
-        self._hosts[name].busy -= 1
-        self._list(name)
+        self._schedule.release(visit.url)
 
     def idle_for(self) -> float:
         """Seconds until `pop` may have a visit, if nothing is learned or released before then."""
-        return max(0.0, self._due[0][0] - time.monotonic()) if self._due else float("inf")
+        return self._schedule.idle_for()
+
+    def state(self) -> Iterator[Any]:
+        """All that `restore` needs, as plain values in parts of bounded size."""
+        learned = self._scorer.state() if self._scorer else None
+        counts = [dict(counter) for counter in (self._pages, self._schedule.visits, self.scope.calendars)]
+        yield self._done, self._refused, self._links, counts, learned
+        unfinished = ((url, self._priority(url, each), each) for url, each in self._unfinished.items())
+        queued = ((url, priority, self._queued[url]) for url, priority in self._schedule)
+        for entries in (unfinished, queued):
+            rows = ((url, priority, _VALUES(each)) for url, priority, each in entries if not self._urgent.get(url))
+            while part := list(islice(rows, _SAVED_AT_ONCE)):
+                yield part
+
+    def restore(self, state: Iterator[Any]) -> None:
+        self._done, self._refused, self._links, counts, learned = next(state)
+        for counter, saved in zip((self._pages, self._schedule.visits, self.scope.calendars), counts, strict=True):
+            counter.update(saved)
+        if self._scorer:
+            self._scorer.restore(learned)
+        for part in state:
+            for url, priority, values in part:
+                candidate = self._queued[url] = Candidate(*values)
+                self._schedule.put(url, candidate.section, priority)
+                if priority == URGENT:
+                    self._urgent[url] = False
+        if self._scorer:
+            self._sweep.extend(self._queued)
+
+    def _follow(self, links: Iterable[Link], depth: int, source: Source) -> None:
+        """`depth` is that of the page that has the links."""
+        work = deque([(links, depth, source)])
+        while work:
+            links, depth, source = work.popleft()
+            met: set[str] = set()
+            for link in links if self.follows_links_at(depth) else ():
+                url = link.target
+                if url in self._links and depth + 1 < self._done[url] and not link.nofollow:
+                    self._done[url] = depth + 1
+                    work.append(([Link(*each) for each in self._links[url]], depth + 1, Source()))
+                elif url not in self._done and url not in self._refused:
+                    self._offer(link, depth + 1, source, again=url in met)
+                    met.add(url)
+
+    def _offer(self, link: Link, depth: int, source: Source, *, again: bool) -> None:
+        url = link.target
+        candidate = self._queued.get(url) or self._unfinished.get(url)
+        if link.nofollow:
+            if not candidate:
+                self._dropped["nofollow"] += 1
+            return
+        if not candidate:
+            if self._refuse(url, link.anchor):
+                return
+            candidate = self._queued[url] = self._candidate(url, depth)
+            if self._scorer:
+                self._sweep.append(url)
+        elif depth >= candidate.depth and (not self._scorer or candidate.sources >= _TELLING_SOURCES):
+            return
+        candidate.depth = min(depth, candidate.depth)
+        if self._scorer:
+            self._scorer.add_link(candidate, link, source, again=again)
+        if url in self._queued:
+            self._rescore(url)
+
+    def _judge(self, scorer: Scorer, outcome: Outcome, candidate: Candidate) -> Source:
+        source, alike = scorer.judge(outcome, candidate)
+        self._schedule.reconsider(candidate.section)
+        swept = [self._sweep.popleft() for _ in range(min(_SWEPT_FOR_A_PAGE, len(self._sweep)))]
+        self._sweep.extend(url for url in swept if url in self._queued)
+        for url in dict.fromkeys([*alike, *swept]):
+            if url in self._queued:
+                self._rescore(url)
+        return source
+
+    def _judge_failure(self, outcome: Outcome) -> None:
+        if self._scorer and outcome.url in self._unfinished:
+            self._judge(self._scorer, outcome, self._unfinished[outcome.url])
+
+    def _priority(self, url: str, candidate: Candidate) -> float:
+        if url in self._urgent:
+            return URGENT
+        # Depth orders a site's own links, and is scaled so as never to outweigh the turns that sites take.
+        return self._scorer.priority(candidate) if self._scorer else 1 / (1 + candidate.depth)
+
+    def _rescore(self, url: str) -> None:
+        candidate = self._queued[url]
+        self._schedule.put(url, candidate.section, self._priority(url, candidate))
+
+    def _hurry(self, url: str, candidate: Candidate, *, insisted: bool) -> None:
+        if queued := self._withdraw(url):
+            candidate.depth = min(candidate.depth, queued.depth)
+        self._queued[url] = candidate
+        self._urgent[url] = insisted
+        self._rescore(url)
+
+    def _withdraw(self, url: str) -> Candidate | None:
+        self._urgent.pop(url, None)
+        if candidate := self._queued.pop(url, None):
+            self._schedule.discard(url, candidate.section)
+        return candidate
+
+    def _candidate(self, url: str, depth: int) -> Candidate:
+        return Candidate(depth, self._section(url))
+
+    def _section(self, url: str) -> str:
+        return self._scorer.section(url) if self._scorer else intern(urls.authority(url))
+
+    def _is_spent(self, url: str) -> bool:
+        return url in self._done or url in self._unfinished or url in self._refused
+
+    def _is_full(self, url: str) -> bool:
+        limit = self.settings.max_pages_per_site
+        return limit is not None and self._pages[urls.site(url)] + self._under_way[urls.site(url)] >= limit
 
     def _refuse(self, url: str, anchor: str = "") -> bool:
-        if reason := self._scope.refusal(url, anchor):
-            self._seen.add(url)
-            self._dropped[reason] += 1
+        if reason := self.scope.refusal(url, anchor):
+            self._drop(url, reason)
         return bool(reason)
 
-    def _push(self, url: str, depth: int, cost: float) -> None:
-        self._seen.add(url)
-        self._queued[url] = depth
-        name = urls.host(url)
-        heapq.heappush(self._hosts.setdefault(name, _Host()).queue, (cost, next(self._order), url))
-        self._list(name)
-
-    def _list(self, name: str) -> None:
-        host = self._hosts[name]
-        if host.queue and not host.listed and host.busy < self._settings.per_host:
-            host.listed = True
-            heapq.heappush(self._due, (time.monotonic() + self._wait(host.queue[0][2]), next(self._order), name))
+    def _drop(self, url: str, reason: str) -> None:
+        self._refused.add(url)
+        self._dropped[reason] += 1

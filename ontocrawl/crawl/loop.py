@@ -51,6 +51,7 @@ class Loop:
         self._pages = 0
         self._wake = asyncio.Event()
         pipeline.listener = self._learn
+        pipeline.detail = frontier.detail
 
     async def run(self) -> str:
         """Crawl until there is a reason to stop, and return it."""

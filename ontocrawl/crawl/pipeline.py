@@ -20,6 +20,7 @@ from ontocrawl.crawl.worker import LocalWorker, Worker, WorkerLostError
 from ontocrawl.crawl.writer import Writer
 from ontocrawl.errors import CrawlError
 from ontocrawl.graph.store import Store
+from ontocrawl.observe.links import Detail
 from ontocrawl.rdf import Facts
 from ontocrawl.settings import Settings
 from ontocrawl.web.archive import Position
@@ -45,6 +46,8 @@ class Pipeline:
 
     def __init__(self, store: Store, workers: Sequence[Worker], progress: Progress, thread: ThreadPoolExecutor) -> None:
         self.listener: Callable[[Outcome], None] = lambda outcome: None
+        self.detail = Detail.NONE
+        """How much the listener wants to hear about links."""
         self.versions = Versions(store.graph)
         self._store = store
         self._progress = progress
@@ -134,7 +137,7 @@ class Pipeline:
     async def _analyse(self, worker: Worker, items: list[_Item]) -> Analysis:
         responses = [item.response for item in items]
         try:
-            return await worker.analyse(Batch(responses, self._epoch))
+            return await worker.analyse(Batch(responses, self._epoch, self.detail))
         except WorkerLostError:
             parts = [await self._analyse_alone(worker, response) for response in responses]
             return Analysis(b"".join(part.ntriples for part in parts), [part.outcomes[0] for part in parts])
@@ -145,7 +148,7 @@ class Pipeline:
         """A page that ends two more workers is the cause, and is recorded without being read."""
         for attempt in (response, response, replace(response, problem="analysis-crashed")):
             try:
-                return await worker.analyse(Batch([attempt], self._epoch))
+                return await worker.analyse(Batch([attempt], self._epoch, self.detail))
             except WorkerLostError:
                 continue
         raise CrawlError("The analysis workers keep dying. Is the machine out of memory? The same command continues.")

@@ -121,7 +121,7 @@ async def _crawl(store: Store, fetcher: Fetching, pipeline: Pipeline, plan: Plan
         run=run.iri,
         conditions=conditions,
     ).run()
-    resume.save(frontier, store)
+    resume.save(frontier, store, plan.all_seeds)
     return stopped
 
 

@@ -15,10 +15,9 @@ _CONTENT = "main, [role=main], h1"
 class Content:
     def __init__(self, domain: Domain) -> None:
         self._never_text = ", ".join(texts(domain, OC.neverText))
-        self.boilerplate = ", ".join(texts(domain, OC.boilerplateSelector))
-        """A CSS selector for what may be boilerplate."""
+        self._boilerplate = ", ".join(texts(domain, OC.boilerplateSelector))
         try:
-            turbohtml.parse("").select(f"{self._never_text}, {self.boilerplate}")
+            turbohtml.parse("").select(f"{self._never_text}, {self._boilerplate}")
         except ValueError as error:
             raise OntologyError(f"The weights give a bad CSS selector for boilerplate: {error}. Correct it.") from error
 
@@ -26,20 +25,22 @@ class Content:
         """A copy of the body, less its boilerplate."""
         body = document.select_one("body")
         main = copy(body).remove(self._never_text) if body else turbohtml.Element("body")
-        if suspects := main.select(self.boilerplate):
-            _strip(main, suspects)
+        for part in self._boilerplate_in(main):
+            part.clear()
         return main
 
     def main_text(self, document: turbohtml.Document) -> str:
         """One line for each run of text between tags."""
         return "\n".join(self.main_element(document).stripped_strings)
 
+    def boilerplate_links(self, document: turbohtml.Document) -> set[turbohtml.Element]:
+        return {link for part in self._boilerplate_in(document) for link in part.iter_elements("a")}
 
-def _strip(main: turbohtml.Element, suspects: list[turbohtml.Element]) -> None:
-    """Wrappers get names such as "has-sidebar" too, so what holds the content, or most of the text, stays."""
-    most = 0.7 * len(main.text)
-    landmark = main.select_one(_CONTENT)
-    wrappers = {landmark, *landmark.ancestors} if landmark else set()
-    for suspect in suspects:
-        if suspect not in wrappers and len(suspect.text) <= most:
-            suspect.clear()
+    def _boilerplate_in(self, root: turbohtml.Node) -> list[turbohtml.Element]:
+        """Wrappers get names such as "has-sidebar" too, so what holds the content, or most of the text, is none."""
+        if not (suspects := root.select(self._boilerplate)):
+            return []
+        most = 0.7 * len(root.text)
+        landmark = root.select_one(_CONTENT)
+        wrappers = {landmark, *landmark.ancestors} if landmark else set()
+        return [suspect for suspect in suspects if suspect not in wrappers and len(suspect.text) <= most]

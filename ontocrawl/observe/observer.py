@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 from hashlib import sha256
 
-from ontocrawl.observe.links import Leads, LinkObserver
+from ontocrawl.observe.links import Detail, Leads, LinkObserver
 from ontocrawl.observe.page import Page, UnfitPageError, parse_page, site_term
 from ontocrawl.observe.sitemaps import SitemapObserver
 from ontocrawl.ontology.domain import Domain
@@ -38,7 +38,7 @@ class Observer:
             name: getattr(found[name], names[name])(domain) for name in found if hasattr(found[name], names[name])
         }
 
-    def observe(self, response: Response, facts: Facts) -> Leads:
+    def observe(self, response: Response, facts: Facts, detail: Detail = Detail.NONE) -> Leads:
         describe_response(response, facts)
         if response.problem or not 200 <= response.status < 300:
             return Leads()
@@ -54,7 +54,7 @@ class Observer:
             return Leads()
         _describe_page(page, facts)
         seen = {name: observer.observe(page, facts) for name, observer in self._others.items()}
-        return self._links.observe(page, facts, seen.get("text"))
+        return self._links.observe(page, facts, seen["text"], detail)
 
 
 def digest(response: Response) -> str:

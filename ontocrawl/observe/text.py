@@ -1,7 +1,7 @@
 """What a page says: how often it mentions each concept, and fingerprints by which its near-duplicates are known."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from isal.isal_zlib import crc32
 
@@ -13,11 +13,10 @@ from ontocrawl.ontology.tuning import number
 from ontocrawl.rdf import OC, Facts, Term, iri, literal, mint
 
 _MAX_HEADING = 300
-_OPENING_CHARACTERS = 1500
+_OPENING_CHARACTERS = 1000
 
 
-@dataclass(frozen=True, slots=True)
-class Gist:
+class Gist(NamedTuple):
     """The little of a page's text that link scoring learns from."""
 
     opening: str = ""

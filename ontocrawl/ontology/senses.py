@@ -81,10 +81,11 @@ def _signature(number: int) -> dict[str, float]:
     signature: dict[str, float] = {}
     for group in (synset.hyponyms, synset.related, synset.hypernyms):
         for neighbour in group[:40]:
-            for stem in _stems_of(neighbour):
+            for stem in stems_of(neighbour):
                 signature[stem] = min(1.0, signature.get(stem, 0) + 0.5 / sqrt(min(40, len(group))))
-    return signature | dict.fromkeys(_stems_of(number), 1.0)
+    return signature | dict.fromkeys(stems_of(number), 1.0)
 
 
-def _stems_of(number: int) -> set[str]:
-    return {*stems(" ".join(wordnet().synset(number).lemmas)), *wordnet().clues(number)}
+def stems_of(number: int) -> list[str]:
+    """Those of a synset's names and of its definition."""
+    return list(dict.fromkeys([*stems(" ".join(wordnet().synset(number).lemmas)), *wordnet().clues(number)]))

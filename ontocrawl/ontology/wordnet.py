@@ -61,6 +61,10 @@ class WordNet:
         return _read("clues")
 
     @cached_property
+    def _clue_uses(self) -> dict[str, int]:
+        return {stem: int(uses) for stem, uses in map(str.split, _read("common-clues"))}
+
+    @cached_property
     def _singulars(self) -> dict[str, list[str]]:
         return {plural: singulars for plural, *singulars in (row.split("\t") for row in _read("irregular"))}
 
@@ -114,6 +118,10 @@ class WordNet:
     def clues(self, number: int) -> list[str]:
         """The stems of the words that define a synset. They tell its topic, which its hypernyms often do not."""
         return self._clues[number].split()
+
+    def uses_in_definitions(self, stem: str) -> int:
+        """How many synsets have this clue; 0 if only a few do."""
+        return self._clue_uses.get(stem, 0)
 
     def ancestors(self, number: int) -> dict[int, int]:
         """The synset itself and all above it, nearest first, each with its distance."""

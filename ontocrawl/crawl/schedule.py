@@ -1,0 +1,179 @@
+"""Whose turn it is: the best URL among the hosts that may be asked now, unless a far better one is worth waiting for.
+
+URLs are ranked within their section, sections within their lane, and lanes against each other. So what is learned
+about a section or a site moves all of its URLs in one step, however many are queued.
+"""
+
+import heapq
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from math import inf
+from typing import Protocol
+
+from ontocrawl.crawl.ranking import Ranking
+from ontocrawl.settings import Settings
+from ontocrawl.web import urls
+
+URGENT = 1e6
+# A host that is paused or silent for this many seconds beyond the delay no longer keeps the others waiting.
+_PATIENCE = 5.0
+
+
+class Policy(Protocol):
+    def section_bonus(self, section: str) -> float: ...
+
+    def site_bonus(self, site: str, visits: int) -> float: ...
+
+    def bar(self, best: float) -> float:
+        """The least priority that is worth a page of the budget while one of `best` waits for its host."""
+
+
+@dataclass(eq=False, slots=True)
+class _Lane:
+    """The queue of one host and port."""
+
+    url: str
+    """Any of its URLs."""
+    host: str
+    site: str
+    sections: Ranking[str] = field(default_factory=Ranking)
+    resting: bool = False
+    """It waits for its host."""
+    in_flight: float = -inf
+    """The priority of the visit under way, whose links are yet to come."""
+
+
+class Schedule:
+    def __init__(self, settings: Settings, policy: Policy, wait: Callable[[str], float], spare: float) -> None:
+        """`wait` gives the seconds until a URL's host may be asked again. `spare` visits may fall below the bar."""
+        self.visits: Counter[str] = Counter()
+        """By site."""
+        self._per_host = settings.per_host
+        self._patience = settings.delay + _PATIENCE
+        self._policy = policy
+        self._wait = wait
+        self._spare = spare
+        self._sections: dict[str, tuple[Ranking[str], _Lane]] = {}
+        self._lanes: dict[str, _Lane] = {}
+        self._changed: dict[str, None] = {}
+        self._all: Ranking[_Lane] = Ranking()
+        self._ready: Ranking[_Lane] = Ranking()
+        self._busy: Counter[str] = Counter()
+        self._started: dict[str, float] = {}
+        self._parked: defaultdict[str, list[_Lane]] = defaultdict(list)
+        self._due: list[tuple[float, str]] = []
+
+    def __iter__(self) -> Iterator[tuple[str, float]]:
+        """Each URL with its own priority."""
+        return (entry for queue, _ in self._sections.values() for entry in queue)
+
+    def put(self, url: str, section: str, priority: float) -> None:
+        """Add a URL or change its priority. All URLs of a section have the same host and port."""
+        if section not in self._sections:
+            self._sections[section] = Ranking(), self._lane(url)
+        self._sections[section][0].put(url, priority)
+        self._changed[section] = None
+
+    def discard(self, url: str, section: str) -> None:
+        self._sections[section][0].discard(url)
+        self._changed[section] = None
+
+    def reconsider(self, section: str) -> None:
+        """The bonus of this section, or of its site, has changed."""
+        if section in self._sections:
+            self._changed[section] = None
+
+    def peek(self) -> str | None:
+        """The URL to visit now, if any."""
+        self._catch_up()
+        while best := self._ready.best():
+            lane, priority = best
+            if self._rest(lane):
+                continue
+            if self._spare < 1 and priority < self._bar():
+                return None
+            section = lane.sections.best()
+            url = section and self._sections[section[0]][0].best()
+            return url[0] if url else None
+        return None
+
+    def take(self, url: str, section: str) -> None:
+        """Begin the visit that `peek` gave. It holds one of its host's slots until `release`."""
+        lane = self._sections[section][1]
+        lane.in_flight = self._priority(lane)
+        self._started[lane.host] = time.monotonic()
+        self._spare -= lane.in_flight < self._bar()
+        self._busy[lane.host] += 1
+        self.visits[lane.site] += 1
+        self.discard(url, section)
+
+    def release(self, url: str) -> None:
+        lane = self._lane(url)
+        lane.in_flight = -inf
+        self._busy[lane.host] -= 1
+        for parked in self._parked.pop(lane.host, ()):
+            parked.resting = False
+            self._rank(parked)
+        self._rank(lane)
+
+    def idle_for(self) -> float:
+        return max(0.0, self._due[0][0] - time.monotonic()) if self._due else inf
+
+    def _lane(self, url: str) -> _Lane:
+        authority = urls.authority(url)
+        if authority not in self._lanes:
+            self._lanes[authority] = _Lane(url, urls.host(url), urls.site(url))
+        return self._lanes[authority]
+
+    def _catch_up(self) -> None:
+        """Pass changes up from sections to lanes, and wake the lanes whose host has waited long enough."""
+        lanes: dict[_Lane, None] = {}
+        for section in self._changed:
+            queue, lane = self._sections[section]
+            lanes[lane] = None
+            if best := queue.best():
+                lane.sections.put(section, best[1] + self._policy.section_bonus(section))
+            else:
+                lane.sections.discard(section)
+        self._changed.clear()
+        while self._due and self._due[0][0] <= time.monotonic():
+            lane = self._lanes[heapq.heappop(self._due)[1]]
+            lane.resting = False
+            lanes[lane] = None
+        for lane in lanes:
+            self._rank(lane)
+
+    def _priority(self, lane: _Lane) -> float:
+        best = lane.sections.best()
+        return self._policy.site_bonus(lane.site, self.visits[lane.site]) + best[1] if best else -inf
+
+    def _rank(self, lane: _Lane) -> None:
+        priority = self._priority(lane)
+        self._all.put(lane, max(priority, lane.in_flight))
+        if lane.resting or not lane.sections:
+            self._ready.discard(lane)
+        else:
+            self._ready.put(lane, priority)
+
+    def _rest(self, lane: _Lane) -> bool:
+        """Set a lane aside if its host cannot be asked now."""
+        if self._busy[lane.host] >= self._per_host:
+            self._parked[lane.host].append(lane)
+        elif seconds := self._wait(lane.url):
+            heapq.heappush(self._due, (time.monotonic() + seconds, urls.authority(lane.url)))
+        else:
+            return False
+        lane.resting = True
+        self._ready.discard(lane)
+        return True
+
+    def _bar(self) -> float:
+        while best := self._all.best():
+            lane, priority = best
+            silent = self._busy[lane.host] and time.monotonic() - self._started[lane.host] > self._patience
+            if not silent and self._wait(lane.url) <= self._patience:
+                return self._policy.bar(priority)
+            self._all.discard(lane)
+        return -inf

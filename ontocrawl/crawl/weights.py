@@ -1,0 +1,55 @@
+"""The weights of link scoring for one goal. ontologies/weights/links.ttl gives them, and says what each means."""
+
+from dataclasses import dataclass, fields
+
+from pyoxigraph import Literal
+
+from ontocrawl.errors import OntologyError
+from ontocrawl.graph.graph import Graph
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.settings import Goal
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    concepts: float
+    head_concept: float
+    words: float
+    definition: float
+    common_noun: float
+    entry_words: float
+    search_words: float
+    chore_words: float
+    good_sources: float
+    dull_sources: float
+    merit: float
+    nearby: float
+    trail: float
+    learned_topic: float
+    learned_links: float
+    section_yield: float
+    site_yield: float
+    site_visits: float
+    site_entries: float
+    page_reward: float
+    entry_reward: float
+    record_reward: float
+    hub_reward: float
+    full_relevance: float
+    trail_decay: float
+    aside_share: float
+    copy_share: float
+    margin: float
+    promising: float
+    spare_share: float
+
+
+def read_weights(domain: Domain, goal: Goal) -> Weights:
+    graph = Graph(domain.graph, domain.prefixes, domain.queries)
+    given = {row["name"]: row["value"] for row in graph.select("crawl/link-weights", goal=Literal(goal.value))}
+    names = [field.name.replace("_", " ") for field in fields(Weights)]
+    if missing := [name for name in names if name not in given]:
+        raise OntologyError(f'The weights give no number for the oc:linkWeight "{missing[0]}". Add one to links.ttl.')
+    if given["full relevance"] <= 0:
+        raise OntologyError('The oc:linkWeight "full relevance" must be more than 0. Correct it in links.ttl.')
+    return Weights(*(float(given[name]) for name in names))
