@@ -1,4 +1,4 @@
-"""A small store that many tests read. It is made once for all test processes, so never write to it."""
+"""Stores that many tests read. Each is made once, even when pytest runs several processes. Never write to them."""
 
 import os
 
@@ -19,13 +19,26 @@ def save_page(folder, name, title=None):
     return path
 
 
+def demo_store(tmp_path_factory):
+    return _once(tmp_path_factory, "demo-store", lambda store: ontocrawl.run(demo=True, store=store, workers=1))
+
+
 def small_store(tmp_path_factory):
     """Three pages of shop.test: Emma, Persuasion, and Sanditon, whose title is hostile."""
+
+    def make(store):
+        pages = store.with_name("small-pages")
+        for name, title in {"Emma": None, "Persuasion": None, "Sanditon": HOSTILE}.items():
+            save_page(pages, name, title)
+        ontocrawl.ingest(pages, store=store, workers=1)
+
+    return _once(tmp_path_factory, "small-store", make)
+
+
+def _once(tmp_path_factory, name, make):
     base = tmp_path_factory.getbasetemp()
-    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
-    with locked(shared / "small.lock", wait=300):
-        if not (shared / "small").exists():
-            for name, title in {"Emma": None, "Persuasion": None, "Sanditon": HOSTILE}.items():
-                save_page(shared / "small-pages", name, title)
-            ontocrawl.ingest(shared / "small-pages", store=shared / "small", workers=1)
-    return shared / "small"
+    store = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    with locked(store.with_suffix(".lock"), wait=300):
+        if not store.exists():
+            make(store)
+    return store
