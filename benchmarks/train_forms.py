@@ -66,7 +66,7 @@ def examples(dataset: Path) -> Iterator[Example]:
         for expected in truth[url]["forms"]:
             cues: set[str] = set()
             if form := closest_form(expected["controls"], forms).get("form"):
-                scene = Stage(page).scene(form)
+                scene = Stage(page, groups).scene(form)
                 pieces = lay_out(form, scene.scope)
                 cues = cues_of(scene, pieces, read_fields(scene, pieces, groups), groups)
             yield Example(truth[url]["site"], expected["kind"], frozenset(cues))

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from turbohtml import Element, Node
 
 BUTTONS = frozenset({"submit", "image", "reset", "button"})
 CHOICES = frozenset({"radio", "checkbox"})
 BOXES = frozenset({"text", "search"})
+_UNFILLED = BUTTONS | {"hidden"}
 _INPUT_TYPES = (
     BUTTONS
     | CHOICES
@@ -17,8 +20,7 @@ _INPUT_TYPES = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Control:
+class Control(NamedTuple):
     element: Element
     type: str
     """An input's or a button's type as a browser reads it, or `select` or `textarea`."""
@@ -35,7 +37,7 @@ class Control:
 
     @property
     def fillable(self) -> bool:
-        return self.type != "hidden" and self.type not in BUTTONS
+        return self.type not in _UNFILLED
 
     @property
     def caption(self) -> str:
@@ -46,7 +48,7 @@ class Control:
         return " ".join(said[:200].split())
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Form:
     element: Element | None
     """None for controls that stand in no form, and that only a script can submit."""
@@ -61,11 +63,11 @@ class Form:
         written = self.attr("method").upper()
         return written if written in ("POST", "DIALOG") else "GET"
 
-    @property
+    @cached_property
     def fillable(self) -> list[Control]:
-        return [control for control in self.controls if control.fillable]
+        return [control for control in self.controls if control.type not in _UNFILLED]
 
-    @property
+    @cached_property
     def buttons(self) -> list[Control]:
         return [control for control in self.controls if control.type in BUTTONS]
 

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from urllib.parse import unquote
 
 from ontocrawl.observe.forms.controls import BOXES, Control
 from ontocrawl.observe.forms.fields import Field
 from ontocrawl.observe.forms.layout import Piece, Role
 from ontocrawl.observe.forms.scene import Scene
-from ontocrawl.observe.forms.words import WordGroups, words_of, words_of_name
+from ontocrawl.observe.forms.words import WordGroups
 
 PLACES = ("button", "label", "heading", "link", "text", "name", "markup", "action", "hidden")
 
@@ -19,11 +18,9 @@ _COUNTED = {"text": 5, "password": 2, "select": 3, "checkbox": 2, "radio": 1, "t
 
 def cues_of(scene: Scene, pieces: Sequence[Piece], fields: Sequence[Field], groups: WordGroups) -> set[str]:
     """Names such as `search-in-button` and `password-fields-2`."""
-    cues = set(_shape(scene, fields))
-    for place, text in _wording(scene, pieces, fields):
-        cues.update(f"{group}-in-{place}" for group in groups.cues(words_of(text[:_MOST_TEXT])))
-    for place, text in _markup(scene, fields):
-        cues.update(f"{group}-in-{place}" for group in groups.cues(words_of_name(text[:_MOST_TEXT])))
+    cues = {*_shape(scene, fields), *scene.tag_cues}
+    for place, text in (*_wording(scene, pieces, fields), *_markup(scene, fields)):
+        cues |= groups.cues(text[:_MOST_TEXT], place)
     return cues
 
 
@@ -54,11 +51,9 @@ def _wording(scene: Scene, pieces: Sequence[Piece], fields: Sequence[Field]) -> 
 
 
 def _markup(scene: Scene, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
-    form = scene.form
     yield "name", " ".join(_names(field.control) for field in fields)
-    yield "markup", " ".join([*map(form.attr, ("id", "name", "class", "role")), *map(_names, form.buttons)])
-    yield "action", unquote(form.attr("action"))
-    yield "hidden", " ".join(scene.hidden)
+    yield "markup", " ".join(map(_names, scene.form.buttons))
+    yield "hidden", " ".join(f"{name} {value or ''}" for name, value in scene.hidden)
 
 
 def _names(control: Control) -> str:

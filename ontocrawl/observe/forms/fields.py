@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from ontocrawl.observe.forms.controls import CHOICES, Control
 from ontocrawl.observe.forms.labels import Label, Labeller
 from ontocrawl.observe.forms.layout import Piece
 from ontocrawl.observe.forms.scene import Scene
-from ontocrawl.observe.forms.words import WordGroups
+from ontocrawl.observe.forms.words import WordGroups, words_of
 
 MAX_OPTIONS = 60
 """How many of a field's options are read. A longer list holds values, such as countries, and its start shows that."""
 _LONGEST_OPTION = 80
+PARTS = ("GivenName", "FamilyName", "Day", "Month", "Year")
+BOUNDS = frozenset({"lower", "upper"})
+_NEED_HEADING = BOUNDS.union(PARTS)
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+class Option(NamedTuple):
     text: str
     value: str
 
@@ -46,7 +49,8 @@ def read_fields(scene: Scene, pieces: Sequence[Piece], groups: WordGroups) -> li
         follows = bool(fields) and labeller.follows(first, fields[-1].control)
         if not label and follows and fields[-1].control.type == first.type and fields[-1].label.source != "option":
             label = Label.of(fields[-1].label.text, "shared")
-        fields.append(Field(first, label, options[:MAX_OPTIONS], labeller.heading(first), follows))
+        is_terse = not label or not groups.find(words_of(label.text)).isdisjoint(_NEED_HEADING)
+        fields.append(Field(first, label, options[:MAX_OPTIONS], labeller.heading(first) if is_terse else "", follows))
     return fields
 
 

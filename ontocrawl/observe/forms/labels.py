@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from turbohtml import Element, Node
 
@@ -15,6 +16,7 @@ from ontocrawl.observe.forms.words import WordGroups, words_of, words_of_name
 _LONGEST = 200
 _SENTENCE = 60
 _LOOK_BACK = 4
+_ROLE_RANKS = {Role.LABEL: 2.0, Role.HEADING: -0.4, Role.IMAGE: -2.0, Role.LINK: -4.0}
 _TRIM = " :：*•»›>-–—_=|\u200b"
 _FORMAT = re.compile(r"(?:([dmyjta])\1{1,3}[ ./-]{0,3}){2,3}", re.IGNORECASE)
 _FORMAT_HINT = re.compile(rf" ?[(\[]{_FORMAT.pattern}[)\]]$", re.IGNORECASE)
@@ -29,16 +31,21 @@ class Label:
 
     @classmethod
     def of(cls, text: str | None, source: str) -> "Label":
-        text = " ".join((text or "")[:_LONGEST].split()).strip(_TRIM)
-        text = _FORMAT_HINT.sub("", text).strip(_TRIM) or text
-        return cls(text, source) if any(map(str.isalnum, text)) else cls()
+        if not text:
+            return _NO_LABEL
+        text = " ".join(text[:_LONGEST].split()).strip(_TRIM)
+        if text.endswith((")", "]")):
+            text = _FORMAT_HINT.sub("", text).strip(_TRIM) or text
+        return cls(text, source) if any(map(str.isalnum, text)) else _NO_LABEL
 
     def __bool__(self) -> bool:
         return bool(self.text)
 
 
-@dataclass(frozen=True, slots=True)
-class _Guess:
+_NO_LABEL = Label()
+
+
+class _Guess(NamedTuple):
     rank: float
     label: Label
     at: int = -1
@@ -77,7 +84,7 @@ class Labeller:
             if (at := self._beside(control, step)) is not None:
                 self._taken.add(at)
                 return Label.of(self._pieces[at].text, "right" if step > 0 else "left")
-        return Label()
+        return _NO_LABEL
 
     def text_comes_first(self, controls: Sequence[Control]) -> bool:
         """Whether choices follow their texts, which shows in the last one having nothing after it."""
@@ -136,7 +143,7 @@ class Labeller:
     def _best(self, guesses: list[_Guess], least: float) -> Label:
         best = max((guess for guess in guesses if guess.label), key=lambda guess: guess.rank, default=None)
         if best is None or best.rank < least:
-            return Label()
+            return _NO_LABEL
         self._taken.add(best.at)
         return best.label
 
@@ -239,10 +246,10 @@ def _side_by_side(one: Piece, other: Piece) -> bool:
 def _wording_rank(piece: Piece) -> float:
     """How much a text looks like a label, wherever it stands."""
     text = piece.text
-    rank = {Role.LABEL: 2.0, Role.HEADING: -0.4, Role.IMAGE: -2.0, Role.LINK: -4.0}.get(piece.role, 0.0)
+    rank = _ROLE_RANKS.get(piece.role, 0.0)
     rank += 1.2 * text.rstrip(" *").endswith((":", "：", "?")) - 3.0 * is_remark(text)
     rank -= 3.0 * bool(_FORMAT.fullmatch(text)) + 1.0 * (text.endswith((".", "!")) and text.count(" ") > 2)
-    return rank - 1.2 * (len(text) > _SENTENCE) - 3.0 * (len(text) > _LONGEST) - 2.0 * (not words_of(text[:20]))
+    return rank - 1.2 * (len(text) > _SENTENCE) - 3.0 * (len(text) > _LONGEST) - 2.0 * (not any(map(str.isalpha, text)))
 
 
 def _tenants(fields: Sequence[Sequence[Control]], scope: Node) -> dict[Node, Element | None]:

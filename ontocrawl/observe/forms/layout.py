@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 from itertools import islice
+from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
 
@@ -31,7 +32,7 @@ _NOT_PLAIN = "form, input, select, script, style"
 _HEADING = ", ".join(sorted(_HEADINGS))
 
 
-class Role(Enum):
+class Role(IntEnum):
     TEXT = auto()
     LINK = auto()
     HEADING = auto()
@@ -43,8 +44,7 @@ class Role(Enum):
     """Something was left out here."""
 
 
-@dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(NamedTuple):
     table: int
     row: int
     column: int

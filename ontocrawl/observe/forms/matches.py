@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from pyoxigraph import Literal, NamedNode
 
 from ontocrawl.observe.forms.controls import BOXES
-from ontocrawl.observe.forms.fields import Field
+from ontocrawl.observe.forms.fields import BOUNDS, PARTS, Field
 from ontocrawl.observe.forms.terms import FOREIGN, Hit, Terms
 from ontocrawl.observe.forms.words import WordGroups, Words, words_of, words_of_name
 from ontocrawl.ontology.domain import Domain, Kind
 from ontocrawl.rdf import OC, Term, iri_of
 
-_PARTS = ("GivenName", "FamilyName", "Day", "Month", "Year")
-_BOUNDS = frozenset({"lower", "upper"})
-_FRAMING = _BOUNDS | {"filler", "choose", "any", "search"}
+_FRAMING = BOUNDS | {"filler", "choose", "any", "search"}
 """Groups of words that frame a label without being its subject."""
+_OPEN = frozenset({"search", "query", "sort"})
+"""Groups whose labels, such as "Search our shop", need no further explaining."""
 _MOST_WORDS = 30
 _MOST_CAPTIONS = 8
 _MOST_OPTIONS_MATCHED = 12
@@ -41,7 +41,7 @@ class Understanding:
     groups: frozenset[str]
     """The word groups in its label and its name."""
     is_unexplained: bool
-    """Its label has words that neither the ontology nor any word group knows."""
+    """Its label has words that neither the ontology nor any word group knows, or that point elsewhere."""
     part: str = ""
     ends_range: bool = False
     """It is worded as the high end of a range that the previous field starts."""
@@ -91,33 +91,35 @@ class Matcher:
     def _understand(self, field: Field, previous: Understanding | None, language: str) -> Understanding:
         label, name = words_of(field.label.text)[:_MOST_WORDS], words_of_name(field.control.name[-80:])
         said = self.groups.find(label)
-        groups = frozenset(said | self.groups.find(name))
+        groups = said | self.groups.find(name)
         part = self._part(field, label, groups)
         ends_range = previous is not None and _ends_range(field, groups, previous)
         own = self._match(label, OC.InLabel, language)
-        if (part or groups & _BOUNDS or not label) and self._is_bare(label):
+        if (part or groups & BOUNDS or not label) and self._is_bare(label):
             own = self._from_context(field, previous if part or ends_range else None, language) or own
         hint = words_of(field.control.element.attr("placeholder") or "")[:_MOST_WORDS]
         own = own or self._match(hint, OC.InPlaceholder, language) or self._match(name, OC.InName, language)
         if not own and part.endswith("Name") and self._is_bare(label):
-            own = [Candidate(concept, OC.ByValueType, OC.InLabel, 1.0, True) for concept in self._people[:1]]
+            own = [Candidate(concept, OC.ByValueType, OC.InLabel, 1.0, False) for concept in self._people[:1]]
         candidates = tuple(_distinct([*own, *self._match_options(field, language)]))
-        is_unknown = not said & {"query", "sort"} and any(not self.groups.of_word(word) for word in label)
+        is_unknown = "elsewhere" in said or (not said & _OPEN and not all(map(self.groups.of_word, label)))
         is_unexplained = is_unknown and not candidates and (field.control.type != "checkbox" or len(field.options) > 1)
         return Understanding(field, candidates, groups, is_unexplained, part, ends_range)
 
     def _part(self, field: Field, label: Words, groups: frozenset[str]) -> str:
         """Which part of a name or a date the field holds. A year by itself is a whole date."""
-        options = self.groups.find(words_of(" ".join(option.text for option in field.options[:2])))
-        parts = [part for part in _PARTS if part in groups] or [part for part in ("Month",) if part in options]
-        if len(parts) != 1 or (parts == ["Year"] and (not field.follows or groups & _BOUNDS)):
+        parts = [part for part in PARTS if part in groups]
+        if not parts and len(field.options) in (12, 13):
+            options = self.groups.find(words_of(" ".join(option.text for option in field.options[:2])))
+            parts = [part for part in PARTS if part in options]
+        if len(parts) != 1 or (parts == ["Year"] and (not field.follows or groups & BOUNDS)):
             return ""
         return "" if parts == ["Day"] and len(label) > 2 and not field.follows else parts[0]
 
     def _is_bare(self, label: Words) -> bool:
         """Whether a label, such as "from" or "Last name", needs its context to mean anything."""
         telling = [word for word in label if not self.groups.of_word(word) & _FRAMING]
-        return len(telling) <= (not self.groups.find(label).isdisjoint(_PARTS))
+        return len(telling) <= (not self.groups.find(label).isdisjoint(PARTS))
 
     def _from_context(self, field: Field, previous: Understanding | None, language: str) -> list[Candidate]:
         if found := self._match(words_of(field.heading)[:_MOST_WORDS], OC.InHeading, language):
@@ -136,10 +138,10 @@ class Matcher:
     def _match_options(self, field: Field, language: str) -> list[Candidate]:
         found = []
         for option in field.options[field.label.source in ("option", "beside") :]:
-            if 0 < len(words := words_of(option.text)) <= 6:
-                hits = [hit for hit in self._terms.find(words, language, False) if not self._frames(hit, words)]
+            if 0 < len(words := words_of(option.text)) <= 6 and (named := self._terms.find(words, language, False)):
+                hits = [hit for hit in named if not self._frames(hit, words)]
                 found += [replace(self._candidate(hit, hits, words, OC.InOption), value=option.value) for hit in hits]
-        return _distinct(sorted(found, key=lambda one: -one.coverage))[:_MOST_OPTIONS_MATCHED]
+        return found and _distinct(sorted(found, key=lambda one: -one.coverage))[:_MOST_OPTIONS_MATCHED]
 
     def _frames(self, hit: Hit, words: Words) -> bool:
         """Words such as "from" and "by" name a concept only where they are the whole label."""

@@ -34,8 +34,10 @@ class FormObserver:
         return Matcher(self._domain, self._namer.groups)
 
     def observe(self, page: Page, facts: Facts) -> None:
-        stage, room, seen = Stage(page), MAX_CONTROLS, set[Term]()
-        for form in find_forms(page):
+        if not (forms := find_forms(page)):
+            return
+        stage, room, seen = Stage(page, self._namer.groups), MAX_CONTROLS, set[Term]()
+        for form in forms:
             size = len(form.fillable)
             if not size or size > room or len(seen) == MAX_FORMS:
                 reason = "nothing-to-fill" if not size else "too-many-fields" if size > room else "too-many-forms"
@@ -71,6 +73,7 @@ def _describe_form(page: Page, form: Form, identity: Identity, facts: Facts) -> 
         description = {
             RDF.type: OC.Form,
             OC.site: page.site,
+            OC.formOfSite: page.site,
             OC.method: literal(form.method) if form.element else None,
             OC.action: iri(identity.action) if identity.action else None,
         }

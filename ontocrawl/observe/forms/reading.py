@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import urlencode
 
 from ontocrawl.observe.forms.cues import cues_of
 from ontocrawl.observe.forms.fields import read_fields
@@ -24,6 +25,7 @@ class Reading:
     fields: Sequence[Understanding]
     boxes: Mapping[int, int]
     """For the place of each menu of properties, the place of the box beside it."""
+    hidden: Sequence[tuple[str, str | None]]
 
     @classmethod
     def of(cls, form: Term, scene: Scene, matcher: Matcher, language: str) -> "Reading":
@@ -33,12 +35,18 @@ class Reading:
         headings = [piece.text for piece in (*scene.lead_in, *pieces) if piece.role is Role.HEADING]
         captions = [*(button.caption for button in scene.form.buttons[:4]), *headings]
         cues = sorted(cues_of(scene, pieces, fields, matcher.groups))
-        return cls(form, cues, matcher.captioned(captions, language), understood, matcher.boxes_beside(understood))
+        # Hidden inputs are kept for calling a search. On a cart's form they would make a new reading of each page.
+        may_search = any(cue.startswith(("search-", "query-", "get")) for cue in cues) or any(
+            not one.common for each in understood for one in each.candidates
+        )
+        captioned, boxes = matcher.captioned(captions, language), matcher.boxes_beside(understood)
+        return cls(form, cues, captioned, understood, boxes, scene.hidden if may_search else ())
 
     @cached_property
     def term(self) -> Term:
         """It comes from all that the reading says, so pages that show a form in the same words share one reading."""
-        return mint("reading", self.form, *self.cues, self.captioned, *map(self._summary, self.fields), self.boxes)
+        fields = map(self._summary, self.fields)
+        return mint("reading", self.form, *self.cues, self.captioned, *fields, self.boxes, self.hidden)
 
     def describe(self, facts: Facts) -> None:
         counts = {
@@ -48,6 +56,9 @@ class Reading:
         facts.describe(self.term, {OC.readingOf: self.form, **counts})
         facts.add(self.term, RDF.type, OC.Reading, bulk=True)
         facts.add_all(self.term, OC.formCue, [iri(CUES + cue) for cue in self.cues])
+        for name, value in self.hidden:
+            kind, text = (OC.freshInput, name) if value is None else (OC.fixedInput, urlencode({name: value}))
+            facts.add(self.term, kind, literal(text), bulk=True)
         _describe_candidates(self.term, f"{iri_of(self.term)}:0", self.captioned, facts)
         for at, each in enumerate(self.fields):
             self._describe_field(at, each, facts)

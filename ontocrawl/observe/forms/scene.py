@@ -2,23 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from urllib.parse import unquote_plus
 
 from turbohtml import Element, Node
 
 from ontocrawl.observe.forms.controls import BOXES, Control, Form, common_ancestor
 from ontocrawl.observe.forms.layout import Piece, lead_in
-from ontocrawl.observe.forms.words import Words, words_of, words_of_name
+from ontocrawl.observe.forms.words import WordGroups, words_of, words_of_name
 from ontocrawl.observe.page import Page
 
 _PAGE_WIDE = 3000
 """A form with more text than this wraps the page, so only the part around its controls is its own."""
 _UNREAD = re.compile(r'<form [^>]*>|<input (?:[^>]* )?type="(?:hidden|HIDDEN|Hidden)"[^>]*>')
 _PREFILLED = BOXES | {"email", "tel", "textarea"}
-_PLAIN = re.compile(r"[A-Za-z_.-]{1,30}")
+_PLAIN = re.compile(r"\d\d?|(?!.*[b-df-hj-np-tv-xz]{5})(?:[A-Z]{2,8}|[A-Z]?[a-z]{1,14}(?:[_. -]?[A-Za-z][a-z]{2,12})?)")
+"""A small number, or one or two words that can be pronounced. Tokens are neither."""
+_RANDOM_NAME = re.compile(r"[\da-fA-F]{16}")
+_MOST_HIDDEN = 30
 _LONGEST = 200
 
 
@@ -35,21 +39,23 @@ class Scene:
     prompts: Mapping[Element, str]
     """Text that stands in a box until it is clicked, as pages did before `placeholder`."""
 
-    hidden: Words
-    """The words in the names of hidden inputs, and their values if those are plain words and so no tokens."""
+    hidden: tuple[tuple[str, str | None], ...]
+    """The hidden inputs that have a name and a value. A value that might be a token is None."""
+    tag_cues: frozenset[str]
+    """The cues in the `<form>` tag, whose very text may change on every page."""
 
     def key(self) -> tuple[str, ...]:
         """Equal for two showings of one form that must read the same. Tokens and actions are left out."""
         outside = [f"{piece.role.name} {piece.text}" for piece in self.lead_in]
-        texts = [*self.described.values(), "", *self.tied.values(), "", *self.prompts.values(), "", *self.hidden]
-        return _UNREAD.sub("", self.scope.html), *outside, "", *texts
+        texts = [*self.described.values(), "", *self.tied.values(), "", *self.prompts.values(), str(self.hidden)]
+        return _UNREAD.sub("", self.scope.html), *sorted(self.tag_cues), *outside, "", *texts
 
 
 class Stage:
     """Sets the scene for each form of one page."""
 
-    def __init__(self, page: Page) -> None:
-        self._page = page
+    def __init__(self, page: Page, groups: WordGroups) -> None:
+        self._page, self._groups = page, groups
 
     def scene(self, form: Form) -> Scene:
         scope, controls = _scope(form), form.fillable
@@ -60,7 +66,8 @@ class Stage:
             described={each.element: text for each in controls if (text := self._described(each.element))},
             tied={each.element: text for each in controls if (text := self._tied(each.element))},
             prompts={each.element: text for each in controls if (text := self._prompt(each))},
-            hidden=_hidden_words(form),
+            hidden=tuple(islice(self._hidden(form), _MOST_HIDDEN)),
+            tag_cues=self._tag_cues(form),
         )
 
     @cached_property
@@ -78,13 +85,26 @@ class Stage:
     def _asked(self) -> frozenset[str]:
         return frozenset(words_of(unquote_plus(self._page.url.split("/", 3)[3])))
 
+    def _hidden(self, form: Form) -> Iterator[tuple[str, str | None]]:
+        for control in form.controls:
+            name, value = control.name, control.type == "hidden" and control.element.attr("value")
+            if name and value and len(name) < _LONGEST and not _RANDOM_NAME.search(name):
+                is_plain = len(value) < 30 and _PLAIN.fullmatch(value)
+                yield name, value if is_plain and "session" not in self._groups.find(words_of_name(name)) else None
+
+    def _tag_cues(self, form: Form) -> frozenset[str]:
+        markup = " ".join(map(form.attr, ("id", "name", "class", "role")))
+        action = unquote_plus(form.attr("action")[:_LONGEST])
+        return self._groups.cues(markup[:_LONGEST], "markup") | self._groups.cues(action, "action")
+
     def _described(self, element: Element) -> str:
-        ids = (element.attr("aria-labelledby") or "").split()[:5]
+        if not (ids := (element.attr("aria-labelledby") or "").split()[:5]):
+            return ""
         sources = [self._by_id[each] for each in ids if each in self._by_id and self._by_id[each] != element]
         return " ".join(" ".join(source.text[:_LONGEST].split()) for source in sources)
 
     def _tied(self, element: Element) -> str:
-        labels = self._labels.get(element.attr("id") or " ", [])
+        labels = self._labels.get(name, []) if (name := element.attr("id")) else []
         return " ".join(labels[0].text[: 5 * _LONGEST].split()) if len(labels) == 1 else ""
 
     def _prompt(self, control: Control) -> str:
@@ -95,12 +115,6 @@ class Stage:
         if not text or len(text) > _LONGEST or not text.strip()[:1].isalpha() or any(map(str.isdigit, text)):
             return ""
         return "" if self._asked.issuperset(words_of(text)) else " ".join(text.split())
-
-
-def _hidden_words(form: Form) -> Words:
-    hidden = [control for control in form.controls if control.type == "hidden"][:20]
-    texts = [text for control in hidden for text in (control.name, control.element.attr("value") or "")]
-    return words_of_name(" ".join(filter(_PLAIN.fullmatch, texts)))
 
 
 def _scope(form: Form) -> Node:

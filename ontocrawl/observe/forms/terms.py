@@ -55,6 +55,7 @@ class Terms:
             if isinstance(quad.object, Literal):
                 self._learn(FOREIGN, OC.ByTerm, Phrase(quad.object.value, quad.object.language or ""))
         self.find = lru_cache(50_000)(self._find)
+        self._loose = lru_cache(50_000)(self._find_loose)
 
     def _learn(self, concept: str, by: Term, phrase: Phrase) -> None:
         if words := words_of(phrase.text):
@@ -68,17 +69,26 @@ class Terms:
         """The longest matches from left to right. `loosely` also tries compounds and WordNet."""
         plain = tuple(map(unaccented, words))
         found: list[Hit] = []
-        at = 0
-        while at < len(words):
-            hits = [*self._exact(plain, at, language)]
-            reach = max((hit.end for hit in hits), default=at)
-            hits += [hit for hit in self._stemmed(words, plain, at, language) if hit.end > reach]
+        for at, word in enumerate(plain):
+            if found and at < found[-1].end:
+                continue
+            hits = self._spelled(words, plain, at, language) if word[:4] in self._by_start else []
             if not hits and loosely:
-                hits = [*self._in_compound(plain[at], at)] or [*self._related(plain[at], at, language)]
-            end = max((hit.end for hit in hits), default=at + 1)
-            found += [hit for hit in hits if hit.end == end]
-            at = end
+                hits = [Hit(concept, by, at, at + 1) for concept, by in self._loose(word, language in ("", "en"))]
+            found += hits
         return tuple(found)
+
+    def _spelled(self, words: Words, plain: Words, at: int, language: str) -> list[Hit]:
+        hits = [*self._exact(plain, at, language)]
+        reach = max((hit.end for hit in hits), default=at)
+        hits += [hit for hit in self._stemmed(words, plain, at, language) if hit.end > reach]
+        end = max((hit.end for hit in hits), default=at)
+        return [hit for hit in hits if hit.end == end]
+
+    def _find_loose(self, word: str, may_be_english: bool) -> list[tuple[str, Term]]:
+        compound = [(concept, OC.ByCompound) for concept in self._in_compound(word)]
+        related = self._related(word) if may_be_english and not compound and len(word) > 3 and word.isascii() else None
+        return [(related, OC.ByWordNet)] if related else compound
 
     def _exact(self, plain: Words, at: int, language: str) -> Iterator[Hit]:
         for entry in self._by_word.get(plain[at], ()):
@@ -100,22 +110,22 @@ class Terms:
             ):
                 yield Hit(entry.concept, OC.ByStem if entry.by == OC.ByTerm else entry.by, at, at + len(said))
 
-    def _in_compound(self, word: str, at: int) -> Iterator[Hit]:
+    def _in_compound(self, word: str) -> list[str]:
         for size in range(min(len(word) - 3, 30), _SHORTEST_PART - 1, -1):
             entries = self._parts.get(word[-size:]) or self._parts.get(word[:size])
             if entries and not wordnet().lemma(word):
-                yield from (Hit(entry.concept, OC.ByCompound, at, at + 1) for entry in entries if entry.by == OC.ByTerm)
-                return
+                return [entry.concept for entry in entries if entry.by == OC.ByTerm]
+        return []
 
-    def _related(self, word: str, at: int, language: str) -> Iterator[Hit]:
+    def _related(self, word: str) -> str | None:
         """The word's main sense is a concept's, or a kind of it: "cost" for price, "poet" for author."""
-        senses = wordnet().senses(word) if language in ("", "en") and len(word) > 3 and word.isascii() else []
-        if senses and senses[0].share >= _LEAST_SHARE:
-            for synset, steps in wordnet().ancestors(senses[0].synset).items():
-                if steps <= _MOST_STEPS and (concept := self._synsets.get(synset)):
-                    if steps < _MOST_STEPS or self._domain.concepts[concept].kind is Kind.CLASS:
-                        yield Hit(concept, OC.ByWordNet, at, at + 1)
-                    return
+        senses = wordnet().senses(word)
+        level = [senses[0].synset] if senses and senses[0].share >= _LEAST_SHARE else []
+        for steps in range(_MOST_STEPS + 1):
+            for concept in filter(None, map(self._synsets.get, level)):
+                return concept if steps < _MOST_STEPS or self._domain.concepts[concept].kind is Kind.CLASS else None
+            level = [above for synset in level for above in wordnet().synset(synset).hypernyms]
+        return None
 
     @cached_property
     def _synsets(self) -> dict[int, str]:

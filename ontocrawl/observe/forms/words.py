@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import lru_cache
+from operator import add
 
 from pyoxigraph import Literal, NamedNode, Store
 
@@ -46,7 +46,8 @@ class WordGroups:
 
     def __init__(self, graph: Store) -> None:
         self._words: dict[str, set[str]] = defaultdict(set)
-        self._inner: dict[str, list[tuple[str, bool, bool, str]]] = defaultdict(list)
+        self._starts: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        self._inner: dict[str, list[tuple[str, str]]] = defaultdict(list)
         self._phrases: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for quad in graph.quads_for_pattern(None, NamedNode(iri_of(OC.words)), None):
             if isinstance(quad.subject, NamedNode) and isinstance(quad.object, Literal):
@@ -56,27 +57,28 @@ class WordGroups:
         telling = graph.quads_for_pattern(None, NamedNode(iri_of(RDF.type)), NamedNode(iri_of(OC.CueWords)))
         self._cue_groups = {local_name(quad.subject.value) for quad in telling if isinstance(quad.subject, NamedNode)}
         self.of_word = lru_cache(50_000)(self._of_word)
+        self.find = lru_cache(10_000)(self._find)
+        self.cues = lru_cache(10_000)(self._cues)
 
     def _learn(self, entry: str, group: str) -> None:
         words, open_start, open_end = words_of(entry), entry.startswith("*"), entry.endswith("*")
         if len(words) > 1:
             self._phrases[words[0]].append((f" {' '.join(words)}{'' if open_end else ' '}", group))
-        elif words and (open_start or open_end):
-            self._inner[words[0][:2]].append((words[0], open_start, open_end, group))
+        elif words and open_start:
+            self._inner[words[0][:2]].append((words[0] + ("" if open_end else " "), group))
+        elif words and open_end:
+            self._starts[words[0][:2]].append((words[0], group))
         elif words:
             self._words[words[0]].add(group)
 
     def _of_word(self, word: str) -> frozenset[str]:
         word = unaccented(word[:_LONGEST_WORD])
-        inner = [
-            group
-            for at in range(len(word) - 1)
-            for part, open_start, open_end, group in self._inner.get(word[at : at + 2], ())
-            if (open_start or not at) and word.startswith(part, at) and (open_end or at + len(part) == len(word))
-        ]
-        return _NONE.union(self._words.get(word, ()), inner)
+        found = [group for part, group in self._starts.get(word[:2], ()) if word.startswith(part)]
+        for pair in self._inner.keys() & map(add, word, word[1:]):
+            found += [group for part, group in self._inner[pair] if part in f"{word} "]
+        return _NONE.union(self._words.get(word, ()), found)
 
-    def find(self, words: Sequence[str]) -> frozenset[str]:
+    def _find(self, words: Words) -> frozenset[str]:
         """The groups that have a word or a phrase among these words."""
         found = _NONE.union(*map(self.of_word, words))
         if len(words) < 2:
@@ -85,10 +87,11 @@ class WordGroups:
         firsts = self._phrases.keys() & text.split()
         return found.union([group for first in firsts for phrase, group in self._phrases[first] if phrase in text])
 
-    def cues(self, words: Sequence[str]) -> frozenset[str]:
-        return self.find(words) & self._cue_groups
+    def _cues(self, text: str, place: str) -> frozenset[str]:
+        """Names such as `search-in-button`, for a text or a run of identifiers."""
+        return frozenset([f"{group}-in-{place}" for group in self._find(words_of_name(text)) & self._cue_groups])
 
-    def is_common(self, words: Sequence[str]) -> bool:
+    def is_common(self, words: Words) -> bool:
         """Whether the forms of any domain might say this."""
         if _WORD.fullmatch(words[0][:1] * 2) is None:  # An unspaced script, in which the entries are phrases.
             return "common" in self.find(words) and len(words) <= 4
