@@ -36,6 +36,23 @@ FOLDS = 10
 SHARING = 0.6
 """How strongly the places of one word group share a weight, so that a rare cue learns from its common kin."""
 UNSHARED = ("link", "text")
+VIEWS = {
+    (): 1.0,
+    ("-in-name", "-in-markup", "-in-action", "-in-hidden", "-in-link"): 0.5,
+    ("-in-button", "-in-label", "-in-heading", "-in-link", "-in-text"): 0.25,
+}
+"""Each form is also learnt without some cues: as if its markup said nothing, and as if its language were unknown."""
+PLAIN = {
+    "search": "search",
+    "login": "login",
+    "register": "registration",
+    "recover": "password-recovery",
+    "contact": "contact",
+    "subscribe": "mailing-list",
+    "cart": "order",
+}
+"""What a word on a button or a heading means if there is no other cue. Real forms are seldom so bare."""
+PLAIN_WEIGHT = 2.0
 SMALLEST = 0.15
 HEADER = """\
 # What each cue adds to each kind of form. The kind with the greatest sum wins (queries/decide/30-kind.rq).
@@ -72,7 +89,7 @@ def examples(dataset: Path) -> Iterator[Example]:
             yield Example(truth[url]["site"], expected["kind"], frozenset(cues))
 
 
-def features(cues: frozenset[str]) -> dict[str, float]:
+def features(cues: set[str]) -> dict[str, float]:
     shared = Counter(cue.partition("-in-")[0] for cue in cues if "-in-" in cue and not cue.endswith(UNSHARED))
     return dict.fromkeys(cues, 1.0) | {f"*{group}": SHARING * count for group, count in shared.items()}
 
@@ -80,8 +97,15 @@ def features(cues: frozenset[str]) -> dict[str, float]:
 def train(data: Sequence[Example]) -> Weights:
     """The weights as they are shipped: shared parts folded in, centred on each cue's median, rounded and pruned."""
     columns = DictVectorizer()
-    matrix = columns.fit_transform([features(example.cues) for example in data])
-    model = LogisticRegression(C=1.5, max_iter=500).fit(matrix, [example.kind for example in data])
+    shown = [(example, hidden, weight) for example in data for hidden, weight in VIEWS.items()]
+    shown += [
+        (Example("", kind, frozenset({"any-form", f"{group}-in-{place}"})), (), PLAIN_WEIGHT)
+        for group, kind in PLAIN.items()
+        for place in ("button", "heading")
+    ]
+    rows = [features({cue for cue in example.cues if not cue.endswith(hidden)}) for example, hidden, _ in shown]
+    model = LogisticRegression(max_iter=500)
+    model.fit(columns.fit_transform(rows), [each[0].kind for each in shown], [each[2] for each in shown])
     sums = {"any-form": model.intercept_}
     for name, column in zip(columns.feature_names_, model.coef_.T, strict=True):
         is_shared = name.startswith("*")

@@ -12,6 +12,7 @@ from ontocrawl.observe.forms.words import WordGroups
 PLACES = ("button", "label", "heading", "link", "text", "name", "markup", "action", "hidden")
 
 _MOST_TEXT = 600
+_TELLING_TYPES = frozenset({"email", "tel", "search", "date"})
 _COUNTED = {"text": 5, "password": 2, "select": 3, "checkbox": 2, "radio": 1, "textarea": 1, "email": 1}
 """How far each type of field is counted."""
 
@@ -59,4 +60,5 @@ def _markup(scene: Scene, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
 def _names(control: Control) -> str:
     attr = control.element.attr
     styled = attr("class") if control.type in BOXES or not control.fillable else ""
-    return f"{control.name} {attr('id') or ''} {styled or ''} {(attr('src') or '').rpartition('/')[2]}"
+    typed = control.type if control.type in _TELLING_TYPES else ""
+    return f"{typed} {control.name} {attr('id') or ''} {styled or ''} {(attr('src') or '').rpartition('/')[2]}"

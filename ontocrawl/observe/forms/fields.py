@@ -34,6 +34,7 @@ class Field:
     """A caption over this field, and perhaps over the next ones."""
     follows: bool = False
     """It stands on the line of the previous field."""
+    after_dash: bool = False
 
 
 def read_fields(scene: Scene, pieces: Sequence[Piece], groups: WordGroups) -> list[Field]:
@@ -50,8 +51,14 @@ def read_fields(scene: Scene, pieces: Sequence[Piece], groups: WordGroups) -> li
         if not label and follows and fields[-1].control.type == first.type and fields[-1].label.source != "option":
             label = Label.of(fields[-1].label.text, "shared")
         is_terse = not label or not groups.find(words_of(label.text)).isdisjoint(_NEED_HEADING)
-        fields.append(Field(first, label, options[:MAX_OPTIONS], labeller.heading(first) if is_terse else "", follows))
+        heading = labeller.heading(first) if is_terse else ""
+        fields.append(Field(first, label, options[:MAX_OPTIONS], heading, follows, follows and _after_dash(first)))
     return fields
+
+
+def _after_dash(control: Control) -> bool:
+    before = control.element.previous_sibling
+    return before is not None and before.text.strip()[:1] in ("-", "–", "—", "~", "〜", "～")
 
 
 def _group(controls: Sequence[Control]) -> list[list[Control]]:

@@ -162,7 +162,8 @@ def _ends_range(field: Field, groups: frozenset[str], previous: Understanding) -
         return False
     if "upper" in groups and "lower" not in groups:
         return True
-    return field.label.source == "shared" and "lower" in previous.groups
+    # "Price [ ] - [ ]", but not the three menus of a date.
+    return field.label.source == "shared" and ("lower" in previous.groups or field.after_dash)
 
 
 def _distinct(candidates: Iterable[Candidate]) -> list[Candidate]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from os.path import commonprefix
 
 from pyoxigraph import Literal, NamedNode
 
@@ -81,7 +82,10 @@ class Terms:
     def _spelled(self, words: Words, plain: Words, at: int, language: str) -> list[Hit]:
         hits = [*self._exact(plain, at, language)]
         reach = max((hit.end for hit in hits), default=at)
-        hits += [hit for hit in self._stemmed(words, plain, at, language) if hit.end > reach]
+        stemmed = [(change, hit) for change, hit in self._stemmed(words, plain, at, language) if hit.end > reach]
+        # "Publishers" is nearer to "publisher" than to "published", though all three have one stem.
+        nearest = min(((-hit.end, change) for change, hit in stemmed), default=None)
+        hits += [hit for change, hit in stemmed if (-hit.end, change) == nearest]
         end = max((hit.end for hit in hits), default=at)
         return [hit for hit in hits if hit.end == end]
 
@@ -97,7 +101,8 @@ class Terms:
             if tuple(map(unaccented, entry.words)) == plain[at:end] and not is_false_friend:
                 yield Hit(entry.concept, entry.by, at, end)
 
-    def _stemmed(self, words: Words, plain: Words, at: int, language: str) -> Iterator[Hit]:
+    def _stemmed(self, words: Words, plain: Words, at: int, language: str) -> Iterator[tuple[int, Hit]]:
+        """Each with the number of letters that are not the term's."""
         for entry in self._by_start.get(plain[at][:4], ()):
             said = words[at : at + len(entry.words)]
             snowball = stemmer(entry.language or "en")
@@ -108,7 +113,10 @@ class Terms:
                 and abs(len("".join(said)) - len("".join(entry.words))) <= _LONGEST_ENDING * len(said)
                 and not (language in ("", "en") and _is_english_too(entry, plain[at]))
             ):
-                yield Hit(entry.concept, OC.ByStem if entry.by == OC.ByTerm else entry.by, at, at + len(said))
+                change = sum(
+                    len(one) - len(commonprefix([one, other])) for one, other in zip(said, entry.words, strict=True)
+                )
+                yield change, Hit(entry.concept, OC.ByStem if entry.by == OC.ByTerm else entry.by, at, at + len(said))
 
     def _in_compound(self, word: str) -> list[str]:
         for size in range(min(len(word) - 3, 30), _SHORTEST_PART - 1, -1):

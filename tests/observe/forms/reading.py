@@ -32,6 +32,11 @@ def decide(pages, ontology="books", relevance=None):
     domain, observer, decider = stages(ontology)
     graph, known = Graph(ox.Store(), domain.prefixes, domain.queries), set()
     graph.write(domain.triples, ONTOLOGY_GRAPH)
+
+    def change(added, removed):
+        graph.retract(removed)
+        graph.write(added)
+
     for url, html in ({URL: pages} if isinstance(pages, str) else pages).items():
         page, facts = page_of(html, url), Facts(known)
         observer.observe(page, facts)
@@ -40,7 +45,7 @@ def decide(pages, ontology="books", relevance=None):
         facts.describe(page.term, about, bulk=True)
         evidence = "".join(facts.evidence).encode()
         graph.write(evidence + decider.decide(evidence) + "".join(facts.bulk).encode())
-        SiteDecider(domain, graph, graph.change).decide({iri_of(page.site): {url}})
+        SiteDecider(domain, graph, change).decide({iri_of(page.site): {url}})
     return graph
 
 

@@ -1,6 +1,7 @@
 import itertools
 
 import pytest
+from pyoxigraph import DefaultGraph
 
 from ontocrawl.observe.forms import FormNamer, find_forms
 from tests.observe.forms.reading import decide, forms, page_of, select, stages
@@ -79,6 +80,6 @@ def test_a_form_worded_in_several_ways_has_one_verdict_whatever_the_order_of_pag
     html = "<form action=/find>{} <input name=a> {} <input name=b><button>OK</button></form>"
     pages = {f"http://shop.test/{name}": html.format(*labels) for name, labels in wordings.items()}
     graphs = [decide(dict(order)) for order in itertools.islice(itertools.permutations(pages.items()), 0, None, 2)]
-    assert len({frozenset(graph.store) for graph in graphs}) == 1
+    assert len({frozenset(graph.store.quads_for_pattern(None, None, None, DefaultGraph())) for graph in graphs}) == 1
     assert select(graphs[0], "SELECT (COUNT(*) AS ?n) { ?form a oc:DeepWebEntry ; oc:hasField [] }") == [("2",)]
     assert {form["page"][-2:]: tuple(f["label"] for f in form["fields"]) for form in forms(pages)} == wordings

@@ -9,7 +9,7 @@ from tests.observe.forms.reading import decide, forms, page_of, select, stages
 CASES = {
     "label for": ("<input name=a id=x><p><label for=x>Title *</label>", ["Title"]),
     "label around": ("<label>Format <select name=a><option>Any</select> <small>see help</small></label>", ["Format"]),
-    "label for a name": ("<input name=a><label for=a>Title</label><input name=b>", ["Title", None]),
+    "label for a name": ("<input name=a><label for=a>Title</label><br><input name=b>", ["Title", None]),
     "label with a hint": ("<label for=x>Arrive <span>(dd/mm/yyyy)</span></label><input id=x>", ["Arrive"]),
     "aria": ("<b id=l>Author</b> or <input aria-labelledby=l><input aria-label=Title>", ["Author", "Title"]),
     "placeholder": ("<h2>Find</h2><input placeholder='Title or ISBN'>", ["Title or ISBN"]),

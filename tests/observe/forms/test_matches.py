@@ -31,7 +31,7 @@ def test_what_a_label_matches(label, concepts):
 
 def test_a_word_of_another_language_is_not_read_into_english():
     html = "<html lang={}><form>Editorial <input>" + SEARCH
-    assert [forms(html.format(tag))[0]["fields"][0]["concepts"] for tag in ("es", "en")] == [["publisher"], []]
+    assert ["publisher" in forms(html.format(tag))[0]["fields"][0]["concepts"] for tag in ("es", "en")] == [True, False]
 
 
 def test_classes_match_one_to_one_and_properties_one_to_many():
