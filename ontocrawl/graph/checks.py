@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
+from ontocrawl.errors import QueryError
 from ontocrawl.graph.graph import ONTOLOGY_GRAPH, Graph
 from ontocrawl.graph.reasoning import Reasoner
 from ontocrawl.ontology.domain import Domain
@@ -15,9 +16,10 @@ from ontocrawl.rdf import OC, iri_of
 
 
 def check_ontology(domain: Domain) -> Iterator[Finding]:
-    """The lints in shapes/ontology/, and what the reasoner cannot use or finds contradictory."""
+    """The lints in shapes/ontology/, decisions that do not parse, and what the reasoner cannot use or rejects."""
     for iri in domain.skipped:
         yield Finding(severity=Severity.NOTE, message="This import was skipped.", subject=iri)
+    yield from _broken_decisions(domain)
     store = Store()
     store.load(domain.axioms, RdfFormat.N_TRIPLES, to_graph=ONTOLOGY_GRAPH, lenient=True)
     store.extend(domain.graph.quads_for_pattern(None, NamedNode(iri_of(OC.conceptWeight)), None))
@@ -38,6 +40,14 @@ def check_graph(graph: Graph, domain: Domain) -> Iterator[Finding]:
     shapes = {**domain.shapes, **Project.of(domain.source).shapes()}
     yield from violations(graph.store, shapes, "graph")
     yield from _clashes(graph)
+
+
+def _broken_decisions(domain: Domain) -> Iterator[Finding]:
+    for name in (name for name in domain.queries if name.startswith("decide/")):
+        try:
+            Graph(Store(), domain.prefixes, domain.queries).query(name)
+        except QueryError as error:
+            yield Finding(severity=Severity.ERROR, message=" ".join(str(error).split()))
 
 
 def _clashes(graph: Graph) -> Iterator[Finding]:

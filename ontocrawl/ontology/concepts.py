@@ -33,8 +33,11 @@ def compile_concepts(
         kept = _subtree(ontology, roots, kinds, parents)
         parents = {iri: [parent for parent in parents[iri] if parent in kept] for iri in kept}
     depths = _depths(parents)
-    decay = _number(weights, _TREE, OC + "depthDecay", 1.0)
-    tops = {kind: _number(weights, _TREE, f"{OC}{kind}Weight", 1.0) for kind in Kind}
+
+    def setting(name: str) -> float:
+        return _number(ontology, _TREE, OC + name, _number(weights, _TREE, OC + name, 1.0))
+
+    decay, tops = setting("depthDecay"), {kind: setting(f"{kind}Weight") for kind in Kind}
     return {
         iri: Concept(
             iri=iri,

@@ -1,5 +1,6 @@
 """From the name or file of an ontology to a Domain."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -11,9 +12,12 @@ from ontocrawl.ontology.concepts import compile_concepts
 from ontocrawl.ontology.document import Document, Index
 from ontocrawl.ontology.domain import Concept, Domain, Imports
 from ontocrawl.ontology.imports import with_imports
-from ontocrawl.ontology.names import OC, XSD
+from ontocrawl.ontology.names import OC, XSD, namespace
 from ontocrawl.ontology.project import BUNDLED, VOCABULARY, Project, bundled_files, bundled_names
 from ontocrawl.ontology.reading import read_document
+from ontocrawl.ontology.shape import compile_shapes
+
+_SETTINGS = {NamedNode(XSD + name) for name in ("integer", "decimal", "double", "float", "boolean")}
 
 
 def load_domain(
@@ -28,32 +32,34 @@ def load_domain(
     project = Project.of(source)
     extra_files = [Path(path).resolve() for path in extra]
     documents, skipped = with_imports([read_document(path) for path in (*files, *extra_files)], imports)
-    weights = [read_document(path) for path in project.weights()]
+    weights = _standing([read_document(path) for path in project.weights()], documents)
     vocabulary = [read_document(path) for path in bundled_files(VOCABULARY)]
     prefixes = _prefixes(documents)
     concepts = compile_concepts(
         Index(_quads(documents)),
-        Index(_quads(weights)),
+        Index(weights),
         homes=[document.iri for document in documents if document.iri],
         focus=focus,
         prefixes=prefixes,
     )
     if not concepts:
         raise OntologyError(f"{source} has no classes, properties or SKOS concepts to steer a crawl by. Add some.")
-    return Domain(
+    domain = Domain(
         iri=documents[0].iri or files[0].as_uri(),
         source=source,
         imports=imports,
         focus=tuple(focus),
         extra=tuple(map(str, extra_files)),
         skipped=tuple(skipped),
-        prefixes=prefixes,
+        prefixes=prefixes | _default_prefix(documents[0], concepts),
         concepts=concepts,
         axioms=_n_triples(_quads([*documents, *vocabulary]), "axiom"),
-        weights=_n_triples(chain(_quads(weights), map(_weight_fact, concepts.values())), "weight"),
+        weights=_n_triples(chain(weights, map(_weight_fact, concepts.values())), "weight"),
         queries=project.queries(),
         shapes=project.shapes(),
     )
+    compile_shapes(domain)  # So that a bad value type or cardinality is refused here, before any store is touched.
+    return domain
 
 
 def load_again(domain: Domain) -> Domain:
@@ -75,6 +81,28 @@ def _prefixes(documents: Sequence[Document]) -> dict[str, str]:
     """The standard prefixes win, because the bundled queries rely on them; then the user's own file."""
     ranked = [read_document(BUNDLED / "queries" / "prefixes.ttl"), *documents]
     return {prefix: iri for document in reversed(ranked) for prefix, iri in document.prefixes.items()}
+
+
+def _default_prefix(document: Document, concepts: Iterable[str]) -> dict[str, str]:
+    """Some syntaxes keep no prefixes, and a query that says :Name should not depend on how the file was saved."""
+    own = Counter(namespace(iri) for iri in concepts if iri.startswith(document.iri or ""))
+    return {"": own.most_common(1)[0][0]} if own and "" not in document.prefixes else {}
+
+
+def _standing(weights: Sequence[Document], ontology: Sequence[Document]) -> list[Quad]:
+    """A number or a switch gives way to one stated in a later weights file or in the ontology. Words add up."""
+
+    def settings(quads: Iterable[Quad]) -> dict[Quad, object]:
+        found = (quad for quad in quads if isinstance(quad.object, Literal) and quad.object.datatype in _SETTINGS)
+        return {quad: (quad.subject, quad.predicate) for quad in found}
+
+    stated = set(settings(_quads(ontology)).values())
+    standing: list[Quad] = []
+    for document in reversed(weights):
+        own = settings(document.quads)
+        standing[:0] = [quad for quad in document.quads if own.get(quad) not in stated]
+        stated.update(own.values())
+    return standing
 
 
 def _quads(documents: Iterable[Document]) -> Iterable[Quad]:

@@ -40,7 +40,9 @@ class Project:
         return {name: _text(path) for name, path in self._files(BUNDLED / "shapes", ".ttl").items()}
 
     def weights(self) -> list[Path]:
-        return list(self._files(ONTOLOGIES / "weights", ".ttl").values())
+        """The bundled files that stand, then the project's own."""
+        paths = self._files(ONTOLOGIES / "weights", ".ttl").values()
+        return sorted(paths, key=lambda path: not path.is_relative_to(ONTOLOGIES))
 
     def _files(self, bundled: Path, suffix: str) -> dict[str, Path]:
         folders = [bundled, self.folder / bundled.name] if self.folder else [bundled]

@@ -94,6 +94,14 @@ def test_each_slip_gets_its_warning(tmp_path, slip, words):
     assert all(finding.severity is Severity.WARNING and words in finding.message for finding in findings)
 
 
+def test_a_decision_that_does_not_parse_is_an_error(tmp_path):
+    (tmp_path / "queries/decide").mkdir(parents=True)
+    (tmp_path / "queries/decide/99-mine.rq").write_text("CONSTRUCT {} WHER {}")
+    (finding,) = check_ontology(compiled(tmp_path, ":Gull a owl:Class ."))
+    assert finding.severity is Severity.ERROR
+    assert "decide/99-mine.rq" in finding.message
+
+
 def test_a_data_property_without_a_class_gets_a_note(tmp_path):
     (finding,) = check_ontology(compiled(tmp_path, ":span a owl:DatatypeProperty ."))
     assert (finding.severity, finding.subject) == (Severity.NOTE, "http://example.org/my#span")

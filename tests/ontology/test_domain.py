@@ -59,6 +59,22 @@ def test_a_project_overrides_by_name_and_only_decisions_change_the_fingerprint(t
     assert with_query("decide/99-mine", "\ufeff# Why.\r\n  CONSTRUCT WHERE { ?a ?b ?c }\r\n").fingerprint == decided
 
 
+def test_one_number_can_be_overridden_from_a_weights_file_or_the_ontology(tmp_path):
+    def decays(body):
+        domain = compiled(tmp_path, ":Gull rdfs:subClassOf :Bird ." + body)
+        rows = domain.graph.query("SELECT ?n { oc:conceptTree oc:depthDecay ?n }", prefixes=domain.prefixes)
+        return [float(row["n"].value) for row in rows], by_name(domain)["Gull"].weight / by_name(domain)["Bird"].weight
+
+    write(tmp_path / "weights/a-change.ttl", "oc:conceptTree oc:depthDecay 0.5 .", iri=None)
+    assert decays("") == ([0.5], 0.5)
+    assert decays("oc:conceptTree oc:depthDecay 0.25 .") == ([0.25], 0.25)
+
+
+def test_a_bad_value_type_is_refused_at_load(tmp_path):
+    with pytest.raises(OntologyError, match="mony"):
+        compiled(tmp_path, ':price a owl:DatatypeProperty ; rdfs:domain :Tea ; oc:valueType "mony" .')
+
+
 def test_an_unknown_ontology_lists_the_bundled_ones():
     with pytest.raises(OntologyError, match=r"boks does not exist.*books, java"):
         load_domain("boks")

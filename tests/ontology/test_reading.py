@@ -78,7 +78,7 @@ def test_every_syntax_gives_the_same_domain(tmp_path, syntax, save):
     domain = load(tmp_path, SAVES[save](BIRDS[syntax]))
     assert domain.concepts["http://example.org/birds#Bird"].terms == (Phrase("bird"), Phrase("Vögel", "de"))
     assert (domain.iri, domain.concepts, domain.fingerprint) == (expected.iri, expected.concepts, expected.fingerprint)
-    assert "http://example.org/birds#" in domain.prefixes.values()
+    assert domain.prefixes[""] == "http://example.org/birds#"
 
 
 @pytest.mark.parametrize(
