@@ -4,7 +4,8 @@ import pytest
 from pyoxigraph import RdfFormat, Store
 
 from ontocrawl.errors import InputError, OntologyError, ServiceError
-from ontocrawl.graph.checks import check_ontology
+from ontocrawl.graph.checks import check_graph, check_ontology
+from ontocrawl.graph.graph import Graph
 from ontocrawl.ontology.findings import Severity
 from ontocrawl.ontology.hermit import hermit_findings
 from ontocrawl.ontology.load import load_domain
@@ -139,6 +140,14 @@ def test_validate_takes_a_projects_shapes_as_they_are_now(tmp_path):
     assert done.returncode == 1
     assert "page.html  dcterms:title" in done.stdout
     assert "does not conform: 1 error" in done.stdout
+
+
+def test_records_but_not_the_users_individuals_must_have_their_classs_shape():
+    domain, store = load_domain("books"), Store()
+    store.load(PREFIXES + '<urn:ontocrawl:record:1> a book:Book ; book:isbn "1" . :own a book:Book .', RdfFormat.TURTLE)
+    findings = list(check_graph(Graph(store, domain.prefixes, domain.queries), domain))
+    assert {finding.subject for finding in findings} == {"urn:ontocrawl:record:1"}
+    assert "https://w3id.org/ontocrawl/books#isbn" in {finding.path for finding in findings}
 
 
 def test_every_node_of_a_large_graph_is_checked():
