@@ -1,6 +1,7 @@
 """Crawl Java's and Python's manuals together, and count whose code is saved: `programs.py JAVA_DOCS PYTHON_DOCS`.
 
-The folders are those of Debian's openjdk-17-doc (api) and python3.11-doc (html). Both are served on loopback.
+The folders are those of Debian's openjdk-17-doc (api) and python3.11-doc (html). Each is served on a
+loopback address of its own, so that the crawl shares its budget between them.
 """
 
 import sys
@@ -13,7 +14,7 @@ from pathlib import Path
 
 from common import ontocrawl
 
-PAGES_PER_SITE = 1000
+PAGES = 1500
 
 
 class Quiet(SimpleHTTPRequestHandler):
@@ -21,19 +22,18 @@ class Quiet(SimpleHTTPRequestHandler):
         """The counts are all that is printed."""
 
 
-def serve(folder: str) -> str:
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder))
+def serve(host: str, folder: str) -> str:
+    server = ThreadingHTTPServer((host, 0), partial(Quiet, directory=folder))
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    return f"http://127.0.0.1:{server.server_port}/"
+    return f"http://{host}:{server.server_port}/"
 
 
 def main() -> None:
-    homes = dict(zip(("Java", "Python"), map(serve, sys.argv[1:]), strict=True))
+    homes = dict(zip(("Java", "Python"), map(serve, ("127.0.0.1", "127.0.0.2"), sys.argv[1:]), strict=True))
     with tempfile.TemporaryDirectory() as scratch:
         store, code = Path(scratch, "store"), Path(scratch, "code")
         # Breadth-first, so that Python's pages are fetched too and their code has to be turned down.
-        options = ["--strategy", "breadth-first", "--same-site", "--delay", 0, "--max-pages", 2 * PAGES_PER_SITE]
-        options += ["--max-pages-per-site", PAGES_PER_SITE]
+        options = ["--strategy", "breadth-first", "--same-site", "--delay", 0, "--max-pages", PAGES]
         ontocrawl("run", *homes.values(), "--ontology", "java", "--store", store, "--download", code, *options)
         found = Counter[tuple[str, str]]()
         questions = {

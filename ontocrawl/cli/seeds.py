@@ -15,7 +15,7 @@ commands = typer.Typer()
 @commands.command()
 def seeds(
     words: Annotated[
-        list[str] | None, typer.Argument(metavar="[WORD]...", help="What to look for. Commas separate searches.")
+        list[str] | None, typer.Argument(metavar="WORD", help="What to look for. Commas separate searches.")
     ] = None,
     keywords: Annotated[
         list[str] | None, typer.Option(metavar="WORDS", help="The same, as `run` takes it. Repeatable.")
