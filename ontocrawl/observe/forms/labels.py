@@ -83,7 +83,7 @@ class Labeller:
         for step in (-1, 1) if text_first else (1,):
             if (at := self._beside(control, step)) is not None:
                 self._taken.add(at)
-                return Label.of(self._pieces[at].text, "right" if step > 0 else "left")
+                return Label.of(self._sentence(at), "right") if step > 0 else Label.of(self._pieces[at].text, "left")
         return _NO_LABEL
 
     def text_comes_first(self, controls: Sequence[Control]) -> bool:
@@ -140,6 +140,19 @@ class Labeller:
         is_near = _side_by_side(own, piece) or self._tenants.get(piece.holder) == control.element
         return at + step if piece.text and is_near else None
 
+    def _sentence(self, at: int) -> str:
+        """A text with the links that run on in it, as in "I accept the <a>terms</a> of sale"."""
+        first, end = self._pieces[at], at + 1
+        for piece in self._pieces[at + 1 : at + 6]:
+            is_linked = Role.LINK in (piece.role, self._pieces[end - 1].role)
+            if not piece.text or not is_linked or (piece.line, piece.cell) != (first.line, first.cell):
+                break
+            if is_remark(piece.text) or piece.text.endswith(("?", ":")):
+                break
+            end += 1
+        self._taken.update(range(at, end))
+        return " ".join(piece.text for piece in self._pieces[at:end])
+
     def _best(self, guesses: list[_Guess], least: float) -> Label:
         best = max((guess for guess in guesses if guess.label), key=lambda guess: guess.rank, default=None)
         if best is None or best.rank < least:
@@ -162,8 +175,13 @@ class Labeller:
                 yield _Guess(rank, Label.of(piece.text, "left" if _side_by_side(own, piece) else "above"), at)
                 skipped += _wording_rank(piece) > -1.5
         if start <= _LOOK_BACK and not skipped and self._scene.lead_in:
-            outside = self._scene.lead_in[-1]
-            yield _Guess(1.2 + _wording_rank(outside), Label.of(outside.text, "above"))
+            yield from self._outside(self._scene.lead_in[-1])
+
+    def _outside(self, piece: Piece) -> Iterator[_Guess]:
+        """Text before the form is mostly the page's own, so it must look like a label."""
+        words = words_of(piece.text[:_LONGEST])
+        if piece.text.endswith(":") or (len(words) <= 5 and self._groups.find(words)):
+            yield _Guess(1.2 + _wording_rank(piece), Label.of(piece.text, "above"))
 
     def _rank(self, at: int, own: Piece, control: Control) -> float:
         piece = self._pieces[at]
@@ -222,17 +240,13 @@ class Labeller:
 
 def _gist(pieces: Sequence[Piece]) -> str:
     """The text of a `<label>`, less the icons, remarks and help that authors put inside it."""
-    first, *rest = [each for each in pieces if each.role is not Role.IMAGE and not _is_aside(each.text)] or pieces
+    first, *rest = [each for each in pieces if each.role is not Role.IMAGE and not is_remark(each.text)] or pieces
     if first.text.rstrip(" *").endswith(":"):
         return first.text
     below = " ".join(each.text for each in rest if each.line != first.line)
     if len(below) > 20 or below.endswith(("?", ".")):
         rest = [each for each in rest if each.line == first.line]
     return " ".join(each.text for each in (first, *rest))
-
-
-def _is_aside(text: str) -> bool:
-    return is_remark(text) and (text.count(" ") > 2 or text.startswith("["))
 
 
 def _side_by_side(one: Piece, other: Piece) -> bool:
@@ -249,7 +263,7 @@ def _wording_rank(piece: Piece) -> float:
     rank = _ROLE_RANKS.get(piece.role, 0.0)
     rank += 1.2 * text.rstrip(" *").endswith((":", "：", "?")) - 3.0 * is_remark(text)
     rank -= 3.0 * bool(_FORMAT.fullmatch(text)) + 1.0 * (text.endswith((".", "!")) and text.count(" ") > 2)
-    return rank - 1.2 * (len(text) > _SENTENCE) - 3.0 * (len(text) > _LONGEST) - 2.0 * (not any(map(str.isalpha, text)))
+    return rank - 1.4 * (len(text) > _SENTENCE) - 3.0 * (len(text) > _LONGEST) - 2.0 * (not any(map(str.isalpha, text)))
 
 
 def _tenants(fields: Sequence[Sequence[Control]], scope: Node) -> dict[Node, Element | None]:

@@ -21,6 +21,7 @@ _BLOCKS = _HEADINGS | frozenset(
     | {"section", "article", "aside", "header", "footer", "nav", "main", "blockquote", "details", "pre", "address"}
 )
 _UNSEEN = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
+_SHORT_REMARK = re.compile(r"\s*\([^\s()]+(?: [^\s()]+)?\)[\s:*]*")
 _LONG_TEXT = 1500
 """A stretch this long with no control in it is the page's content, and is not read."""
 _MANY_CHILDREN = 80
@@ -157,7 +158,7 @@ class _Walk:
             and len(last.text) < _LONG_TEXT
             # A new node after a colon, or one that opens a bracket, is the next label or a remark.
             and not last.text.rstrip().endswith(":")
-            and not is_remark(text)
+            and (not is_remark(text) or _SHORT_REMARK.fullmatch(text))
         ):
             last.text += text
         elif text and not text.isspace():
@@ -187,7 +188,7 @@ def lay_out(form: Form, scope: Node) -> list[Piece]:
 
 
 def is_remark(text: str) -> bool:
-    return text.lstrip().startswith(("(", "[", "（")) and not text.startswith("(s)")
+    return text.lstrip().startswith(("(", "[", "（"))
 
 
 def _has_words(text: str) -> bool:

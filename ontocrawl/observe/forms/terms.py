@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from os.path import commonprefix
+from itertools import starmap, zip_longest
+from operator import ne
 
 from pyoxigraph import Literal, NamedNode
 
@@ -102,7 +103,7 @@ class Terms:
                 yield Hit(entry.concept, entry.by, at, end)
 
     def _stemmed(self, words: Words, plain: Words, at: int, language: str) -> Iterator[tuple[int, Hit]]:
-        """Each with the number of letters that are not the term's."""
+        """Each with the number of letters that differ from the term's."""
         for entry in self._by_start.get(plain[at][:4], ()):
             said = words[at : at + len(entry.words)]
             snowball = stemmer(entry.language or "en")
@@ -113,9 +114,7 @@ class Terms:
                 and abs(len("".join(said)) - len("".join(entry.words))) <= _LONGEST_ENDING * len(said)
                 and not (language in ("", "en") and _is_english_too(entry, plain[at]))
             ):
-                change = sum(
-                    len(one) - len(commonprefix([one, other])) for one, other in zip(said, entry.words, strict=True)
-                )
+                change = sum(starmap(ne, zip_longest(" ".join(said), " ".join(entry.words))))
                 yield change, Hit(entry.concept, OC.ByStem if entry.by == OC.ByTerm else entry.by, at, at + len(said))
 
     def _in_compound(self, word: str) -> list[str]:
