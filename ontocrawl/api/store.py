@@ -106,7 +106,11 @@ class Store:
 
         out = io.BytesIO()
         self.export(Export.OWL, out, Format.TURTLE)
-        return load_world(quad.triple for quad in ox.parse(out.getvalue(), ox.RdfFormat.TURTLE, lenient=True))
+        world = load_world(quad.triple for quad in ox.parse(out.getvalue(), ox.RdfFormat.TURTLE, lenient=True))
+        for each in world.properties():
+            if each.iri in self._reader.domain.concepts:
+                each.python_name = each.name  # Or `book.title` might mean dcterms:title, whichever was loaded last.
+        return world
 
     def serve(self, port: int | None = None) -> str:
         """Start the web page and the endpoint, until `close`, and give the page's URL. They follow a crawl."""

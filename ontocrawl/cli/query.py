@@ -90,8 +90,8 @@ def export(
         typer.Option(
             metavar="FORMAT",
             help="Pages, forms, records: jsonl, json, csv, tsv. Records also: jsonld, sqlite. "
-            "Graph, owl: turtle, ntriples, rdfxml, jsonld. Graph also: nquads, trig.",
-            show_default="jsonl or turtle",
+            "Graph, owl: turtle, rdfxml, jsonld. Graph also: ntriples, nquads, trig.",
+            show_default="jsonl; graph: turtle; owl: rdfxml",
         ),
     ] = None,
     output: OutputOption = None,

@@ -72,6 +72,7 @@ async function answer(text, signal) {
 
 /** Only the parser knows whether a query can take a LIMIT. One that cannot is sent as it is. */
 function firstRows(text, signal) {
+  if (/^[^#]*\bLIMIT \d+( OFFSET \d+)?$/i.test(text.trim().split("\n").at(-1))) return send(text, ACCEPT, signal);
   return send(`${text}\nLIMIT ${MOST_ROWS + 1}`, ACCEPT, signal).catch((error) => {
     if (error.status !== 400) throw error;
     return send(text, ACCEPT, signal);
