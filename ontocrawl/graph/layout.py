@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from ontocrawl.errors import StoreBusyError, StoreError
+from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE
 
 FORMAT = 1
 _MANIFEST = "ontocrawl.json"
@@ -69,9 +70,10 @@ class Layout:
     def read_manifest(self) -> Manifest:
         path = self.folder / _MANIFEST
         if not self.exists():
-            raise StoreError(
-                f"There is no store at {self.folder}. Make one with `ontocrawl run`, or name one with --store."
-            )
+            advice = "Make one with `ontocrawl run`, or name one with --store."
+            if self.folder == DEFAULT_STORE and Layout(DEMO_STORE).exists():
+                advice = f"For the demo's, add --store {DEMO_STORE}."
+            raise StoreError(f"There is no store at {self.folder}. {advice}")
         try:
             fields = json.loads(path.read_bytes())
             if fields["format"] > FORMAT:

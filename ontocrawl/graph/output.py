@@ -1,6 +1,5 @@
 """Writing a file so that a failure leaves what was there."""
 
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ from ontocrawl.errors import InputError
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """The file takes its place only once it is whole. A device or a pipe is written directly."""
     direct = path.exists() and not path.is_file()
-    draft = path if direct else path.resolve().with_name(f".{path.name}.{secrets.token_hex(4)}")
+    draft = path if direct else path.resolve().with_name(f"{path.name}.unfinished")
     try:
         with draft.open("wb") as out:
             yield out

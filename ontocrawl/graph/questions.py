@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from difflib import get_close_matches
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -20,11 +20,13 @@ from ontocrawl.rdf import XSD, printable
 
 Parameter = str | int | float | Decimal | Value
 
-_UPDATE = re.compile(r"(?im)(?:^|>)\s*(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|WITH|COPY|MOVE|ADD)\s")
+_UPDATE = re.compile(r"(?im)(?:^|>)[ \t]*(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|WITH|COPY|MOVE|ADD)\s")
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
 _PREFIX = re.compile(r"(?<![\w?$:.-])([^\W\d][\w.-]*|):")
 _NOT_CODE = re.compile(r"""<[^<>\s]*>|"[^"\n]*"|'[^'\n]*'|#.*""")
 _EXCERPT = 40
+_DEEPEST = 100
+"""Levels of brackets. Oxigraph's parser recurses, and a few hundred more would overflow its stack."""
 
 
 class ServiceRefusedError(QueryError):
@@ -52,6 +54,9 @@ class Question:
         return graph.store.query(self.text, prefixes=graph.prefixes, use_default_graph_as_union=union)
 
     def vet(self, prefixes: dict[str, str]) -> None:
+        brackets = re.findall(r"[][(){}]", _NOT_CODE.sub("", self.text))
+        if max(accumulate(1 if each in "[({" else -1 for each in brackets), default=0) > _DEEPEST:
+            raise QueryError(f"The query is nested more than {_DEEPEST} brackets deep. Flatten it.")
         if error := _syntax_error(self.text, prefixes):
             raise QueryError(_explain(error, self.text, prefixes))
         if not self.allow_service and _uses("SERVICE", self.text, prefixes):

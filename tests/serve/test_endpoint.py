@@ -123,7 +123,7 @@ def test_the_service_describes_itself(endpoint):
         (400, "GET", {"params": "query=%FF"}),
         (400, "POST", {"data": {"other": "1"}}),
         (400, "POST", {"data": {"query": "DROP ALL"}}),
-        (400, "POST", {"data": {"query": "ASK " + "{" * 100_000 + "}" * 100_000}}),
+        (400, "POST", {"data": {"query": "ASK { FILTER(" + "1+" * 100_000 + "1) }"}}),
         (403, "POST", {"data": {"update": "DROP ALL"}}),
         (403, "POST", {"data": "DROP ALL", "headers": {"Content-Type": "application/sparql-update"}}),
         (403, "GET", {"params": {"query": COUNT}, "headers": {"Host": "localhost.evil.test"}}),
