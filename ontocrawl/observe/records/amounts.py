@@ -27,7 +27,7 @@ def sight_forms(scan: Scan) -> None:
 def _sight_cut_amounts(scan: Scan) -> set[int]:
     """Such as `$`, `12` and a raised `99`. Returns the runs that they use up."""
     used: set[int] = set()
-    layout, fields = scan.layout, scan.wording.of_type(ValueType.MONEY)
+    layout, fields = scan.layout, scan.wording.of_type[ValueType.MONEY]
     for start, end in _fragments(scan) if fields else ():
         text = layout.texts[start]
         for at in range(start + 1, end):
@@ -37,7 +37,7 @@ def _sight_cut_amounts(scan: Scan) -> set[int]:
             text += (
                 "," if cents else " " if text[-1].isdigit() and layout.texts[at][0].isdigit() else ""
             ) + layout.texts[at]
-        for amount in scan.values.money.find(text):
+        for amount in scan.kit.values.money.find(text):
             used.update(range(start, end))
             raw, clues = text[amount.start : amount.end], (Clue.CURRENCY_SIGN, Clue.ALONE)
             for field in fields:
@@ -62,11 +62,11 @@ def _fragments(scan: Scan) -> Iterator[tuple[int, int]]:
 
 
 def compare_amounts(scan: Scan) -> None:
-    for field in scan.wording.of_type(ValueType.MONEY):
+    for field in scan.wording.of_type[ValueType.MONEY]:
         amounts = sorted((each for each in scan.sightings if each.field is field), key=lambda each: each.start)
         for amount in amounts:
             _note_style(scan, amount)
-        doubts = scan.wording.general.doubts
+        doubts = scan.doubts
         for pair in pairwise([each for each in amounts if doubts.isdisjoint(each.clues)]):
             left, right = pair
             if right.start - left.end < _BESIDE and left.values != right.values and left.currency == right.currency:

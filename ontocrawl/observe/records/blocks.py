@@ -8,7 +8,8 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import takewhile
+from heapq import nlargest
+from itertools import pairwise, takewhile
 
 from turbohtml import Element
 
@@ -18,7 +19,8 @@ from ontocrawl.observe.records.members import Member, look, members_of, signatur
 from ontocrawl.observe.records.names import name_in
 from ontocrawl.observe.records.scan import Scan
 
-MOST_BLOCKS = 1000
+_SLIGHT = frozenset({Clue.KNOWN_VALUE, Clue.FORM_OF_VALUE, Clue.ALONE})
+_MOST_GROUPS = 100
 _LONGEST_BLOCK = 150
 _LONGEST_GAP = 30
 _ITEMS = ("li", "tr", "article")
@@ -40,8 +42,8 @@ class BlockFinder:
         self._own_names = own_names
         self._hits = sorted(filter(self._is_hit, scan.sightings), key=lambda each: each.start)
         self._starts = [each.start for each in self._hits]
-        names = (each for each in scan.sightings if each.field is scan.wording.shape.name_field)
-        self._labelled = [each.start for each in names if Clue.LABEL in each.clues]
+        names = (each for each in scan.sightings if each.field is scan.wording.name_field)
+        self._all_names = sorted([*own_names, *(each.start for each in names if Clue.LABEL in each.clues)])
         self._members: list[Member] | None = None
 
     def listings(self) -> list[Region]:
@@ -51,7 +53,8 @@ class BlockFinder:
         groups: dict[Hashable, list[Member]] = defaultdict(list)
         for member in self._all_members():
             groups[signature(self._scan, member)].append(member)
-        found = [blocks for members in groups.values() if len(members) > 1 and (blocks := self._blocks(members))]
+        largest = nlargest(_MOST_GROUPS, groups.values(), key=len)
+        found = [blocks for members in largest if len(members) > 1 and (blocks := self._blocks(members))]
         taken = bytearray(len(self._layout.texts))
         chosen: list[_Block] = []
         for blocks in sorted(found, key=self._merit, reverse=True):
@@ -60,7 +63,7 @@ class BlockFinder:
                 taken[block.start : block.end] = b"\1" * (block.end - block.start)
                 chosen.append(block)
         chosen.sort(key=lambda block: block.start)
-        return [region for block in chosen[:MOST_BLOCKS] if (region := self._region(block))]
+        return [region for block in chosen if (region := self._region(block))]
 
     def lone(self, after: int) -> list[Region]:
         """The only result of a search: a prominent link with values beside it, after the page's own name."""
@@ -79,19 +82,22 @@ class BlockFinder:
 
     def _is_hit(self, sighting: Sighting) -> bool:
         """Menus link to formats and years, and sentences mention them; neither makes a record."""
-        if sighting.field.value_type.name == "NAME" or Clue.IN_PROSE in sighting.clues:
+        if sighting.field is self._scan.wording.name_field or Clue.IN_PROSE in sighting.clues:
             return False
-        is_slight = sighting.clues <= {Clue.KNOWN_VALUE, Clue.FORM_OF_VALUE, Clue.ALONE}
+        is_slight = sighting.clues <= _SLIGHT
         return not (is_slight and self._layout.link(sighting.start))
 
     def _repeats(self) -> bool:
         """Whether some field has values that are set alike, and far enough apart for a name to stand between."""
-        last: dict[Hashable, int] = {}
+        last: dict[Hashable, Sighting] = {}
+        is_detail = len({hit.values for hit in self._hits if hit.field in self._scan.wording.decisive}) == 1
         for hit in self._hits:
-            key = self._look(hit)
-            if hit.start - last.get(key, hit.start) > 1 and not self._all_spoken(last[key] + 1, hit.start):
+            before = last.get(key := self._look(hit), hit)
+            # A page with one ISBN may show its details again in another tab.
+            is_echo = is_detail and before.raw == hit.raw
+            if hit.start - before.start > 1 and not is_echo and not self._all_spoken(before.start + 1, hit.start):
                 return True
-            last[key] = hit.start
+            last[key] = hit
         return False
 
     def _all_spoken(self, start: int, end: int) -> bool:
@@ -186,9 +192,10 @@ class BlockFinder:
         return look(self._scan, self._layout.opener(block.end)) == look(self._scan, block.element)
 
     def _is_whole(self, block: _Block) -> bool:
-        names = self._own_names if Clue.LABEL in block.member.clues else self._own_names + self._labelled
-        foreign = (at for at in names if block.start <= at < block.end and at != block.member.start)
-        return block.end - block.start <= _LONGEST_BLOCK and next(foreign, None) is None
+        """A block holds no name but its own."""
+        names = self._own_names if Clue.LABEL in block.member.clues else self._all_names
+        inside = names[bisect_left(names, block.start) : bisect_left(names, block.end)]
+        return block.end - block.start <= _LONGEST_BLOCK and all(at == block.member.start for at in inside)
 
     def _is_listing(self, blocks: list[_Block]) -> bool:
         """Sections of one record's page differ in what they hold; the records of a listing hold the same fields."""
@@ -225,5 +232,5 @@ class BlockFinder:
 
 
 def _neighbouring(blocks: list[_Block]) -> list[_Block]:
-    near = [after.start - before.end <= _LONGEST_GAP for before, after in zip(blocks, blocks[1:], strict=False)]
+    near = [after.start - before.end <= _LONGEST_GAP for before, after in pairwise(blocks)]
     return [block for block, *sides in zip(blocks, [False, *near], [*near, False], strict=False) if any(sides)]

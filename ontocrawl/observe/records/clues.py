@@ -60,6 +60,7 @@ class Clue(StrEnum):
     ZERO = "Zero"
     IN_PROSE = "InProse"
     ASIDE = "Aside"
+    REMOTE = "Remote"
     CROWDED = "Crowded"
     SITE_NAME = "SiteName"
     LINKS_AWAY = "LinksAway"
@@ -73,7 +74,14 @@ class Clue(StrEnum):
     CONTEXT = "Context"
     OTHER_TYPE = "OtherType"
     FOREIGN_WORD = "ForeignWord"
+    FOREIGN_WORDS = "ForeignWords"
     HEADS_LISTING = "HeadsListing"
+
+
+STATED = frozenset(
+    {Clue.LABEL, Clue.KEYWORD, Clue.MICRODATA, Clue.RDFA, Clue.CLASS_NAME, Clue.LEAD_IN, Clue.CHECK_DIGIT}
+)
+"""The clues by which a page shows what a value is, as against where it stands."""
 
 
 @dataclass(slots=True, eq=False)
@@ -101,6 +109,10 @@ class Region:
     sightings: list[Sighting] = field(default_factory=list)
     start: int = NOWHERE
     end: int = NOWHERE
+    """The runs of a block, or those near the page's own name."""
     element: Element | None = None
     link: str = ""
-    """Where the record's name links to, as written."""
+    """The address of the record's own page, as written."""
+
+    def note(self, clue: Clue) -> None:
+        self.clues.add(Clue.FOREIGN_WORDS if clue is Clue.FOREIGN_WORD and clue in self.clues else clue)

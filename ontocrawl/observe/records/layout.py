@@ -11,12 +11,15 @@ GLUED, SPACE, LINE, CONTROL = range(4)
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 CELLS = frozenset({"td", "th"})
-_BLOCKS = HEADINGS | CELLS | frozenset(
-    "address article aside blockquote br caption center dd details div dl dt fieldset figcaption figure footer form "
-    "header hr legend li main nav ol p pre section summary table tr ul".split()
-)  # fmt: skip
+_BLOCKS = HEADINGS | CELLS | {
+    "address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "div", "dl", "dt",
+    "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main", "nav", "ol", "p",
+    "pre", "section", "summary", "table", "tr", "ul",
+}  # fmt: skip
 _UNSEEN = frozenset({"script", "style", "noscript", "template", "svg", "iframe", "title", "datalist", "rt", "xmp"})
 _CONTROLS = frozenset({"input", "select", "textarea"})
+_NOT_TEXT = _UNSEEN | _CONTROLS
+_NAMING_ATTRIBUTES = ("class", "id", "data-testid")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
@@ -35,20 +38,26 @@ def ancestors(element: Element) -> Iterator[Element]:
         node = node.parent
 
 
+def next_element(element: Element) -> Element | None:
+    return next((node for node in element.next_siblings if isinstance(node, Element)), None)
+
+
 class Layout:
     """Runs are numbered in document order; a span is the half-open range of the runs inside an element."""
 
     def __init__(self, root: Element) -> None:
+        self.root = root
         self.texts: list[str] = []
         self.parents: list[Element] = []
         self.gaps: list[int] = []
         self.spans: dict[Element, tuple[int, int]] = {}
-        self.named: list[tuple[Element, str]] = []
-        """The elements that hold text, with their class names and ids. Inner ones come first."""
-        self.root = root
-        self._read(self.root, LINE)
-        self.spans[self.root] = 0, len(self.texts)
+        """Of the elements that hold text."""
+        self._read(root, LINE)
+        self.spans[root] = 0, len(self.texts)
         self.gaps.append(LINE)
+        named = [each for each in reversed(root.select("[class], [id], [data-testid]")) if each in self.spans]
+        self.named = [(each, name) for each in named for name in map(each.attr, _NAMING_ATTRIBUTES) if name]
+        """Elements with their class names and ids. Inner ones come before those that hold them."""
 
     def _read(self, element: Element, gap: int) -> int:
         """The one pass over all nodes, which is why it is not split into smaller calls."""
@@ -64,21 +73,18 @@ class Layout:
                     self.parents.append(element)
                     self.gaps.append(gap or data[0].isspace())
                     gap = data[-1].isspace()
-                else:
-                    gap = gap or SPACE
-            elif type(node) is Element and (tag := node.tag) not in _UNSEEN:
-                start = len(texts)
-                if tag in _CONTROLS:
-                    gap = gap if node.attr("type") == "hidden" else CONTROL
-                elif tag in _BLOCKS:
-                    gap = max(self._read(node, max(gap, LINE)), LINE)
-                else:
+                elif not gap:
+                    gap = SPACE
+            elif type(node) is Element:
+                start, tag = len(texts), node.tag
+                if tag in _BLOCKS:
+                    gap = CONTROL if self._read(node, gap if gap > LINE else LINE) > LINE else LINE
+                elif tag not in _NOT_TEXT:
                     gap = self._read(node, gap)
-                self.spans[node] = start, len(texts)
+                elif tag in _CONTROLS and node.attr("type") != "hidden":
+                    gap = CONTROL
                 if start < len(texts):
-                    for name in (node.attr("class"), node.attr("id"), node.attr("data-testid")):
-                        if name:
-                            self.named.append((node, name))
+                    self.spans[node] = start, len(texts)
         return gap
 
     def span(self, element: Element) -> tuple[int, int]:

@@ -15,6 +15,7 @@ from ontocrawl.observe.records.scan import MOST_RUNS, Scan
 _NAME_TAGS = ("a", "b", "strong", "cite", "em", "i", *HEADINGS)
 _MOST_NAME_RUNS = 8
 _SIGNATURE_DEPTH = 4
+_NUMERIC_NAME = re.compile(r"\d+([/-]\d+)*")
 _STEM = re.compile(r"[^\d\s]*")
 _MARKED = frozenset({Clue.LABEL, Clue.MICRODATA, Clue.RDFA})
 _FIRM = _MARKED | {Clue.KEYWORD, Clue.CLASS_NAME, Clue.LINK_TARGET, Clue.LEAD_IN}
@@ -61,7 +62,7 @@ def members_of(scan: Scan, hits: list[Sighting]) -> list[Member]:
 
 def _may_name(text: str) -> bool:
     """A rating or a discount names nothing; "1984" may."""
-    return text.isdigit() or any(map(str.isalpha, text))
+    return any(map(str.isalpha, text)) or bool(_NUMERIC_NAME.fullmatch(text))
 
 
 def look(scan: Scan, element: Element) -> tuple[str, str]:
@@ -78,7 +79,7 @@ def signature(scan: Scan, member: Member) -> Hashable:
 
 
 def _marked(scan: Scan) -> Iterator[tuple[Element, int, int, Clue | None]]:
-    layout, name_field = scan.layout, scan.wording.shape.name_field
+    layout, name_field = scan.layout, scan.wording.name_field
     for each in scan.sightings:
         if each.field is name_field and each.element and Clue.LABEL in each.clues:
             yield each.element, each.start, each.start + 1, Clue.LABEL

@@ -6,7 +6,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from ontocrawl.observe.records.wording import CACHED, GeneralWords
+from ontocrawl.observe.records.general import CACHED, General
+from ontocrawl.observe.records.markup import any_of
 
 NUMBER = r"(?:\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d{1,2})?|\d(?:[\d.,٫٬]{0,14}\d)?|[.,]\d\d(?!\d))"
 _NUMBER = re.compile(NUMBER)
@@ -33,14 +34,14 @@ def parse_number(text: str, thousandths: bool = False) -> Decimal | None:
 
 
 class Money:
-    def __init__(self, general: GeneralWords) -> None:
+    def __init__(self, general: General) -> None:
         self._codes: dict[str, list[str]] = defaultdict(list)
         for line in general.texts("money", "currencySign"):
             signs, _, codes = line.partition("=")
             for sign in (*signs.split(), *codes.split()):
                 self._codes[sign] += [sign] if sign in codes.split() else codes.split()
         self._thousandths = frozenset(general.texts("money", "dividedInThousandths"))
-        sign = "|".join(map(re.escape, sorted(self._codes, key=len, reverse=True))) or "(?!)"
+        sign = any_of(self._codes)
         self._before = re.compile(rf"(?:(?<!{_LETTER})|(?=\W))({sign})\.? ?$")
         self._after = re.compile(rf"(?:[.,:] ?[-–]{{1,2}})? ?({sign})(?:(?<=€)(\d\d)(?![\d.,]))?(?!{_LETTER})")
         self._lettered = frozenset(sign for sign in self._codes if len(sign) > 1)

@@ -2,21 +2,19 @@
 
 import re
 from functools import lru_cache
-from itertools import islice
+from itertools import takewhile
 
 from turbohtml import Element
 
-from ontocrawl.observe.records.clues import Clue, Region, Sighting
+from ontocrawl.observe.records.clues import Clue, Sighting
+from ontocrawl.observe.records.general import CACHED
+from ontocrawl.observe.records.labelling import Mark
 from ontocrawl.observe.records.layout import ancestors, tidy
-from ontocrawl.observe.records.people import looks_like_person
 from ontocrawl.observe.records.phrases import Words, unaccented, words
-from ontocrawl.observe.records.reading import Mark
 from ontocrawl.observe.records.scan import MOST_RUNS, Scan
-from ontocrawl.observe.records.wording import CACHED, Role
-from ontocrawl.ontology.shape import ValueType
+from ontocrawl.observe.records.wording import Role
 
 RANK = re.compile(r"#\d{1,4}|\d{1,4}[.)]")
-_GUESSED = frozenset({Clue.BYLINE, Clue.NEAR_NAME})
 _NUMBERING = re.compile(r"#?\d{1,3}[.)]?")
 _CLOSERS = ")]）】"
 _REMARK = re.compile(r" ?[(\[（【]([^()\[\]（）【】]*)[)\]）】]$")
@@ -35,15 +33,15 @@ def name_key(name: str) -> Words:
 
 def name_in(scan: Scan, element: Element, clues: set[Clue], start: int) -> Sighting | None:
     """The name that an element holds from run `start` on."""
-    layout, field = scan.layout, scan.wording.shape.name_field
+    layout, field = scan.layout, scan.wording.name_field
     end = min(layout.span(element)[1], start + MOST_RUNS)
     while start < end - 1 and _is_preamble(scan, element, start):
         start += 1
     if start >= end:
         return None
     end = _name_end(scan, element, start, end) if end > start + 1 else end
-    raw = _in_full(layout.text(start, end), element)
-    parsed = scan.values.parse(field, trimmed(scan, raw), scan.locale)
+    raw = _in_full(scan, layout.text(start, end), element)
+    parsed = scan.parse(field, trimmed(scan, raw))
     return Sighting(field, parsed.values, raw, clues, start, end, element) if parsed else None
 
 
@@ -61,26 +59,6 @@ def trimmed(scan: Scan, name: str) -> str:
 def _names_people(scan: Scan, text: str) -> bool:
     said = words(text)
     return not said or text.endswith(".") or ";" in text or Role.KEYWORD in scan.wording.whole(said[:1])
-
-
-def part_bylines(scan: Scan, region: Region) -> None:
-    """Take "by Jane Austen" off a name, if she is named elsewhere in the region or nobody else is."""
-    fields = scan.wording.of_type(ValueType.PERSON)[:1]
-    people = [each for each in region.sightings if each.field in fields and not each.clues <= _GUESSED]
-    known = [set(name_key(str(value))) for each in people for value in each.values]
-    for name in [each for each in region.sightings if fields and each.field is scan.wording.shape.name_field]:
-        text = str(name.values[0])
-        for joint in scan.wording.joints.finditer(text):
-            rest = trimmed(scan, text[joint.end() :])
-            is_known = any(len(person & set(name_key(rest)[:4])) >= max(2, len(person) - 1) for person in known)
-            parsed = scan.values.parse(fields[0], rest, scan.locale) if is_known or (joint[1] and not known) else None
-            if parsed and parsed.values and all(looks_like_person(str(each)) for each in parsed.values):
-                name.values = (trimmed(scan, text[: joint.start()]),)
-                clues = {Clue.LEAD_IN, Clue.NEAR_NAME}
-                region.sightings.append(
-                    Sighting(fields[0], parsed.values, rest, clues, name.start, name.end, name.element)
-                )
-                break
 
 
 def _is_preamble(scan: Scan, element: Element, at: int) -> bool:
@@ -138,12 +116,13 @@ def _opens_byline(scan: Scan, at: int) -> bool:
     )
 
 
-def _in_full(name: str, element: Element) -> str:
+def _in_full(scan: Scan, name: str, element: Element) -> str:
     """A name that a listing has cut short is often whole in a tooltip or in the text of its picture."""
     cut = _CUT_SHORT.search(name) if name[-1] in ".…" else None
-    for holder in islice(ancestors(element), 4) if cut and cut.start() else ():
+    holders = takewhile(lambda each: 0 < len(range(*scan.layout.span(each))) <= MOST_RUNS, ancestors(element))
+    for holder in holders if cut and cut.start() else ():
         described = [holder, *holder.select("[title], img[alt], [aria-label]")[:10]]
-        texts = (tidy(each.attr(name) or "") for each in described for name in ("title", "alt", "aria-label"))
+        texts = (tidy(each.attr(key) or "") for each in described for key in ("title", "alt", "aria-label"))
         if cut and (whole := next((text for text in texts if text.startswith(name[: cut.start()])), name)) != name:
             return whole
     return name

@@ -34,6 +34,7 @@ class People:
         general = wording.general
         self._fillers = {words(text) for text in general.texts("person", "filler")}
         self._titles = {words(text) for text in general.texts("person", "honorific")}
+        self._particles = frozenset(general.texts("person", "particle"))
         conjunctions = "|".join(map(re.escape, general.texts("person", "conjunction"))) or "&"
         self._parts = re.compile(rf"({_BRACKETED})|[;；、|/／•\n]|(?:^| )(?:{conjunctions})(?: |$)|([,，،])")
 
@@ -49,6 +50,13 @@ class People:
             elif group is None:
                 break
         return Named(tuple(dict.fromkeys(filter(is_name, names))), tuple(others))
+
+    def is_full_name(self, name: str) -> bool:
+        """Whether a name is written as those of people are: a few words with capitals, and perhaps a "van"."""
+        if name.lower() == name.upper():
+            return len(name) <= _LONGEST_NAME // 2
+        parts = [part for part in name.split() if part not in self._particles]
+        return 1 < len(parts) < _MOST_WORDS and not any(part.islower() for part in parts)
 
     def _groups(self, field: Field, text: str) -> list[list[str] | bool | None]:
         """Runs of pieces that only commas part; True after someone in another role; None where such people begin."""
@@ -72,7 +80,12 @@ class People:
         """The piece without a word such as "by" before it; nothing if it is only such a word, or a degree."""
         if not said or said in self._fillers or said in self._titles or self._phrases.exactly(said):
             return ""
-        owners = (each.meaning.field for each in self._phrases.within(said) if each.meaning.role is Role.TERM)
+        # In German the one word "Herausgeber" labels an editor or a publisher; "Suhrkamp Verlag" says which it is.
+        owners = (
+            each.meaning.field
+            for each in self._phrases.within(said)
+            if each.meaning.role is Role.TERM and each.meaning.language != "en"
+        )
         if any(owner and owner.value_type is ValueType.ORGANIZATION for owner in owners):
             return ""
         for start, end in self._found(field, said, Role.KEYWORD, Role.TERM):
@@ -106,13 +119,6 @@ def _uninverted(pieces: Sequence[str]) -> list[str]:
 def is_name(text: str) -> bool:
     fits = 1 < len(text) <= _LONGEST_NAME and text.count(" ") < _MOST_WORDS
     return fits and not re.search(r"[\d@:?!<>=%$€£]|www\.|\.com", text)
-
-
-def looks_like_person(name: str) -> bool:
-    """Whether a name is written as those of people are: two to five words, the outer ones with capitals."""
-    if name.lower() == name.upper():
-        return len(name) <= 30
-    return 0 < name.count(" ") < 5 and is_capitalised(name)
 
 
 def is_capitalised(name: str) -> bool:

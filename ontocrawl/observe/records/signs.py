@@ -1,25 +1,28 @@
 """A quick look for signs of a record. It spares most pages the work of extraction, and narrows it on many others."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from turbohtml import Element
 
 from ontocrawl.observe.page import Page
+from ontocrawl.observe.records.labelling import IMPRINT
 from ontocrawl.observe.records.layout import ancestors
-from ontocrawl.observe.records.phrases import fold, unaccented, words
-from ontocrawl.observe.records.reading import IMPRINT
-from ontocrawl.observe.records.values import ISBN_13, Values
-from ontocrawl.observe.records.wording import Role, Wording
+from ontocrawl.observe.records.markup import any_of
+from ontocrawl.observe.records.phrases import unaccented, words
+from ontocrawl.observe.records.scan import Kit
+from ontocrawl.observe.records.values import ISBN_13
+from ontocrawl.observe.records.wording import Role
 from ontocrawl.ontology.shape import Field, ValueType
 
+ENOUGH_SIGNS = 2
 _SHORT = 120
-_ENOUGH = 2
-_LABEL_ENDS = " \u00a0\u200e\u200f\n\t"
-_CONTEXT = "h1, [class*=breadcrumb i], [id*=breadcrumb i]"
+_MOST_CLIMBED = 25
+_BEFORE_COLON = re.compile(r"[\s\u200e\u200f]*[:：]")
+_CONTEXT = "h1, [class*=readcrumb], [class*=readCrumb], [id*=readcrumb]"
 
 
 class Glance(NamedTuple):
@@ -29,25 +32,28 @@ class Glance(NamedTuple):
     """The page's title, address, top heading or breadcrumbs have a term of the domain, or an entry led to it."""
 
 
+class _Look(NamedTuple):
+    text: str
+    """The short strings of an element, one on each line. Labels and values are short."""
+    fields: list[Field]
+    """A field for each of its labels and lead-ins there."""
+
+
 class Signs:
     """A page needs two signs: of its topic, or of a field that tells what a thing is. An ISBN or markup is enough."""
 
-    def __init__(self, wording: Wording, values: Values) -> None:
-        self._wording = wording
-        self._values = values
-        self._labels = {
-            spelling: field
-            for field in wording.telling
-            for phrase in (*field.terms, *field.keywords)
-            for ending in ("", "s", "(s)")
-            for spelling in (fold(phrase.text) + ending, unaccented(fold(phrase.text)) + ending)
+    def __init__(self, kit: Kit) -> None:
+        self._kit = kit
+        wording = kit.wording
+        phrases = ((each.text, field) for field in wording.telling for each in (*field.terms, *field.keywords))
+        self._labels = {spelling: field for text, field in phrases for spelling in _spellings(text)}
+        self._kinds = {
+            each for field in wording.fields for term in field.known_values for each in _spellings(term.text)
         }
-        self._kinds = {fold(term.text) for field in wording.fields for term in field.known_values}
-        self._by_type = {field.value_type: field for field in reversed(wording.telling)}
-        self._decisive = {field for field in wording.telling if (field.evidence or 0) >= wording.general.least_evidence}
-        people = wording.of_type(ValueType.PERSON)
-        lead_ins = {word for field in people for each in field.keywords for word in (each.text, each.text.capitalize())}
-        self._lead_in = re.compile(rf"\n(?:{'|'.join(map(re.escape, sorted(lead_ins))) or '(?!)'}) [^\W\da-z]")
+        self._of_type = {field.value_type: field for field in reversed(wording.telling)}
+        people = wording.of_type[ValueType.PERSON]
+        lead_ins = (word for field in people for each in field.keywords for word in (each.text, each.text.capitalize()))
+        self._lead_in = re.compile(rf"\n(?:{any_of(lead_ins)}) [^\W\da-z]")
         self._classes = {field: f'[class*="{field.name}" i]' for field in wording.telling if field.name.isalnum()}
         self._person_classes = ", ".join(self._classes[field] for field in people if field in self._classes)
 
@@ -55,45 +61,40 @@ class Signs:
         body = page.document.find("body")
         if body is None:
             return None
-        strings = list(body.stripped_strings)
-        short = [text for text in strings if len(text) < _SHORT]
-        counts, text = self._count(short), "\n".join(short)
-        if not self._decisive.isdisjoint(counts):
-            return Glance(self._narrowed(page, body, counts, text), self._in_context(page))
-        in_context = self._in_context(page)
-        fields = {*counts, *self._by_form(text, page.url)}
-        spare = len(fields) + in_context - _ENOUGH
-        likely = (
-            spare >= 0
-            or not self._decisive.isdisjoint(fields)
-            or (spare == -1 and self._has_other_sign(body, text, fields))
+        look, in_context, decisive = self._look(body), self._in_context(page), self._kit.wording.decisive
+        if not decisive.isdisjoint(look.fields):
+            return Glance(self._narrowed(page, body, look), in_context)
+        fields = {*look.fields, *self._by_form(look.text, page.url)}
+        lacking = ENOUGH_SIGNS - len(fields) - in_context
+        is_likely = (
+            lacking <= 0
+            or not decisive.isdisjoint(fields)
+            or (lacking == 1 and self._has_other_sign(body, look.text, fields))
             or self._in_markup(page)
         )
-        return Glance(body, in_context) if likely else None
+        return Glance(body, in_context) if is_likely else None
 
-    def _count(self, strings: list[str]) -> Counter[Field]:
-        """How often each field's label or lead-in occurs."""
-        text = "\n" + "\n".join(strings)
-        lines = fold(text).replace("：", ":").split("\n")
-        labels = self._labels
-        counts = Counter(
-            [labels[head] for line in lines if (head := line.partition(":")[0].strip(_LABEL_ENDS)) in labels]
-        )
-        if ValueType.PERSON in self._by_type and (bylines := self._lead_in.findall(text)):
-            counts[self._by_type[ValueType.PERSON]] += len(bylines)
-        return counts
+    def _look(self, element: Element) -> _Look:
+        short, labels = [text for text in element.stripped_strings if len(text) < _SHORT], self._labels
+        heads = [_BEFORE_COLON.split(text, 1)[0] for text in short if ":" in text or "：" in text]
+        fields = [labels[text] for text in short + heads if text in labels]
+        text = "\n" + "\n".join(short)
+        if person := self._of_type.get(ValueType.PERSON):
+            fields += [person] * len(self._lead_in.findall(text))
+        return _Look(text, fields)
 
-    def _by_form(self, text: str, url: str) -> Iterable[Field]:
-        if ValueType.ISBN in self._by_type and ("ISBN" in text or _has_isbn(text) or _has_isbn(url)):
-            yield self._by_type[ValueType.ISBN]
-        if ValueType.MONEY in self._by_type and self._values.money.seen_in(text):
-            yield self._by_type[ValueType.MONEY]
-        if ValueType.ORGANIZATION in self._by_type and " : " in text and IMPRINT.search(text):
-            yield self._by_type[ValueType.ORGANIZATION]
-        yield from (field for field, each in self._values.patterns.items() if any(one.search(text) for one in each))
+    def _by_form(self, text: str, url: str) -> Iterator[Field]:
+        values = self._kit.values
+        if (field := self._of_type.get(ValueType.ISBN)) and ("ISBN" in text or _has_isbn(text) or _has_isbn(url)):
+            yield field
+        if (field := self._of_type.get(ValueType.MONEY)) and values.money.seen_in(text):
+            yield field
+        if (field := self._of_type.get(ValueType.ORGANIZATION)) and " : " in text and IMPRINT.search(text):
+            yield field
+        yield from (field for field, patterns in values.patterns.items() if any(each.search(text) for each in patterns))
 
     def _has_other_sign(self, body: Element, text: str, fields: set[Field]) -> bool:
-        if not self._kinds.isdisjoint(fold(text).split("\n")):
+        if not self._kinds.isdisjoint(text.split("\n")):
             return True
         classes = ", ".join(selector for field, selector in self._classes.items() if field not in fields)
         return bool(classes and body.select_one(classes))
@@ -101,54 +102,58 @@ class Signs:
     def _in_context(self, page: Page) -> bool:
         if page.response.entry:
             return True
-        elements = [page.document.find("title"), *page.document.select(_CONTEXT)[:4]]
-        texts = [unquote(page.url), *(" ".join(each.stripped_strings)[:300] for each in elements if each)]
-        return not self._wording.roles(words(" ".join(texts))).isdisjoint({Role.KIND, Role.TOPIC})
+        title = page.document.find("title")
+        return self._has_term(f"{title.text[:300] if title else ''} {unquote(page.url)}") or any(
+            self._has_term(" ".join(islice(each.stripped_strings, 12))[:300])
+            for each in page.document.select(_CONTEXT)[:4]
+        )
+
+    def _has_term(self, text: str) -> bool:
+        return not self._kit.wording.roles(words(text)).isdisjoint((Role.KIND, Role.TOPIC))
 
     def _in_markup(self, page: Page) -> bool:
-        wording = self._wording
-        for element in page.document.select("script:not([src]), meta[content], [itemtype], [typeof], .Z3988"):
-            if element.tag == "script":
-                is_linked_data = "ld+json" in (element.attr("type") or "").lower()
-                if (wording.type_sign if is_linked_data else wording.state_sign).search(element.text):
-                    return True
-            elif element.tag == "meta":
-                content, name = element.attr("content") or "", element.attr("name") or ""
-                if content.lower().rpartition(".")[2] in wording.types or _has_isbn(content[:40]):
-                    return True
-                if name.partition("_")[0] in wording.citation_prefixes:
-                    return True
-            elif wording.type_sign.search(
-                f'{element.attr("itemtype") or element.attr("typeof")}"'
-            ) or element.has_class("Z3988"):
-                return True
-        return False
+        elements = page.document.select("script:not([src]), meta[content], [itemtype], [typeof], .Z3988")
+        return any(map(self._is_marked, elements))
 
-    def _narrowed(self, page: Page, body: Element, counts: Counter[Field], text: str) -> Element:
+    def _is_marked(self, element: Element) -> bool:
+        markup = self._kit.markup
+        if element.tag == "script":
+            is_linked_data = "ld+json" in (element.attr("type") or "").lower()
+            if is_linked_data and _has_isbn(element.text):
+                return True
+            return bool((markup.type_sign if is_linked_data else markup.state_sign).search(element.text))
+        if element.tag == "meta":
+            content, prefix = (element.attr("content") or "")[:40], (element.attr("name") or "").partition("_")[0]
+            is_typed = content.lower().rpartition(".")[2] in markup.types
+            return is_typed or prefix in markup.citation_prefixes or _has_isbn(content)
+        types = (element.attr("itemtype") or element.attr("typeof") or "").split()
+        return not types or any(markup.type_sign.search(f'"{each}"') for each in types)
+
+    def _narrowed(self, page: Page, body: Element, whole: _Look) -> Element:
         """The smallest element that holds the page's own heading, every label and byline, and an amount if any."""
         title = page.document.find("title")
-        title_text = " ".join(title.text.split()) if title else ""
+        opening = " ".join(title.text.split()) if title else ""
         headings = (each for each in body.iter_elements(("h1", "h2")) if not each.closest("header, a"))
-        heading = next((each for each in headings if title_text.startswith(next(each.stripped_strings, "\0"))), None)
-        money = self._by_type.get(ValueType.MONEY)
-        wanted = counts.total() - counts[money] if money else counts.total()
-        for element in ancestors(heading) if heading else ():
-            short = [each for each in element.stripped_strings if len(each) < _SHORT]
-            found = self._count(short) if len(short) >= wanted else Counter()
-            if (
-                element != body
-                and found.total() - (found[money] if money else 0) == wanted
-                and self._is_whole(element, body, "\n".join(short), text)
-            ):
+        heading = next((each for each in headings if opening.startswith(next(each.stripped_strings, "\0"))), None)
+        for element in islice(ancestors(heading), 1, _MOST_CLIMBED) if heading else ():
+            if element == body or self._holds_all(element, body, whole):
                 return element
         return body
 
-    def _is_whole(self, element: Element, body: Element, own_text: str, text: str) -> bool:
-        seen_in = self._values.money.seen_in
-        if not seen_in(own_text) and seen_in(text):
+    def _holds_all(self, element: Element, body: Element, whole: _Look) -> bool:
+        own, money, seen_in = self._look(element), self._of_type.get(ValueType.MONEY), self._kit.values.money.seen_in
+        if sum(field is not money for field in own.fields) < sum(field is not money for field in whole.fields):
+            return False
+        if not seen_in(own.text) and seen_in(whole.text):
             return False
         classes = self._person_classes
         return not classes or len(element.select(classes)) == len(body.select(classes))
+
+
+def _spellings(text: str) -> set[str]:
+    """The ways in which a label is written, so that no page's text has to be brought to one case."""
+    forms = (form + ending for form in (text, unaccented(text)) for ending in ("", "s", "(s)"))
+    return {each for form in forms for each in (form, form.lower(), form.capitalize(), form.title(), form.upper())}
 
 
 def _has_isbn(text: str) -> bool:

@@ -7,15 +7,17 @@ from typing import Any, NamedTuple
 
 from ontocrawl.observe.records.clues import Clue, Value
 from ontocrawl.observe.records.dates import Dates
+from ontocrawl.observe.records.general import CACHED
 from ontocrawl.observe.records.locales import PageLocale, language_code
 from ontocrawl.observe.records.money import NUMBER, Money, parse_number
 from ontocrawl.observe.records.people import People, organisation
-from ontocrawl.observe.records.wording import CACHED, Wording
+from ontocrawl.observe.records.wording import Wording
 from ontocrawl.ontology.shape import Field, ValueType
 
 LONGEST_VALUE = 300
 ISBN_13 = re.compile(r"(?<!\d)97[89](?:[- ‐–]?\d){10}(?!\d)")
 _ISBN_10 = re.compile(r"(?<![\d-])\d(?:[- ‐–]?\d){8}[- ‐–]?[\dXx](?![\dA-Za-z])")
+_NOT_DIGIT = re.compile("[^0-9Xx]")
 _NUMBER = re.compile(NUMBER)
 _LIST_SEPARATOR = re.compile(r" ?[,;|/、，\n] ?")
 
@@ -38,13 +40,14 @@ class Spotted(NamedTuple):
 
 @lru_cache(CACHED)
 def isbn_13(text: str) -> str | None:
-    from stdnum import isbn
+    """An ISBN of either length as 13 digits, if its check digit is right."""
+    from stdnum import ean, isbn
 
-    try:
-        number: str = isbn.validate(re.sub(r"\W", "", text), convert=True)
-    except ValueError:
-        return None
-    return number if len(set(number[3:12])) > 1 else None  # A row of zeros passes the check, and stands for "none".
+    number = _NOT_DIGIT.sub("", text)
+    if len(number) == 10 and isbn.is_valid(number):
+        number = f"978{number[:9]}{ean.calc_check_digit(f'978{number[:9]}')}"
+    is_filler = len(set(number[3:12])) == 1  # A row of zeros passes the check, and stands for "none".
+    return number if len(number) == 13 and ean.calc_check_digit(number[:12]) == number[12] and not is_filler else None
 
 
 class Values:
@@ -84,7 +87,7 @@ class Values:
         if field in self.patterns:
             match = next(filter(None, (pattern.search(text) for pattern in self.patterns[field])), None)
             text = next(filter(None, match.groups()), match[0]) if match else ""
-        if not text or len(text) > LONGEST_VALUE:
+        if not text or len(text) > (10 * LONGEST_VALUE if field.is_list else LONGEST_VALUE):
             return None
         if field.value_type is ValueType.PERSON:
             named = self.people.read(field, text)
@@ -93,8 +96,8 @@ class Values:
             amount = self.money.read(text)
             return Parsed((amount.value,), amount.sign) if amount else None
         pieces = _LIST_SEPARATOR.split(text)[: field.most] if field.is_list else [text]
-        values = [value for piece in pieces if (value := self._one(field.value_type, piece, locale)) not in (None, "")]
-        return Parsed(tuple(dict.fromkeys(value for value in values if value is not None))) if values else None
+        values = [value for piece in pieces if (value := self._one(field.value_type, piece, locale)) is not None]
+        return Parsed(tuple(dict.fromkeys(values))) if values else None
 
     def _one(self, value_type: ValueType, text: str, locale: PageLocale) -> Value | None:
         match value_type:
@@ -114,7 +117,7 @@ class Values:
                 return language_code(text, locale.language)
             case ValueType.ORGANIZATION:
                 date = self.dates.find(text, locale)
-                return None if date and date.start < 4 else organisation(text)
+                return None if date and date.start < 4 else organisation(text) or None
         return text.strip(" :;,|") if any(map(str.isalnum, text)) else None
 
 

@@ -1,0 +1,54 @@
+"""People who are named right after a record's name, or within it."""
+
+from ontocrawl.observe.records.clues import Clue, Region, Sighting
+from ontocrawl.observe.records.layout import LINE
+from ontocrawl.observe.records.names import name_key, trimmed
+from ontocrawl.observe.records.scan import Scan
+from ontocrawl.ontology.shape import Field, ValueType
+
+_GUESSED = frozenset({Clue.BYLINE, Clue.NEAR_NAME})
+_MOST_SKIPPED = 3
+_MOST_BYLINE_RUNS = 8
+_MOST_COMPARED = 10
+
+
+def sight_byline(scan: Scan, name: Sighting, end: int) -> None:
+    """The line after a name, if it is written as people's names are. Remarks in brackets may come between."""
+    layout = scan.layout
+    following = range(name.end, min(end, name.end + _MOST_SKIPPED + 1))
+    at = next((at for at in following if not _is_remark(layout.texts[at])), None)
+    if at is None or at in scan.labels or (at in scan.readings and scan.readings[at].is_phrase):
+        return
+    for field in scan.wording.of_type[ValueType.PERSON][:1] if not layout.parents[at].closest("button, label") else ():
+        fills_line = layout.gaps[at] >= LINE or layout.link(at)
+        scan.claim(field, Clue.BYLINE, at, min(end, layout.line_end(at, _MOST_BYLINE_RUNS)) if fills_line else at + 1)
+
+
+def _is_remark(text: str) -> bool:
+    return text[0] in "([:" or (len(text) < 3 and not text[0].isalpha())
+
+
+def part_bylines(scan: Scan, region: Region) -> None:
+    """Take "by Jane Austen" off a name, if she is named elsewhere in the region or nobody else is."""
+    names = [each for each in region.sightings if each.field is scan.wording.name_field][:_MOST_COMPARED]
+    for field in scan.wording.of_type[ValueType.PERSON][:1]:
+        for name in (each for each in names if scan.kit.joints.search(str(each.values[0]))):
+            people = (each for each in region.sightings if each.field is field and not each.clues <= _GUESSED)
+            known = [set(name_key(str(value))) for each in people for value in each.values]
+            if byline := _part(scan, name, field, known[:_MOST_COMPARED]):
+                region.sightings.append(byline)
+
+
+def _part(scan: Scan, name: Sighting, field: Field, known: list[set[str]]) -> Sighting | None:
+    text = str(name.values[0])
+    for joint in scan.kit.joints.finditer(text, 1):
+        rest = text[joint.end() :]
+        opening = set(name_key(rest)[:4])
+        is_known = any(len(person & opening) >= max(2, len(person) - 1) for person in known)
+        parsed = scan.parse(field, trimmed(scan, rest)) if is_known or (joint[1] and not known) else None
+        if parsed and parsed.values and all(scan.kit.values.people.is_full_name(str(each)) for each in parsed.values):
+            name.values = (trimmed(scan, text[: joint.start()]),)
+            return Sighting(
+                field, parsed.values, rest, {Clue.LEAD_IN, Clue.NEAR_NAME}, name.start, name.end, name.element
+            )
+    return None

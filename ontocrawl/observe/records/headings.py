@@ -1,0 +1,104 @@
+"""The names that a page as a whole could have, from its headings and its title."""
+
+import re
+from collections.abc import Iterator
+
+from turbohtml import Element
+
+from ontocrawl.observe.records.clues import Clue, Sighting
+from ontocrawl.observe.records.labelling import Mark
+from ontocrawl.observe.records.layout import HEADINGS
+from ontocrawl.observe.records.names import name_in
+from ontocrawl.observe.records.phrases import words
+from ontocrawl.observe.records.scan import Scan
+from ontocrawl.observe.records.titles import PageTitle
+from ontocrawl.observe.records.wording import Role
+
+_HOME = re.compile(r"(https?://[^/]+/?|/|\./)(index\.\w+)?")
+_MOST_NAMES = 60
+_MOST_NAME_RUNS = 5
+_COMMONPLACE = frozenset({Clue.HEADING, Clue.NAME_CLASS, Clue.ALONE})
+_SLIGHT = _COMMONPLACE | {Clue.COUNTER_KEYWORD, Clue.IN_PAGE_TITLE, Clue.LINKS_AWAY}
+
+
+def own_heading(scan: Scan, title: PageTitle) -> list[int]:
+    """Where the first heading begins that agrees with the page's title, and that is not a link to another page."""
+    layout = scan.layout
+    starts = (start for start, end in map(layout.span, layout.root.iter_elements(("h1", "h2"))) if start < end)
+    agreeing = (at for at in starts if Clue.TITLE_SEGMENT in title.clues(layout.texts[at]) and not layout.link(at))
+    return [at for at, _ in zip(agreeing, range(1), strict=False)]
+
+
+def sight_names(scan: Scan, title: PageTitle, outside: bytearray, first_value: int) -> list[Sighting]:
+    """The names among the runs that are `outside` the page's listings."""
+    found, has_above = [], False
+    for start, (element, clues) in sorted(_prominent(scan, title, outside).items(), reverse=True):
+        may_be_above = start < first_value and not has_above
+        if (
+            not may_be_above
+            and clues <= _COMMONPLACE
+            and Clue.TITLE_SEGMENT not in title.clues(scan.layout.texts[start])
+        ):
+            continue
+        name = name_in(scan, element, clues, start)
+        if name and not (name.raw.endswith(":") and name.end == scan.layout.span(element)[1]):
+            clues.update(title.clues(str(name.values[0])), _doubts(scan, name, title))
+            if may_be_above and Clue.COUNTER_KEYWORD not in clues:
+                clues.add(Clue.ABOVE_VALUES)
+                has_above = True
+            found.append(name)
+    return [name for name in reversed(found) if not name.clues <= _SLIGHT]
+
+
+def sight_title(scan: Scan, title: PageTitle) -> list[Sighting]:
+    own = title.own_part(title.text)
+    parsed = scan.parse(scan.wording.name_field, own)
+    return [Sighting(scan.wording.name_field, parsed.values, own, {Clue.PAGE_TITLE})] if parsed else []
+
+
+def _prominent(scan: Scan, title: PageTitle, outside: bytearray) -> dict[int, tuple[Element, set[Clue]]]:
+    """The elements that are set off as names, by the run that each begins with."""
+    found: dict[int, tuple[Element, set[Clue]]] = {}
+    for element, clue in _marked(scan, title):
+        start, end = scan.layout.span(element)
+        if start < end and outside[start] and (start in found or len(found) < _MOST_NAMES or clue not in _COMMONPLACE):
+            found.setdefault(start, (element, set()))[1].add(clue)
+    return found
+
+
+def _marked(scan: Scan, title: PageTitle) -> Iterator[tuple[Element, Clue]]:
+    layout, field = scan.layout, scan.wording.name_field
+    yield from scan.marked_names.items()
+    for heading in layout.root.iter_elements(HEADINGS):
+        yield heading, Clue.TOP_HEADING if heading.tag == "h1" else Clue.HEADING
+    for element, hint in scan.hints:
+        start, end = layout.spans[element]
+        if field in hint.fields and field not in hint.against and end - start < _MOST_NAME_RUNS:
+            yield element, Clue.NAME_CLASS if hint.lists.isdisjoint(("kind", "product")) else Clue.OWN_NAME_CLASS
+    in_title = title.text
+    for at in [at for at, text in enumerate(layout.texts) if text in in_title and len(text) > 2]:
+        if layout.span(layout.parents[at])[0] == at and not layout.link(at):
+            yield layout.parents[at], Clue.ALONE
+
+
+def _doubts(scan: Scan, name: Sighting, title: PageTitle) -> Iterator[Clue]:
+    if _is_section(scan, name):
+        yield Clue.COUNTER_KEYWORD
+    if link := scan.layout.link(name.start):
+        if _HOME.fullmatch(link.attr("href") or ""):
+            yield Clue.SITE_NAME
+        elif title.text and Clue.IN_PAGE_TITLE not in title.clues(str(name.values[0])):
+            yield Clue.LINKS_AWAY
+
+
+def _is_section(scan: Scan, name: Sighting) -> bool:
+    """Headings such as "Product details", "Search results" and "by Jane Austen" name nothing."""
+    reading = scan.readings.get(name.start)
+    if not reading:
+        return False
+    if reading.is_phrase and name.end == name.start + 1:
+        return any(role is not Role.TOPIC and role is not Role.KIND for role in scan.wording.whole(words(name.raw)))
+    found = scan.wording.phrases.within(words(name.raw))
+    is_byline = any(label.mark is Mark.LEAD_IN and name.raw.startswith(label.text) for label in reading.labels)
+    counters = (end - start for start, end, meaning in found if meaning[:2] == (Role.COUNTER, name.field))
+    return max(counters, default=0) > 1 or (is_byline and name.raw[0].islower())

@@ -1,0 +1,195 @@
+"""The labels in one run of text, and the fields that they name."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from ontocrawl.observe.records.clues import Clue
+from ontocrawl.observe.records.general import CACHED
+from ontocrawl.observe.records.locales import PageLocale
+from ontocrawl.observe.records.phrases import WORD, Found, Words, words
+from ontocrawl.observe.records.values import Values
+from ontocrawl.observe.records.wording import LABELLING, NAMED, Meaning, Role, Wording
+from ontocrawl.ontology.shape import Field, ValueType
+
+COLONS = ":：︰"
+IMPRINT = re.compile(r"(?<=[\w\].] )(:) ([^:\d\n]{2,60}, \[?[c©]?\d{4})")
+PROSE_WORDS = 14
+"""A run of more words than this is a sentence."""
+
+_COLON = re.compile(rf"[{COLONS}](?!//|\d\d\b)")
+_DIGIT = re.compile(r"\d")
+_BRACKETS = re.compile(r"[(（][^)）]*[)）]")
+_CLAUSE_END = re.compile(r"[,;|•·(–—/-] ?$|^$")
+_ROLE_AFTER = re.compile(r"[(（\[【][^\d)）\]】]{1,20}[)）\]】]|[ ／/][\u3400-\u9fff가-힣]{1,3}(?=$|[ ,;|/、，])")
+_RESPONSIBILITY = re.compile(r"(^/| /(?=.* [-–—] )) ([^;:/]{3,100}?)(?:\.? [-–—] | ;|$)")
+_LONGEST_LABEL = 50
+_MOST_LABEL_WORDS = 8
+_COMPOUND_PART = 5
+
+Claims = tuple[tuple[Field, Clue], ...]
+
+
+class Mark(IntEnum):
+    """What makes a text a label."""
+
+    COLON = auto()
+    WHOLE = auto()  # The run is a known phrase and nothing else.
+    LOOSE = auto()  # The run is short and has a known phrase in it.
+    LEAD_IN = auto()  # A phrase such as "by" runs into its value.
+
+
+class Label(NamedTuple):
+    text: str
+    mark: Mark
+    claims: Claims
+    start: int
+    end: int
+    """The value's place in the run; it is empty where the value is in the runs that follow."""
+
+
+class Run(NamedTuple):
+    """A run's text with its words and the known phrases among them."""
+
+    text: str
+    said: Words
+    found: list[Found[Meaning]]
+    locale: PageLocale
+
+    def word_spans(self) -> list[tuple[int, int]]:
+        spans = [word.span() for word in WORD.finditer(self.text)]
+        return spans if len(spans) == len(self.said) else []
+
+
+class Labeller:
+    def __init__(self, wording: Wording, values: Values) -> None:
+        self._wording = wording
+        self._phrases = wording.phrases
+        self._values = values
+        terms = (
+            (words(term.text), field) for field in wording.fields[1:] for term in field.terms if term.language != "en"
+        )
+        self._stems = {said[0]: field for said, field in terms if len(said) == 1 and len(said[0]) >= _COMPOUND_PART}
+        self.claims = lru_cache(CACHED)(self._claims)
+        self._opening = lru_cache(CACHED)(self._label_start)
+
+    def labels(self, run: Run, has_value: bool) -> list[Label]:
+        """`has_value` says that the run holds a value of its own, and so is no label for the next."""
+        text = run.text
+        labels = list(self._before_colons(run)) if ":" in text or not text.isascii() else []
+        if not labels and (run.found or (len(run.said) == 1 and self._compounds(run.said[0]))):
+            labels = self._without_colon(run, has_value)
+        if " : " in text or " / " in text or text[0] == "/":
+            labels += self._by_punctuation(text)
+        return labels
+
+    def _claims(self, label: str, language: str) -> Claims:
+        """The fields that a label names, wholly or in part, or that it speaks against."""
+        said = words(label)
+        found = self._phrases.within(said)
+        exact = self._phrases.exactly(said) or self._phrases.exactly(words(_BRACKETS.sub("", label)))
+        is_slight = len(said) == 1 and len(said[0]) < 4 and said[0].isascii()
+        keyworded = (field for role, field, _ in exact if field and role is Role.KEYWORD)
+        clues = {field: Clue.LEAD_IN if is_slight and field.is_list else Clue.KEYWORD for field in keyworded}
+        clues |= {field: Clue.LABEL for role, field, _ in exact if field and role is Role.TERM}
+        clues = clues or dict.fromkeys(self._named_in_part(said, found), Clue.PART_LABEL)
+        # "Editor" is the publisher in Spanish, and a counter-keyword of it in English.
+        native = {field for role, field, tongue in exact if role in LABELLING and tongue == (language or "en")}
+        against = (field for _, _, (role, field, _) in found if field and role is Role.COUNTER and field not in native)
+        return tuple((clues | dict.fromkeys(against, Clue.COUNTER_KEYWORD)).items())
+
+    def _named_in_part(self, said: Words, found: list[Found[Meaning]]) -> Iterator[Field]:
+        yield from (field for word in said for field in self._compounds(word))
+        for start, end, (role, field, _) in found:
+            is_telling = role is Role.TERM or (role is Role.KEYWORD and len("".join(said[start:end])) > 3)
+            if field and is_telling and field is not self._wording.name_field:
+                yield field
+
+    def _compounds(self, word: str) -> list[Field]:
+        """German, Dutch and others write "main publisher" as one word."""
+        ends = (word[cut:] for cut in range(3, len(word) - _COMPOUND_PART + 1))
+        return [self._stems[end] for end in ends if end in self._stems]
+
+    def _before_colons(self, run: Run) -> Iterator[Label]:
+        text, openings, since = run.text, [], 0
+        for colon in _COLON.finditer(text):
+            start = self._opening(text[since : colon.start()], not openings)
+            if start is not None:
+                openings.append((since + start, *colon.span()))
+                since = colon.end()
+        ends = [*(opening[0] for opening in openings[1:]), len(text)]
+        for (start, stop, value), end in zip(openings, ends, strict=False):
+            label = text[start:stop].strip()
+            yield Label(label, Mark.COLON, self.claims(label, run.locale.language), value, end)
+
+    def _label_start(self, text: str, is_first: bool) -> int | None:
+        """The first label is all that comes before its colon; a later one must be a known phrase."""
+        starts = [word.start() for word in WORD.finditer(text, max(0, len(text) - _LONGEST_LABEL))]
+        said = words(text[starts[0] :]) if starts else ()
+        found = [each for each in self._phrases.within(said) if each.end == len(said) and each.meaning.field]
+        start = starts[found[0].start] if found and len(starts) == len(said) else None
+        fills = is_first and 0 < len(text) <= _LONGEST_LABEL and not _DIGIT.search(text, 0, start or 0)
+        return 0 if fills else start
+
+    def _without_colon(self, run: Run, has_value: bool) -> list[Label]:
+        text, end = run.text, len(run.text)
+        roles = self._wording.whole(words(_BRACKETS.sub("", text)) or run.said if text[-1] in ")）" else run.said)
+        if roles & LABELLING and not has_value:
+            return [Label(text, Mark.WHOLE, self.claims(text, run.locale.language), end, end)]
+        if labels := self._role_after(text) or list(self._lead_ins(run)):
+            return labels
+        claims = () if has_value or len(run.said) > _MOST_LABEL_WORDS else self.claims(text, run.locale.language)
+        return [Label(text, Mark.LOOSE, claims, end, end)] if claims else []
+
+    def _by_punctuation(self, text: str) -> Iterator[Label]:
+        """A library's record: "/ Jane Austen. - London : Penguin, 2003"."""
+        parts = ((_RESPONSIBILITY, ValueType.PERSON, Clue.LEAD_IN), (IMPRINT, ValueType.ORGANIZATION, Clue.IMPRINT))
+        for pattern, kind, clue in parts:
+            if (match := pattern.search(text)) and (fields := self._wording.of_type[kind]):
+                yield Label(match[1], Mark.LEAD_IN, ((fields[0], clue),), *match.span(2))
+
+    def _role_after(self, text: str) -> list[Label]:
+        """A role after a name, as in "Jane Austen (Author)" or "夏目漱石 著"."""
+        match = _ROLE_AFTER.search(text, 1)
+        meanings = self._phrases.exactly(words(match[0])) if match else ()
+        people = [field for role, field, _ in meanings if role in LABELLING and field and field.is_list]
+        return [Label(text, Mark.LEAD_IN, ((field, Clue.KEYWORD),), 0, len(text)) for field in people[:1]]
+
+    def _lead_ins(self, run: Run) -> Iterator[Label]:
+        """As in "by Jane Austen", "ISBN 0141439513", "Published May 2003 by Penguin" or "A novel by" before a link."""
+        if not any(role in LABELLING and self._takes_lead_in(field) for _, _, (role, field, _) in run.found):
+            return
+        run, spans = self._without_date(run)
+        against = {(field, end) for _, end, (role, field, _) in run.found if role is Role.COUNTER}
+        for found in run.found if spans else ():
+            start, end, (role, field, _) = found
+            if field and role in LABELLING and self._takes_lead_in(field) and (field, start) not in against:
+                left, right = spans[start][0], spans[end - 1][1]
+                clue = Clue.LEAD_IN if field.value_type in NAMED else Clue.KEYWORD
+                if clue is Clue.KEYWORD or _leads_to_name(run, found, field, run.text[:left]):
+                    yield Label(run.text[left:right], Mark.LEAD_IN, ((field, clue),), right, len(run.text))
+
+    def _takes_lead_in(self, field: Field | None) -> bool:
+        return field is not None and (field.value_type in (*NAMED, ValueType.ISBN) or bool(field.patterns))
+
+    def _without_date(self, run: Run) -> tuple[Run, list[tuple[int, int]]]:
+        """A date may interrupt the phrase that opens a run."""
+        spans = run.word_spans()
+        opens = any(each.meaning.role is Role.KEYWORD and not each.start for each in run.found)
+        if not (date := self._values.dates.find(run.text, run.locale) if opens else None):
+            return run, spans
+        kept = [at for at, (start, _) in enumerate(spans) if not date.start <= start < date.end]
+        said = tuple(run.said[at] for at in kept)
+        return run._replace(said=said, found=self._phrases.within(said)), [spans[at] for at in kept]
+
+
+def _leads_to_name(run: Run, found: Found[Meaning], field: Field, before: str) -> bool:
+    """Words such as "de" and "by" are everywhere, so they count in the page's language and at the edge of a clause."""
+    start, end, (role, _, language) = found
+    if role is Role.TERM:
+        return "en" != language == run.locale.language and bool(_CLAUSE_END.search(before))
+    is_native = language in ("", "en", run.locale.language or language)
+    is_plain = end - start > 1 or field.value_type is ValueType.PERSON
+    return is_native and is_plain and (end == len(run.said) <= PROSE_WORDS or bool(_CLAUSE_END.search(before)))
