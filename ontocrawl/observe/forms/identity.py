@@ -12,6 +12,8 @@ from ontocrawl.rdf import Term, mint
 from ontocrawl.web import urls
 
 _SERIAL = re.compile(r"(?=[a-fA-F-]*\d)[\da-fA-F-]{8,}|\d{3,}")
+_LONGEST_NAME = 200
+_LONGEST_ACTION = 2000
 _NUMBER = re.compile(r"\d+")
 _PATH_PARAMETER = re.compile(r";[^/]*|/\((?:[A-Z]\([^/()]*\))+\)(?=/)")
 """Where servlets (`;jsessionid=...`) and ASP.NET (`/(S(...))/`) put a session."""
@@ -42,6 +44,8 @@ class FormNamer:
     def _target(self, page: Page, form: Form) -> tuple[str, bool]:
         """What stays the same of the action from page to page, and whether that is all of it."""
         written = form.attr("action").strip()
+        if len(written) > _LONGEST_ACTION:
+            return "", False
         action = urls.resolve(written, page.base) if written[:1] not in ("", "#", "?") else None
         if not action:
             return "" if form.element else "no form", False
@@ -74,4 +78,4 @@ class FormNamer:
 
 
 def _key(control: Control) -> str:
-    return _SERIAL.sub("#", control.name) or control.element.attr("placeholder") or ""
+    return _SERIAL.sub("#", control.name[:_LONGEST_NAME]) or control.element.attr("placeholder") or ""

@@ -152,8 +152,10 @@ class Matcher:
         if self._frames(hit, words):
             return Candidate(hit.concept, hit.by, place, round((hit.end - hit.start) / len(words), 2), True)
         matched = {at for each in hits for at in range(each.start, each.end)}
-        telling = matched | {at for at, each in enumerate(groups) if not each & _FRAMING}
         is_common = self.groups.is_common(words[hit.start : hit.end])
+        # "City, state or country" is as much about a city as "City" is.
+        idle = _FRAMING | {"common"} if is_common and place == OC.InLabel else _FRAMING
+        telling = matched | {at for at, each in enumerate(groups) if not each & idle}
         return Candidate(hit.concept, hit.by, place, round(len(matched) / len(telling), 2), is_common)
 
 
