@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import turbohtml
 from turbohtml import Element
@@ -52,8 +52,10 @@ def menu_options(control: Control) -> list[Option]:
     return [Option(each.attr("label") or " ".join(each.text.split()), _option_value(each)) for each in enabled]
 
 
-def unfilled(form: Form, pairs: list[Pair]) -> list[str]:
+def unfilled(form: Form, pairs: Iterable[Pair], submitter: Control | None) -> list[str]:
     """The names of required controls that are empty, over which a browser would refuse to submit."""
+    if (form.element and _has(form.element, "novalidate")) or (submitter and _has(submitter.element, "formnovalidate")):
+        return []
     filled = {name for name, value in pairs if value}
     required = (each for each in form.fillable if _has(each.element, "required") and not is_disabled(each.element))
     return [each.name for each in required if each.name and each.name not in filled]

@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
-from urllib.parse import quote_plus
+from urllib.parse import parse_qsl, quote_plus
 
 import webencodings
 
@@ -26,14 +26,15 @@ class Submission:
     method: str
     action: str
     pairs: tuple[Pair, ...]
+    """With none, a GET asks for `action` as it is: a link, or a template that has been filled."""
     encoding: str = "utf-8"
     enctype: str = URLENCODED
     referrer: str = ""
 
     def request(self) -> Request:
         if self.method != "POST":
-            address = self.action.partition("?")[0]
-            return Request(f"{address}?{urlencode(self.pairs, self.encoding)}", headers=self._referrer())
+            address, query = self.action.partition("?")[0], urlencode(self.pairs, self.encoding)
+            return Request(f"{address}?{query}" if self.pairs else self.action, headers=self._referrer())
         kind, body = self._body()
         origin = [("Origin", urls.origin(self.referrer))] if self.referrer else []
         return Request(self.action, "POST", (("Content-Type", kind), *origin, *self._referrer()), body)
@@ -88,6 +89,11 @@ def urlencode(pairs: Iterable[Pair], encoding: str = "utf-8") -> str:
     """Unlike Python's own, browsers escape `~` and spare `*`."""
     escaped = ("=".join(quote_plus(encode(text, encoding), safe="*") for text in pair) for pair in pairs)
     return "&".join(escaped).replace("~", "%7E")
+
+
+def urldecode(query: str, encoding: str = "utf-8") -> tuple[Pair, ...]:
+    codec = (webencodings.lookup(encoding) or webencodings.UTF8).codec_info
+    return tuple(parse_qsl(query, keep_blank_values=True, encoding=codec.name))
 
 
 def _encoding(form: Form, page: Page) -> str:

@@ -1,0 +1,106 @@
+"""Asking a store's deep-web entries. Further keywords are fields of `Settings`, such as `delay` and `timeout`."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ontocrawl.api.jobs import _finish, _many, _settings
+from ontocrawl.crawl.progress import Progress
+from ontocrawl.crawl.replay import OntologyChoice
+from ontocrawl.crawl.run import crawl
+from ontocrawl.deepweb import preview
+from ontocrawl.deepweb.entries import read_entries, site_name
+from ontocrawl.deepweb.limits import Limits
+from ontocrawl.deepweb.search import Findings
+from ontocrawl.deepweb.search import search as ask
+from ontocrawl.deepweb.surface import Harvest
+from ontocrawl.deepweb.surface import surface as dig
+from ontocrawl.errors import InputError
+from ontocrawl.graph.access import read_store
+from ontocrawl.graph.layout import Layout
+from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE, Settings
+
+Job = tuple[Path, Limits, Settings, Progress]
+
+
+def search(
+    terms: str | Iterable[str],
+    *,
+    store: str | Path | None = None,
+    demo: bool = False,
+    sites: str | Iterable[str] = (),
+    allow_post: bool = False,
+    max_pages: int = Limits.max_pages,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Findings:
+    """Put terms such as `author=Austen` to every entry that can answer them, and store the result pages."""
+    limits = Limits(sites=tuple(_many(sites)), allow_post=allow_post, max_pages=max_pages)
+    with _job(store, demo, limits, settings, progress or Progress()) as job:
+        return _finish(ask(_many(terms), *job), job[-1])
+
+
+def surface(
+    *,
+    store: str | Path | None = None,
+    demo: bool = False,
+    sites: str | Iterable[str] = (),
+    allow_post: bool = False,
+    budget: int = Limits.budget,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> list[Harvest]:
+    """Harvest what no link reaches, with at most `budget` requests to each site."""
+    limits = Limits(sites=tuple(_many(sites)), allow_post=allow_post, budget=budget)
+    with _job(store, demo, limits, settings, progress or Progress()) as job:
+        return _finish(dig(*job), job[-1])
+
+
+def dry_run(terms: Iterable[str] | None, store: Path | None, demo: bool, limits: Limits) -> list[preview.Planned]:
+    """The requests that `search` would make for these terms, or with None, the first that `surface` would."""
+    with _job(store, demo, limits, {}, Progress()) as (folder, within, *_):
+        return (
+            preview.preview_surface(folder, within) if terms is None else preview.preview_search(terms, folder, within)
+        )
+
+
+@contextmanager
+def _job(
+    store: str | Path | None, demo: bool, limits: Limits, given: dict[str, Any], progress: Progress
+) -> Iterator[Job]:
+    """The demo's sites run only during a call, so they are started whenever the store is the demo's."""
+    folder = Path(store or (DEMO_STORE if demo else DEFAULT_STORE))
+    if not (demo or store or folder.exists()) and _is_demo(DEMO_STORE):
+        raise InputError(f"There is no store at {folder}. To ask the demo's sites, add --demo.")
+    if not (demo or _is_demo(folder)):
+        yield folder, limits, _settings(given), progress
+        return
+    from ontocrawl.demo import demo_sites
+
+    settings = _settings(given | {"delay": given.get("delay") or 0, "demo": True})
+    with demo_sites() as homes:
+        # If another program holds a port, the store's entry at that port is not the demo's any more.
+        running = [site_name(home) for home in homes]
+        if not _has_entries(folder, running):
+            progress.notify(f"Crawling the demo's sites into {folder} first.")
+            _finish(crawl(homes, folder, OntologyChoice(), settings, Progress()), progress)
+        if strangers := [site for site in limits.sites if site_name(site) not in running]:
+            raise InputError(f"{strangers[0]} is not one of the demo's sites, which are {', '.join(running)}.")
+        yield folder, replace(limits, sites=limits.sites or tuple(running)), settings, progress
+
+
+def _is_demo(folder: Path) -> bool:
+    if not Layout(folder).exists():
+        return False
+    with read_store(folder) as reader:
+        commands = {row["command"] for row in reader.graph.select("crawl/commands")}
+    return "demo" in commands and commands.isdisjoint({"run", "ingest"})
+
+
+def _has_entries(folder: Path, sites: list[str]) -> bool:
+    if not _is_demo(folder):
+        return False
+    with read_store(folder) as reader:
+        return bool(read_entries(reader.graph, sites))

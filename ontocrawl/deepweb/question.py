@@ -1,0 +1,169 @@
+"""A question in the ontology's terms, such as `author=Tolkien price=..20`, and whether a record answers it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from difflib import get_close_matches
+
+from ontocrawl.errors import InputError
+from ontocrawl.graph.graph import Row
+from ontocrawl.observe.forms.words import unaccented
+from ontocrawl.observe.records.values import isbn_13
+from ontocrawl.ontology.domain import Concept, Domain, Kind
+from ontocrawl.ontology.shape import Field, ValueType, compile_shapes
+from ontocrawl.ontology.spelling import words
+from ontocrawl.rdf import printable
+
+LONGEST_TERM = 500
+NUMERIC = frozenset({ValueType.MONEY, ValueType.INTEGER, ValueType.NUMBER})
+NAMING = frozenset({ValueType.NAME, ValueType.TEXT, ValueType.PERSON, ValueType.ORGANIZATION})
+"""The types whose values are words."""
+
+_TERM = re.compile(r"([^=<>]*?)\s*(<=|>=|=|<|>)\s*(.*)", re.DOTALL)
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII)
+_DATE = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Term:
+    concept: str = ""
+    """Empty for bare keywords."""
+    name: str = ""
+    column: str = ""
+    """The key of a record's row that holds the concept's value, if records have one."""
+    kind: ValueType = ValueType.TEXT
+    text: str = ""
+    """The one value asked for. Empty for a range."""
+    low: str = ""
+    high: str = ""
+    """The ends of a range, both included. One number or date is both."""
+
+    @property
+    def is_words(self) -> bool:
+        """Whether it makes sense in a keyword box."""
+        return not (self.low or self.high)
+
+    def admits(self, record: Row, *, sent: bool) -> bool:
+        """A site that was sent the term is believed unless its record contradicts it. Otherwise it must bear it out."""
+        values = values_of(record, self.column)
+        if not values:
+            return sent
+        if not self.is_words:
+            return any(map(self.spans, values))
+        if self.kind is ValueType.ISBN:
+            return any((isbn_13(self.text) or self.text) in value for value in values)
+        # Sites spell out initials and stem words, so one word is enough to show that they understood.
+        text, asked = " ".join(plain_words(" ".join(values))), plain_words(self.text)
+        telling = [word for word in asked if len(word) > 2] or asked
+        return any(word[:5] in text for word in telling) if sent else all(word in text for word in asked)
+
+    def spans(self, value: str) -> bool:
+        if self.kind is ValueType.DATE:
+            return self.low[: len(value)] <= value and value[: len(self.high)] <= self.high
+        return Decimal(self.low or "-inf") <= Decimal(value) <= Decimal(self.high or "inf")
+
+
+Question = tuple[Term, ...]
+
+
+def values_of(record: Row, key: str) -> list[str]:
+    held = record.get(key)
+    return [str(each) for each in (held if isinstance(held, list) else [held]) if each is not None]
+
+
+def plain_words(text: str) -> list[str]:
+    """Without case, accents and punctuation."""
+    return [unaccented(word.decode()) for word in words(text)]
+
+
+def record_fields(domain: Domain) -> dict[str, Field]:
+    return {field.iri: field for shape in compile_shapes(domain) for field in shape.fields}
+
+
+def parse_question(arguments: Iterable[str], domain: Domain) -> Question:
+    """`NAME=VALUE`, `NAME=LOW..HIGH`, `NAME<=HIGH`, `NAME>=LOW`, or bare keywords."""
+    fields, terms = record_fields(domain), dict[str, Term]()
+    for argument in arguments:
+        if len(argument) > LONGEST_TERM:
+            raise InputError(f"A term may have {LONGEST_TERM} characters, and one has {len(argument):,}.")
+        term = _parse_term(" ".join(printable(argument).split()), domain, fields)
+        terms[term.concept] = _joined(terms[term.concept], term) if term.concept in terms else term
+    if not terms:
+        raise InputError("Say what to search for, as in author=Austen.")
+    for term in terms.values():
+        if term.low and term.high and not term.spans(term.low):
+            raise InputError(f"The range of {term.name} starts at {term.low}, which is past its end, {term.high}.")
+    return tuple(terms.values())
+
+
+def _parse_term(argument: str, domain: Domain, fields: Mapping[str, Field]) -> Term:
+    parts = _TERM.fullmatch(argument)
+    name, operator, value = parts.groups() if parts else ("", "", argument)
+    if not plain_words(value):
+        raise InputError(f"{argument!r} has nothing to search for. Write NAME=VALUE, as in author=Austen.")
+    if not operator:
+        return Term(text=value)
+    if operator in "<>":
+        raise InputError(f"Search forms include the ends of a range. Write {name}{operator}={value}.")
+    concept = _concept(name, domain)
+    field = fields.get(concept.iri)
+    value = {"=": value, "<=": f"..{value}", ">=": f"{value}.."}[operator]
+    kind = field.value_type if field else _kind_of(value)
+    term = Term(concept=concept.iri, name=concept.name, column=field.key if field else "", kind=kind)
+    if kind in NUMERIC or kind is ValueType.DATE:
+        return _ordered(term, value)
+    if operator != "=":
+        raise InputError(f"{concept.name} is neither a number nor a date, so it has no range. Use {name}=VALUE.")
+    return replace(term, text=re.sub(r"[\s-]", "", value) if kind is ValueType.ISBN else value)
+
+
+def _ends(value: str) -> tuple[str, str]:
+    low, dots, high = value.replace(" ", "").partition("..")
+    return low, high if dots else low
+
+
+def _kind_of(value: str) -> ValueType:
+    """For a concept that records do not hold, the value itself must tell."""
+    ends = [end for end in _ends(value) if end]
+    if all(map(_NUMBER.fullmatch, ends)):
+        return ValueType.NUMBER
+    return ValueType.DATE if all(map(_DATE.fullmatch, ends)) else ValueType.TEXT
+
+
+def _ordered(term: Term, value: str) -> Term:
+    low, high = _ends(value)
+    form, wanted = (
+        (_DATE, "a date such as 1851 or 1851-10-18") if term.kind is ValueType.DATE else (_NUMBER, "a number")
+    )
+    if not all(form.fullmatch(end) for end in (low, high) if end):
+        raise InputError(f"{term.name} takes {wanted}, or a range LOW..HIGH with either end optional, not {value!r}.")
+    return replace(term, text=low if low == high else "", low=low, high=high)
+
+
+def _joined(first: Term, second: Term) -> Term:
+    if first.is_words and second.is_words:
+        return replace(first, text=f"{first.text} {second.text}")
+    if first.is_words or second.is_words or (first.low and second.low) or (first.high and second.high):
+        raise InputError(f"{first.name} is given twice. Give one value, or one range as LOW..HIGH.")
+    return replace(first, low=first.low or second.low, high=first.high or second.high)
+
+
+def _concept(name: str, domain: Domain) -> Concept:
+    """By its name, else by a label or synonym, else by a keyword. Properties come before classes."""
+    prefix, colon, local = name.partition(":")
+    if colon and (concept := domain.concepts.get(domain.prefixes.get(prefix, f"{prefix}:") + local)):
+        return concept
+    concepts = sorted(domain.concepts.values(), key=lambda concept: concept.kind is not Kind.PROPERTY)
+    spellings = [
+        *((concept.name, concept) for concept in concepts),
+        *((phrase.text, concept) for concept in concepts for phrase in concept.terms),
+        *((phrase.text, concept) for concept in concepts for phrase in concept.keywords),
+    ]
+    wanted = "".join(plain_words(name))
+    if found := next((concept for text, concept in spellings if "".join(plain_words(text)) == wanted), None):
+        return found
+    properties = sorted(concept.name for concept in concepts if concept.kind is Kind.PROPERTY)
+    close = get_close_matches(name, properties, 1)
+    advice = f"Did you mean {close[0]}?" if close else f"Its properties are: {', '.join(properties[:30]) or 'none'}."
+    raise InputError(f"The ontology has nothing called {name!r}. {advice}")

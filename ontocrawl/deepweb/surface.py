@@ -1,0 +1,200 @@
+"""`surface`: harvest the records that no link reaches, by asking each site's entries one query after another."""
+
+import asyncio
+from collections import Counter, deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pyoxigraph import NamedNode
+
+from ontocrawl.crawl.progress import INTERRUPTED, Progress
+from ontocrawl.crawl.replay import OntologyChoice, open_store
+from ontocrawl.deepweb.calls import Caller, Results, Session, open_session, records_on
+from ontocrawl.deepweb.entries import Entry, by_site, chosen_entries
+from ontocrawl.deepweb.filling import Filler
+from ontocrawl.deepweb.limits import Limits
+from ontocrawl.deepweb.probes import Choices, Probe, Standing
+from ontocrawl.deepweb.prospector import Choice, Prospector
+from ontocrawl.deepweb.question import record_fields
+from ontocrawl.deepweb.refusal import REQUIRED, RefusalError
+from ontocrawl.deepweb.sheet import Sheet
+from ontocrawl.deepweb.submission import urldecode
+from ontocrawl.graph.graph import Graph
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.spelling import words
+from ontocrawl.ontology.tuning import number, texts
+from ontocrawl.rdf import OC
+from ontocrawl.settings import Settings
+
+MOST_ENTRIES = 3
+"""How many of a site's entries are used: those with the most fields."""
+_MOST_FAILURES = 3
+_NO_HITS = (400, 404, 422)
+"""How sites answer a query that they find too short, or that finds nothing."""
+_PAGE_WORDS = 15
+
+
+@dataclass(frozen=True, kw_only=True)
+class Harvest:
+    """What one site gave."""
+
+    site: str
+    requests: int = 0
+    queries: int = 0
+    new: int = 0
+    known: int = 0
+    """Distinct records of the site in the store, the new ones included."""
+    stopped: str
+    """Why it stopped, in words."""
+    reason: str = ""
+    """Set if the site could not be asked, or stopped answering."""
+
+
+async def surface(folder: Path, limits: Limits, settings: Settings, progress: Progress) -> list[Harvest]:
+    """Each site within the budget. A later call goes on with the queries that have not been asked."""
+    async with open_store(folder, OntologyChoice(), settings, progress, create=False) as store:
+        sites = by_site(richest_first(chosen_entries(store.graph, limits.sites)))
+        async with open_session(store, "surface", settings, progress, allow_post=limits.allow_post) as session:
+            progress.activity = "Surfacing"
+            diggers = (_Digger(session, entries, limits.budget) for entries in sites.values())
+            harvests = await asyncio.gather(*(digger.dig() for digger in diggers))
+        progress.dropped.update(harvest.reason for harvest in harvests if harvest.reason)
+        session.run.finish(INTERRUPTED if progress.stop_requested else "every site was tried", progress)
+        return sorted(harvests, key=lambda harvest: harvest.site)
+
+
+def richest_first(entries: Sequence[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (-len({each.name for each in entry.parameters}), not entry.pages))
+
+
+@dataclass
+class Prospects:
+    prospector: Prospector
+    unread: list[tuple[Probe, str, int]] = field(default_factory=list)
+    """Queries that were cut short: each with its next page, and how many came before that."""
+
+
+def prospects(graph: Graph, domain: Domain, sheets: Sequence[Sheet]) -> Prospects:
+    """Where a site stands: the records that the store has from it, and what it has been asked."""
+    prospector = Prospector(sheets, record_fields(domain).values(), Filler(domain), _starters(domain, sheets[0]))
+    pages = [row["page"] for row in graph.select("deepweb/record-pages", site=NamedNode(sheets[0].entry.site))]
+    prospector.see(records_on(graph, domain, sorted(pages)))
+    hits, read, unread = Counter[Probe](), Counter[Probe](), dict[Probe, str]()
+    for sheet in sheets:
+        for row in graph.select("deepweb/asked", entry=NamedNode(sheet.entry.iri)):
+            probe = Probe(sheet.entry.iri).adding(dict(urldecode(row["values"])))
+            if not unread.get(probe):
+                hits[probe] = read[probe] = 0
+            hits[probe] += row["hits"]
+            read[probe] += row["pages"]
+            unread[probe] = row["unread"]
+            prospector.strike(probe)
+    for probe, count in hits.most_common():
+        prospector.finish(probe, 0 if unread[probe] else count)
+    return Prospects(prospector, [(probe, url, read[probe]) for probe, url in unread.items() if url])
+
+
+def _starters(domain: Domain, sheet: Sheet) -> list[str]:
+    """Common words, and those of the form's own page, which are in the site's language."""
+    text = sheet.page.document.to_text() if sheet.page else ""
+    own = Counter(word.decode() for word in words(text) if len(word) > 2).most_common(_PAGE_WORDS)
+    return [*" ".join(texts(domain, OC.firstProbes)).split(), *(word for word, _ in own)]
+
+
+class _Digger:
+    def __init__(self, session: Session, entries: Sequence[Entry], budget: int) -> None:
+        self._session, self._budget = session, budget
+        self._site = entries[0].site_name
+        self._callers = {entry.iri: Caller(session, entry) for entry in entries}
+        self._recent: deque[int] = deque(maxlen=max(1, int(number(session.store.domain, OC.dryRequests))))
+        self._dry_share = number(session.store.domain, OC.dryShare)
+        self._queries = self._new = self._known = 0
+        self._current = ""
+
+    async def dig(self) -> Harvest:
+        try:
+            stopped, reason = await self._work(await self._sheets()), ""
+        except RefusalError as refusal:
+            stopped, reason = str(refusal), refusal.reason
+        counts = {"requests": self._requests, "queries": self._queries, "new": self._new, "known": self._known}
+        return Harvest(site=self._site, stopped=stopped, reason=reason, **counts)
+
+    @property
+    def _requests(self) -> int:
+        return sum(caller.requests for caller in self._callers.values())
+
+    async def _sheets(self) -> list[Sheet]:
+        sheets, refusals = list[Sheet](), list[RefusalError]()
+        for caller in self._callers.values():
+            if len(sheets) < MOST_ENTRIES and self._requests < self._budget:
+                try:
+                    sheets.append(await caller.sheet())
+                except RefusalError as refusal:
+                    refusals.append(refusal)
+        if not sheets:
+            raise refusals[0]
+        return sheets
+
+    async def _work(self, sheets: list[Sheet]) -> str:
+        """An entry that fails for good is dropped, and the site's others go on."""
+        while True:
+            try:
+                return await self._probe(prospects(self._session.store.graph, self._session.store.domain, sheets))
+            except RefusalError:
+                sheets = [sheet for sheet in sheets if sheet.entry.iri != self._current]
+                if not sheets:
+                    raise
+                await self._session.pipeline.settle()
+
+    async def _probe(self, prospects: Prospects) -> str:
+        prospector, failures, unfit = prospects.prospector, 0, None
+        self._known = len(prospector.known)
+        while not (stopped := self._stopped()):
+            resumed = prospects.unread.pop() if prospects.unread else None
+            choice = Choice(resumed[0], Choices(), Standing()) if resumed else prospector.choose()
+            if not choice:
+                if unfit and not self._queries:
+                    raise unfit
+                return "every query was tried"
+            try:
+                await self._ask(prospector, choice, resumed[1:] if resumed else None)
+                failures = 0
+            except RefusalError as refusal:
+                if refusal.reason == REQUIRED:
+                    unfit = refusal
+                elif (failures := failures + 1) == _MOST_FAILURES or not refusal.may_pass:
+                    raise
+        return stopped
+
+    async def _ask(self, prospector: Prospector, choice: Choice, start: tuple[str, int] | None) -> None:
+        self._current = choice.probe.entry
+        results = await self._callers[self._current].ask(dict(choice.probe.values))
+        if start:
+            results.skip_to(*start)
+        if self._stopped():  # Fetching the form again took the last of the budget.
+            return
+        self._queries += 1
+        while results.following and not self._stopped():
+            await self._read(prospector, choice, results)
+        # A query whose pages only repeat what is known is not worth going on with.
+        results.close(resumable=not self._is_dry())
+        if not results.following:
+            prospector.finish(choice.probe, len(results.records))
+
+    async def _read(self, prospector: Prospector, choice: Choice, results: Results) -> None:
+        records = await results.read(no_hits=_NO_HITS)
+        new = prospector.report(choice, records, more=bool(results.following))
+        self._new, self._known = self._new + new, len(prospector.known)
+        if self._known:
+            self._recent.append(new)
+
+    def _is_dry(self) -> bool:
+        return len(self._recent) == self._recent.maxlen and sum(self._recent) <= self._dry_share * self._known
+
+    def _stopped(self) -> str:
+        if self._session.progress.stop_requested:
+            return INTERRUPTED
+        if self._requests >= self._budget:
+            return "the budget is spent"
+        return "new records dried up" if self._is_dry() else ""
