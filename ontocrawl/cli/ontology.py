@@ -80,12 +80,14 @@ def check(
 @commands.command()
 def validate(store: StoreOption = DEFAULT_STORE, everything: _All = False) -> None:
     """Check the graph against the SHACL in shapes/. Exits with 1 if it does not conform."""
+    from rich.console import Console
+
     from ontocrawl.graph.access import read_store
     from ontocrawl.graph.checks import check_graph
 
-    with read_store(store) as reader:
-        findings = check_graph(reader.graph, reader.domain)
-        totals = print_findings(findings, reader.domain.prefixes, everything=everything)
+    with read_store(store) as reader, Console(stderr=True).status("Validating"):
+        findings = list(check_graph(reader.graph, reader.domain))
+    totals = print_findings(findings, reader.domain.prefixes, everything=everything)
     if totals[Severity.ERROR]:
         print(f"\nThe graph does not conform: {tally(totals)}.")
         raise typer.Exit(1)
