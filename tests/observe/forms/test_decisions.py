@@ -26,7 +26,8 @@ ONE_BOX = "<form action=/find><input name=q><button>Search</button></form>"
 
 
 def search_form(*labels, button="Search"):
-    return f"<form action=/find>{''.join(f'<p>{label} <input name=f{n}>' for n, label in enumerate(labels))}<button>{button}</button></form>"
+    fields = "".join(f"<p>{label} <input name=f{number}>" for number, label in enumerate(labels))
+    return f"<form action=/find>{fields}<button>{button}</button></form>"
 
 
 def extending_books(tmp_path, statements):
@@ -101,7 +102,12 @@ def test_strict_mode_applies_the_papers_rules(tmp_path):
 
 @pytest.mark.parametrize(
     "denial",
-    ["<{form}> a oc:NotAnEntry .", "<{form}> a [ owl:complementOf oc:DeepWebEntry ] .", "<{page}> a oc:NotAnEntry ."],
+    [
+        "<{form}> a oc:NotAnEntry .",
+        "<{form}> a [ owl:complementOf oc:DeepWebEntry ] .",
+        "<{page}> a oc:NotAnEntry .",
+        "<{form}> oc:kind 'other' .",
+    ],
 )
 def test_the_user_can_deny_an_entry(tmp_path, denial):
     (before,) = forms(html := search_form("Author", "ISBN"))

@@ -16,6 +16,10 @@ def test_a_form_between_table_and_row_keeps_its_controls():
     assert owned(html) == [("f", ["a", "b"]), ("", ["c"])]
 
 
+def test_a_misnested_form_keeps_its_nameless_button():
+    assert owned("<table><form id=f><tr><td><input name=a><button></button></form></table>") == [("f", ["a", ""])]
+
+
 def test_a_form_that_its_parent_closes_owns_controls_up_to_its_end_tag():
     assert owned("<div><form id=f><input name=a></div><p><input name=b></form>") == [("f", ["a", "b"])]
 

@@ -61,7 +61,9 @@ def test_the_action_is_given_only_if_it_is_the_same_on_every_page(identify):
 
 
 def test_tokens_stay_out_of_the_graph():
-    hidden = "<input type=hidden name=csrf value={0}><input type=hidden name=t value=9f{0}><input type=hidden name=in value=books>"
+    hidden = "".join(
+        f"<input type=hidden {each}>" for each in ("name=csrf value={0}", "name=t value=9f{0}", "name=in value=books")
+    )
     tokens = {"http://shop.test/a": "alpha", "http://shop.test/b": "omega"}
     graph = decide({url: f"<form action=/find>{hidden.format(token)}{BOX}" for url, token in tokens.items()})
     assert not [quad for quad in graph.store if "alpha" in str(quad) or "omega" in str(quad)]

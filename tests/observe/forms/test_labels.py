@@ -28,7 +28,10 @@ CASES = {
     "block below": ("<div><input><p>Title</p></div><div><input><p>Author</p></div>", ["Title", "Author"]),
     "definition list": ("<dl><dt>Title<dd><input><dt>Author<dd><input></dl>", ["Title", "Author"]),
     "right of a checkbox": ("<input type=checkbox name=a> Signed<br>Title<br><input>", ["Signed", "Title"]),
-    "link in a sentence": ("<input type=checkbox> I accept the <a href=t>terms</a> of sale", ["I accept the terms of sale"]),
+    "link in a sentence": (
+        "<input type=checkbox> I accept the <a href=t>terms</a> of sale",
+        ["I accept the terms of sale"],
+    ),
     "left of a checkbox": ("<table><tr><td>Signed<td><input type=checkbox name=a></table>", ["Signed"]),
     "legend": (
         "<fieldset><legend>Binding</legend><input type=radio name=a> Cloth <input type=radio name=a> Paper</fieldset>",

@@ -105,7 +105,9 @@ RADIOS = "<input type=radio name=by{0} value=t> Title <input type=radio name=by{
 )
 def test_search_by_selectors(row):
     graph = decide(f"<form><p>{row.format(1)}<p>{row.format(2)}<p>Sort by {MENU.format(3)}{SEARCH}")
-    query = f"SELECT ?name ?box ?concept ?value {{ {MATCHES} ; oc:optionValue ?value . ?field oc:selectsFor/oc:controlName ?box }}"
+    query = f"""SELECT ?name ?box ?concept ?value {{
+        {MATCHES} ; oc:optionValue ?value . ?field oc:selectsFor/oc:controlName ?box
+    }}"""
     assert select(graph, query) == [
         (f"by{number}", f"q{number}", concept, concept[0]) for number in (1, 2) for concept in ("author", "title")
     ]
@@ -114,7 +116,8 @@ def test_search_by_selectors(row):
 def test_an_ontology_with_nothing_but_names(tmp_path):
     (tmp_path / "wine.ttl").write_text("""
         @prefix : <http://example.org/wine#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
-        :Wine a owl:Class . :GrapeVariety a owl:Class . :vintage a owl:DatatypeProperty . :price a owl:DatatypeProperty .
+        :Wine a owl:Class . :GrapeVariety a owl:Class . :vintage a owl:DatatypeProperty .
+        :price a owl:DatatypeProperty .
     """)
     wine, shop = (
         forms(f"<form>{labels[0]} <input> {labels[1]} <input>{SEARCH}", str(tmp_path / "wine.ttl"))[0]
