@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
 
 import turbohtml.detect  # noqa: F401  It registers the `whatwg-*` codecs, which decode as the parser does.
 from turbohtml import Element, Namespace, Node, TokenType, tokenize
@@ -14,7 +13,6 @@ from ontocrawl.observe.page import Page
 Position = tuple[int, int]
 
 _TAGS = ("form", "input", "select", "textarea", "button", "template")
-_ANY_BUTTON = "button, input[type=submit i], input[type=image i]"
 _REACH = 4
 """How many elements up a control in no form looks for its button and its fellows."""
 _LANDMARKS = frozenset({"html", "body", "main", "header", "footer", "nav", "aside", "article"})
@@ -48,35 +46,37 @@ def _owners(page: Page, forms: list[Element], controls: list[Control]) -> list[E
     """
     if not forms:
         return [None] * len(controls)
-    started = sorted(forms, key=_position)
-    starts = [_position(form) for form in started]
     by_id = {form.attr("id"): form for form in reversed(forms) if form.attr("id")}
-    owners: list[Element | None] = []
-    doubtful: dict[int, Element] = {}
-    has_button = cache(lambda form: form.select_one(_ANY_BUTTON) is not None)
-    for number, control in enumerate(controls):
-        named = control.element.attr("form")
-        owners.append(control.element.closest("form") if named is None else by_id.get(named))
-        before = bisect_left(starts, _position(control.element))
-        if (
-            named is None
-            and before
-            and started[before - 1] != owners[-1]
-            and _matters(control, has_button(started[before - 1]))
-        ):
-            doubtful[number] = started[before - 1]
-    if doubtful:
-        ends = _end_tags(page, sorted({_position(form) for form in doubtful.values()}))
-        for number, form in doubtful.items():
+    named = [control.element.attr("form") for control in controls]
+    owners = [
+        control.element.closest("form") if name is None else by_id.get(name)
+        for control, name in zip(controls, named, strict=True)
+    ]
+    if strays := {number: form for number, form in _strays(forms, controls, owners) if named[number] is None}:
+        ends = _end_tags(page, sorted({_position(form) for form in strays.values()}))
+        for number, form in strays.items():
             end = ends.get(_position(form))
             if end is None or _position(controls[number].element) < end:
                 owners[number] = form
     return owners
 
 
-def _matters(control: Control, form_has_button: bool) -> bool:
-    """Pages are full of nameless buttons, which submit nothing. One counts only to a form that has no button yet."""
-    return bool(control.name) or control.fillable or (control.type != "hidden" and not form_has_button)
+def _strays(
+    forms: list[Element], controls: list[Control], owners: list[Element | None]
+) -> Iterator[tuple[int, Element]]:
+    """The number of each control that lies outside the last form started before it, with that form.
+
+    Pages are full of nameless buttons, which submit nothing. One counts only if that form has no button yet.
+    """
+    started = sorted(forms, key=_position)
+    starts = [_position(form) for form in started]
+    with_button = {owner for control, owner in zip(controls, owners, strict=True) if control.type in BUTTONS}
+    for number, control in enumerate(controls):
+        before = bisect_left(starts, _position(control.element))
+        if before and (form := started[before - 1]) != owners[number]:
+            is_wanted_button = control.type in BUTTONS and form not in with_button
+            if control.name or control.fillable or is_wanted_button:
+                yield number, form
 
 
 def _position(element: Element) -> Position:
