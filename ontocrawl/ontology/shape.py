@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import chain
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Store
 
@@ -234,10 +235,9 @@ class _Ontology:
             ]:
                 owned[owner].add(iri)
         for owner in self.classes:
-            for restriction in self.blanks(owner, RDFS + "subClassOf"):
-                owned[owner].update(data.intersection(self.texts(restriction, OWL + "onProperty")))
-            if not self.concepts[owner].parents:
-                owned[owner].update(iri for above in self.above(owner) - {owner} for iri in owned.get(above, ()))
+            for source in [owner] if self.concepts[owner].parents else sorted(self.above(owner)):
+                restricted = (self.texts(each, OWL + "onProperty") for each in self.blanks(source, RDFS + "subClassOf"))
+                owned[owner] |= owned[source] | data.intersection(chain.from_iterable(restricted))
         return {owner: iris for owner, iris in owned.items() if iris and owner in self.concepts}
 
     def _has_plain_values(self, iri: str) -> bool:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from ontocrawl.observe.records.clues import Clue, Sighting
-from ontocrawl.observe.records.layout import LINE, ancestors
+from ontocrawl.observe.records.clues import STATED, Clue, Sighting
+from ontocrawl.observe.records.layout import LINE, Layout, ancestors
 from ontocrawl.observe.records.scan import Scan
 from ontocrawl.observe.records.values import Parsed
 from ontocrawl.ontology.shape import ValueType
@@ -27,16 +27,9 @@ def sight_forms(scan: Scan) -> None:
 def _sight_cut_amounts(scan: Scan) -> set[int]:
     """Such as `$`, `12` and a raised `99`. Returns the runs that they use up."""
     used: set[int] = set()
-    layout, fields = scan.layout, scan.wording.of_type[ValueType.MONEY]
+    fields = scan.wording.of_type[ValueType.MONEY]
     for start, end in _fragments(scan) if fields else ():
-        text = layout.texts[start]
-        for at in range(start + 1, end):
-            cents = (
-                _CENTS.match(layout.texts[at]) and _WHOLE.search(text) and layout.parents[at] != layout.parents[at - 1]
-            )
-            text += (
-                "," if cents else " " if text[-1].isdigit() and layout.texts[at][0].isdigit() else ""
-            ) + layout.texts[at]
+        text = _mended(scan.layout, start, end)
         for amount in scan.kit.values.money.find(text):
             used.update(range(start, end))
             raw, clues = text[amount.start : amount.end], (Clue.CURRENCY_SIGN, Clue.ALONE)
@@ -46,14 +39,9 @@ def _sight_cut_amounts(scan: Scan) -> set[int]:
 
 
 def _fragments(scan: Scan) -> Iterator[tuple[int, int]]:
-    layout = scan.layout
     start = end = 0
     for at in [*(at for at, reading in scan.readings.items() if reading.is_fragment), -1]:
-        together = at == end and start < end < start + _MOST_FRAGMENTS
-        if together and layout.gaps[at] >= LINE:
-            first, last = layout.span(layout.holder(start, at + 1))
-            together = last - first <= _MOST_FRAGMENTS - 2 and not any(scan.readings[n].spots for n in (start, at))
-        if together:
+        if at == end and start < end < start + _MOST_FRAGMENTS and _belongs(scan, start, at):
             end += 1
             continue
         if end - start > 1:
@@ -61,30 +49,51 @@ def _fragments(scan: Scan) -> Iterator[tuple[int, int]]:
         start, end = at, at + 1
 
 
+def _belongs(scan: Scan, start: int, at: int) -> bool:
+    """Fragments on separate lines are one amount only if they have an element to themselves."""
+    if scan.layout.gaps[at] < LINE:
+        return True
+    first, last = scan.layout.span(scan.layout.holder(start, at + 1))
+    return last - first <= _MOST_FRAGMENTS - 2 and not (scan.readings[start].spots or scan.readings[at].spots)
+
+
+def _mended(layout: Layout, start: int, end: int) -> str:
+    text = layout.texts[start]
+    for at in range(start + 1, end):
+        part = layout.texts[at]
+        if _CENTS.match(part) and _WHOLE.search(text) and layout.parents[at] != layout.parents[at - 1]:
+            text += ","
+        elif text[-1].isdigit() and part[0].isdigit():
+            text += " "
+        text += part
+    return text
+
+
 def compare_amounts(scan: Scan) -> None:
     for field in scan.wording.of_type[ValueType.MONEY]:
         amounts = sorted((each for each in scan.sightings if each.field is field), key=lambda each: each.start)
         for amount in amounts:
             _note_style(scan, amount)
-        doubts = scan.doubts
-        for pair in pairwise([each for each in amounts if doubts.isdisjoint(each.clues)]):
-            left, right = pair
-            if right.start - left.end < _BESIDE and left.values != right.values and left.currency == right.currency:
-                first, last = scan.layout.span(scan.layout.holder(left.start, max(left.end, right.end)))
-                if (last - first <= 2 * _BESIDE or right.start == left.end) and not _in_separate_offers(
-                    scan, left, right
-                ):
-                    max(pair, key=lambda each: each.values).clues.add(Clue.DEARER)
+        for pair in pairwise([each for each in amounts if scan.doubts.isdisjoint(each.clues)]):
+            cheaper, dearer = sorted(pair, key=lambda each: each.values)
+            if _are_rivals(scan.layout, *pair) and (Clue.LABEL not in dearer.clues or _is_stated(scan, cheaper)):
+                dearer.clues.add(Clue.DEARER)
 
 
-def _in_separate_offers(scan: Scan, left: Sighting, right: Sighting) -> bool:
-    """Two amounts that are set alike belong to two things; an old price is set apart from the new."""
-    if not left.element or not right.element or left.element == right.element:
+def _is_stated(scan: Scan, amount: Sighting) -> bool:
+    return not STATED.isdisjoint(amount.clues) or scan.layout.gaps[amount.start] < LINE
+
+
+def _are_rivals(layout: Layout, left: Sighting, right: Sighting) -> bool:
+    """An old price stands beside the new and is set apart from it. Two that are set alike belong to two things."""
+    if right.start - left.end >= _BESIDE or left.values == right.values or left.currency != right.currency:
         return False
-    looks = [
-        [(each.tag, each.attr("class")) for each in islice(ancestors(at), 2)] for at in (left.element, right.element)
-    ]
-    return looks[0] == looks[1]
+    first, last = layout.span(layout.holder(left.start, max(left.end, right.end)))
+    parents = [layout.parents[each.start] for each in (left, right)]
+    looks = [[(each.tag, each.attr("class")) for each in islice(ancestors(parent), 2)] for parent in parents]
+    return (last - first <= 2 * _BESIDE or right.start == left.end) and (
+        parents[0] == parents[1] or looks[0] != looks[1]
+    )
 
 
 def _note_style(scan: Scan, amount: Sighting) -> None:
@@ -96,9 +105,7 @@ def _note_style(scan: Scan, amount: Sighting) -> None:
             break
         if scan.has_word(element, "selected"):
             amount.clues.add(Clue.SELECTED)
-        by_class = (
-            scan.has_word(element, "struck")
-            and len({each.values for each in scan.within(amount.field, start, end)}) == 1
-        )
-        if by_class or element.tag in _STRIKING_TAGS or "line-through" in (element.attr("style") or ""):
+        # An element that is called "was-now" holds both prices.
+        is_called_old = scan.has_word(element, "struck") and scan.agrees(amount.field, start, end)
+        if is_called_old or element.tag in _STRIKING_TAGS or "line-through" in (element.attr("style") or ""):
             amount.clues.add(Clue.STRUCK_OUT)

@@ -88,8 +88,7 @@ def sight_class_names(scan: Scan) -> None:
             if scan.within(field, start, end) or (len(hint.fields) == 1 and _may_be_value(scan, field, start, end)):
                 scan.claim(field, Clue.CLASS_NAME, start, end)
         for field in hint.against:
-            sightings = scan.within(field, start, end)
-            for sighting in sightings if len({each.values for each in sightings}) == 1 else ():
+            for sighting in scan.within(field, start, end) if scan.agrees(field, start, end) else ():
                 sighting.clues.add(Clue.COUNTER_KEYWORD)
 
 

@@ -209,6 +209,8 @@ class BlockFinder:
             for key, raw in {self._look(hit): hit.raw for hit in self._hits_in(block)}.items():
                 shared[key].append(raw)
         common = [raws for raws in shared.values() if len(raws) > 1 and 2 * len(raws) >= len(blocks)]
+        if len(blocks) == 2 and look(self._scan, blocks[0].element) != look(self._scan, blocks[1].element):
+            return False
         if 2 * sum(bool(each.link and each.strength) for each in members) > len(members):
             return bool(common)
         # A plain link or an unlinked heading needs more: values that differ, and in nearly every block.

@@ -57,6 +57,7 @@ class Clue(StrEnum):
     COUNTER_KEYWORD = "CounterKeyword"
     STRUCK_OUT = "StruckOut"
     DEARER = "Dearer"
+    RANGE = "Range"
     ZERO = "Zero"
     IN_PROSE = "InProse"
     ASIDE = "Aside"
@@ -64,6 +65,7 @@ class Clue(StrEnum):
     CROWDED = "Crowded"
     SITE_NAME = "SiteName"
     LINKS_AWAY = "LinksAway"
+    BANNER = "Banner"
     OTHER_FIELD = "OtherField"
     # About a record as a whole.
     OWN_PAGE = "OwnPage"
@@ -79,7 +81,7 @@ class Clue(StrEnum):
 
 
 STATED = frozenset(
-    {Clue.LABEL, Clue.KEYWORD, Clue.MICRODATA, Clue.RDFA, Clue.CLASS_NAME, Clue.LEAD_IN, Clue.CHECK_DIGIT}
+    {Clue.LABEL, Clue.KEYWORD, Clue.MICRODATA, Clue.RDFA, Clue.CLASS_NAME, Clue.LEAD_IN, Clue.CHECK_DIGIT, Clue.PATTERN}
 )
 """The clues by which a page shows what a value is, as against where it stands."""
 

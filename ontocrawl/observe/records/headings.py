@@ -15,6 +15,7 @@ from ontocrawl.observe.records.titles import PageTitle
 from ontocrawl.observe.records.wording import Role
 
 _HOME = re.compile(r"(https?://[^/]+/?|/|\./)(index\.\w+)?")
+_OF_THE_TRADE = (Role.TOPIC, Role.KIND)
 _MOST_NAMES = 60
 _MOST_NAME_RUNS = 5
 _COMMONPLACE = frozenset({Clue.HEADING, Clue.NAME_CLASS, Clue.ALONE})
@@ -31,9 +32,10 @@ def own_heading(scan: Scan, title: PageTitle) -> list[int]:
 
 def sight_names(scan: Scan, title: PageTitle, outside: bytearray, first_value: int) -> list[Sighting]:
     """The names among the runs that are `outside` the page's listings."""
-    found, has_above = [], False
+    found: list[Sighting] = []
+    above: Sighting | None = None
     for start, (element, clues) in sorted(_prominent(scan, title, outside).items(), reverse=True):
-        may_be_above = start < first_value and not has_above
+        may_be_above = start < first_value and not above
         if (
             not may_be_above
             and clues <= _COMMONPLACE
@@ -43,9 +45,15 @@ def sight_names(scan: Scan, title: PageTitle, outside: bytearray, first_value: i
         name = name_in(scan, element, clues, start)
         if name and not (name.raw.endswith(":") and name.end == scan.layout.span(element)[1]):
             clues.update(title.clues(str(name.values[0])), _doubts(scan, name, title))
+            if (
+                above
+                and (Clue.TITLE_SEGMENT in above.clues or Clue.IN_PAGE_TITLE not in clues)
+                and _is_banner(scan, name)
+            ):
+                clues.add(Clue.BANNER)
             if may_be_above and Clue.COUNTER_KEYWORD not in clues:
                 clues.add(Clue.ABOVE_VALUES)
-                has_above = True
+                above = name
             found.append(name)
     return [name for name in reversed(found) if not name.clues <= _SLIGHT]
 
@@ -89,6 +97,14 @@ def _doubts(scan: Scan, name: Sighting, title: PageTitle) -> Iterator[Clue]:
             yield Clue.SITE_NAME
         elif title.text and Clue.IN_PAGE_TITLE not in title.clues(str(name.values[0])):
             yield Clue.LINKS_AWAY
+
+
+def _is_banner(scan: Scan, name: Sighting) -> bool:
+    parent = scan.layout.parents[name.start]
+    header = parent.closest("header, #header, .header")
+    return bool(header and not header.closest("main, article")) or not scan.wording.roles(words(name.raw)).isdisjoint(
+        _OF_THE_TRADE
+    )
 
 
 def _is_section(scan: Scan, name: Sighting) -> bool:

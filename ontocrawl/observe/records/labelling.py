@@ -22,7 +22,7 @@ PROSE_WORDS = 14
 _COLON = re.compile(rf"[{COLONS}](?!//|\d\d\b)")
 _DIGIT = re.compile(r"\d")
 _BRACKETS = re.compile(r"[(（][^)）]*[)）]")
-_CLAUSE_END = re.compile(r"[,;|•·(–—/-] ?$|^$")
+_CLAUSE_END = re.compile(r"[,;|•·(–—/] ?$|- $|^$")
 _ROLE_AFTER = re.compile(r"[(（\[【][^\d)）\]】]{1,20}[)）\]】]|[ ／/][\u3400-\u9fff가-힣]{1,3}(?=$|[ ,;|/、，])")
 _RESPONSIBILITY = re.compile(r"(^/| /(?=.* [-–—] )) ([^;:/]{3,100}?)(?:\.? [-–—] | ;|$)")
 _LONGEST_LABEL = 50
@@ -113,7 +113,8 @@ class Labeller:
         return [self._stems[end] for end in ends if end in self._stems]
 
     def _before_colons(self, run: Run) -> Iterator[Label]:
-        text, openings, since = run.text, [], 0
+        text, since = run.text, 0
+        openings: list[tuple[int, int, int]] = []
         for colon in _COLON.finditer(text):
             start = self._opening(text[since : colon.start()], not openings)
             if start is not None:
@@ -135,8 +136,10 @@ class Labeller:
 
     def _without_colon(self, run: Run, has_value: bool) -> list[Label]:
         text, end = run.text, len(run.text)
-        roles = self._wording.whole(words(_BRACKETS.sub("", text)) or run.said if text[-1] in ")）" else run.said)
-        if roles & LABELLING and not has_value:
+        roles = self._wording.whole(run.said) or (
+            text[-1] in ")）" and self._wording.whole(words(_BRACKETS.sub("", text)))
+        )
+        if roles and roles & LABELLING and not has_value:
             return [Label(text, Mark.WHOLE, self.claims(text, run.locale.language), end, end)]
         if labels := self._role_after(text) or list(self._lead_ins(run)):
             return labels
@@ -192,4 +195,5 @@ def _leads_to_name(run: Run, found: Found[Meaning], field: Field, before: str) -
         return "en" != language == run.locale.language and bool(_CLAUSE_END.search(before))
     is_native = language in ("", "en", run.locale.language or language)
     is_plain = end - start > 1 or field.value_type is ValueType.PERSON
-    return is_native and is_plain and (end == len(run.said) <= PROSE_WORDS or bool(_CLAUSE_END.search(before)))
+    runs_on = end == len(run.said) <= PROSE_WORDS and before[-1:] == " " and run.text[len(before)].islower()
+    return is_native and is_plain and (runs_on or bool(_CLAUSE_END.search(before)))

@@ -114,6 +114,13 @@ class Labels:
             self._scan.pairs.append((at, label.text, first or layout.text(start, end).lstrip(COLONS + " ")))
         # A sentence that goes on in the next element labels nothing there, but it may say what an amount is.
         runs_on = label.mark is Mark.LOOSE and layout.gaps[start] < LINE and layout.parents[at].tag not in _LABEL_TAGS
+        if (
+            label.mark is Mark.LOOSE
+            and not runs_on
+            and self._has_amount(start, label)
+            and layout.parents[at].closest("td, th")
+        ):
+            self._scan.labelling.add(at)
         for field, clue in label.claims:
             if clue is Clue.LABEL and label.mark is Mark.WHOLE and layout.parents[at].tag in HEADINGS:
                 clue = Clue.PART_LABEL  # A heading such as "Publishers" more often tops a list than labels a value.
@@ -121,6 +128,9 @@ class Labels:
                 self._claim(
                     field, clue, start, self._list_end(start, end) if field.is_list and not first else end, first
                 )
+
+    def _has_amount(self, at: int, label: Label) -> bool:
+        return any(clue is Clue.PART_LABEL and self._scan.within(field, at, at + 1) for field, clue in label.claims)
 
     def _claim(self, field: Field, clue: Clue, start: int, end: int, first: str | None) -> None:
         scan, kind = self._scan, field.value_type

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from babel import Locale
 
 
+_WIDTHS = ("abbreviated", "wide")
+
+
 class PageLocale(NamedTuple):
     language: str
     """Empty where the page declares none."""
@@ -22,13 +25,14 @@ def page_locale(tag: str, host: str) -> PageLocale:
     from babel.core import get_global
 
     language, *rest = tag.split("-")
-    suffix = host.rpartition(".")[2].replace("uk", "gb")
-    stated = [part.upper() for part in (suffix, *rest) if len(part) == 2]
+    suffix = host.rpartition(".")[2].upper().replace("UK", "GB")
     likely = get_global("likely_subtags").get(language or "en", "").rpartition("_")[2]
     spoken = get_global("territory_languages")
     # Domains such as .io and .co are bought for their looks, so a country counts only if it speaks the language.
-    fitting = (each for each in stated if each in spoken and (not language or language in spoken[each]))
-    return PageLocale(language, next(fitting, likely))
+    tongues = {each.partition("_")[0] for each in spoken.get(suffix, ())}
+    if tongues and (not language or language in tongues):
+        return PageLocale(language, suffix)
+    return PageLocale(language, next((part.upper() for part in rest if len(part) == 2), likely))
 
 
 @lru_cache(200)
@@ -80,7 +84,4 @@ def language_code(text: str, page_language: str) -> str | None:
             return code
     tag = re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", name)
     code = tag and get_global("language_aliases").get(tag[1], tag[1])
-    return code if code in _language_names("en") else None
-
-
-_WIDTHS = ("abbreviated", "wide")
+    return code if code in _language_names("en").values() else None

@@ -49,7 +49,7 @@ def members_of(scan: Scan, hits: list[Sighting]) -> list[Member]:
             start += 1
         if start == end or not _may_name(layout.texts[start]) or (start in spoken_for and clue is not Clue.LABEL):
             continue
-        member = members.setdefault(start, Member(element, start, end, set(), layout.link(start)))
+        member = members.setdefault(start, Member(element, start, end, set(), _link(layout, start)))
         if end < member.end and (clue or element.tag == "a"):
             member.element, member.end = element, end
         member.clues |= {clue} if clue else set()
@@ -58,6 +58,12 @@ def members_of(scan: Scan, hits: list[Sighting]) -> list[Member]:
         target = member.link.attr("href") if member.link else None
         member.pictured = layout.texts[member.start] in pictured or target in pictured
     return [members[at] for at in sorted(members)]
+
+
+def _link(layout: Layout, at: int) -> Element | None:
+    """A link that only works a script leads to no record."""
+    link = layout.link(at)
+    return link if link and not (link.attr("href") or "#").startswith(("#", "javascript:")) else None
 
 
 def _may_name(text: str) -> bool:
@@ -75,7 +81,7 @@ def look(scan: Scan, element: Element) -> tuple[str, str]:
 def signature(scan: Scan, member: Member) -> Hashable:
     own, *above = islice(ancestors(member.element), _SIGNATURE_DEPTH)
     parent = [look(scan, each) for each in above[:1] if each.tag not in ("li", "tr", "article")]
-    return frozenset(member.clues), look(scan, own), *parent, *(each.tag for each in above)
+    return frozenset(member.clues), look(scan, own), tuple(parent), tuple(each.tag for each in above)
 
 
 def _marked(scan: Scan) -> Iterator[tuple[Element, int, int, Clue | None]]:
@@ -127,7 +133,7 @@ def _spoken_for(scan: Scan, hits: list[Sighting]) -> set[int]:
             runs.update(range(hit.start, hit.end))
         elif hit.clues & _FIRM:
             runs.update(at for at in range(hit.start, hit.end) if texts[at] in hit.raw)
-    return runs | {at for at in scan.labels if texts[at][-1] in ":："}
+    return runs | scan.labelling | {at for at in scan.labels if texts[at][-1] in ":："}
 
 
 def _pictured(root: Element) -> set[str | None]:

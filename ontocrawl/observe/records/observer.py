@@ -15,7 +15,7 @@ from ontocrawl.observe.records.signs import ENOUGH_SIGNS, Signs
 from ontocrawl.observe.records.sources import Sources
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.shape import ValueType, compile_shapes
-from ontocrawl.rdf import OC, Facts, Term, iri, iri_of, literal, mint
+from ontocrawl.rdf import OC, RDFS, Facts, Term, iri, iri_of, literal, mint
 from ontocrawl.web import urls
 
 MOST_RECORDS = 10_000
@@ -58,14 +58,14 @@ class _ShapeObserver:
                     self._describe_candidate(page, term, candidate, facts)
                     if candidate.field.value_type is ValueType.MONEY:
                         code = self._kit.values.money.code(candidate.currency, regions.currency, scan.locale.territory)
-                        facts.describe(term, {OC.currency: literal(code) if code else None})
+                        facts.describe(term, {OC.candidateCurrency: literal(code) if code else None})
 
     def _has_signs(self, region: Region) -> bool:
         """Listings of other things are long and common, so their items are held to the same signs as pages are."""
         wording = self._kit.wording
         fields = {each.field for each in region.sightings} - {wording.name_field}
         if Clue.DECLARED_TYPE in region.clues or not wording.decisive.isdisjoint(fields):
-            return True
+            return bool(fields) or wording.name_field.iri != iri_of(RDFS.label)
         if Clue.OWN_PAGE in region.clues or Clue.CONTEXT in region.clues:
             return bool(fields)
         return len(fields.intersection(wording.telling)) + len(region.clues & _SIGNS) >= ENOUGH_SIGNS

@@ -4,15 +4,19 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ontocrawl.observe.records.markup import any_of
 from ontocrawl.observe.records.phrases import UNSPACED, Words, words
-from ontocrawl.observe.records.wording import Role, Wording
+from ontocrawl.observe.records.wording import LABELLING, Role, Wording
 from ontocrawl.ontology.shape import Field, ValueType
 
 _BRACKETED = r"[(\[（【〔][^)\]）】〕]*[)\]）】〕]?"
-_LIFE = r"(?:(?:b|d|ca|fl)\. ?)?\d{3,4}\??(?: ?[-–] ?(?:\d{3,4}\??|\.+)?)?"
+_LIFE = re.compile(r"(?:(?:b|d|ca|fl)\. ?)?\d{3,4}\??(?: ?[-–] ?(?:\d{3,4}\??|\.+)?)?")
+_COMMA = re.compile("[,，،]")
+_ARABIC = re.compile("[\u0600-\u06ff]")
+_TRAILING_DOTS = re.compile(r"(?<=\w{3})\.+$|…$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.? ?-?){1,3}")
 _SUFFIXED = re.compile(rf"(?<=[{UNSPACED}가-힣]) ?[／/ ]([{UNSPACED}가-힣]{{1,3}})$")
-_AFTER_PEOPLE = re.compile(r"(?<=\w\w)\.? (?:[-–—] (?!\d{4})|[$€£¥]|\d+[.,]\d\d\b).*")
+_NOT_PEOPLE = re.compile(r"https?://\S+|(?<=\w\w)\.? (?:[-–—] (?!\d{4})|[$€£¥]|\d+[.,]\d\d\b).*")
 _TRIM = ' ,;:/|·•-–—"“”«»，、：>'
 _LONGEST_NAME = 60
 _MOST_WORDS = 6
@@ -32,23 +36,28 @@ class People:
     def __init__(self, wording: Wording) -> None:
         self._phrases = wording.phrases
         general = wording.general
-        self._fillers = {words(text) for text in general.texts("person", "filler")}
-        self._titles = {words(text) for text in general.texts("person", "honorific")}
+        self._fillers = {words(text) for kind in ("filler", "honorific") for text in general.texts("person", kind)}
         self._particles = frozenset(general.texts("person", "particle"))
-        conjunctions = "|".join(map(re.escape, general.texts("person", "conjunction"))) or "&"
-        self._parts = re.compile(rf"({_BRACKETED})|[;；、|/／•\n]|(?:^| )(?:{conjunctions})(?: |$)|([,，،])")
+        conjunctions = any_of(general.texts("person", "conjunction"))
+        self._parts = re.compile(rf"({_BRACKETED})|[;；、|/／•\n]|(?:^| )(?:{conjunctions})(?: |$)")
 
     def read(self, field: Field, text: str) -> Named:
         """The names in a text in which a line break parts what the page has in separate elements."""
         names: list[str] = []
         others: list[str] = []
-        for group in self._groups(field, _SUFFIXED.sub(r" (\1)", _AFTER_PEOPLE.sub("", text))):
-            if group is True and names:
-                others.append(names.pop())
-            elif isinstance(group, list):
-                names += _uninverted(group)
-            elif group is None:
+        parts = self._parts.split(_SUFFIXED.sub(r" (\1)", _NOT_PEOPLE.sub("", text)))
+        for part, remark in zip(parts[::2], [*parts[1::2], None], strict=True):
+            pieces = [each.strip(_TRIM) for each in _COMMA.split(_LIFE.sub("", part))]
+            # In "More, Thomas" the first word is a surname, whatever else it means.
+            kept = pieces[:1] if len(pieces) > 1 and pieces[0].isalpha() and pieces[0].istitle() and pieces[1] else []
+            # "translated by ..." ends the list, and "..., translator" takes one person off it.
+            end = next((n for n in range(len(kept), len(pieces)) if self._is_other_role(field, pieces[n])), None)
+            kept += [name for piece in pieces[len(kept) : end] if (name := self._name(field, piece))]
+            names += [", ".join(kept)] if len(kept) == 2 and _LIFE.search(part) else _uninverted(kept)
+            if end is not None and (not end or " " in pieces[end]):
                 break
+            if names and (end or (remark and self._has_other_role(field, words(remark)))):
+                others.append(names.pop())
         return Named(tuple(dict.fromkeys(filter(is_name, names))), tuple(others))
 
     def is_full_name(self, name: str) -> bool:
@@ -58,47 +67,29 @@ class People:
         parts = [part for part in name.split() if part not in self._particles]
         return 1 < len(parts) < _MOST_WORDS and not any(part.islower() for part in parts)
 
-    def _groups(self, field: Field, text: str) -> list[list[str] | bool | None]:
-        """Runs of pieces that only commas part; True after someone in another role; None where such people begin."""
-        groups: list[list[str] | bool | None] = [[]]
-        pieces = self._parts.split(text)
-        for piece, bracketed, comma in zip(pieces[::3], [*pieces[1::3], None], [*pieces[2::3], None], strict=True):
-            piece = re.sub(_LIFE, "", piece).strip(_TRIM) if not piece.isalpha() else piece
-            said = words(piece)
-            counters = self._found(field, said, Role.COUNTER)
-            if counters and counters[0][0] == 0:
-                groups += [True if counters[0][1] == len(said) and groups[-1] else None, []]
-            elif (name := self._name(field, piece, said)) and isinstance(groups[-1], list):
-                groups[-1].append(name)
-            if bracketed and self._other_role(field, words(bracketed)):
-                groups += [True, []]
-            elif bracketed or not comma:
-                groups.append([])
-        return groups
-
-    def _name(self, field: Field, piece: str, said: Words) -> str:
+    def _name(self, field: Field, piece: str) -> str:
         """The piece without a word such as "by" before it; nothing if it is only such a word, or a degree."""
-        if not said or said in self._fillers or said in self._titles or self._phrases.exactly(said):
+        said = words(piece)
+        if not said or said in self._fillers:
             return ""
-        # In German the one word "Herausgeber" labels an editor or a publisher; "Suhrkamp Verlag" says which it is.
-        owners = (
-            each.meaning.field
-            for each in self._phrases.within(said)
-            if each.meaning.role is Role.TERM and each.meaning.language != "en"
-        )
-        if any(owner and owner.value_type is ValueType.ORGANIZATION for owner in owners):
-            return ""
-        for start, end in self._found(field, said, Role.KEYWORD, Role.TERM):
-            if start == 0 and (piece[0].islower() or said[0] == "by" or len(said[0]) > 3):
-                piece = piece.split(" ", end)[-1].strip(_TRIM)
-        return re.sub(r"(?<=\w{3})\.+$|…$", "", piece)
+        for start, end, (role, owner, language) in self._phrases.within(said):
+            is_label = owner is field and role in LABELLING
+            # In German the one word "Herausgeber" labels an editor or a publisher; "Suhrkamp Verlag" says which.
+            is_firm = role is Role.TERM and language != "en" and owner and owner.value_type is ValueType.ORGANIZATION
+            if is_firm or (end - start == len(said) and (is_label or role is Role.VALUE)):
+                return ""
+            # "Von" and "De" with a capital begin names.
+            if is_label and not start and (piece[0].islower() or language == "en" or len(said[0]) > 3):
+                return self._name(field, piece.split(" ", end)[-1].strip(_TRIM)) if " " in piece else piece
+        return _TRAILING_DOTS.sub("", piece)
 
-    def _other_role(self, field: Field, said: Words) -> bool:
-        return bool(self._found(field, said, Role.COUNTER)) and not self._found(field, said, Role.TERM)
+    def _is_other_role(self, field: Field, piece: str) -> bool:
+        found = self._phrases.within(words(piece))
+        return any(not start and meaning[:2] == (Role.COUNTER, field) for start, _, meaning in found)
 
-    def _found(self, field: Field, said: Words, *roles: Role) -> list[tuple[int, int]]:
-        found = self._phrases.within(said)
-        return [(start, end) for start, end, meaning in found if meaning.field is field and meaning.role in roles]
+    def _has_other_role(self, field: Field, said: Words) -> bool:
+        roles = {each.meaning.role for each in self._phrases.within(said) if each.meaning.field is field}
+        return Role.COUNTER in roles and roles.isdisjoint(LABELLING)
 
 
 def _uninverted(pieces: Sequence[str]) -> list[str]:
@@ -110,7 +101,7 @@ def _uninverted(pieces: Sequence[str]) -> list[str]:
         cased = first.lower() != first.upper()
         if rest and cased and (" " not in first or " " not in rest[0] or _INITIALS.fullmatch(rest[0])):
             first = f"{first}, {rest.pop(0)}"
-        elif len(pieces) == 2 and rest and "\u0600" <= first[0] <= "\u06ff" and first.count(" ") < 2:
+        elif len(pieces) == 2 and rest and _ARABIC.match(first) and first.count(" ") < 2:
             first = f"{first}، {rest.pop(0)}"
         names.append(first)
     return names

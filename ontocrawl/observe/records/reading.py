@@ -73,11 +73,12 @@ class Reader:
     def _marks(self, run: Run, labels: list[Label]) -> Iterator[Clue]:
         is_pair = bool(labels) and labels[0].mark is Mark.COLON
         whole = self._wording.whole(words(labels[0].text) if is_pair else run.said)
+        if is_pair:
+            whole |= self._wording.whole(words(run.text[labels[0].start :]))
         if Role.FOREIGN in whole:
             yield Clue.FOREIGN_WORD
         has_known_value = len(run.said) <= PROSE_WORDS and any(each.meaning.role is Role.VALUE for each in run.found)
-        stated = self._wording.whole(words(run.text[labels[0].start :])) if is_pair else ()
-        if has_known_value or Role.KIND in whole or Role.KIND in stated:
+        if has_known_value or Role.KIND in whole:
             yield Clue.KIND_WORD
 
     def _beside_phrases(self, run: Run) -> Iterator[Spotted]:
@@ -98,9 +99,11 @@ class Reader:
     def _clues(self, run: Run, spot: Spotted, spots: list[Spotted]) -> Iterator[Clue]:
         """What the words on either side say of a value."""
         yield from _alone(run, spot)
+        others = [each for each in spots if each.field is spot.field]
+        if len(others) == 2 and run.text[others[0].end : others[1].start].strip() in ("-", "–", "~"):
+            yield Clue.RANGE
         if not any(each.meaning.field is spot.field for each in run.found):
             return
-        others = [each for each in spots if each.field is spot.field]
         since = max([spot.start - _CONTEXT, 0, *(each.end for each in others if each.end <= spot.start)])
         before = self._phrases.within(words(run.text[since : spot.start]))
         roles = {each.meaning.role for each in before if each.meaning.field is spot.field}

@@ -140,7 +140,8 @@ class Regions:
         """Whether a listing follows the page's name with no value of the page's own between them."""
         start = self._anchor.start if self._anchor else NOWHERE
         end = next((block.start for block in self._blocks if block.start > start), None)
-        if end is None:
+        clear = (each for each in self.main.sightings if self._scan.doubts.isdisjoint(each.clues))
+        if end is None or len({each.field for each in clear if self._is_stated(each)}) > 1:
             return False
         own = (each for each in self.main.sightings if start - _AFTER <= each.start < end)
         fields = {

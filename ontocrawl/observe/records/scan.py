@@ -58,6 +58,8 @@ class Scan:
         """Clues about the record that holds a run."""
         self.labels: set[int] = set()
         """The runs that only label another."""
+        self.labelling: set[int] = set()
+        """The cells of a table that have a field's term among their words, with a value in the next."""
         self.pairs: list[tuple[int, str, str]] = []
         """Labels that name no field, with their values."""
         self.marked_names: dict[Element, Clue] = {}
@@ -94,15 +96,18 @@ class Scan:
         names = [name for name in map(str, parsed.values) if is_capitalised(name)]
         if full := tuple(filter(self.kit.values.people.is_full_name, names)):
             return parsed._replace(values=full), clue
-        return parsed._replace(
-            values=() if clue in _GUESSES else tuple(names)
-        ), Clue.BYLINE if clue in _BY_WORD else clue
+        single = () if clue in _GUESSES else tuple(name for name in names if " " not in name)
+        return parsed._replace(values=single), Clue.BYLINE if clue in _BY_WORD else clue
 
     def within(self, field: Field, start: int, end: int) -> list[Sighting]:
         starting = self._starting[field]
         if end == start + 1:
             return starting.get(start, [])
         return [each for at in range(start, end) if at in starting for each in starting[at]]
+
+    def agrees(self, field: Field, start: int, end: int) -> bool:
+        """Whether these runs hold one value of the field, however often."""
+        return len({each.values for each in self.within(field, start, end)}) == 1
 
     def claim(self, field: Field, clue: Clue, start: int, end: int) -> None:
         """Add a clue to the field's values among these runs, or else read one from them."""

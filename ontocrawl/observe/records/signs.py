@@ -77,6 +77,7 @@ class Signs:
     def _look(self, element: Element) -> _Look:
         short, labels = [text for text in element.stripped_strings if len(text) < _SHORT], self._labels
         heads = [_BEFORE_COLON.split(text, 1)[0] for text in short if ":" in text or "：" in text]
+        heads += [each for text in short + heads if text.endswith(")") for each in _unbracketed(text)]
         fields = [labels[text] for text in short + heads if text in labels]
         text = "\n" + "\n".join(short)
         if person := self._of_type.get(ValueType.PERSON):
@@ -154,6 +155,11 @@ def _spellings(text: str) -> set[str]:
     """The ways in which a label is written, so that no page's text has to be brought to one case."""
     forms = (form + ending for form in (text, unaccented(text)) for ending in ("", "s", "(s)"))
     return {each for form in forms for each in (form, form.lower(), form.capitalize(), form.title(), form.upper())}
+
+
+def _unbracketed(text: str) -> tuple[str, str]:
+    """A label such as "Price (net)" without its remark, and with the remark as plain words."""
+    return text.partition(" (")[0] if " (" in text else "", text.replace("(", "").replace(")", "")
 
 
 def _has_isbn(text: str) -> bool:

@@ -80,7 +80,7 @@ class Values:
         for field, patterns in self.patterns.items():
             match = next(filter(None, (pattern.search(text) for pattern in patterns)), None)
             if match and not _NUMBER.fullmatch(match[0].strip()) and (parsed := self.parse(field, match[0], locale)):
-                yield Spotted(field, *match.span(), parsed, Clue.PATTERN)
+                yield Spotted(field, match.start(), match.end(), parsed, Clue.PATTERN)
 
     def _parse(self, field: Field, text: str, locale: PageLocale) -> Parsed | None:
         """The value in a text that something says is the field's."""

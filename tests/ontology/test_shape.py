@@ -1,0 +1,81 @@
+import json
+
+import pyshacl
+import pytest
+import rdflib
+
+from ontocrawl.errors import OntologyError
+from ontocrawl.ontology.load import load_domain
+from ontocrawl.ontology.schema import Notation, render_schema
+from ontocrawl.ontology.shape import compile_shapes
+from tests.commands import fail, succeed
+from tests.observe.records.extracting import books
+
+PREFIXES = """@prefix : <http://example.org/tea#> . @prefix oc: <https://w3id.org/ontocrawl/ns#> .
+@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix xsd: <http://www.w3.org/2001/XMLSchema#> . @prefix book: <https://w3id.org/ontocrawl/books#> .
+<http://example.org/tea> a owl:Ontology . :Tea a owl:Class .
+"""
+
+
+def shapes_of(tmp_path, turtle):
+    (tmp_path / "tea.ttl").write_text(PREFIXES + turtle)
+    return compile_shapes(load_domain(tmp_path / "tea.ttl"))
+
+
+def test_the_book_shape_follows_the_restrictions():
+    (book,) = compile_shapes(books())
+    assert [field.name for field in book.fields if field.necessary] == ["title", "author", "price"]
+    assert [field.name for field in book.fields if field.is_list] == ["author"]
+
+
+def test_a_subclass_in_focus_inherits_the_shape():
+    (novel,) = compile_shapes(load_domain("books", focus=["Novel"]))
+    assert novel.name == "Novel"
+    assert [field.name for field in novel.fields] == [field.name for field in compile_shapes(books())[0].fields]
+
+
+def test_plain_properties_take_their_types_from_their_names_and_ranges(tmp_path):
+    (tea,) = shapes_of(
+        tmp_path,
+        """:Oolong rdfs:subClassOf :Tea . :price a owl:DatatypeProperty ; rdfs:domain :Tea .
+        :grams a owl:DatatypeProperty ; rdfs:domain :Oolong ; rdfs:range xsd:int .
+        :type a owl:DatatypeProperty ; rdfs:domain [ owl:unionOf ( :Tea ) ] .""",
+    )
+    types = {field.key: field.value_type for field in tea.fields}
+    assert types == {"label": "name", "price": "money", "grams": "integer", "type_": "text"}
+
+
+def test_an_unknown_value_type_is_refused_with_the_choices(tmp_path):
+    with pytest.raises(OntologyError, match=r"oc:valueType of cost is 'cash'. Give one of: name, .*money"):
+        shapes_of(tmp_path, ':cost a owl:DatatypeProperty ; rdfs:domain :Tea ; oc:valueType "cash" .')
+
+
+def test_the_dtd_marks_cardinalities():
+    assert "<!ELEMENT Book (title, author+, price, format?," in render_schema(compile_shapes(books()), Notation.DTD)
+
+
+@pytest.mark.parametrize(
+    ("facts", "conforms"),
+    [
+        ('book:title "Emma" ; book:author "Jane Austen" ; book:price 7.5', True),
+        ('book:title "Emma" ; book:price 7.5 ; oc:incomplete true', True),
+        ('book:title "Emma" ; book:price 7.5', False),
+        ('book:title "Emma" ; book:isbn "0141439580" ; oc:incomplete true', False),
+    ],
+)
+def test_the_shacl_shape_excuses_a_missing_item_only_if_it_is_marked(facts, conforms):
+    shapes = rdflib.Graph().parse(data=render_schema(compile_shapes(books()), Notation.SHACL), format="turtle")
+    data = rdflib.Graph().parse(data=f"{PREFIXES} :emma a book:Book ; {facts} .", format="turtle")
+    assert pyshacl.validate(data, shacl_graph=shapes)[0] is conforms
+
+
+def test_the_command_prints_a_json_schema_of_an_exported_row():
+    schema = json.loads(succeed("ontology", "schema", "books", "--format", "json-schema"))
+    assert schema["properties"]["author"] == {"type": "array", "items": {"type": "string"}}
+    assert set(schema["then"]["properties"]) == {"author", "price"}
+
+
+def test_the_command_says_when_there_are_no_records(tmp_path):
+    (tmp_path / "tea.ttl").write_text(PREFIXES)
+    assert "describes no records" in fail("ontology", "schema", tmp_path / "tea.ttl")
