@@ -4,11 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
-_DECIDING = ("decide/", "reasoning/")
-
 
 def fingerprint(triples: bytes, queries: Mapping[str, str]) -> str:
-    decisions = (f"{name}\n{_bare(text)}" for name, text in queries.items() if name.startswith(_DECIDING))
+    decisions = (f"{name}\n{_bare(text)}" for name, text in queries.items() if name.startswith("decide/"))
     return _digest([*statements(triples), *decisions])
 
 
