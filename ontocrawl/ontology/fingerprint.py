@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
+_DECIDING = ("decide/", "records/")
+"""The folders of the queries that the graph depends on."""
+
 
 def fingerprint(triples: bytes, queries: Mapping[str, str]) -> str:
-    decisions = (f"{name}\n{_bare(text)}" for name, text in queries.items() if name.startswith("decide/"))
+    decisions = (f"{name}\n{_bare(text)}" for name, text in queries.items() if name.startswith(_DECIDING))
     return _digest([*statements(triples), *decisions])
 
 
