@@ -1,11 +1,13 @@
 """Find a page's forms, and give each the controls that a browser would give it."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate
 
 import turbohtml.detect  # noqa: F401  It registers the `whatwg-*` codecs, which decode as the parser does.
-from turbohtml import Element, Namespace, Node, TokenType, tokenize
+from turbohtml import Element, Namespace, Node, Token, Tokenizer, TokenType
 
 from ontocrawl.observe.forms.controls import BOXES, BUTTONS, Control, Form
 from ontocrawl.observe.page import Page
@@ -13,6 +15,7 @@ from ontocrawl.observe.page import Page
 Position = tuple[int, int]
 
 _TAGS = ("form", "input", "select", "textarea", "button", "template")
+_END_TAG = re.compile(r"</[fF][oO][rR][mM][^<>]*>")
 _REACH = 4
 """How many elements up a control in no form looks for its button and its fellows."""
 _LANDMARKS = frozenset({"html", "body", "main", "header", "footer", "nav", "aside", "article"})
@@ -73,10 +76,15 @@ def _strays(
     with_button = {owner for control, owner in zip(controls, owners, strict=True) if control.type in BUTTONS}
     for number, control in enumerate(controls):
         before = bisect_left(starts, _position(control.element))
-        if before and (form := started[before - 1]) != owners[number]:
+        if before and (form := started[before - 1]) != owners[number] and _may_be_open(form):
             is_wanted_button = control.type in BUTTONS and form not in with_button
             if control.name or control.fillable or is_wanted_button:
                 yield number, form
+
+
+def _may_be_open(form: Element) -> bool:
+    """The parser closes a form early only by leaving it empty in a table, or by closing its parent too."""
+    return not len(form) or form.next_sibling is None
 
 
 def _position(element: Element) -> Position:
@@ -84,20 +92,29 @@ def _position(element: Element) -> Position:
 
 
 def _end_tags(page: Page, starts: list[Position]) -> dict[Position, Position]:
-    """Where the first `</form>` after each start is. Only the stretch of source that holds them is tokenized."""
+    """Where the first `</form>` after each start is. Only the source of those forms is tokenized."""
     source = page.response.body.decode(f"whatwg-{page.document.encoding}").removeprefix("\ufeff")
     if "\r" in source:
         source = source.replace("\r\n", "\n").replace("\r", "\n")
-    first_line, first_column = starts[0]
-    stretch = source.split("\n", first_line - 1)[-1][first_column:]
+    before = [0, *accumulate(map(len, source.split("\n", starts[-1][0] - 1)))]
     ends: dict[Position, Position] = {}
-    for token in tokenize(stretch, capture_attributes=False):
-        if token.tag == "form" and token.type is TokenType.END_TAG:
-            end = (first_line + token.line - 1, token.col + (first_column if token.line == 1 else 0))
-            ends.update(dict.fromkeys(starts[len(ends) : bisect_left(starts, end)], end))
-            if len(ends) == len(starts):
-                break
+    for line, column in starts:
+        token = _first_end_tag(source, before[line - 1] + line - 1 + column)
+        if token is None:
+            break
+        ends[line, column] = (line + token.line - 1, token.col + (column if token.line == 1 else 0))
     return ends
+
+
+def _first_end_tag(source: str, start: int) -> Token | None:
+    """What looks like an end tag may lie in a script, a comment or an attribute, so the tokenizer decides."""
+    tokenizer = Tokenizer(capture_attributes=False)
+    for likely in _END_TAG.finditer(source, start):
+        for token in tokenizer.feed(source[start : likely.end()]):
+            if token.tag == "form" and token.type is TokenType.END_TAG:
+                return token
+        start = likely.end()
+    return None
 
 
 def _formless(controls: list[Control]) -> Iterator[Form]:
