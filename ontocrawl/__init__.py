@@ -11,18 +11,37 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from ontocrawl.api.deepweb import search, surface
     from ontocrawl.api.jobs import ingest, reload, run
     from ontocrawl.api.store import Store
     from ontocrawl.crawl.progress import Progress
     from ontocrawl.crawl.runs import Summary
+    from ontocrawl.deepweb.search import Findings
+    from ontocrawl.deepweb.surface import Harvest
     from ontocrawl.errors import OntocrawlError
     from ontocrawl.graph.status import Status
     from ontocrawl.settings import Settings
 
-__all__ = ["OntocrawlError", "Progress", "Settings", "Status", "Store", "Summary", "ingest", "reload", "run"]
+__all__ = [
+    "Findings",
+    "Harvest",
+    "OntocrawlError",
+    "Progress",
+    "Settings",
+    "Status",
+    "Store",
+    "Summary",
+    "ingest",
+    "reload",
+    "run",
+    "search",
+    "surface",
+]
 
 # Each is imported when first used, since every command and every worker process passes through here.
 _HOMES = {
+    "Findings": "deepweb.search",
+    "Harvest": "deepweb.surface",
     "OntocrawlError": "errors",
     "Progress": "crawl.progress",
     "Settings": "settings",
@@ -32,6 +51,8 @@ _HOMES = {
     "ingest": "api.jobs",
     "reload": "api.jobs",
     "run": "api.jobs",
+    "search": "api.deepweb",
+    "surface": "api.deepweb",
 }
 
 if not TYPE_CHECKING:  # Or a type checker would accept any name.

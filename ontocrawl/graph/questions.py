@@ -26,7 +26,7 @@ _PREFIX = re.compile(r"(?<![\w?$:.-])([^\W\d][\w.-]*|):")
 _NOT_CODE = re.compile(r"""<[^<>\s]*>|"[^"\n]*"|'[^'\n]*'|#.*""")
 _EXCERPT = 40
 _DEEPEST = 100
-"""Levels of brackets. Oxigraph's parser recurses, and a few hundred more would overflow its stack."""
+"""Levels of brackets. Oxigraph's parser recurses, and a few thousand would overflow its stack."""
 
 
 class ServiceRefusedError(QueryError):
