@@ -1,9 +1,10 @@
 """The crawl loop: take from the frontier, fetch, hand to the pipeline, and let the frontier learn."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from time import monotonic
 
 from ontocrawl.crawl.analysis import Outcome
 from ontocrawl.crawl.documents import Documents
@@ -17,6 +18,8 @@ from ontocrawl.web.messages import Fetching, Headers, Request, Response
 from ontocrawl.web.problems import Problem
 
 _TICK = 0.1
+_LEAST_SAVE_INTERVAL = 60.0
+_SAVE_REST = 30
 
 
 class Loop:
@@ -53,10 +56,15 @@ class Loop:
         pipeline.listener = self._learn
         pipeline.detail = frontier.detail
 
-    async def run(self) -> str:
-        """Crawl until there is a reason to stop, and return it."""
+    async def run(self, save: Callable[[], None]) -> str:
+        """Crawl until there is a reason to stop, and return it. `save` is called now and then, and at the end."""
+        save_at = monotonic() + _LEAST_SAVE_INTERVAL
         async with asyncio.TaskGroup() as tasks:
             while not (reason := self._reason_to_stop()):
+                if (started := monotonic()) > save_at:
+                    await self._pipeline.settle()
+                    save()
+                    save_at = monotonic() + max(_LEAST_SAVE_INTERVAL, _SAVE_REST * (monotonic() - started))
                 self._wake.clear()
                 while self._has_room() and (visit := self._frontier.pop()):
                     task = tasks.create_task(self._visit(visit))
@@ -68,6 +76,7 @@ class Loop:
                         await self._wake.wait()
             abandoned = sum(task.cancel() for task in self._fetching)
         await self._pipeline.settle()
+        save()
         self._progress.queued = len(self._frontier) + abandoned
         return reason
 

@@ -110,7 +110,7 @@ async def _crawl(store: Store, fetcher: Fetching, pipeline: Pipeline, plan: Plan
     for url in [*retried, *conditions]:
         frontier.insist(url)
     progress.activity = "Crawling"
-    stopped = await Loop(
+    return await Loop(
         frontier=frontier,
         scope=scope,
         fetcher=fetcher,
@@ -120,9 +120,7 @@ async def _crawl(store: Store, fetcher: Fetching, pipeline: Pipeline, plan: Plan
         progress=progress,
         run=run.iri,
         conditions=conditions,
-    ).run()
-    resume.save(frontier, store, plan.all_seeds)
-    return stopped
+    ).run(save=lambda: resume.save(frontier, store, plan.all_seeds))
 
 
 def _aged_pages(graph: Graph, age: float | None) -> dict[str, Headers]:
