@@ -163,7 +163,7 @@ def _write_table(results: Results, out: IO[str], prefixes: Mapping[str, str], li
 
 def _shown(term: Node | None, prefixes: Mapping[str, str]) -> object:
     if isinstance(term, ox.NamedNode):
-        for prefix, namespace in prefixes.items():
+        for prefix, namespace in sorted(prefixes.items(), key=lambda pair: not pair[0]):
             if term.value.startswith(namespace) and (name := term.value.removeprefix(namespace)).isidentifier():
                 return f"{prefix}:{name}"
     return python_value(term)

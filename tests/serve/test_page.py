@@ -100,7 +100,7 @@ def test_the_ontology_is_a_tree_with_hits_and_proposals(page, demo_copy):
         go(page, store.serve(0), "ontology")
         (hits,) = store.query("SELECT (COUNT(*) AS ?n) { ?page oc:mentions/oc:counts book:Paperback }")
         branch = page.locator("details", has=page.locator("> summary").get_by_text("Book", exact=True))
-        assert branch.locator("div.concept", has_text="Paperback").inner_text().split()[2] == str(hits["n"])
+        assert branch.locator("div.concept", has_text="Paperback").inner_text().split()[3] == str(hits["n"])
         expect(page.locator("tbody tr").first).to_contain_text(store.query("proposals")[0]["term"])
 
 

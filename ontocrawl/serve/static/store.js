@@ -51,7 +51,7 @@ function plain(term) {
 
 /** `oc:Page` for an IRI in a known namespace, else nothing. */
 export function prefixed(value) {
-  for (const [prefix, namespace] of Object.entries(state.prefixes)) {
+  for (const [prefix, namespace] of Object.entries(state.prefixes).sort(([one], [other]) => !one - !other)) {
     const local = value.slice(namespace.length);
     if (value.startsWith(namespace) && /^[\p{L}\d_-]+$/u.test(local)) return `${prefix}:${local}`;
   }

@@ -32,7 +32,7 @@ function tree(rows, most) {
     else details.addEventListener("toggle", draw, { once: true });
     return details;
   };
-  const head = h("div.concept.head", ["Concept", "Weight", "", "Pages", "Fields"].map((title) => h("span", title)));
+  const head = h("div.concept.head", ["Concept", "Weight", "Fields", "Pages", ""].map((title) => h("span", title)));
   return h("div.tree", head, roots(rows, children).map((row) => branch(row, [])));
 }
 
@@ -44,9 +44,10 @@ function roots(rows, children) {
   return candidates.filter((row) => !reached.has(row.concept) && (reach(row), true));
 }
 
-function cells({ concept, weight, pages, fields }, most) {
+function cells({ concept, label, weight, pages, fields }, most) {
+  const name = /\d{3}/.test(localName(concept)) && label ? label : localName(concept); // Some ontologies number their terms.
   const number = (value) => h(value ? "span" : "span.quiet", count(value));
-  return [h("span", thing(concept, localName(concept))), h("span", weight.toFixed(2)), meter(pages / most), number(pages), number(fields)];
+  return [h("span", thing(concept, name)), h("span", weight.toFixed(2)), number(fields), number(pages), meter(pages / most)];
 }
 
 function proposalTable(rows) {
