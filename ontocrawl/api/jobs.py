@@ -47,9 +47,10 @@ def run(
             # Its sites share one host, which is this machine.
             starts = stack.enter_context(demo_web())
             settings |= {"delay": settings.get("delay") or 0, "per_host": 8, "demo": True}
-        return _finish(
-            crawl(starts, folder, _choice(ontology, imports, focus), _settings(settings), progress), progress
-        )
+        chosen, job = _settings(settings), crawl
+        if chosen.learn:
+            from ontocrawl.learn.online import crawl_and_learn as job
+        return _finish(job(starts, folder, _choice(ontology, imports, focus), chosen, progress), progress)
 
 
 def ingest(

@@ -88,7 +88,7 @@ def test_a_key_joins_an_observed_thing_to_one_in_the_ontology():
         ':E owl:hasKey ( :isbn :year ) . :shelf a owl:DatatypeProperty . :mine a :E ; :isbn "1" ; :year 2 ; :shelf 7 .'
     )
     world.add(':same a :E ; :isbn "1" ; :year 2 . :later a :E ; :isbn "1" ; :year 3 . :record :isbn "1" ; :year 2 .')
-    assert world.holds(':same owl:sameAs :mine ; :shelf 7 . :mine owl:sameAs :same .')
+    assert world.holds(":same owl:sameAs :mine ; :shelf 7 . :mine owl:sameAs :same .")
     assert len(world.inferred()) == 3
 
 

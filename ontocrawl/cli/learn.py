@@ -1,0 +1,123 @@
+"""`learn`: proposals for the ontology, and the user's verdicts on them."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ontocrawl.cli.display import watch
+from ontocrawl.cli.options import StoreOption, WorkersOption
+from ontocrawl.cli.table import print_table
+from ontocrawl.ontology.names import local_name
+from ontocrawl.rdf import printable
+from ontocrawl.settings import DEFAULT_STORE, Settings
+
+if TYPE_CHECKING:
+    from ontocrawl.learn.proposals import Proposal
+    from ontocrawl.learn.review import Lesson, Verdicts
+
+commands = typer.Typer()
+
+_SHOWN = ("score", "kind", "term", "parent", "evidence")
+_ANSWERS = "[y]es, [n]o, [s]kip or [q]uit"
+
+
+class ListFormat(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    JSON = "json"
+    CSV = "csv"
+
+
+def _verdict(metavar: str | None, text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel="Verdicts", **more)
+
+
+@commands.command()
+def learn(
+    store: StoreOption = DEFAULT_STORE,
+    limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many proposals to show.")] = 50,
+    format: Annotated[ListFormat, typer.Option(help="How to print them.")] = ListFormat.TABLE,
+    accept: Annotated[list[str] | None, _verdict("TERM", "Add this proposal to the ontology. Repeatable.")] = None,
+    reject: Annotated[list[str] | None, _verdict("TERM", "Never propose this term again. Repeatable.")] = None,
+    accept_above: Annotated[float | None, _verdict("SCORE", "Accept all from this score up.", min=0, max=1)] = None,
+    reject_below: Annotated[float | None, _verdict("SCORE", "Reject all under this score.", min=0, max=1)] = None,
+    review: Annotated[bool, _verdict(None, "Ask about each proposal in turn.", "--review")] = False,
+    workers: WorkersOption = None,
+) -> None:
+    """Propose classes, synonyms and properties from what was crawled, and accept or reject them."""
+    from ontocrawl.learn.review import Verdicts
+
+    settings = Settings(workers=workers)
+    verdicts = Verdicts(accept or (), reject or (), accept_above, reject_below)
+    lesson = _learn(store, verdicts, settings)
+    if review:
+        if answers := _ask(lesson.proposals[:limit]):
+            _learn(store, answers, settings)
+    elif not verdicts:
+        _list(lesson, limit, format)
+    elif not lesson.accepted and not lesson.rejected:
+        _tell("No open proposal fits that, so nothing was changed.")
+
+
+def _learn(store: Path, verdicts: "Verdicts", settings: Settings) -> "Lesson":
+    import asyncio
+
+    from ontocrawl.learn.review import learn
+
+    with watch() as progress:
+        lesson = asyncio.run(learn(store, verdicts, settings, progress))
+    if terms := [proposal.term for proposal in lesson.accepted]:
+        _tell(f"Accepted into {lesson.files.learned}: {', '.join(terms)}.")
+    if lesson.rejected:
+        _tell(f"Rejected: {', '.join(lesson.rejected)}.")
+    return lesson
+
+
+def _list(lesson: "Lesson", limit: int, format: ListFormat) -> None:
+    from ontocrawl.graph.formats import write_rows
+
+    rows = [_row(proposal) for proposal in lesson.proposals[:limit]]
+    if format is not ListFormat.TABLE:
+        write_rows(rows, (), format, sys.stdout.buffer)
+    elif rows:
+        print_table(_SHOWN, [[f"{row['score']:.2f}", *(row[name] for name in _SHOWN[1:])] for row in rows])
+        _tell(f"\nNext: add --review, --accept TERM or --accept-above SCORE, or open {lesson.files.review} in Protégé.")
+    if not lesson.proposals:
+        _tell("Nothing to propose yet. A term must recur on several relevant pages, so crawl more of them.")
+
+
+def _row(proposal: "Proposal") -> dict[str, Any]:
+    parent = proposal.parent and local_name(proposal.parent)
+    return {**vars(proposal), "parent": parent, "parentIri": proposal.parent}
+
+
+def _ask(proposals: list["Proposal"]) -> "Verdicts":
+    from ontocrawl.learn.review import Verdicts
+
+    answers: dict[str, list[str]] = {"y": [], "n": [], "s": []}
+    for proposal in proposals:
+        relation = {"class": "under", "synonym": "of", "property": "of"}[proposal.kind]
+        place = f" {relation} {local_name(proposal.parent)}" if proposal.parent else ""
+        _tell(f"\n{proposal.term}: a new {proposal.kind}{place}, score {proposal.score:.2f}")
+        _tell(f"  {proposal.evidence}\n  Example: {proposal.example}")
+        if (answer := _answer()) == "q":
+            break
+        answers[answer].append(proposal.term)
+    return Verdicts(answers["y"], answers["n"])
+
+
+def _answer() -> str:
+    """The end of the input, or Ctrl-C, keeps the answers so far."""
+    try:
+        while (answer := typer.prompt(f"Accept? {_ANSWERS}", "s", err=True).strip().lower()[:1]) not in tuple("ynsq"):
+            _tell(f"Answer {_ANSWERS}.")
+    except typer.Abort:
+        return "q"
+    return str(answer)
+
+
+def _tell(message: str) -> None:
+    print(printable(message), file=sys.stderr)

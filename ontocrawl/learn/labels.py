@@ -1,0 +1,114 @@
+"""Labels on records and entries that match no property, and whose values they resemble."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from ontocrawl.graph.graph import Graph, Row
+from ontocrawl.learn.candidates import Candidate
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.spelling import stems
+from ontocrawl.ontology.tuning import texts
+from ontocrawl.rdf import OC, Term
+
+_LONGEST_LABEL = 4
+_RUN = re.compile(r"\d[\d-]{8,}[\dX]|\d+|[^\W\d_]+")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+
+
+@dataclass
+class Values:
+    """How the values of a property, or those beside a label, look."""
+
+    holders: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """By record or form, its values."""
+    plain: set[str] = field(default_factory=set)
+    shapes: Counter[str] = field(default_factory=Counter)
+    words: set[str] = field(default_factory=set)
+    controls: set[str] = field(default_factory=set)
+    """The HTML names of the form fields."""
+
+    def add(self, row: Row) -> None:
+        own = self.holders[row["holder"]]
+        if row["control"]:
+            self.controls.add(row["control"].casefold())
+        if row["value"] is not None and (plain := _plain(text := str(row["value"]))):
+            own.add(plain)
+            self.plain.add(plain)
+            self.shapes[shape(text)] += 1
+            self.words.update(_WORD.findall(text.casefold()))
+
+
+def shape(value: str) -> str:
+    """Both "Jane Austen" and "Mary Shelley" give "Aa Aa". A long number keeps its length, as an ISBN's tells much."""
+    return _RUN.sub(_run_shape, value[:80])
+
+
+def _run_shape(run: re.Match[str]) -> str:
+    if not run[0][0].isdigit():
+        return "A" if run[0].isupper() else "Aa" if run[0].istitle() else "a"
+    digits = len(_plain(run[0]))
+    return "9" * digits if digits >= 4 else "9"
+
+
+def _plain(value: str) -> str:
+    return "".join(filter(str.isalnum, value.casefold()))
+
+
+def label_candidates(domain: Domain, graph: Graph) -> Iterator[Candidate]:
+    uses: dict[str, list[Row]] = defaultdict(list)
+    for row in graph.select("learn/labels"):
+        label = " ".join(row["label"].strip(" :*#.?").lower().split())
+        if _WORD.search(label) and len(label.split()) <= _LONGEST_LABEL and not re.search(r"\d", label):
+            uses[label].append(row)
+    known: dict[str, Values] = defaultdict(Values)
+    for row in graph.select("learn/values") if uses else ():
+        known[row["property"]].add(row)
+    general = {word.strip(" *") for group in texts(domain, OC.words) for word in group.split(",")}
+    general.update(stems(" ".join(word for word in general if " " not in word)))
+    named = {phrase.text.lower() for concept in domain.concepts.values() for phrase in concept.terms + concept.keywords}
+    for label in sorted(uses.keys() - named):
+        rows = sorted(uses[label], key=lambda row: (row["value"] is None, row["page"], str(row["value"])))
+        candidate, values = _measured(label, rows), Values()
+        if not any(row["class"] for row in rows):
+            candidate.measures[OC.generalShare] = 1 if label in general else _share(stems(label), general)
+        for row in rows:
+            values.add(row)
+        for relation, theirs in known.items():
+            wording = {stem for term in domain.concepts[relation].terms for stem in stems(term.text)}
+            likeness = {**_likeness(values, theirs), OC.sharedWording: _share(stems(label), wording)}
+            candidate.hints.update({(relation, measure): value for measure, value in likeness.items() if value})
+        yield candidate
+
+
+def _measured(label: str, rows: list[Row]) -> Candidate:
+    first, holders = rows[0], {row["holder"]: row["class"] for row in rows}
+    values = [row["value"] for row in rows if row["value"]]
+    measures: dict[Term, float] = {
+        OC.labelSites: len({row["site"] for row in rows}),
+        OC.labelUses: len(holders),
+        OC.distinctValues: len(set(values)),
+    }
+    example = f"{first['label']}: {first['value']}" if first["value"] else first["label"]
+    candidate = Candidate(label, OC.Label, measures, example=example, page=first["page"])
+    candidate.hints.update(Counter((kind, OC.describedRecords) for kind in holders.values() if kind))
+    return candidate
+
+
+def _likeness(ours: Values, theirs: Values) -> dict[Term, float]:
+    both = [holder for holder in ours.holders if holder in theirs.holders]
+    rivals = [holder for holder in both if ours.holders[holder].isdisjoint(theirs.holders[holder])]
+    ours_total, theirs_total = ours.shapes.total(), theirs.shapes.total() or 1
+    return {
+        OC.sharedValues: _share(ours.plain, theirs.plain),
+        OC.sharedWords: _share(ours.words, theirs.words),
+        OC.sharedShape: sum(min(n / ours_total, theirs.shapes[form] / theirs_total) for form, n in ours.shapes.items()),
+        OC.sharedControlName: _share(ours.controls, theirs.controls),
+        # A translator looks like an author, but stands beside one.
+        OC.rivalShare: len(rivals) / len(ours.holders),
+    }
+
+
+def _share(items: Collection[str], among: Collection[str]) -> float:
+    return sum(item in among for item in items) / len(items) if items else 0.0

@@ -1,0 +1,116 @@
+"""Ties between terms and concepts that the wording shows: "birds such as owls", "owls and other birds", "barn owl"."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from ontocrawl.learn.candidates import Candidate
+from ontocrawl.learn.corpus import BREAK, Corpus, Text
+from ontocrawl.learn.dictionary import classes
+from ontocrawl.learn.terms import Gram, occurrences
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.tuning import texts
+from ontocrawl.rdf import OC, Term
+
+_LONGEST_LIST = 30
+_NEAR = 12
+_CONTEXT = 9
+_ENDS = frozenset({BREAK, ".", ";", "?", "!"})
+
+
+class Patterns:
+    def __init__(self, domain: Domain, corpus: Corpus, candidates: Mapping[Gram, Candidate]) -> None:
+        self._corpus = corpus
+        self._candidates = candidates
+        self._concepts = {corpus.gram(term.text): each.iri for each in classes(domain) for term in each.terms}
+        self._heads: dict[Gram, set[str]] = defaultdict(set)
+        for gram, concept in self._concepts.items():
+            if len(gram) == 2:
+                self._heads[gram[1:]].add(concept)
+        self._follow, self._precede, self._define = (
+            [list(corpus.gram(cue)) for cue in texts(domain, cues)]
+            for cues in (OC.kindsFollow, OC.kindsPrecede, OC.kindDefinition)
+        )
+        self._articles = set(" ".join(texts(domain, OC.articles)).split())
+        self._separators = set(" ".join(texts(domain, OC.listSeparators)).split())
+
+    def measure(self) -> None:
+        uses, near = Counter[Gram](), Counter[Gram]()
+        for text in self._corpus.relevant:
+            words = self._corpus.words(text.tokens)
+            mentions = list(occurrences(words, self._concepts.keys() | self._heads.keys()))
+            self._read_lists(text, words, mentions)
+            places = {start + step for _, start in mentions for step in range(-_NEAR, _NEAR + 1)}
+            for gram, start in occurrences(words, self._candidates):
+                uses[gram] += 1
+                near[gram] += start in places
+                if not self._candidates[gram].example or (near[gram] == 1 and start in places):
+                    _illustrate(self._candidates[gram], text, start)
+        for gram, candidate in self._candidates.items():
+            candidate.measures[OC.nearShare] = near[gram] / uses[gram]
+            for concept, measure in self._named_after(gram):
+                candidate.hints[concept, measure] = 1
+
+    def _named_after(self, gram: Gram) -> Iterator[tuple[str, Term]]:
+        # In "bird of prey" the head comes first.
+        heads = [gram[:1]] if len(gram) == 3 and len(gram[1]) < 3 else [gram[1:], gram[2:]]
+        for head in heads:
+            if head in self._concepts:
+                yield self._concepts[head], OC.namedAfter
+            yield from ((concept, OC.sharedHead) for concept in self._heads.get(head, ()))
+
+    def _read_lists(self, text: Text, words: list[str], mentions: list[tuple[Gram, int]]) -> None:
+        """Each page counts once for a pair, however often it says so."""
+        found = {}
+        for gram, start in mentions:
+            concepts = [self._concepts[gram]] if gram in self._concepts else self._heads[gram]
+            before = words[max(0, start - _LONGEST_LIST) : start]
+            after = words[start + len(gram) : start + _LONGEST_LIST]
+            for kind in self._kinds(before, after):
+                found.update({(kind, concept): start for concept in concepts})
+        for (kind, concept), start in found.items():
+            self._candidates[kind].hints[concept, OC.listedAsKind] += 1
+            _illustrate(self._candidates[kind], text, start)
+
+    def _kinds(self, before: list[str], after: list[str]) -> Iterator[Gram]:
+        after = after[1:] if after[:1] in ([","], ["("]) else after
+        for cue in self._follow:
+            if after[: len(cue)] == cue:
+                yield from self._listed(after[len(cue) :], backward=False)
+        for cue in self._precede:
+            if before[-len(cue) :] == cue:
+                yield from self._listed(before[: -len(cue)][::-1], backward=True)
+        is_head = not after or not after[0].isalpha() or (after[0],) not in self._candidates
+        for cue in self._define if is_head else ():
+            for adjectives in range(3):
+                head = before[: len(before) - adjectives]
+                if head[-len(cue) :] == cue and all(map(str.isalpha, before[len(head) :])):
+                    yield from self._item(head[: -len(cue)][-3:])
+
+    def _listed(self, words: list[str], *, backward: bool) -> Iterator[Gram]:
+        """The items of a list, read from its cue outward until something is too long to be one."""
+        item: list[str] = []
+        for word in [*words, BREAK]:
+            if word in self._articles:
+                continue
+            if word in self._separators or not word[0].isalpha():
+                yield from self._item(item[::-1] if backward else item)
+                if word not in self._separators:
+                    return
+                item = []
+            elif len(item := [*item, word]) > 3:
+                yield from self._item(item[2::-1]) if backward else ()
+                return
+
+    def _item(self, words: list[str]) -> list[Gram]:
+        """The longest candidate that the words end with."""
+        return [gram for start in range(len(words)) if (gram := tuple(words[start:])) in self._candidates][:1]
+
+
+def _illustrate(candidate: Candidate, text: Text, at: int) -> None:
+    start = end = at
+    while start > max(0, at - _CONTEXT) and text.tokens[start - 1] not in _ENDS:
+        start -= 1
+    while end < min(len(text.tokens), at + 2 * _CONTEXT) and text.tokens[end] not in _ENDS:
+        end += 1
+    spaced = "".join(token if token in ",):" else f" {token}" for token in text.tokens[start:end])
+    candidate.example, candidate.page = spaced.strip().replace("( ", "(").replace(" ' ", "'"), text.url

@@ -1,0 +1,109 @@
+"""Proposing, and acting on the user's verdicts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+
+from ontocrawl.crawl.progress import Progress
+from ontocrawl.crawl.replay import OntologyChoice, open_store
+from ontocrawl.errors import InputError
+from ontocrawl.graph.learned import LearningFiles, extends
+from ontocrawl.graph.store import Store
+from ontocrawl.learn.owl import TermFile
+from ontocrawl.learn.proposals import Proposal, ProposalKind, propose, stored_proposals
+from ontocrawl.settings import Settings
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """What the user says of the proposals that they last saw."""
+
+    accept: Sequence[str] = ()
+    reject: Sequence[str] = ()
+    accept_above: float | None = None
+    reject_below: float | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.accept or self.reject) or (self.accept_above, self.reject_below) != (None, None)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    files: LearningFiles
+    proposals: list[Proposal]
+    """Those that are still open, best first."""
+    accepted: list[Proposal] = field(default_factory=list)
+    rejected: list[str] = field(default_factory=list)
+
+
+async def learn(folder: Path, verdicts: Verdicts, settings: Settings, progress: Progress) -> Lesson:
+    """Act on the verdicts and on the marks made in Protégé, reload if they change the ontology, and propose anew."""
+    async with open_store(folder, OntologyChoice(), settings, progress, create=False) as store:
+        progress.activity = "Learning"
+        files = LearningFiles.of(store.layout)
+        accepted, rejected = _decide(store, files, verdicts)
+        if not accepted and not rejected:
+            return Lesson(files, offer(store))
+    async with open_store(folder, OntologyChoice(), settings, progress, create=False) as store:
+        progress.activity = "Learning"
+        return Lesson(files, offer(store), accepted, rejected)
+
+
+def offer(store: Store) -> list[Proposal]:
+    """Propose anew, and write the file for review."""
+    proposals = propose(store)
+    review = TermFile(LearningFiles.of(store.layout).review, store.domain, fresh=True)
+    for proposal in proposals:
+        review.offer(proposal)
+    review.save()
+    return proposals
+
+
+def _decide(store: Store, files: LearningFiles, verdicts: Verdicts) -> tuple[list[Proposal], list[str]]:
+    marks = list(TermFile(files.review, store.domain).marks()) if extends(files.review, store.domain) else []
+    if not marks and not verdicts:
+        return [], []
+    learned = TermFile(files.learned, store.domain)
+    if verdicts:
+        marks += _marks(verdicts, stored_proposals(store.graph) or propose(store), learned.terms)
+    latest = {proposal.term: (proposal, wanted) for proposal, wanted in marks}
+    for term, (proposal, wanted) in latest.items():
+        if wanted:
+            learned.accept(proposal)
+        else:
+            learned.reject(term)
+    if latest:
+        learned.save()
+        _settle(files, store, set(latest))
+    return [each for each, wanted in latest.values() if wanted], [term for term in latest if not latest[term][1]]
+
+
+def _marks(verdicts: Verdicts, proposals: list[Proposal], learned: set[str]) -> Iterator[tuple[Proposal, bool]]:
+    """A verdict by name comes last, so that it overrides one by score."""
+    for proposal in proposals:
+        if verdicts.accept_above is not None and proposal.score >= verdicts.accept_above:
+            yield proposal, True
+        elif verdicts.reject_below is not None and proposal.score < verdicts.reject_below:
+            yield proposal, False
+    by_term = {proposal.term.casefold(): proposal for proposal in reversed(proposals)}
+    regretted = {term.casefold(): Proposal(term=term, kind=ProposalKind.CLASS) for term in learned}
+    yield from ((_named(term, by_term), True) for term in verdicts.accept if term.casefold() not in regretted)
+    yield from ((_named(term, regretted | by_term), False) for term in verdicts.reject)
+
+
+def _named(term: str, proposals: dict[str, Proposal]) -> Proposal:
+    if proposal := proposals.get(" ".join(term.casefold().split())):
+        return proposal
+    close = get_close_matches(term.casefold(), proposals, n=1)
+    advice = f"Did you mean {close[0]!r}?" if close else "`ontocrawl learn` lists them."
+    raise InputError(f"{term!r} is not among the proposals, so nothing was changed. {advice}")
+
+
+def _settle(files: LearningFiles, store: Store, terms: set[str]) -> None:
+    """A term that the user has judged is no longer provisional."""
+    if extends(files.provisional, store.domain):
+        provisional = TermFile(files.provisional, store.domain)
+        for term in terms:
+            provisional.discard(term)
+        provisional.save()
