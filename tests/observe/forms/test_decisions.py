@@ -84,8 +84,9 @@ def test_one_box_takes_its_domain_from_its_sites_advanced_search():
     assert {form["page"]: form["entry"] for form in forms(pages)} == dict(zip(pages, [True, True, False], strict=True))
 
 
-def test_a_search_of_the_help_pages_takes_no_domain():
-    assert not forms(search_form("Search the help"), relevance={URL: 0.3})[0]["entry"]
+@pytest.mark.parametrize("label", ["Search the help", "Results per page"])
+def test_a_form_that_looks_for_nothing_of_the_domain_takes_none_from_its_page(label):
+    assert not forms(search_form(label), relevance={URL: 0.3})[0]["entry"]
 
 
 def test_strict_mode_applies_the_papers_rules(tmp_path):
