@@ -59,6 +59,7 @@ class Field:
     keywords: tuple[Phrase, ...] = ()
     counter_keywords: tuple[Phrase, ...] = ()
     known_values: tuple[Phrase, ...] = ()
+    value_keywords: tuple[Phrase, ...] = ()
     patterns: tuple[str, ...] = ()
     maps_to: tuple[str, ...] = ()
     evidence: float | None = None
@@ -171,6 +172,7 @@ def _field(ontology: "_Ontology", concept: Concept, restrictions: list[BlankNode
         known_values=ontology.terms(
             member for kind in ontology.texts(iri, OC + "valuesFrom") for member in sorted(ontology.below(kind))
         ),
+        value_keywords=ontology.phrases(iri, OC + "valueKeyword"),
         patterns=concept.patterns,
         maps_to=ontology.mappings(iri),
         evidence=min(ontology.numbers([iri], OC + "evidence"), default=None),
@@ -253,7 +255,9 @@ class _Ontology:
         return _reach(iri, lambda each: self._children.get(each, ()))
 
     def terms(self, iris: Iterable[str]) -> tuple[Phrase, ...]:
-        return tuple(term for iri in iris if iri in self.concepts for term in self.concepts[iri].terms)
+        """The terms of these classes, less those of a class whose oc:evidence is 0."""
+        telling = (iri for iri in iris if iri in self.concepts and 0 not in self.numbers([iri], OC + "evidence"))
+        return tuple(term for iri in telling for term in self.concepts[iri].terms)
 
     def mappings(self, iri: str) -> tuple[str, ...]:
         """The stated mappings, and alignments with schema.org by an axiom."""

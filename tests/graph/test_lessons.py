@@ -56,7 +56,8 @@ def test_a_position_that_held_sure_values_holds_the_next():
         filler = "<p>A fine copy.</p>" * 20
         caption = "" if title == "Kim" else "ISBN "
         number = {"Kim": "9780141439587"}.get(title, "9780141439549")
-        return f"<title>{title}</title><h1>{title}</h1><p>by {author}<p>£{len(title)}{filler}<div class=n>{caption}{number}, boxed</div>"
+        top = f"<title>{title}</title><h1>{title}</h1><p>by {author}<p>£{len(title)}"
+        return f"{top}{filler}<div class=n>{caption}{number}, boxed</div>"
 
     def isbn_of_kim(crawl):
         return next(record["isbn"] for record in crawl.records() if record["title"] == "Kim")
@@ -68,7 +69,7 @@ def test_a_position_that_held_sure_values_holds_the_next():
 
 
 def numbered(count):
-    """The first few pages share a subtitle, which looks like template until the others come."""
+    """The first few pages share an amount, which looks like template until the others come."""
     extra = ["<i>£25</i>" if n < 5 else f"<i>£{n}</i>" for n in range(count)]
     return {
         f"https://shop.example/{n}": under_a_banner(f"Volume {n}", "Edward Gibbon").replace(

@@ -50,11 +50,19 @@ def _fragments(scan: Scan) -> Iterator[tuple[int, int]]:
 
 
 def _belongs(scan: Scan, start: int, at: int) -> bool:
-    """Fragments on separate lines are one amount only if they have an element to themselves."""
+    """Only cents can follow a whole amount. Fragments on separate lines need an element to themselves."""
+    if scan.readings[start].spots:
+        return (
+            at == start + 1
+            and scan.layout.gaps[at] < LINE
+            and bool(_CENTS.fullmatch(scan.layout.texts[at].lstrip(".,")))
+        )
+    if scan.readings[at].spots and not _CENTS.match(scan.layout.texts[at].lstrip(".,")):
+        return False
     if scan.layout.gaps[at] < LINE:
         return True
     first, last = scan.layout.span(scan.layout.holder(start, at + 1))
-    return last - first <= _MOST_FRAGMENTS - 2 and not (scan.readings[start].spots or scan.readings[at].spots)
+    return last - first <= _MOST_FRAGMENTS - 2 and not scan.readings[at].spots
 
 
 def _mended(layout: Layout, start: int, end: int) -> str:

@@ -87,7 +87,7 @@ def sight_class_names(scan: Scan) -> None:
         for field in hint.fields:
             if scan.within(field, start, end) or (len(hint.fields) == 1 and _may_be_value(scan, field, start, end)):
                 scan.claim(field, Clue.CLASS_NAME, start, end)
-        for field in hint.against:
+        for field in (each for each in hint.against if each is not scan.wording.name_field):
             for sighting in scan.within(field, start, end) if scan.agrees(field, start, end) else ():
                 sighting.clues.add(Clue.COUNTER_KEYWORD)
 

@@ -12,6 +12,23 @@ _MOST_BYLINE_RUNS = 8
 _MOST_COMPARED = 10
 
 
+def sight_listing_bylines(scan: Scan, blocks: list[Region]) -> None:
+    """In a listing the person may also come first. A guess counts only if most items have one, and not all the same."""
+    for field in scan.wording.of_type[ValueType.PERSON][:1]:
+        known = len(scan.sightings)
+        for block in blocks:
+            for name in block.sightings[:1]:
+                sight_byline(scan, name, block.end)
+                if name.start > block.start and not scan.within(field, block.start, block.end):
+                    scan.claim(field, Clue.BYLINE, name.start - 1, name.start)
+        guesses = [each.values for each in scan.sightings[known:]]
+        with_people = sum(bool(scan.within(field, block.start, block.end)) for block in blocks)
+        if 2 * with_people < len(blocks) or (
+            len(guesses) > 3 and len(set(guesses)) == 1 and len(guesses) == with_people
+        ):
+            del scan.sightings[known:]
+
+
 def sight_byline(scan: Scan, name: Sighting, end: int) -> None:
     """The line after a name, if it is written as people's names are. Remarks in brackets may come between."""
     layout = scan.layout

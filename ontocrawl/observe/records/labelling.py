@@ -104,7 +104,7 @@ class Labeller:
         yield from (field for word in said for field in self._compounds(word))
         for start, end, (role, field, _) in found:
             is_telling = role is Role.TERM or (role is Role.KEYWORD and len("".join(said[start:end])) > 3)
-            if field and is_telling and field is not self._wording.name_field:
+            if field and is_telling and field is not self._wording.name_field and not field.known_values:
                 yield field
 
     def _compounds(self, word: str) -> list[Field]:

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from turbohtml import Element
 
-from ontocrawl.observe.records.clues import Clue
+from ontocrawl.observe.records.clues import Clue, Sighting
 from ontocrawl.observe.records.columns import labelled_cells
 from ontocrawl.observe.records.labelling import COLONS, Claims, Label, Mark
 from ontocrawl.observe.records.layout import CONTROL, HEADINGS, LINE, ancestors, next_element
@@ -105,6 +105,15 @@ class Labels:
 
     def _sight_value(self, at: int, label: Label) -> None:
         layout = self._layout
+        if label.mark is Mark.LOOSE and layout.gaps[at] < LINE <= layout.gaps[at + 1]:
+            # Words that end a line speak of what is before them: "$12.00 List price".
+            self._counters += [
+                (field, at - 1, at)
+                for field, clue in label.claims
+                if clue is Clue.COUNTER_KEYWORD
+                and field.value_type is ValueType.MONEY
+                and self._scan.readings[at].is_phrase
+            ]
         first = layout.texts[at][label.start : label.end].strip() or None
         start = at if first else self._value_start(at)
         if start is None:
@@ -137,7 +146,7 @@ class Labels:
         if clue is Clue.COUNTER_KEYWORD:
             self._counters.append((field, start, end))
             return
-        spotted = scan.within(field, start, end) if kind in _BY_FORM else []
+        spotted = scan.within(field, start, end) if kind in _BY_FORM or field.known_values else []
         spotted = [each for each in spotted if not first or each.start > start or each.raw in first]
         # An old price and a new one may share a label. A bare year may be all that a quick look made of a date.
         for sighting in spotted[: 2 if kind is ValueType.MONEY else 1]:
@@ -146,9 +155,15 @@ class Labels:
             return
         text = scan.value_text(field, start, end, first)
         found = scan.read(field, trimmed(scan, text) if kind is ValueType.NAME and text else text, clue, start, end)
-        for date in scan.wording.of_type[ValueType.DATE] if found and kind is ValueType.ORGANIZATION else ():
-            for sighting in scan.within(date, start, end)[:1]:
-                sighting.clues.add(Clue.IMPRINT)
+        if found and kind is ValueType.ORGANIZATION:
+            self._note_imprint(found)
+
+    def _note_imprint(self, organisation: Sighting) -> None:
+        """In "Penguin, 2003" the name and the date vouch for each other."""
+        for field in self._scan.wording.of_type[ValueType.DATE]:
+            for date in self._scan.within(field, organisation.start, organisation.end)[:1]:
+                date.clues.add(Clue.IMPRINT)
+                organisation.clues.add(Clue.IMPRINT)
 
     def _value_start(self, at: int) -> int | None:
         layout = self._layout
@@ -165,12 +180,14 @@ class Labels:
         return next((at for at in range(start + 1, end) if at in self._stops), end) if end > start + 1 else end
 
     def _list_end(self, start: int, end: int) -> int:
-        """Several values may fill the lines of one cell, or follow one `dt` as several `dd`."""
+        """Several values may fill the lines of one cell or list item, or follow one `dt` as several `dd`."""
         layout = self._layout
         if layout.gaps[start] < LINE:
             return end
         holder: Element | None = layout.opener(start)
-        stop = end
+        item = layout.parents[start - 1].closest("li")
+        first, stop = layout.span(item) if item else (0, 0)
+        stop = max(end, stop) if first == start - 1 and stop < start + MOST_RUNS else end
         while holder and start <= layout.span(holder)[0] and stop < start + MOST_RUNS:
             stop = max(stop, min(layout.span(holder)[1], start + MOST_RUNS))
             following = next_element(holder) if holder.tag == "dd" else None

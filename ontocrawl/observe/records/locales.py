@@ -1,8 +1,11 @@
 """What a page's language and country mean for its dates, currencies and names of languages. Babel has the data."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
+
+from turbohtml.detect import detect_language
 
 from ontocrawl.observe.records.phrases import fold, unaccented
 
@@ -10,6 +13,8 @@ if TYPE_CHECKING:
     from babel import Locale
 
 
+_SAMPLE_RUNS = 40
+_SAMPLE_LENGTH = 600
 _WIDTHS = ("abbreviated", "wide")
 
 
@@ -17,6 +22,18 @@ class PageLocale(NamedTuple):
     language: str
     """Empty where the page declares none."""
     territory: str
+
+
+def language_of(declared: str, texts: Sequence[str]) -> str:
+    """The declared tag, unless there is none or it is a theme's default of English over text in another language."""
+    if declared.partition("-")[0] not in ("", "en"):
+        return declared
+    sample = " ".join(texts[:: len(texts) // _SAMPLE_RUNS + 1])[:_SAMPLE_LENGTH]
+    if declared and len(sample.encode()) < 1.02 * len(sample):
+        return declared
+    found = detect_language(sample)
+    code = language_code(found.language, "en") if found.language and found.confidence == 1 else None
+    return code if code and code != "en" else declared
 
 
 @lru_cache(1000)

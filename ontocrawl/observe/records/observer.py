@@ -7,7 +7,7 @@ from ontocrawl.observe.records.candidates import candidates
 from ontocrawl.observe.records.clues import Clue, Region, Sighting
 from ontocrawl.observe.records.general import General
 from ontocrawl.observe.records.layout import Layout
-from ontocrawl.observe.records.locales import page_locale
+from ontocrawl.observe.records.locales import language_of, page_locale
 from ontocrawl.observe.records.money import Money
 from ontocrawl.observe.records.regions import Regions
 from ontocrawl.observe.records.scan import Kit, Scan
@@ -43,7 +43,8 @@ class _ShapeObserver:
         self.signs = Signs(kit)
 
     def observe(self, page: Page, layout: Layout, in_context: bool, facts: Facts) -> None:
-        scan = Scan(self._kit, layout, page_locale(page.language, urls.host(page.url)))
+        locale = page_locale(language_of(page.language, layout.texts), urls.host(page.url))
+        scan = Scan(self._kit, layout, locale)
         regions = Regions(page, scan, in_context)
         stem = iri_of(mint("record", page.url, scan.wording.shape.iri))
         for rank, region in enumerate([regions.main, *regions.others][:MOST_RECORDS]):

@@ -76,7 +76,8 @@ class People:
             is_label = owner is field and role in LABELLING
             # In German the one word "Herausgeber" labels an editor or a publisher; "Suhrkamp Verlag" says which.
             is_firm = role is Role.TERM and language != "en" and owner and owner.value_type is ValueType.ORGANIZATION
-            if is_firm or (end - start == len(said) and (is_label or role is Role.VALUE)):
+            is_control = owner is field and role is Role.TERM and start > 0  # Such as "Follow author".
+            if is_firm or is_control or (end - start == len(said) and (is_label or role is Role.VALUE)):
                 return ""
             # "Von" and "De" with a capital begin names.
             if is_label and not start and (piece[0].islower() or language == "en" or len(said[0]) > 3):
@@ -113,7 +114,7 @@ def is_name(text: str) -> bool:
 
 
 def is_capitalised(name: str) -> bool:
-    return not name.partition(" ")[0].islower() and not name.rpartition(" ")[2].islower()
+    return not name.partition(" ")[0].islower() and (", " in name or not name.rpartition(" ")[2].islower())
 
 
 def organisation(text: str) -> str:

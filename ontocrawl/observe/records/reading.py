@@ -10,6 +10,7 @@ from ontocrawl.observe.records.general import CACHED
 from ontocrawl.observe.records.labelling import PROSE_WORDS, Label, Labeller, Mark, Run
 from ontocrawl.observe.records.locales import PageLocale
 from ontocrawl.observe.records.money import NUMBER
+from ontocrawl.observe.records.people import is_capitalised
 from ontocrawl.observe.records.phrases import words
 from ontocrawl.observe.records.values import LONGEST_VALUE, Parsed, Spotted, Values
 from ontocrawl.observe.records.wording import Meaning, Role, Wording
@@ -19,6 +20,7 @@ _DIGIT = re.compile(r"\d")
 _FRAGMENT = re.compile(rf"{NUMBER}[.,]?|[.,]")
 _DECIMALS = re.compile(r"\d[.,]\d\d(?!\d)")
 _COUNT = re.compile(rf"(?<![\w.,-])({NUMBER}) ?$")
+_PIECE = re.compile(r"[^\W\d][^,;:|/()•·，：\d]*[^\W\d]")
 _STRUCTURE = re.compile(r"[:：|/]|\d{5}|\d-\d")
 _CONTEXT = 32
 _COUNTED = (ValueType.INTEGER, ValueType.NUMBER)
@@ -61,6 +63,7 @@ class Reader:
             return None
         clued = [(spot, frozenset(self._clues(run, spot, spots))) for spot in spots]
         clued += [(spot, frozenset(_alone(run, spot))) for spot in self._beside_phrases(run)]
+        clued += [(spot, frozenset([spot.clue])) for spot in self._by_value_keywords(run)] if run.found else []
         marks = tuple(self._marks(run, labels)) if run.found else ()
         return Reading(tuple(labels), tuple(clued), marks, bool(self._phrases.exactly(said)), is_fragment)
 
@@ -95,6 +98,18 @@ class Reader:
                 parsed = self._values.parse(field, number[1], run.locale)
                 if parsed:
                     yield Spotted(field, number.start(), right, parsed, Clue.KEYWORD)
+
+    def _by_value_keywords(self, run: Run) -> Iterator[Spotted]:
+        """Names such as "Hogarth Press", which stand between commas in a line of details."""
+        fields = {each.meaning.field for each in run.found if each.meaning.role is Role.IN_VALUE}
+        for piece in _PIECE.finditer(run.text) if fields and len(run.said) <= PROSE_WORDS else ():
+            said = words(piece[0])
+            found = self._phrases.within(said)
+            roles = {(role, field) for start, end, (role, field, _) in found if end - start < len(said)}
+            for field in fields if is_capitalised(piece[0]) and piece[0].count(" ") < 6 else ():
+                is_plain = field and (Role.IN_VALUE, field) in roles and (Role.COUNTER, field) not in roles
+                if field and is_plain and (parsed := self._values.parse(field, piece[0], run.locale)):
+                    yield Spotted(field, *piece.span(), parsed, Clue.KNOWN_VALUE)
 
     def _clues(self, run: Run, spot: Spotted, spots: list[Spotted]) -> Iterator[Clue]:
         """What the words on either side say of a value."""

@@ -6,7 +6,7 @@ from ontocrawl.observe.page import Page
 from ontocrawl.observe.records.amounts import compare_amounts, sight_forms
 from ontocrawl.observe.records.attributes import sight_class_names, sight_items, sight_links
 from ontocrawl.observe.records.blocks import BlockFinder
-from ontocrawl.observe.records.bylines import part_bylines, sight_byline
+from ontocrawl.observe.records.bylines import part_bylines, sight_byline, sight_listing_bylines
 from ontocrawl.observe.records.clues import NOWHERE, STATED, Clue, Region, Sighting
 from ontocrawl.observe.records.context import note_context
 from ontocrawl.observe.records.embedded import Embedded
@@ -108,9 +108,7 @@ class Regions:
         main.start, main.end = (anchor.start - _BEFORE, anchor.end + _AFTER) if anchor else (0, 0)
         if anchor:
             sight_byline(scan, anchor, len(self._outside))
-        for block in self._blocks:
-            for name in block.sightings[:1]:
-                sight_byline(scan, name, block.end)
+        sight_listing_bylines(scan, self._blocks)
         starts = [block.start for block in self._blocks]
         for sighting in sorted(scan.sightings, key=lambda each: each.start):
             region = main if self._outside[sighting.start] else self._blocks[bisect_right(starts, sighting.start) - 1]

@@ -144,7 +144,12 @@ class Scan:
             linked = linked or previous is not None
             if reading and reading.spots and not link and text[0] not in _OPENERS:
                 return "\n".join(lines)
-            is_one_voice = link == previous and (link or not linked or layout.parents[at] == layout.parents[at - 1])
+            if link and not link.attr("href"):
+                continue
+            # A first and a last name may each have an element, and so may two whole names.
+            are_two = " " in text and " " in lines[-1] and text[0].isupper()
+            is_same_element = layout.parents[at] == layout.parents[at - 1]
+            is_one_voice = link == previous and (link or is_same_element or not (linked or are_two))
             if text[0] in _OPENERS or (is_one_voice and layout.gaps[at] < LINE):
                 lines[-1] += " " + text if layout.gaps[at] else text
             elif link or not linked or reading or (" " in text and text.lower() != text.upper()):

@@ -12,7 +12,7 @@ from ontocrawl.observe.page import Page
 from ontocrawl.observe.records.labelling import IMPRINT
 from ontocrawl.observe.records.layout import ancestors
 from ontocrawl.observe.records.markup import any_of
-from ontocrawl.observe.records.phrases import unaccented, words
+from ontocrawl.observe.records.phrases import UNSPACED, unaccented, words
 from ontocrawl.observe.records.scan import Kit
 from ontocrawl.observe.records.values import ISBN_13
 from ontocrawl.observe.records.wording import Role
@@ -47,14 +47,18 @@ class Signs:
         wording = kit.wording
         phrases = ((each.text, field) for field in wording.telling for each in (*field.terms, *field.keywords))
         self._labels = {spelling: field for text, field in phrases for spelling in _spellings(text)}
-        self._kinds = {
-            each for field in wording.fields for term in field.known_values for each in _spellings(term.text)
-        }
+        self._kinds = {each for term in wording.shape.kinds for each in (term.text, term.text.capitalize())}
         self._of_type = {field.value_type: field for field in reversed(wording.telling)}
         people = wording.of_type[ValueType.PERSON]
         lead_ins = (word for field in people for each in field.keywords for word in (each.text, each.text.capitalize()))
-        self._lead_in = re.compile(rf"\n(?:{any_of(lead_ins)}) [^\W\da-z]")
-        self._classes = {field: f'[class*="{field.name}" i]' for field in wording.telling if field.name.isalnum()}
+        self._lead_in = re.compile(rf"\n(?:/|{any_of(lead_ins)}) [^\W\da-z]")
+        roles = (each.text for field in people for each in field.keywords if re.match(f"[{UNSPACED}가-힣]", each.text))
+        self._role = re.compile(rf"[ ／(（](?:{any_of(roles)})(?!\w)")
+        self._classes = {
+            field: f'[class*="{field.name}" i], [itemprop="{field.name}"]'
+            for field in wording.telling
+            if field.name.isalnum()
+        }
         self._person_classes = ", ".join(self._classes[field] for field in people if field in self._classes)
 
     def glance(self, page: Page) -> Glance | None:
@@ -82,6 +86,7 @@ class Signs:
         text = "\n" + "\n".join(short)
         if person := self._of_type.get(ValueType.PERSON):
             fields += [person] * len(self._lead_in.findall(text))
+            fields += [person] * (0 if text.isascii() else len(self._role.findall(text)))
         return _Look(text, fields)
 
     def _by_form(self, text: str, url: str) -> Iterator[Field]:
@@ -113,8 +118,14 @@ class Signs:
         return not self._kit.wording.roles(words(text)).isdisjoint((Role.KIND, Role.TOPIC))
 
     def _in_markup(self, page: Page) -> bool:
-        elements = page.document.select("script:not([src]), meta[content], [itemtype], [typeof], .Z3988")
-        return any(map(self._is_marked, elements))
+        elements = page.document.select("script:not([src]), meta[content], [itemtype], [itemprop], [typeof], .Z3988")
+        properties = {self._kit.markup.field(each.attr("itemprop") or "") for each in elements}
+        fields = properties.intersection(self._kit.wording.telling)
+        return (
+            len(fields) >= ENOUGH_SIGNS
+            or not fields.isdisjoint(self._kit.wording.decisive)
+            or any(map(self._is_marked, elements))
+        )
 
     def _is_marked(self, element: Element) -> bool:
         markup = self._kit.markup
@@ -128,7 +139,7 @@ class Signs:
             is_typed = content.lower().rpartition(".")[2] in markup.types
             return is_typed or prefix in markup.citation_prefixes or _has_isbn(content)
         types = (element.attr("itemtype") or element.attr("typeof") or "").split()
-        return not types or any(markup.type_sign.search(f'"{each}"') for each in types)
+        return element.has_class("Z3988") or any(markup.type_sign.search(f'"{each}"') for each in types)
 
     def _narrowed(self, page: Page, body: Element, whole: _Look) -> Element:
         """The smallest element that holds the page's own heading, every label and byline, and an amount if any."""

@@ -17,6 +17,7 @@ class Role(IntEnum):
     KEYWORD = auto()
     COUNTER = auto()
     VALUE = auto()
+    IN_VALUE = auto()
     KIND = auto()
     TOPIC = auto()
     FOREIGN = auto()
@@ -75,6 +76,7 @@ class Wording:
                 (Role.KEYWORD, field, (*field.keywords, *general.phrases(field.value_type))),
                 (Role.COUNTER, field, (*field.counter_keywords, *avoided)),
                 (Role.VALUE, field, field.known_values),
+                (Role.IN_VALUE, field, field.value_keywords),
             ]
         for role, owner, phrases in lists:
             yield from ((text, Meaning(role, owner, language.partition("-")[0])) for text, language in phrases)

@@ -24,7 +24,8 @@ def test_each_value_keeps_its_confidence_and_source():
     crawl = Crawl().add({"https://shop.example/emma": EMMA})
     ((page, confidence, raw, path, method),) = crawl.select(
         """SELECT ?page ?confidence ?raw ?path ?method {
-          ?page oc:hasRecord/oc:hasValueCandidate [ oc:confidence ?confidence ; oc:rawText ?raw ; oc:valueSource ?source ] .
+          ?page oc:hasRecord/oc:hasValueCandidate ?candidate .
+          ?candidate oc:confidence ?confidence ; oc:rawText ?raw ; oc:valueSource ?source .
           ?source oc:proposes book:isbn ; oc:elementPath ?path ; oc:foundBy/rdfs:label ?method }"""
     )
     assert (page, raw, method) == ("https://shop.example/emma", "0-14-143958-0", "label clue")
@@ -51,7 +52,7 @@ def test_offers_of_one_isbn_share_an_edition_and_keep_their_own_prices():
     german = "<html lang=de><h1>Emma</h1><p>Preis: 9,90 €<p>ISBN 978-0-14-143958-7"
     crawl = Crawl().add({"https://one.example/": EMMA, "https://two.example/": german})
     offers = crawl.select(
-        "SELECT ?edition ?price ?currency { [] book:edition ?edition ; book:price ?price ; book:priceCurrency ?currency ."
+        "SELECT ?edition ?price ?code { [] book:edition ?edition ; book:price ?price ; book:priceCurrency ?code ."
         " ?edition a book:Edition ; book:isbn '9780141439587' }"
     )
     assert [offer[1:] for offer in offers] == [("7.5", "GBP"), ("9.9", "EUR")]
@@ -104,16 +105,16 @@ def test_odd_json_loses_nothing_else(data):
     assert (record["title"], record["price"]) == ("Emma", Decimal("7.5"))
 
 
-PIECES = [
-    *("<h1>", "<h2>", "</h2>", "<li>", "<p>", "<a href=/author/1>", "<a href=/b>", "</a>", "<b>", "</b>", "<br>", "<sup>"),
-    *("<table><tr><th>", "<td>", "<tr>", "<dt>", "<dd>", "<span class=price>", "<div class=title>", "</span>", "</div>"),
-    *("<i itemprop=name>", "<meta itemprop=price content=5>", "<input>", "Title", "Author", "Publisher", "ISBN", ":", " by "),
-    *("Emma", "Jane Austen", "(Translator)", "9780141439587", "$", "12", "99", ",", "€", "May 2001", "Paperback", "…", " / "),
-]  # fmt: skip
+PIECES = (
+    "<h1>|<h2>|</h2>|<li>|<p>|<a href=/author/1>|<a href=/b>|</a>|<b>|</b>|<br>|<sup>|<table><tr><th>|<td>|<tr>|<dt>|"
+    "<dd>|<span class=price>|<div class=title>|</span>|</div>|<i itemprop=name>|<meta itemprop=price content=5>|"
+    "<input>|Title|Author|Publisher|ISBN|:| by |Emma|Jane Austen|(Translator)|9780141439587|$|12|99|,|€|May 2001|"
+    "Paperback|…| / |Books"
+)
 
 
 @settings(max_examples=80)
-@given(st.lists(st.sampled_from(PIECES), min_size=5, max_size=40))
+@given(st.lists(st.sampled_from(PIECES.split("|")), min_size=5, max_size=40))
 def test_any_markup_gives_at_most_one_main_record_and_each_has_a_title(pieces):
     records = records_of("<title>Books</title>" + "".join(pieces))
     assert sum(record["main"] for record in records) <= 1
