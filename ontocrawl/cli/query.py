@@ -23,7 +23,7 @@ from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
 
-_SCREEN_ROWS = 50
+_SCREEN_ROWS = 25
 OutputOption = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write to this file. Its suffix sets the default format."),
@@ -49,7 +49,7 @@ def query(
     output: OutputOption = None,
     limit: Annotated[
         int | None,
-        typer.Option(min=0, metavar="N", help="The most rows; 0 for all.", show_default="50 in a table on screen"),
+        typer.Option(min=0, metavar="N", help="The most rows; 0 for all.", show_default="25 in a table on screen"),
     ] = None,
     parameters: Annotated[
         list[str] | None,

@@ -14,6 +14,8 @@ from tests.commands import fail, start, succeed
 from tests.servers import Reply, serve
 from tests.stores import HOSTILE, small_store
 
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")  # It warns of its own calls.
+
 TITLES = "SELECT ?title { ?page a oc:Page ; dcterms:title ?title } ORDER BY ?title"
 
 
@@ -39,6 +41,13 @@ def test_a_table_fits_the_terminal_and_obeys_nothing_in_a_cell(monkeypatch):
     assert lines[-2:] == ["x" * 26 + "  12", "x" * 14]
     assert out.getvalue().count("源") == 6
     assert not {"\x1b", "\u202e"} & set(out.getvalue())
+
+
+def test_a_url_is_never_broken(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "30")
+    url = "http://shop.test/" + "x" * 20
+    print_table(["page", "n"], [[url, 1], ["http://shop.test/", None]], out := Terminal())
+    assert out.getvalue() == f"page  {url}\nn     1\n\npage  http://shop.test/\n"
 
 
 def test_json_is_exact_and_csv_is_safe(store, tmp_path):

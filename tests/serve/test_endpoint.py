@@ -18,6 +18,8 @@ from tests.commands import start
 from tests.servers import serve
 from tests.stores import HOSTILE, save_page, small_store
 
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")  # It warns of its own calls.
+
 COUNT = "SELECT (COUNT(*) AS ?n) { ?page a oc:Page }"
 TITLES = "CONSTRUCT WHERE { ?page a oc:Page ; dcterms:title ?title }"
 EVERY_THREE = "{ ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
