@@ -5,10 +5,11 @@ of the crawl, and changes ever more rarely as the site grows. Older pages are se
 A page that a lesson touches goes through the page decisions once more, so that each decision has one definition.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
+from itertools import islice
 
 import pyoxigraph as ox
 
@@ -23,7 +24,7 @@ Sites = Mapping[ox.NamedNode, Sequence[ox.NamedNode]]
 Triples = set[ox.Triple]
 
 _CHUNK = 200
-_SAMPLE, _APPLIED, _LESSON, _SITE = map(node, (OC.samplePage, OC.lessonsApplied, OC.lesson, OC.site))
+_SAMPLE, _APPLIED, _LESSON, _TAUGHT = map(node, (OC.samplePage, OC.lessonsApplied, OC.lesson, OC.taughtPage))
 _HAS_CANDIDATE = node(OC.hasCandidateRecord)
 
 
@@ -38,9 +39,9 @@ class Lessons:
         """Bring each site's sample up to date. Returns the sites whose sample has, or has lost, a new page."""
         resampled, added, removed = [], set(), set()
         for site, pages in sites.items():
-            old = {quad.object for quad in self._about(site, _SAMPLE) if isinstance(quad.object, ox.NamedNode)}
+            old = self._pages(site, _SAMPLE)
             eligible = (page for page in sorted({*old, *pages}, key=_hash) if self._has_candidates(page))
-            new = {page for page, _ in zip(eligible, range(self._sample_size), strict=False)}
+            new = set(islice(eligible, self._sample_size))
             added |= {ox.Triple(site, _SAMPLE, page) for page in new - old}
             removed |= {ox.Triple(site, _SAMPLE, page) for page in old - new}
             resampled += [] if (old | new).isdisjoint(pages) else [site]
@@ -48,22 +49,29 @@ class Lessons:
         return resampled
 
     def teach(self, sites: Sites) -> None:
-        """Apply each site's lessons to its new pages, or to all its pages if they are not those last applied."""
+        """Apply each site's lessons to its new pages, and to older ones too if they are not those last applied."""
         for site, new_pages in sites.items():
             applied = {quad.triple for quad in self._about(site, _APPLIED)}
             if not applied and not self._about(site, _SAMPLE):
                 continue
-            lessons = sorted(str(list(row)) for row in self._graph.solutions("records/lessons", site=site))
+            rows = list(self._graph.solutions("records/lessons", site=site))
+            lessons = sorted({f"{row['position']} {row['text']}" for row in rows})
             mark = {ox.Triple(site, _APPLIED, ox.Literal(_hash(lessons)[:16]))} if lessons else set()
-            pages = self._pages_of(site) if mark != applied else new_pages if lessons else []
+            touched = (
+                row["page"] for row in self._graph.solutions("records/touched", source={row["source"] for row in rows})
+            )
+            if mark == applied:
+                pages = _among(touched, new_pages)
+            else:
+                pages = list({*touched, *self._pages(site, _TAUGHT)})
             for start in range(0, len(pages), _CHUNK):
-                self._teach_pages(pages[start : start + _CHUNK])
+                self._teach_pages(site, pages[start : start + _CHUNK])
             self._change(mark, applied - mark)
 
-    def _teach_pages(self, pages: Sequence[ox.NamedNode]) -> None:
+    def _teach_pages(self, site: ox.NamedNode, pages: Sequence[ox.NamedNode]) -> None:
         rows = list(self._graph.solutions("records/taught", page=pages))
-        if not rows:
-            return
+        taught = {ox.Triple(site, _TAUGHT, row["page"]) for row in rows if row["has"]}
+        untaught = {ox.Triple(site, _TAUGHT, page) for page in pages} - taught
         had, has = (
             {ox.Triple(row["candidate"], _LESSON, row[key]) for row in rows if row[key]} for key in ("had", "has")
         )
@@ -71,10 +79,10 @@ class Lessons:
         now = self._decided(evidence | has) | has
         # After a crash the graph may hold the verdicts of before and after the old lessons at once.
         before = self._decided(evidence) | (self._decided(evidence | had) | had if had and had != has else set())
-        self._change(now, self._unshared(before - now, {triple.subject for triple in evidence}))
+        self._change(now | taught, self._unshared(before - now, {triple.subject for triple in evidence}) | untaught)
 
     def _decided(self, evidence: Triples) -> Triples:
-        ntriples = self._decider.decide(to_ntriples(evidence))
+        ntriples = self._decider.decide(to_ntriples(evidence)) if evidence else b""
         return {quad.triple for quad in ox.parse(ntriples, ox.RdfFormat.N_TRIPLES, lenient=True)}
 
     def _unshared(self, removed: Triples, own: Iterable[object]) -> Triples:
@@ -104,12 +112,17 @@ class Lessons:
     def _about(self, subject: ox.NamedNode, predicate: ox.NamedNode) -> list[ox.Quad]:
         return list(self._graph.store.quads_for_pattern(subject, predicate, None, ox.DefaultGraph()))
 
+    def _pages(self, site: ox.NamedNode, predicate: ox.NamedNode) -> set[ox.NamedNode]:
+        return {quad.object for quad in self._about(site, predicate) if isinstance(quad.object, ox.NamedNode)}
+
     def _has_candidates(self, page: ox.NamedNode) -> bool:
         return any(True for _ in self._graph.store.quads_for_pattern(page, _HAS_CANDIDATE, None, ox.DefaultGraph()))
 
-    def _pages_of(self, site: ox.NamedNode) -> list[ox.NamedNode]:
-        quads = self._graph.store.quads_for_pattern(None, _SITE, site, ox.DefaultGraph())
-        return [quad.subject for quad in quads if isinstance(quad.subject, ox.NamedNode)]
+
+def _among(touched: Iterator[ox.NamedNode], pages: Sequence[ox.NamedNode]) -> list[ox.NamedNode]:
+    """Those of the pages that may be touched. Where a lesson touches much of a large site, all are quicker to try."""
+    some = list(islice(touched, 2 * len(pages) + 1))
+    return list(pages if len(some) > 2 * len(pages) else set(some).intersection(pages))
 
 
 def _hash(thing: object) -> str:

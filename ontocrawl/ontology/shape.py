@@ -130,6 +130,8 @@ def _shape(
     restrictions = [each for iri in ontology.above(root) for each in ontology.blanks(iri, RDFS + "subClassOf")]
     properties = sorted({iri for member in family for iri in owned.get(member, ())})
     fields = [_field(ontology, ontology.concepts[iri], restrictions) for iri in properties]
+    # The first field of a type takes the values that no label claims: the price, rather than a list price.
+    fields.sort(key=lambda field: (field.name.lower() not in ontology.type_names, not field.maps_to))
     fields.sort(key=lambda field: (not field.necessary, list(ValueType).index(field.value_type)))
     names = [field for field in fields if field.value_type is ValueType.NAME]
     name = replace(names[0], most=1) if names else _LABEL

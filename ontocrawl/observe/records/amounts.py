@@ -13,6 +13,9 @@ from ontocrawl.ontology.shape import ValueType
 _CENTS = re.compile(r"\d\d(?![\d.,])")
 _WHOLE = re.compile(r"(?<!\d[.,])(?<!\d[.,]\d)\d$|\d{3}$")
 _STRIKING_TAGS = frozenset({"s", "del", "strike"})
+_BY_FORM = (ValueType.MONEY, ValueType.DATE, ValueType.ISBN)
+_LABELLED = frozenset({Clue.LABEL, Clue.KEYWORD})
+_CLAIMED = (STATED - {Clue.CHECK_DIGIT}) | {Clue.PART_LABEL}
 _MOST_FRAGMENTS = 5
 _BESIDE = 4
 
@@ -77,8 +80,19 @@ def _mended(layout: Layout, start: int, end: int) -> str:
     return text
 
 
+def part_by_labels(scan: Scan) -> None:
+    """Where several fields have one form, a value goes to the one that labels it, or else to the first."""
+    for first, *others in (fields for kind in _BY_FORM if len(fields := scan.wording.of_type[kind]) > 1):
+        scan.sightings = [each for each in scan.sightings if each.field not in others or each.clues & _CLAIMED]
+        for claimed in (each for each in scan.sightings if each.field in others and each.clues & _LABELLED):
+            for rival in scan.within(first, claimed.start, claimed.end):
+                if rival.values == claimed.values and Clue.LABEL not in rival.clues:
+                    rival.clues.add(Clue.OTHER_FIELD)
+
+
 def compare_amounts(scan: Scan) -> None:
-    for field in scan.wording.of_type[ValueType.MONEY]:
+    """Only the first amount of a shape is what is asked now; another may well be struck out."""
+    for field in scan.wording.of_type[ValueType.MONEY][:1]:
         amounts = sorted((each for each in scan.sightings if each.field is field), key=lambda each: each.start)
         for amount in amounts:
             _note_style(scan, amount)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from turbohtml import Element
 
@@ -27,7 +28,7 @@ def own_heading(scan: Scan, title: PageTitle) -> list[int]:
     layout = scan.layout
     starts = (start for start, end in map(layout.span, layout.root.iter_elements(("h1", "h2"))) if start < end)
     agreeing = (at for at in starts if Clue.TITLE_SEGMENT in title.clues(layout.texts[at]) and not layout.link(at))
-    return [at for at, _ in zip(agreeing, range(1), strict=False)]
+    return list(islice(agreeing, 1))
 
 
 def sight_names(scan: Scan, title: PageTitle, outside: bytearray, first_value: int) -> list[Sighting]:

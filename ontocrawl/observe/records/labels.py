@@ -114,7 +114,7 @@ class Labels:
                 and field.value_type is ValueType.MONEY
                 and self._scan.readings[at].is_phrase
             ]
-        first = layout.texts[at][label.start : label.end].strip() or None
+        first = layout.texts[at][label.start : label.end].strip(" |•·") or None
         start = at if first else self._value_start(at)
         if start is None:
             return
@@ -214,6 +214,16 @@ class Labels:
                 sighting.clues.add(Clue.AMONG_LABELS)
             if fields > 1 and sighting.field is self._scan.wording.name_field:
                 sighting.clues.add(Clue.CATALOGUED)
+
+
+def unclaimed_cells(scan: Scan) -> Iterator[tuple[int, str, str]]:
+    """Each `th` or `dt` that names no field and has no colon, with the value beside it."""
+    layout = scan.layout
+    for element in layout.root.iter_elements(("th", "dt")):
+        (at, end), value = layout.span(element), next_element(element)
+        is_plain = end == at + 1 and not (at in scan.readings and scan.readings[at].labels) and at not in scan.labels
+        if is_plain and value and value.tag in ("td", "dd") and layout.span(value)[0] == end:
+            yield at, layout.texts[at], layout.text(end, layout.line_end(end, MOST_RUNS))
 
 
 def _is_exact(claims: Claims) -> bool:

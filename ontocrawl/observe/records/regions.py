@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from ontocrawl.observe.page import Page
-from ontocrawl.observe.records.amounts import compare_amounts, sight_forms
+from ontocrawl.observe.records.amounts import compare_amounts, part_by_labels, sight_forms
 from ontocrawl.observe.records.attributes import sight_class_names, sight_items, sight_links
 from ontocrawl.observe.records.blocks import BlockFinder
 from ontocrawl.observe.records.bylines import part_bylines, sight_byline, sight_listing_bylines
@@ -12,7 +12,7 @@ from ontocrawl.observe.records.context import note_context
 from ontocrawl.observe.records.embedded import Embedded
 from ontocrawl.observe.records.headings import own_heading, sight_names, sight_title
 from ontocrawl.observe.records.items import attach_items, attach_tags
-from ontocrawl.observe.records.labels import Labels
+from ontocrawl.observe.records.labels import Labels, unclaimed_cells
 from ontocrawl.observe.records.scan import Scan
 from ontocrawl.observe.records.tags import Tags
 from ontocrawl.observe.records.titles import PageTitle
@@ -55,7 +55,7 @@ class Regions:
         after = self._anchor.end if self._anchor else len(self._aside)
         pairs = {
             label: value
-            for at, label, value in self._scan.pairs
+            for at, label, value in sorted([*self._scan.pairs, *unclaimed_cells(self._scan)])
             if at >= after and self._outside[at] and not self._aside[at] and not self._scan.layout.link(at)
             if label.count(" ") < 3 and label[:1].isalpha() and 0 < len(value) <= _LONGEST_PAIR_VALUE
         }
@@ -151,7 +151,7 @@ class Regions:
         return not fields or (len(self._blocks) > _LONG_LISTING and all(field.is_list for field in fields))
 
     def _sight_address(self, region: Region) -> None:
-        for field in self._scan.wording.of_type[ValueType.ISBN] if "97" in region.link else ():
+        for field in self._scan.wording.of_type[ValueType.ISBN][:1] if "97" in region.link else ():
             for match in ISBN_13.finditer(region.link):
                 if parsed := self._scan.parse(field, match[0]):
                     region.sightings.append(Sighting(field, parsed.values, match[0], {Clue.IN_ADDRESS}))
@@ -166,6 +166,7 @@ def _sight_all(scan: Scan) -> str:
     sight_class_names(scan)
     sight_links(scan)
     labels.doubt()
+    part_by_labels(scan)
     compare_amounts(scan)
     return currency
 

@@ -16,6 +16,8 @@ EXTENSION = """@prefix : <http://example.org/mine#> . @prefix book: <https://w3i
 :condition a owl:DatatypeProperty ; rdfs:domain book:Book .
 :grams a owl:DatatypeProperty ; rdfs:domain book:Book ; rdfs:range xsd:integer ; rdfs:comment "Keywords: weight" .
 :translator a owl:DatatypeProperty ; rdfs:domain book:Book ; oc:valueType "person" .
+:listPrice a owl:DatatypeProperty ; rdfs:domain book:Book ; oc:valueType "money" .
+:acquired a owl:DatatypeProperty ; rdfs:domain book:Book ; rdfs:range xsd:dateTime .
 :shelfMark a owl:DatatypeProperty ; rdfs:domain book:Book ; oc:pattern "PR[0-9]{4}" .
 """
 
@@ -67,9 +69,19 @@ def test_properties_that_a_user_adds_are_extracted(tmp_path):
     assert found == ["Worn", 1250, ["Pierre de Puliga"], "PR4034", ["Jane Austen"]]
 
 
+def test_a_second_amount_or_date_takes_only_what_is_labelled_as_its_own(tmp_path):
+    (tmp_path / "mine.ttl").write_text(EXTENSION)
+    labelled = "<h1>Emma</h1><p>by Jane Austen<p>List price: <s>£9.99</s><p>£7.50<p>Acquired: 3 May 2020<p>May 1996"
+    keys = ("price", "listPrice", "datePublished", "acquired")
+    record = record_of(labelled, ontology=tmp_path / "mine.ttl")
+    assert [str(record[key]) for key in keys] == ["7.5", "9.99", "1996-05", "2020-05-03"]
+    record = record_of("<h1>Emma</h1><p>by Jane Austen<p>£7.50<p>May 1996", ontology=tmp_path / "mine.ttl")
+    assert (record["listPrice"], record["acquired"]) == (None, None)
+
+
 def test_labels_that_match_nothing_are_kept_for_learning():
-    crawl = Crawl().add({"https://shop.example/emma": EMMA})
-    assert crawl.select("SELECT ?pair { [] oc:otherPair ?pair }") == [("Condition: Worn",)]
+    crawl = Crawl().add({"https://shop.example/emma": EMMA + "<dl><dt>Weight<dd>320 g<dt>Publisher<dd>Murray</dl>"})
+    assert crawl.select("SELECT ?pair { [] oc:otherPair ?pair }") == [("Condition: Worn",), ("Weight: 320 g",)]
 
 
 def test_a_page_with_no_sign_of_a_record_costs_no_facts():
