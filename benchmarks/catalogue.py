@@ -119,7 +119,7 @@ class Catalogue:
         self.shown.update(book["isbn"] for book in books)
         more = f'<a href="?{escape(urlencode({**query, "page": number + 1}))}">Next</a>' if hits[end:] else ""
         return _page(
-            f"<h1>Search results</h1><ul>{''.join(map(_card, books))}</ul>{more}" if books else "No books found"
+            f"<h1>Search results</h1><ul>{''.join(map(card, books))}</ul>{more}" if books else "No books found"
         )
 
     def _holds(self, book: Book, name: str, value: str) -> bool:
@@ -129,7 +129,7 @@ class Catalogue:
         return value.lower() in text.lower() if self.design.matching == "substrings" else _words(value) <= _words(text)
 
 
-def _card(book: Book) -> str:
+def card(book: Book) -> str:
     text = {key: escape(value) for key, value in book.items()}
     return (
         '<li class="book"><h3><a href="/book/{isbn}">{title}</a></h3><p class="author">by {author}</p>'

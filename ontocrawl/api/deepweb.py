@@ -11,7 +11,7 @@ from ontocrawl.crawl.progress import Progress
 from ontocrawl.crawl.replay import OntologyChoice
 from ontocrawl.crawl.run import crawl
 from ontocrawl.deepweb import preview
-from ontocrawl.deepweb.entries import read_entries, site_name
+from ontocrawl.deepweb.entries import site_name
 from ontocrawl.deepweb.limits import Limits
 from ontocrawl.deepweb.search import Findings
 from ontocrawl.deepweb.search import search as ask
@@ -20,6 +20,7 @@ from ontocrawl.deepweb.surface import surface as dig
 from ontocrawl.errors import InputError
 from ontocrawl.graph.access import read_store
 from ontocrawl.graph.layout import Layout
+from ontocrawl.rdf import OC, iri
 from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE, Settings
 
 Job = tuple[Path, Limits, Settings, Progress]
@@ -83,7 +84,7 @@ def _job(
     with demo_sites() as homes:
         # If another program holds a port, the store's entry at that port is not the demo's any more.
         running = [site_name(home) for home in homes]
-        if not _has_entries(folder, running):
+        if not _has_crawled(folder, homes):
             progress.notify(f"Crawling the demo's sites into {folder} first.")
             _finish(crawl(homes, folder, OntologyChoice(), settings, Progress()), progress)
         if strangers := [site for site in limits.sites if site_name(site) not in running]:
@@ -99,8 +100,8 @@ def _is_demo(folder: Path) -> bool:
     return "demo" in commands and commands.isdisjoint({"run", "ingest"})
 
 
-def _has_entries(folder: Path, sites: list[str]) -> bool:
+def _has_crawled(folder: Path, homes: list[str]) -> bool:
     if not _is_demo(folder):
         return False
     with read_store(folder) as reader:
-        return bool(read_entries(reader.graph, sites))
+        return all(reader.graph.value(iri(home), OC.status) for home in homes)

@@ -15,6 +15,7 @@ from ontocrawl.web import urls
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Parameter:
     name: str
+    label: str = ""
     type: str = "text"
     concept: str = ""
     score: float = 0.0

@@ -44,6 +44,8 @@ class Haul:
     hits: int
     new: int
     more: bool
+    met: int
+    """The known records on this page and on the probe's earlier ones."""
 
 
 class Choices:
@@ -83,6 +85,11 @@ class Terms:
         self._waiting: dict[Standing, dict[Probe, None]] = defaultdict(dict)
         self._gained, self._staked = _HOPE, 1.0
 
+    def rest(self, growth: float) -> None:
+        """The sample has grown by this share, so what was learned from a poorer one counts for less."""
+        kept = (1 - growth) ** 2
+        self._gained, self._staked = kept * self._gained + 1 - kept, kept * self._staked + 1 - kept
+
     def offer(self, probe: Probe, *, is_evidence: bool) -> None:
         """Count one more known record that the probe would return."""
         before = self.withdraw(probe)
@@ -106,8 +113,9 @@ class Terms:
         return None if top is None else (rate(top), next(iter(self._waiting[top])))
 
     def learn(self, standing: Standing, haul: Haul) -> None:
-        # No hits at all count against the family: its terms come from something that the box does not search.
-        known = haul.hits - haul.new if haul.hits else standing.known
+        # Known records that fail to show count against the family: the box does not search where its terms come from.
+        missed = standing.known - haul.met if not haul.more and haul.met < standing.known / 2 else 0
+        known = haul.hits - haul.new + missed
         self._gained = _MEMORY * self._gained + haul.new
         self._staked = _MEMORY * self._staked + known * standing.evidence / standing.known + _UNSEEN * (not haul.more)
 

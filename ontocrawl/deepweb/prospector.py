@@ -20,7 +20,10 @@ _LONGEST_WORD = 30
 _MOST_WORDS = 20
 _UNSPACED = re.compile("(?=([\u3040-\u30ff\u3400-\u9fff]{2}))")
 """Where words are not spaced, search engines index pairs of characters."""
-NARROW = 0.3
+_LOYALTY = 1.5
+"""How much better another family must look before it takes over. Changing makes probes overlap."""
+_HOPE_WITH_WORDS = 0.3
+"""Dividing a query for a common word finds less than dividing the whole catalogue does."""
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,13 @@ class _Box:
         return self.setting.adding({self.name: text})
 
 
-@dataclass(frozen=True)
+@dataclass
 class Choice:
     probe: Probe
     family: Family
     standing: Standing
+    met: int = 0
+    """How many records on its pages were known already."""
 
 
 class Prospector:
@@ -55,6 +60,7 @@ class Prospector:
         self._tried: set[Probe] = set()
         self._page_size = self._most_hits = 0
         self._starters = Choices()
+        self._last: Family | None = None
         self._starters.offer(box.probe(word) for word in starters for box in islice(self._boxes.values(), 2))
         for sheet in sheets:
             for probes in narrowings(Probe(sheet.entry.iri), sheet, self._fields, ()):
@@ -65,7 +71,8 @@ class Prospector:
         size = self._page_size or _USUAL_PAGE
         for families in (self._families(), [self._starters]):
             if offers := [(*best, family) for family in families if (best := family.best(size))]:
-                _, probe, family = max(offers, key=lambda offer: offer[0])
+                _, probe, family = max(offers, key=lambda offer: offer[0] * (_LOYALTY if offer[2] is self._last else 1))
+                self._last = family
                 choice = Choice(probe, family, family.withdraw(probe))
                 self.strike(probe)
                 return choice
@@ -75,7 +82,11 @@ class Prospector:
         """Learn from one page of a probe's results, and return how many of its records are new."""
         source = next((field for (field, _), family in self._terms.items() if family is choice.family), None)
         new = self.see(records, source)
-        choice.family.learn(choice.standing, Haul(len(records), new, more))
+        choice.met += len(records) - new
+        choice.family.learn(choice.standing, Haul(len(records), new, more, choice.met))
+        for family in self._terms.values():
+            if new and family is not choice.family:
+                family.rest(new / len(self.known))
         if more or len(records) > _USUAL_PAGE:
             self._page_size = max(self._page_size, len(records))
         return new
@@ -86,8 +97,7 @@ class Prospector:
         if hits == self._most_hits >= _USUAL_PAGE and hits % 5 == 0 and probe.entry in self._sheets:
             ways = narrowings(probe, self._sheets[probe.entry], self._fields, [*self.known.values()])
             has_words = any(box.name in dict(probe.values) for box in self._boxes.values())
-            if NARROW or not has_words:
-                self._offer(next(ways, []), NARROW if has_words else 1)
+            self._offer(next(ways, []), _HOPE_WITH_WORDS if has_words else 1)
 
     def strike(self, probe: Probe) -> None:
         """Never choose this probe."""
@@ -155,7 +165,7 @@ def _box_for(field: Field, sheets: Sequence[Sheet], filler: Filler) -> _Box | No
         if each.concept == field.iri and is_whole and field.value_type in NAMING | {ValueType.DATE}:
             return _Box(Probe(sheet.entry.iri).adding({each.selector: each.option} if each.selector else {}), each.name)
     for sheet, each in typed:
-        setting = filler.for_keywords(each, sheet.options)
+        setting = filler.for_keywords(each, sheet)
         if each.keywords and field.value_type in NAMING and setting is not None:
             return _Box(Probe(sheet.entry.iri).adding(setting), each.name)
     return None

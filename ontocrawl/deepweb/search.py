@@ -89,7 +89,7 @@ def doors(entries: Iterable[Entry]) -> list[list[Entry]]:
 
 
 def filled(question: Question, sheet: Sheet, filler: Filler) -> Filling:
-    filling = filler.fill(question, sheet.entry, sheet.options)
+    filling = filler.fill(question, sheet.entry, sheet)
     if not filling.answers(question):
         missing = " or ".join(term.name for term in question if term not in filling.sent)
         raise RefusalError("no-such-option", f"its menus do not offer that {missing}")

@@ -31,6 +31,8 @@ class Sheet:
     button: Control | None = None
     options: Mapping[str, list[Option]] = field(default_factory=dict)
     """What can be picked, by control name."""
+    hints: Values = field(default_factory=dict)
+    """What stands in and beside each box, which may show how to write a date."""
     prompts: Values = field(default_factory=dict)
     """Boxes to empty, since their text is a hint that the page's script removes."""
     tokens: Values = field(default_factory=dict)
@@ -69,6 +71,7 @@ class Clerk:
             form=form,
             button=self._button(form),
             options={each.control.name: options for each in fields if (options := _options(each, form))},
+            hints={each.control.name: _hint(each) for each in fields},
             prompts={each.name: "" for each in form.fillable if _has_prompt(each)},
             tokens=self.tokens.of(form),
         )
@@ -104,6 +107,11 @@ def _options(field: Field, form: Form) -> list[Option]:
         enabled = {each.element.field_value for each in own}
         return [option for option in field.options if option.value in enabled]
     return menu_options(field.control)
+
+
+def _hint(field: Field) -> str:
+    attr = field.control.element.attr
+    return f"{attr('placeholder') or ''} {attr('value') or ''} {field.label.text}"[:300]
 
 
 def _has_prompt(control: Control) -> bool:

@@ -11,13 +11,13 @@ from pyoxigraph import NamedNode
 from ontocrawl.crawl.progress import INTERRUPTED, Progress
 from ontocrawl.crawl.replay import OntologyChoice, open_store
 from ontocrawl.deepweb.calls import Caller, Results, Session, open_session, records_on
-from ontocrawl.deepweb.entries import Entry, by_site, chosen_entries
+from ontocrawl.deepweb.entries import Entry, by_site, chosen_entries, read_entries
 from ontocrawl.deepweb.filling import Filler
 from ontocrawl.deepweb.limits import Limits
 from ontocrawl.deepweb.probes import Choices, Probe, Standing
 from ontocrawl.deepweb.prospector import Choice, Prospector
 from ontocrawl.deepweb.question import record_fields
-from ontocrawl.deepweb.refusal import REQUIRED, RefusalError
+from ontocrawl.deepweb.refusal import CHANGED, REQUIRED, RefusalError
 from ontocrawl.deepweb.sheet import Sheet
 from ontocrawl.deepweb.submission import urldecode
 from ontocrawl.graph.graph import Graph
@@ -126,15 +126,22 @@ class _Digger:
 
     async def _sheets(self) -> list[Sheet]:
         sheets, refusals = list[Sheet](), list[RefusalError]()
-        for caller in self._callers.values():
-            if len(sheets) < MOST_ENTRIES and self._requests < self._budget:
-                try:
-                    sheets.append(await caller.sheet())
-                except RefusalError as refusal:
-                    refusals.append(refusal)
+        waiting = deque(self._callers.values())
+        while waiting and len(sheets) < MOST_ENTRIES and self._requests < self._budget:
+            try:
+                sheets.append(await waiting.popleft().sheet())
+            except RefusalError as refusal:
+                refusals.append(refusal)
+                waiting.extend(self._newly_judged() if refusal.reason == CHANGED else ())
         if not sheets:
             raise refusals[0]
         return sheets
+
+    def _newly_judged(self) -> list[Caller]:
+        entries = read_entries(self._session.store.graph, [self._site])
+        new = {entry.iri: Caller(self._session, entry) for entry in entries if entry.iri not in self._callers}
+        self._callers |= new
+        return [*new.values()]
 
     async def _work(self, sheets: list[Sheet]) -> str:
         """An entry that fails for good is dropped, and the site's others go on."""

@@ -1,0 +1,55 @@
+import pytest
+
+from ontocrawl.deepweb.paging import Pager
+from ontocrawl.deepweb.sheet import Clerk
+from ontocrawl.observe.page import parse_page
+from ontocrawl.ontology.load import load_domain
+from ontocrawl.web.messages import Response
+
+SEARCH = "http://shop.example/search"
+
+
+@pytest.fixture(scope="module")
+def following():
+    domain = load_domain("books")
+    pager = Pager(domain, Clerk(domain, allow_post=False))
+
+    def following(html):
+        page = parse_page(Response(f"{SEARCH}?p=2", 200, body=f"<meta charset=utf-8>{html}".encode()))
+        found = pager.following(page, 2, SEARCH, {page.url})
+        return found and found.request().url
+
+    return following
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<link rel="next" href="?p=3">',
+        '<a href="?p=1">« Previous</a> <a href="?p=3">Next 20 results &gt;&gt;</a>',
+        '<a href="?p=3" aria-label="Nächste Seite"><svg></svg></a>',
+        '<a href="?p=3"><img src="n.gif" alt="次へ"></a>',
+        '<a href="/stars/3">3</a> <a href="?p=1">1</a> 2 <a href="?p=3">3</a> <a href="?p=9">»</a>',
+        '<a href="?p=3">›</a> <a href="?p=9">»</a>',
+        '<li class="pager-next"><a href="?p=3"><i></i></a>',
+        '<a href="#">Next</a> <a href="?p=3">Next</a>',
+        '<form action="/search"><button name=p value=1>Back</button><button name=p value=3>Next</button></form>',
+    ],
+)
+def test_the_next_page_is_found(following, html):
+    assert following(html) == f"{SEARCH}?p=3"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<a href="/book/7">The Next Generation</a>',
+        '<a href="http://other.example/search?p=3">Next</a>',
+        '<a href="/cart/add">Next</a>',
+        '<form action="/checkout"><button>Next</button></form>',
+        '<form action="/search"><input type="password" name="pw"><button>Next</button></form>',
+        '<form action="/search"><button disabled>Next</button></form>',
+    ],
+)
+def test_nothing_else_is_followed(following, html):
+    assert following(html) is None
