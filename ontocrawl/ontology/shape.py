@@ -1,20 +1,20 @@
 """What a record of each class holds, as the ontology states it: fields, their types and their cardinalities."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import chain
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Store
+from pyoxigraph import BlankNode
 
 from ontocrawl.errors import OntologyError
-from ontocrawl.ontology.domain import Concept, Domain, Kind, Phrase
+from ontocrawl.ontology.domain import Concept, Domain, Phrase
 from ontocrawl.ontology.names import OC, OWL, RDF, RDFS, XSD, local_name
+from ontocrawl.ontology.statements import Statements
 
 SCHEMA_ORG = ("https://schema.org/", "http://schema.org/")
 _ROW_KEYS = ("page", "main", "type", "incomplete", "detailPage", "record")
-Subject = str | BlankNode
 
 
 class ValueType(StrEnum):
@@ -114,24 +114,24 @@ def schema_org_name(iris: Iterable[str]) -> str | None:
 
 def compile_shapes(domain: Domain) -> tuple[RecordShape, ...]:
     """A shape for each topmost class that has data properties. Those of its subclasses are optional fields of it."""
-    ontology = _Ontology(domain)
-    owned = ontology.properties_by_class()
+    ontology = Statements(domain)
+    owned = _properties_by_class(ontology, bool(domain.focus))
     roots = [iri for iri in sorted(owned) if not owned.keys() & (ontology.above(iri) - ontology.below(iri))]
     in_shapes = {iri for root in roots for iri in ontology.below(root) | ontology.above(root)}
-    topics = ontology.terms(iri for iri in ontology.classes if iri not in in_shapes)
+    topics = _terms(ontology, [iri for iri in ontology.classes if iri not in in_shapes])
     keys = _distinct(map(local_name, roots), taken=())
     return tuple(_shape(ontology, root, key, owned, topics) for root, key in zip(roots, keys, strict=True))
 
 
 def _shape(
-    ontology: "_Ontology", root: str, key: str, owned: Mapping[str, set[str]], topics: tuple[Phrase, ...]
+    ontology: Statements, root: str, key: str, owned: Mapping[str, set[str]], topics: tuple[Phrase, ...]
 ) -> RecordShape:
     family = [root, *sorted(ontology.below(root) - {root})]
     restrictions = [each for iri in ontology.above(root) for each in ontology.blanks(iri, RDFS + "subClassOf")]
     properties = sorted({iri for member in family for iri in owned.get(member, ())})
     fields = [_field(ontology, ontology.concepts[iri], restrictions) for iri in properties]
     # The first field of a type takes the values that no label claims: the price, rather than a list price.
-    fields.sort(key=lambda field: (field.name.lower() not in ontology.type_names, not field.maps_to))
+    fields.sort(key=lambda field: (field.name.lower() not in _type_names(ontology), not field.maps_to))
     fields.sort(key=lambda field: (not field.necessary, list(ValueType).index(field.value_type)))
     names = [field for field in fields if field.value_type is ValueType.NAME]
     name = replace(names[0], most=1) if names else _LABEL
@@ -146,15 +146,15 @@ def _shape(
         name=local_name(root),
         key=key,
         fields=tuple(replace(field, key=own) for field, own in zip((name, *others), keys, strict=True)),
-        own_maps_to=ontology.mappings(root),
-        kinds=ontology.terms(family),
+        own_maps_to=_mappings(ontology, root),
+        kinds=_terms(ontology, family),
         topics=topics,
         counter_keywords=ontology.phrases(root, OC + "counterKeyword"),
-        maps_to=tuple(dict.fromkeys(iri for member in family for iri in ontology.mappings(member))),
+        maps_to=tuple(dict.fromkeys(iri for member in family for iri in _mappings(ontology, member))),
     )
 
 
-def _field(ontology: "_Ontology", concept: Concept, restrictions: list[BlankNode]) -> Field:
+def _field(ontology: Statements, concept: Concept, restrictions: list[BlankNode]) -> Field:
     iri = concept.iri
     own = [each for each in restrictions if iri in ontology.texts(each, OWL + "onProperty")]
     exact = ontology.numbers(own, OWL + "cardinality", OWL + "qualifiedCardinality")
@@ -163,6 +163,7 @@ def _field(ontology: "_Ontology", concept: Concept, restrictions: list[BlankNode
     if OWL + "FunctionalProperty" in ontology.texts(iri, RDF + "type"):
         most.append(1)
     value_type = _value_type(ontology, concept)
+    kinds = [member for kind in ontology.texts(iri, OC + "valuesFrom") for member in sorted(ontology.below(kind))]
     return Field(
         iri=iri,
         name=concept.name,
@@ -171,19 +172,17 @@ def _field(ontology: "_Ontology", concept: Concept, restrictions: list[BlankNode
         terms=concept.terms,
         keywords=concept.keywords,
         counter_keywords=ontology.phrases(iri, OC + "counterKeyword"),
-        known_values=ontology.terms(
-            member for kind in ontology.texts(iri, OC + "valuesFrom") for member in sorted(ontology.below(kind))
-        ),
+        known_values=_terms(ontology, kinds),
         value_keywords=ontology.phrases(iri, OC + "valueKeyword"),
         patterns=concept.patterns,
-        maps_to=ontology.mappings(iri),
+        maps_to=_mappings(ontology, iri),
         evidence=min(ontology.numbers([iri], OC + "evidence"), default=None),
         necessary=any(least) or any(ontology.texts(each, OWL + "someValuesFrom") for each in own),
         most=max(1, int(min(most))) if most else None if value_type is ValueType.PERSON else 1,
     )
 
 
-def _value_type(ontology: "_Ontology", concept: Concept) -> ValueType:
+def _value_type(ontology: Statements, concept: Concept) -> ValueType:
     for stated in ontology.texts(concept.iri, OC + "valueType"):
         try:
             return ValueType(local_name(stated).strip().lower().replace("organisation", "organization"))
@@ -196,113 +195,48 @@ def _value_type(ontology: "_Ontology", concept: Concept) -> ValueType:
     by_range = next((kind for name, kind in _TYPE_OF_LOOSE_RANGE.items() if name in loose), by_range)
     # A property that is called what a type's own words call it, such as "price", needs no annotation.
     called = {term.text.lower() for term in concept.terms} | {concept.name.lower()}
-    return next((kind for word, kind in ontology.type_names.items() if word in called), by_range)
+    return next((kind for word, kind in _type_names(ontology).items() if word in called), by_range)
 
 
-def values_of(store: Store, subject: Subject, predicate: str) -> Iterator[NamedNode | BlankNode | Literal]:
-    node = NamedNode(subject) if isinstance(subject, str) else subject
-    for quad in store.quads_for_pattern(node, NamedNode(predicate), None):
-        if isinstance(quad.object, NamedNode | BlankNode | Literal):
-            yield quad.object
+def _properties_by_class(ontology: Statements, is_focused: bool) -> dict[str, set[str]]:
+    """Data properties by their domain, or by a restriction. A class in focus inherits from those outside it."""
+    data = {iri for iri in ontology.concepts if _has_plain_values(ontology, iri, is_focused)}
+    owned: dict[str, set[str]] = defaultdict(set)
+    for iri in data:
+        unions = (ontology.members(union, OWL + "unionOf") for union in ontology.blanks(iri, RDFS + "domain"))
+        for owner in chain(ontology.texts(iri, RDFS + "domain", *_includes("domain")), *unions):
+            owned[owner].add(iri)
+    for owner in ontology.classes:
+        for source in [owner] if ontology.concepts[owner].parents else sorted(ontology.above(owner)):
+            restrictions = ontology.blanks(source, RDFS + "subClassOf")
+            restricted = (iri for each in restrictions for iri in ontology.texts(each, OWL + "onProperty"))
+            owned[owner] |= owned[source] | data.intersection(restricted)
+    return {owner: iris for owner, iris in owned.items() if iris and owner in ontology.concepts}
 
 
-def phrases_of(store: Store, subject: Subject, predicate: str) -> tuple[Phrase, ...]:
-    literals = (value for value in values_of(store, subject, predicate) if isinstance(value, Literal))
-    return tuple(sorted(Phrase(value.value, (value.language or "").lower()) for value in literals))
-
-
-class _Ontology:
-    """The few questions that shapes ask of a domain's triples."""
-
-    def __init__(self, domain: Domain) -> None:
-        self._store = domain.graph
-        self.concepts = domain.concepts
-        self.classes = [iri for iri, concept in domain.concepts.items() if concept.kind is Kind.CLASS]
-        self._is_focused = bool(domain.focus)
-        self._children: dict[str, list[str]] = defaultdict(list)
-        for iri, concept in domain.concepts.items():
-            for parent in concept.parents:
-                self._children[parent].append(iri)
-        self.type_names = {
-            word: kind for kind in ValueType for word in self.texts(f"{OC}{kind}Words", OC + "propertyName")
-        }
-
-    def properties_by_class(self) -> dict[str, set[str]]:
-        """Data properties by their domain, or by a restriction. A class in focus inherits from those outside it."""
-        data = set(filter(self._has_plain_values, self.concepts))
-        owned: dict[str, set[str]] = defaultdict(set)
-        for iri in data:
-            unions = (self._items(each) for union in self.blanks(iri, RDFS + "domain") for each in self._lists(union))
-            for owner in [
-                *self.texts(iri, RDFS + "domain", *_includes("domain")),
-                *(member for union in unions for member in union),
-            ]:
-                owned[owner].add(iri)
-        for owner in self.classes:
-            for source in [owner] if self.concepts[owner].parents else sorted(self.above(owner)):
-                restricted = (self.texts(each, OWL + "onProperty") for each in self.blanks(source, RDFS + "subClassOf"))
-                owned[owner] |= owned[source] | data.intersection(chain.from_iterable(restricted))
-        return {owner: iris for owner, iris in owned.items() if iris and owner in self.concepts}
-
-    def _has_plain_values(self, iri: str) -> bool:
-        """schema.org gives every class hundreds of loose properties, which count only once --focus narrows them."""
-        loose = self.texts(iri, *_includes("range")) if self._is_focused else []
-        is_plain = any(local_name(each) in _TYPE_OF_LOOSE_RANGE for each in loose)
-        return is_plain or OWL + "DatatypeProperty" in self.texts(iri, RDF + "type")
-
-    def above(self, iri: str) -> set[str]:
-        return _reach(iri, lambda each: self.texts(each, RDFS + "subClassOf"))
-
-    def below(self, iri: str) -> set[str]:
-        return _reach(iri, lambda each: self._children.get(each, ()))
-
-    def terms(self, iris: Iterable[str]) -> tuple[Phrase, ...]:
-        """The terms of these classes, less those of a class whose oc:evidence is 0."""
-        telling = (iri for iri in iris if iri in self.concepts and 0 not in self.numbers([iri], OC + "evidence"))
-        return tuple(term for iri in telling for term in self.concepts[iri].terms)
-
-    def mappings(self, iri: str) -> tuple[str, ...]:
-        """The stated mappings, and alignments with schema.org by an axiom."""
-        axioms = (RDFS + "subClassOf", RDFS + "subPropertyOf", OWL + "equivalentClass", OWL + "equivalentProperty")
-        aligned = [other for other in [iri, *self.texts(iri, *axioms)] if other.startswith(SCHEMA_ORG)]
-        return (*self.texts(iri, OC + "mapsTo"), *aligned)
-
-    def phrases(self, subject: str, predicate: str) -> tuple[Phrase, ...]:
-        return phrases_of(self._store, subject, predicate)
-
-    def texts(self, subject: Subject, *predicates: str) -> list[str]:
-        values = (value for predicate in predicates for value in values_of(self._store, subject, predicate))
-        return sorted(value.value for value in values if not isinstance(value, BlankNode))
-
-    def blanks(self, subject: Subject, predicate: str) -> list[BlankNode]:
-        return [value for value in values_of(self._store, subject, predicate) if isinstance(value, BlankNode)]
-
-    def numbers(self, subjects: Iterable[Subject], *predicates: str) -> list[float]:
-        texts = [text for subject in subjects for text in self.texts(subject, *predicates)]
-        try:
-            return [float(text) for text in texts]
-        except ValueError:
-            raise OntologyError(f"{local_name(predicates[0])} is {' and '.join(texts)}. Give a number.") from None
-
-    def _lists(self, union: BlankNode) -> list[BlankNode]:
-        return self.blanks(union, OWL + "unionOf")
-
-    def _items(self, head: BlankNode) -> list[str]:
-        cells = [head]
-        for cell in cells:
-            cells.extend(rest for rest in self.blanks(cell, RDF + "rest") if rest not in cells)
-        return [item for cell in cells for item in self.texts(cell, RDF + "first")]
+def _has_plain_values(ontology: Statements, iri: str, is_focused: bool) -> bool:
+    """schema.org gives every class hundreds of loose properties, which count only once --focus narrows them."""
+    loose = ontology.texts(iri, *_includes("range")) if is_focused else []
+    is_plain = any(local_name(each) in _TYPE_OF_LOOSE_RANGE for each in loose)
+    return is_plain or OWL + "DatatypeProperty" in ontology.texts(iri, RDF + "type")
 
 
 def _includes(what: str) -> list[str]:
     return [f"{namespace}{what}Includes" for namespace in SCHEMA_ORG]
 
 
-def _reach(start: str, steps: Callable[[str], Iterable[str]]) -> set[str]:
-    """`start` and all that steps lead to from it."""
-    reached, queue = {start}, [start]
-    for iri in queue:
-        fresh = [each for each in steps(iri) if each not in reached]
-        reached.update(fresh)
-        queue.extend(fresh)
-    return reached
+def _type_names(ontology: Statements) -> dict[str, ValueType]:
+    return {word: kind for kind in ValueType for word in ontology.texts(f"{OC}{kind}Words", OC + "propertyName")}
+
+
+def _terms(ontology: Statements, classes: Iterable[str]) -> tuple[Phrase, ...]:
+    """The terms of these classes, less those of a class whose oc:evidence is 0."""
+    telling = (iri for iri in classes if iri in ontology.concepts and 0 not in ontology.numbers([iri], OC + "evidence"))
+    return tuple(term for iri in telling for term in ontology.concepts[iri].terms)
+
+
+def _mappings(ontology: Statements, iri: str) -> tuple[str, ...]:
+    """The stated mappings, and alignments with schema.org by an axiom."""
+    axioms = (RDFS + "subClassOf", RDFS + "subPropertyOf", OWL + "equivalentClass", OWL + "equivalentProperty")
+    aligned = [other for other in [iri, *ontology.texts(iri, *axioms)] if other.startswith(SCHEMA_ORG)]
+    return (*ontology.texts(iri, OC + "mapsTo"), *aligned)

@@ -52,7 +52,7 @@ def part_bylines(scan: Scan, region: Region) -> None:
         for name in (each for each in names if scan.kit.joints.search(str(each.values[0]))):
             people = (each for each in region.sightings if each.field is field and not each.clues <= _GUESSED)
             known = [set(name_key(str(value))) for each in people for value in each.values]
-            if byline := _part(scan, name, field, known[:_MOST_COMPARED]):
+            if (byline := _part(scan, name, field, known[:_MOST_COMPARED])) and not known:
                 region.sightings.append(byline)
 
 

@@ -29,7 +29,7 @@ def candidates(region: Region, title: PageTitle, doubts: Set[Clue]) -> Iterator[
         by_field[sighting.field].append(sighting)
     is_main = Clue.OWN_PAGE in region.clues
     for field, sightings in by_field.items():
-        pooled = _pooled(field, _joined(sightings, doubts) if field.is_list else sightings, doubts)
+        pooled = _pooled(field, _joined(sightings, doubts) if field.is_list else sightings, doubts, region.start)
         if is_main and field.value_type is ValueType.NAME:
             _compare_names(pooled, title, _named(by_field))
         elif is_main and field.value_type in (*NAMED, ValueType.ISBN):
@@ -75,7 +75,7 @@ def _key(field: Field, value: object) -> Hashable:
     return frozenset(name_key(value)) if field.value_type is ValueType.PERSON else name_key(value)
 
 
-def _pooled(field: Field, sightings: list[Sighting], doubts: Set[Clue]) -> list[Sighting]:
+def _pooled(field: Field, sightings: list[Sighting], doubts: Set[Clue], start: int) -> list[Sighting]:
     groups: Groups = defaultdict(list)
     for each in sightings:
         groups[_key(field, each.values[0]) if len(sightings) > 1 else None].append(each)
@@ -89,15 +89,17 @@ def _pooled(field: Field, sightings: list[Sighting], doubts: Set[Clue]) -> list[
         if clear:
             counts[pooled[-1]] = len(clear)
     if field.value_type is not ValueType.NAME:
-        _compare_rivals(field, counts, len(pooled))
+        _compare_rivals(field, counts, len(pooled), start)
     return pooled
 
 
-def _compare_rivals(field: Field, counts: dict[Sighting, int], rivals: int) -> None:
-    """`counts` says how often each candidate was seen in no doubt."""
+def _compare_rivals(field: Field, counts: dict[Sighting, int], rivals: int, start: int) -> None:
+    """`counts` says how often each candidate was seen in no doubt, and `start` where the record begins."""
     visible = [each for each in counts if each.start != NOWHERE]
     if len(visible) > 1:
-        visible.sort(key=lambda each: (Clue.NEAR_NAME not in each.clues, each.clues <= _SLIGHT, each.start))
+        visible.sort(
+            key=lambda each: (Clue.NEAR_NAME not in each.clues, each.clues <= _SLIGHT, each.start < start, each.start)
+        )
     if visible:
         visible[0].clues.add(Clue.FIRST)
     if rivals > 1 and (most := max(counts.values(), default=0)) > 1:

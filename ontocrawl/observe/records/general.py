@@ -4,7 +4,7 @@ from ontocrawl.observe.records.clues import Clue
 from ontocrawl.ontology import tuning
 from ontocrawl.ontology.domain import Domain, Phrase
 from ontocrawl.ontology.names import OC as NAMESPACE
-from ontocrawl.ontology.shape import phrases_of, values_of
+from ontocrawl.ontology.statements import Statements
 from ontocrawl.rdf import OC
 
 CACHED = 20_000
@@ -13,19 +13,18 @@ CACHED = 20_000
 
 class General:
     def __init__(self, domain: Domain) -> None:
-        self._store = domain.graph
+        self._statements = Statements(domain)
         self.least_evidence = tuning.number(domain, OC.leastRecordScore)
         self.least_sign = tuning.number(domain, OC.leastSign)
         self.doubts = frozenset(filter(self._speaks_against, Clue))
 
     def phrases(self, name: str, predicate: str = "word") -> tuple[Phrase, ...]:
         """The list `oc:{name}Words`. To keep the file short, one literal holds many phrases, parted by commas."""
-        lines = phrases_of(self._store, f"{NAMESPACE}{name}Words", NAMESPACE + predicate)
+        lines = self._statements.phrases(f"{NAMESPACE}{name}Words", NAMESPACE + predicate)
         return tuple(Phrase(text.strip(), line.language) for line in lines for text in line.text.split(","))
 
     def texts(self, name: str, predicate: str = "word") -> list[str]:
         return [phrase.text for phrase in self.phrases(name, predicate)]
 
     def _speaks_against(self, clue: Clue) -> bool:
-        weights = values_of(self._store, f"{NAMESPACE}{clue}Clue", NAMESPACE + "weight")
-        return any(weight.value.startswith("-") for weight in weights)
+        return sum(self._statements.numbers([f"{NAMESPACE}{clue}Clue"], NAMESPACE + "weight")) < 0

@@ -37,25 +37,17 @@ def sight_names(scan: Scan, title: PageTitle, outside: bytearray, first_value: i
     above: Sighting | None = None
     for start, (element, clues) in sorted(_prominent(scan, title, outside).items(), reverse=True):
         may_be_above = start < first_value and not above
-        if (
-            not may_be_above
-            and clues <= _COMMONPLACE
-            and Clue.TITLE_SEGMENT not in title.clues(scan.layout.texts[start])
-        ):
+        is_idle = clues <= _COMMONPLACE and Clue.TITLE_SEGMENT not in title.clues(scan.layout.texts[start])
+        name = name_in(scan, element, clues, start) if may_be_above or not is_idle else None
+        if not name or (name.raw.endswith(":") and name.end == scan.layout.span(element)[1]):
             continue
-        name = name_in(scan, element, clues, start)
-        if name and not (name.raw.endswith(":") and name.end == scan.layout.span(element)[1]):
-            clues.update(title.clues(str(name.values[0])), _doubts(scan, name, title))
-            if (
-                above
-                and (Clue.TITLE_SEGMENT in above.clues or Clue.IN_PAGE_TITLE not in clues)
-                and _is_banner(scan, name)
-            ):
-                clues.add(Clue.BANNER)
-            if may_be_above and Clue.COUNTER_KEYWORD not in clues:
-                clues.add(Clue.ABOVE_VALUES)
-                above = name
-            found.append(name)
+        clues.update(title.clues(str(name.values[0])), _doubts(scan, name, title))
+        if above and _is_banner(scan, name, above):
+            clues.add(Clue.BANNER)
+        if may_be_above and Clue.COUNTER_KEYWORD not in clues:
+            clues.add(Clue.ABOVE_VALUES)
+            above = name
+        found.append(name)
     return [name for name in reversed(found) if not name.clues <= _SLIGHT]
 
 
@@ -100,12 +92,13 @@ def _doubts(scan: Scan, name: Sighting, title: PageTitle) -> Iterator[Clue]:
             yield Clue.LINKS_AWAY
 
 
-def _is_banner(scan: Scan, name: Sighting) -> bool:
-    parent = scan.layout.parents[name.start]
-    header = parent.closest("header, #header, .header")
-    return bool(header and not header.closest("main, article")) or not scan.wording.roles(words(name.raw)).isdisjoint(
-        _OF_THE_TRADE
-    )
+def _is_banner(scan: Scan, name: Sighting, below: Sighting) -> bool:
+    """Whether a heading looks like the site's, and the one below it has no worse a claim on the page's title."""
+    if Clue.IN_PAGE_TITLE in name.clues and Clue.TITLE_SEGMENT not in below.clues:
+        return False
+    header = scan.layout.parents[name.start].closest("header, #header, .header")
+    is_framed = header is not None and not header.closest("main, article")
+    return is_framed or not scan.wording.roles(words(name.raw)).isdisjoint(_OF_THE_TRADE)
 
 
 def _is_section(scan: Scan, name: Sighting) -> bool:

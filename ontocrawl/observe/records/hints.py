@@ -10,7 +10,7 @@ from ontocrawl.observe.records.phrases import Phrases, words
 from ontocrawl.observe.records.wording import LABELLING, NAMED, Meaning, Role, Wording
 from ontocrawl.ontology.shape import Field
 
-_LISTS = ("aside", "chrome", "struck", "selected", "product", "breadcrumb", "highlight", "unseen", "article", "state")
+_LISTS = ("aside", "chrome", "struck", "selected", "product", "highlight", "unseen", "article", "state")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ROUTE = re.compile(r"(?<![\w-])([A-Za-z]{2,14}(?:[_-][A-Za-z]{2,14})?)(?:\.\w{3,4}\?|[/=:]|%3A)(?=[^&#])")
 _SHORTEST = 4

@@ -105,41 +105,38 @@ class Labels:
 
     def _sight_value(self, at: int, label: Label) -> None:
         layout = self._layout
-        if label.mark is Mark.LOOSE and layout.gaps[at] < LINE <= layout.gaps[at + 1]:
-            # Words that end a line speak of what is before them: "$12.00 List price".
-            self._counters += [
-                (field, at - 1, at)
-                for field, clue in label.claims
-                if clue is Clue.COUNTER_KEYWORD
-                and field.value_type is ValueType.MONEY
-                and self._scan.readings[at].is_phrase
-            ]
         first = layout.texts[at][label.start : label.end].strip(" |•·") or None
         start = at if first else self._value_start(at)
+        claims = self._loose_claims(at, label, start) if label.mark is Mark.LOOSE else label.claims
         if start is None:
             return
         end = self._line_end(start) if label.end == len(layout.texts[at]) else at + 1
         if not label.claims:
             self._scan.pairs.append((at, label.text, first or layout.text(start, end).lstrip(COLONS + " ")))
-        # A sentence that goes on in the next element labels nothing there, but it may say what an amount is.
-        runs_on = label.mark is Mark.LOOSE and layout.gaps[start] < LINE and layout.parents[at].tag not in _LABEL_TAGS
-        if (
-            label.mark is Mark.LOOSE
-            and not runs_on
-            and self._has_amount(start, label)
-            and layout.parents[at].closest("td, th")
-        ):
-            self._scan.labelling.add(at)
-        for field, clue in label.claims:
+        for field, clue in claims:
             if clue is Clue.LABEL and label.mark is Mark.WHOLE and layout.parents[at].tag in HEADINGS:
                 clue = Clue.PART_LABEL  # A heading such as "Publishers" more often tops a list than labels a value.
-            if not runs_on or field.value_type in _BY_FORM or clue is Clue.COUNTER_KEYWORD:
-                self._claim(
-                    field, clue, start, self._list_end(start, end) if field.is_list and not first else end, first
-                )
+            stop = self._list_end(start, end) if field.is_list and not first else end
+            self._claim(field, clue, start, stop, first)
 
-    def _has_amount(self, at: int, label: Label) -> bool:
-        return any(clue is Clue.PART_LABEL and self._scan.within(field, at, at + 1) for field, clue in label.claims)
+    def _loose_claims(self, at: int, label: Label, start: int | None) -> Claims:
+        """What a few words without a colon can claim depends on where they stand."""
+        layout, scan = self._layout, self._scan
+        if layout.gaps[at] < LINE <= layout.gaps[at + 1] and scan.readings[at].is_phrase:
+            # At the end of a line they speak of the amount before them: "$12.00 List price".
+            against = (field for field, clue in label.claims if clue is Clue.COUNTER_KEYWORD)
+            self._counters += [(field, at - 1, at) for field in against if field.value_type is ValueType.MONEY]
+        if start is None:
+            return ()
+        if layout.gaps[start] < LINE and layout.parents[at].tag not in _LABEL_TAGS:
+            # A sentence that goes on in the next element labels nothing there, but it may say what an amount is.
+            return tuple(
+                each for each in label.claims if each[0].value_type in _BY_FORM or each[1] is Clue.COUNTER_KEYWORD
+            )
+        valued = (clue is Clue.PART_LABEL and scan.within(field, start, start + 1) for field, clue in label.claims)
+        if any(valued) and layout.parents[at].closest("td, th"):
+            scan.labelling.add(at)
+        return label.claims
 
     def _claim(self, field: Field, clue: Clue, start: int, end: int, first: str | None) -> None:
         scan, kind = self._scan, field.value_type

@@ -19,7 +19,7 @@ _BLOCKS = HEADINGS | CELLS | {
 _UNSEEN = frozenset({"script", "style", "noscript", "template", "svg", "iframe", "title", "datalist", "rt", "xmp"})
 _CONTROLS = frozenset({"input", "select", "textarea"})
 _NOT_TEXT = _UNSEEN | _CONTROLS
-_NAMING_ATTRIBUTES = ("class", "id", "data-testid")
+_NAMING_ATTRIBUTES = ("class", "id", "data-testid", "data-test")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
@@ -55,7 +55,9 @@ class Layout:
         self._read(root, LINE)
         self.spans[root] = 0, len(self.texts)
         self.gaps.append(LINE)
-        named = [each for each in reversed(root.select("[class], [id], [data-testid]")) if each in self.spans]
+        named = [
+            each for each in reversed(root.select("[class], [id], [data-testid], [data-test]")) if each in self.spans
+        ]
         self.named = [(each, name) for each in named for name in map(each.attr, _NAMING_ATTRIBUTES) if name]
         """Elements with their class names and ids. Inner ones come before those that hold them."""
 

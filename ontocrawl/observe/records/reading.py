@@ -134,7 +134,7 @@ def _alone(run: Run, spot: Spotted) -> Iterator[Clue]:
     yield spot.clue
     if len(run.text) - (spot.end - spot.start) < 4:
         yield Clue.ALONE
-    elif len(run.said) > PROSE_WORDS < run.text.count(" "):
+    elif run.text.count(" ") > (PROSE_WORDS * 2 // 3 if spot.clue is Clue.CURRENCY_SIGN else PROSE_WORDS):
         yield Clue.IN_PROSE
 
 

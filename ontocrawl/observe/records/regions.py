@@ -24,11 +24,13 @@ _BEFORE, _AFTER = 3, 14
 """How many runs on either side of a name count as near it."""
 _REMOTE = 30
 _CASUAL = frozenset({Clue.LEAD_IN, Clue.BYLINE, Clue.CLASS_NAME, Clue.LINK_TARGET, Clue.PART_LABEL})
+_FIRM = frozenset({Clue.LABEL, Clue.CHECK_DIGIT})
 _LONG_LISTING = 8
 _MOST_PAIRS = 12
 _LONGEST_PAIR_VALUE = 80
 _OWN_NAME = frozenset({Clue.MICRODATA, Clue.RDFA, Clue.LABEL, Clue.OWN_NAME_CLASS, Clue.TITLE_SEGMENT})
 _PROMINENT = _OWN_NAME | {Clue.IN_PAGE_TITLE, Clue.OPENS_TITLE, Clue.HEADING, Clue.ABOVE_VALUES, Clue.CATALOGUED}
+_FOREMOST = frozenset({Clue.TOP_HEADING, Clue.CATALOGUED})
 
 
 class Regions:
@@ -83,8 +85,10 @@ class Regions:
             self._outside[block.start : block.end] = bytes(block.end - block.start)
         aside = self._asides(None)
         own = [each for each in scan.sightings if self._outside[each.start]]
-        stated = (each.start for each in own if self._is_stated(each) and not aside[each.start])
-        names = sight_names(scan, self.title, self._outside, min(stated, default=NOWHERE))
+        stated = [each for each in own if self._is_stated(each) and not aside[each.start]]
+        names = sight_names(scan, self.title, self._outside, min((each.start for each in stated), default=NOWHERE))
+        if not names and (firm := [each.start for each in stated if each.clues & _FIRM]):
+            names = sight_names(scan, self.title, self._outside, min(firm))
         labelled = [each for each in own if each.field is scan.wording.name_field]
         clear = (each for each in names + labelled if scan.doubts.isdisjoint(each.clues))
         self._anchor = max(clear, key=_prominence, default=None)
@@ -172,4 +176,4 @@ def _sight_all(scan: Scan) -> str:
 
 
 def _prominence(name: Sighting) -> int:
-    return len(name.clues & _PROMINENT) + 2 * (Clue.TOP_HEADING in name.clues) + 3 * (Clue.CATALOGUED in name.clues)
+    return len(name.clues & _PROMINENT) + 3 * len(name.clues & _FOREMOST)
