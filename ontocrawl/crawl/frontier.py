@@ -20,7 +20,7 @@ from ontocrawl.web import urls
 from ontocrawl.web.problems import BUSY, TRANSIENT, Problem
 
 # Priorities age as the crawl learns. These bound the work spent on renewing them, whatever the size of the queue.
-_SWEPT_FOR_A_PAGE = 32
+_SWEPT_FOR_A_PAGE = 16
 _CHECKED_FOR_A_VISIT = 32
 # A menu's links come again with every page, and each time say less.
 _TELLING_SOURCES = 64
@@ -37,7 +37,7 @@ class Visit:
 class _TakeTurns:
     """The policy of a crawl without scores: the site with the fewest visits goes next, and nobody waits."""
 
-    def section_bonus(self, section: str) -> float:
+    def section_bonus(self, section: str, queued: int) -> float:
         return 0.0
 
     def site_bonus(self, site: str, visits: int) -> float:

@@ -22,7 +22,7 @@ _PATIENCE = 5.0
 
 
 class Policy(Protocol):
-    def section_bonus(self, section: str) -> float: ...
+    def section_bonus(self, section: str, queued: int) -> float: ...
 
     def site_bonus(self, site: str, visits: int) -> float: ...
 
@@ -134,7 +134,7 @@ class Schedule:
             queue, lane = self._sections[section]
             lanes[lane] = None
             if best := queue.best():
-                lane.sections.put(section, best[1] + self._policy.section_bonus(section))
+                lane.sections.put(section, best[1] + self._policy.section_bonus(section, len(queue)))
             else:
                 lane.sections.discard(section)
         self._changed.clear()

@@ -1,35 +1,30 @@
 """A link's priority: a weighted sum of signals, with the weights that ontologies/weights/links.ttl gives the goal."""
 
 import re
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from dataclasses import dataclass
-from math import log1p, sqrt
+from math import log, log1p, sqrt
 from sys import intern
 from typing import Any
-from urllib.parse import unquote
 
 from ontocrawl.crawl.analysis import Outcome
-from ontocrawl.crawl.topic import Tally, Topic, Vector, rarity, unit
+from ontocrawl.crawl.naming import NOUN, Namer
+from ontocrawl.crawl.topic import Tally, Topic, Vector
 from ontocrawl.crawl.weights import Weights, read_weights
 from ontocrawl.observe.links import Link
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.lexicon import Lexicon
-from ontocrawl.ontology.spelling import words
-from ontocrawl.ontology.tuning import any_pattern
-from ontocrawl.rdf import OC
 from ontocrawl.settings import Goal
 from ontocrawl.web import urls
 
-_MAX_STEMS = 8
-_MAX_NOUN_WORDS = 6
 _MAX_ANCHORS = 8
 _MAX_SECTIONS = 100
 _RECENT = 12
+# What is learned about a cue is worked out anew once the crawl has grown by this factor.
+_AGEING = 1.05
 _MAX_WATCHED = 100_000
-_NOUN = "="
 _VARIABLE = re.compile(r"[^/]*(?:[^a-zA-Z/]|[a-zA-Z]{14})[^/]*")
 _PARAMETER = re.compile(r"(?:^|&)([a-zA-Z_]{1,12})=")
-_ASIDE = re.compile(r"\(.*\)")
 
 
 @dataclass(slots=True)
@@ -71,14 +66,9 @@ class Source:
 class Scorer:
     def __init__(self, domain: Domain, goal: Goal) -> None:
         self.weights: Weights = read_weights(domain, goal)
-        self._concepts = domain.concepts
-        self._lexicon = Lexicon(domain)
-        self._topic = Topic(domain, self._lexicon)
-        self._patterns = (
-            (any_pattern(domain, OC.entryWords), self.weights.entry_words),
-            (any_pattern(domain, OC.searchWords), self.weights.search_words),
-            (any_pattern(domain, OC.choreWords), self.weights.chore_words),
-        )
+        lexicon = Lexicon(domain)
+        self._topic = Topic(domain, lexicon)
+        self._namer = Namer(domain, lexicon, self._topic, self.weights)
         self._by_name = Tally(caution=2)
         self._by_section = Tally(caution=4)
         self._by_site = Tally(caution=3)
@@ -87,8 +77,10 @@ class Scorer:
         """The first page with each fingerprint."""
         self._unrewarded: dict[str, tuple[str, tuple[str, ...]]] = {}
         self._sections: defaultdict[str, set[str]] = defaultdict(set)
-        self._watchers: dict[str, deque[str]] = {}
+        self._watchers: dict[str, tuple[str, ...]] = {}
+        """The URLs that were last queued with each cue."""
         self._learned: dict[str, float] = {}
+        self._stale_at = 0.0
 
     def section(self, url: str) -> str:
         """The part of a site that a URL belongs to by its shape: its folders and the names of its parameters."""
@@ -116,7 +108,9 @@ class Scorer:
         self._by_site.add({site: 1.0}, good and not is_copy)
         if gist.opening and not is_copy:
             self._topic.learn(gist.opening, outcome.relevant)
-        self._learned.clear()
+        if self._by_name.pages >= self._stale_at:
+            self._stale_at = _AGEING * self._by_name.pages
+            self._learned.clear()
         merit = max(min(1.0, outcome.relevance / weights.full_relevance), 0.5 * good)
         trail = max(merit, weights.trail_decay * candidate.trail)
         alike = [url for cue in candidate.cues for url in self._watchers.get(cue, ())]
@@ -126,7 +120,12 @@ class Scorer:
     def add_link(self, candidate: Candidate, link: Link, source: Source, *, again: bool) -> None:
         """Pool the evidence of one more link to a queued URL. If its page links there `again`, only its words count."""
         if candidate.sources < _MAX_ANCHORS:
-            self._name(candidate, link, source.language)
+            # Of the anchors that lead to a URL, the most promising one speaks for it.
+            name, cues = self._namer.name(link.anchor, link.target, source.language)
+            name += self.weights.menu * link.aside
+            if name > candidate.name or not candidate.sources:
+                candidate.name, candidate.cues = name, cues
+                self._watch(link.target, cues)
         if again or (source.is_copy and candidate.sources):
             return
         share = self.weights.copy_share if source.is_copy else self.weights.aside_share if link.aside else 1.0
@@ -134,7 +133,7 @@ class Scorer:
         candidate.good += share * source.good
         candidate.merit += share * source.merit
         if link.nearby:
-            candidate.nearby += share * min(1.0, self._concepts_in(link.nearby, source.language) / 3)
+            candidate.nearby += share * min(1.0, self._namer.concepts_in(link.nearby, source.language) / 3)
         if share * source.trail > candidate.trail or not candidate.source:
             candidate.trail, candidate.source = share * source.trail, source.url
 
@@ -149,8 +148,9 @@ class Scorer:
             + weights.trail * candidate.trail
         )
 
-    def section_bonus(self, section: str) -> float:
-        return self.weights.section_yield * self._by_section.lift(section)
+    def section_bonus(self, section: str, queued: int) -> float:
+        size = queued + self._by_section.pages_with(section)
+        return self.weights.section_yield * self._by_section.lift(section) + self.weights.section_size * log(size)
 
     def site_bonus(self, site: str, visits: int) -> float:
         weights = self.weights
@@ -187,56 +187,22 @@ class Scorer:
             self._by_name.add(self._features(hub[1]), share, is_new_page=False)
 
     def _features(self, cues: tuple[str, ...]) -> Vector:
-        if cues and cues[-1].startswith(_NOUN):
+        if cues and cues[-1].startswith(NOUN):
             return dict.fromkeys(cues[:-1], 1.0) | self._topic.explain(cues[-1][1:])[1]
         return dict.fromkeys(cues, 1.0)
 
     def _learned_about(self, cue: str) -> float:
         if cue not in self._learned:
-            in_pages, in_links = self._topic.openings.lift, self._by_name.lift
-            if cue.startswith(_NOUN):
+            if cue.startswith(NOUN):
                 defining, above = self._topic.explain(cue[1:])
-                topic = sum([weight * in_pages(stem) for stem, weight in defining.items()])
-                links = sum([weight * in_links(synset) for synset, weight in above.items()])
+                topic, links = self._topic.openings.weigh(defining), self._by_name.weigh(above)
             else:
-                topic, links = in_pages(cue), in_links(cue)
+                topic, links = self._topic.openings.lift(cue), self._by_name.lift(cue)
             self._learned[cue] = self.weights.learned_topic * topic + self.weights.learned_links * links
         return self._learned[cue]
 
-    def _name(self, candidate: Candidate, link: Link, language: str) -> None:
-        """Of the anchors that lead to a URL, the most promising one speaks for it."""
-        weights, address = self.weights, _words_of(link.target)
-        label = [word.decode() for word in words(_ASIDE.sub("", link.anchor) or address)]
-        text = f"{link.anchor} {address}"
-        stems = self._topic.stems(text)[:_MAX_STEMS]
-        noun, length = self._topic.noun_in(label) if len(label) <= _MAX_NOUN_WORDS else ("", 0)
-        name = weights.words * self._topic.closeness(unit({stem: rarity(stem) for stem in stems}))
-        if noun:
-            name += weights.definition * self._topic.closeness(self._topic.explain(noun)[0])
-            name += weights.common_noun * length / len(label)
-        if concepts := self._concepts_in(text, language):
-            head = self._concepts_in(" ".join(label), language) - self._concepts_in(" ".join(label[:-1]), language)
-            name += weights.concepts * min(1.0, concepts) + weights.head_concept * min(1.0, max(0.0, head))
-        spoken = " ".join(label), b" ".join(words(address)).decode()
-        name += next((weight for pattern, weight in self._patterns if any(map(pattern.search, spoken))), 0.0)
-        if name > candidate.name or not candidate.sources:
-            candidate.name = name
-            candidate.cues = tuple(map(intern, [*stems, _NOUN + noun] if noun else stems))
-            self._watch(link.target, stems)
+    def _watch(self, url: str, cues: tuple[str, ...]) -> None:
+        for cue in cues:
+            if cue in self._watchers or len(self._watchers) < _MAX_WATCHED:
+                self._watchers[cue] = (*self._watchers.get(cue, ())[-_RECENT:], url)
 
-    def _watch(self, url: str, stems: list[str]) -> None:
-        for stem in stems:
-            if stem in self._watchers:
-                self._watchers[stem].append(url)
-            elif len(self._watchers) < _MAX_WATCHED:
-                self._watchers[stem] = deque([url], _RECENT)
-
-    def _concepts_in(self, text: str, language: str) -> float:
-        mentions = self._lexicon.read(text, language).mentions
-        return sum([certainty * self._concepts[concept].weight for _, (concept, certainty) in mentions])
-
-
-def _words_of(url: str) -> str:
-    """The end of a URL, which names the page; a home page is named by its host."""
-    path, _, query = url[len(urls.origin(url)) :].partition("?")
-    return unquote(f"{path.rstrip('/').rpartition('/')[2]} {query}").strip()[:200] or urls.host(url)

@@ -8,7 +8,7 @@ from math import log, sqrt, tanh
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.lexicon import Lexicon
 from ontocrawl.ontology.senses import english_terms, stems_of
-from ontocrawl.ontology.spelling import stems
+from ontocrawl.ontology.spelling import fold, stems
 from ontocrawl.ontology.tuning import number
 from ontocrawl.ontology.wordnet import wordnet
 from ontocrawl.rdf import OC
@@ -18,6 +18,7 @@ Vector = dict[str, float]
 
 _SOURCES = (OC.termStemWeight, OC.definingStemWeight, OC.neighbourStemWeight)
 _MAX_CUES = 300_000
+_LEAST_SHARE = 0.1
 _MAX_NEIGHBOURS = 60
 _REMEMBERED = 20_000
 
@@ -41,12 +42,18 @@ class Tally:
                 pages, gained = self.cues.get(cue, (0.0, 0.0))
                 self.cues[cue] = pages + weight * is_new_page, gained + weight * reward
 
+    def pages_with(self, cue: str) -> float:
+        return self.cues.get(cue, (0.0, 0.0))[0]
+
     def lift(self, cue: str) -> float:
         """From -1 to about 1: by how much the cue's pages beat the average."""
-        if cue not in self.cues:
+        if not (counts := self.cues.get(cue)):
             return 0.0
-        pages, gained = self.cues[cue]
-        return (gained - pages * (self.reward + 0.5) / (self.pages + 2)) / (pages + self.caution)
+        return (counts[1] - counts[0] * (self.reward + 0.5) / (self.pages + 2)) / (counts[0] + self.caution)
+
+    def weigh(self, vector: Vector) -> float:
+        """The sum of the cues' lifts, each times its weight."""
+        return sum([vector[cue] * self.lift(cue) for cue in vector if cue in self.cues])
 
 
 class Topic:
@@ -56,19 +63,23 @@ class Topic:
         self._stop_stems = frozenset(stems(" ".join(lexicon.stop_words)))
         self.openings = Tally(caution=3)
         """What the first words of pages say about their relevance."""
+        self._stem = lru_cache(5 * _REMEMBERED)(self._telling_stem)
         self.explain = lru_cache(_REMEMBERED)(self._explain)
 
-    def stems(self, text: str) -> list[str]:
-        return [stem for stem in dict.fromkeys(stems(text)) if stem.isalpha() and stem not in self._stop_stems]
+    def stems(self, words: list[str]) -> list[str]:
+        """Without repeats, numbers or stop words."""
+        return list(filter(None, dict.fromkeys(map(self._stem, filter(str.isalpha, words)))))
 
-    def noun_in(self, words: list[str]) -> tuple[str, int]:
-        """The longest noun that WordNet knows among some words, the last of equals, with its number of words."""
-        for length in range(min(3, len(words)), 0, -1):
+    def noun_in(self, words: list[str]) -> str:
+        """The longest noun that WordNet knows among some words; the last, of equals."""
+        compounds = wordnet().compounds
+        for length in (3, 2):
             for start in range(len(words) - length, -1, -1):
                 phrase = " ".join(words[start : start + length])
-                if len(phrase) > 2 and phrase not in self._lexicon.stop_words and _is_noun(phrase):
-                    return phrase, length
-        return "", 0
+                if phrase in compounds or phrase.removesuffix("s") in compounds:
+                    return phrase
+        telling = (word for word in reversed(words) if word.isalpha() and self._stem(word))
+        return next(filter(_is_noun, telling), "")
 
     def closeness(self, vector: Vector) -> float:
         """To the ontology, before any learning."""
@@ -76,22 +87,26 @@ class Topic:
         return sum([weight * start[stem] for stem, weight in vector.items() if stem in start])
 
     def learn(self, opening: str, relevant: bool) -> None:
-        self.openings.add(dict.fromkeys(self.stems(opening), 1.0), relevant)
+        self.openings.add(dict.fromkeys(self.stems(fold(opening).decode().split()), 1.0), relevant)
+
+    def _telling_stem(self, word: str) -> str:
+        return next((stem for stem in stems(word) if stem not in self._stop_stems), "")
 
     def _explain(self, noun: str) -> tuple[Vector, Vector]:
         """What WordNet says of a noun, as two unit vectors: the stems that define it, and the synsets above it."""
         defining: Vector = {}
         above: Vector = {}
         senses = wordnet().senses(noun)
+        as_noun = sum(sense.share for sense in senses)
         for sense in senses[:3]:
-            share = sense.share / sum(each.share for each in senses)
-            for synset, distance in wordnet().ancestors(sense.synset).items():
-                if distance < 2:
-                    _add(defining, stems_of(synset), share / (1 + distance))
-                if 0 < distance <= 4:
-                    _add(above, [f"#{synset}"], share)
-        telling = {stem: min(1, weight) * rarity(stem) for stem, weight in defining.items()}
-        return unit({stem: weight for stem, weight in telling.items() if stem not in self._stop_stems}), unit(above)
+            share = sense.share / as_noun
+            if share >= _LEAST_SHARE:
+                _add(defining, stems_of(sense.synset), share)
+                for hypernym in wordnet().synset(sense.synset).hypernyms:
+                    _add(defining, stems_of(hypernym), share / 2)
+                    _add(above, _lineage(hypernym), share)
+        telling = (stem for stem in defining if stem not in self._stop_stems)
+        return unit({stem: min(1, defining[stem]) * rarity(stem) for stem in telling}), unit(above)
 
     @cached_property
     def _start(self) -> Vector:
@@ -115,6 +130,12 @@ def _add(vector: Vector, keys: Iterable[str], weight: float) -> None:
         vector[key] = vector.get(key, 0.0) + weight
 
 
+@lru_cache(_REMEMBERED)
+def _lineage(synset: int) -> list[str]:
+    return [f"#{above}" for above, distance in wordnet().ancestors(synset).items() if distance <= 3]
+
+
+@lru_cache(_REMEMBERED)
 def rarity(stem: str) -> float:
     """Inverse document frequency among WordNet's definitions: 1 for the rarest stems, 0.4 for the commonest."""
     return 1 - log(1 + wordnet().uses_in_definitions(stem) / 20) / 8
@@ -127,5 +148,5 @@ def unit(vector: Vector) -> Vector:
 
 
 @lru_cache(_REMEMBERED)
-def _is_noun(phrase: str) -> bool:
-    return bool(wordnet().lemma(phrase))
+def _is_noun(word: str) -> bool:
+    return bool(wordnet().lemma(word))

@@ -20,6 +20,8 @@ class Weights:
     entry_words: float
     search_words: float
     chore_words: float
+    menu: float
+    section_size: float
     good_sources: float
     dull_sources: float
     merit: float

@@ -13,7 +13,7 @@ from ontocrawl.ontology.tuning import number
 from ontocrawl.rdf import OC, Facts, Term, iri, literal, mint
 
 _MAX_HEADING = 300
-_OPENING_CHARACTERS = 1000
+_OPENING_CHARACTERS = 600
 
 
 class Gist(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import sqrt
 from typing import Any, NamedTuple
 
@@ -166,6 +166,7 @@ class Lexicon:
         return {synset: iri for _, synset, iri in reversed(sorted(below, key=lambda each: each[0])[:MAX_KINDS])}
 
 
+@lru_cache
 def _primary(language: str) -> str:
     return language.lower().replace("_", "-").partition("-")[0]
 

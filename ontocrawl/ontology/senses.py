@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from math import sqrt
 
 from ontocrawl.ontology.domain import Concept, Kind
@@ -86,6 +87,7 @@ def _signature(number: int) -> dict[str, float]:
     return signature | dict.fromkeys(stems_of(number), 1.0)
 
 
+@lru_cache(maxsize=20_000)
 def stems_of(number: int) -> list[str]:
     """Those of a synset's names and of its definition."""
     return list(dict.fromkeys([*stems(" ".join(wordnet().synset(number).lemmas)), *wordnet().clues(number)]))

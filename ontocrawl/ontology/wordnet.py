@@ -53,6 +53,11 @@ class WordNet:
         return _read("lemmas")
 
     @cached_property
+    def compounds(self) -> frozenset[str]:
+        """The lemmas of more than one word, for callers that try too many phrases to look each one up."""
+        return frozenset(lemma for row in self._lemmas if " " in (lemma := row[: row.index("\t")]))
+
+    @cached_property
     def _synsets(self) -> list[str]:
         return _read("synsets")
 

@@ -1,0 +1,94 @@
+"""The frontier alone at scale: `frontier.py [--urls N] [--strategy focused|breadth-first]`.
+
+Made-up pages on 2,000 hosts each bring 10 new links and a menu of 20 old ones, until N URLs are queued.
+It prints the CPU per page as the queue grows, the peak memory, and the time to save and restore the frontier.
+"""
+
+import argparse
+import marshal
+import random
+import resource
+import tempfile
+import time
+from collections import Counter
+from itertools import count
+
+from ontocrawl.crawl.analysis import Outcome
+from ontocrawl.crawl.frontier import Frontier
+from ontocrawl.crawl.scope import Scope
+from ontocrawl.observe.links import Leads, Link
+from ontocrawl.observe.text import Gist
+from ontocrawl.ontology.load import load_domain
+from ontocrawl.ontology.wordnet import wordnet
+from ontocrawl.rdf import mint
+from ontocrawl.settings import Settings, Strategy
+from ontocrawl.web import urls
+
+HOSTS = 2000
+CHANCE = random.Random(0)
+NUMBERS = count()
+WORDS = [wordnet().synset(number).lemmas[0].split()[0] for number in CHANCE.sample(range(82_000), 8000)]
+
+
+def words(length: int) -> str:
+    return " ".join(CHANCE.choices(WORDS, k=length))
+
+
+def new_link(origin: str) -> Link:
+    anchor = words(4)
+    origin = origin if CHANCE.random() < 0.9 else f"https://www.shop-{CHANCE.randrange(HOSTS)}.example"
+    folder, slug = CHANCE.choice(["catalogue", "news", "people"]), "-".join(anchor.lower().split())
+    return Link(f"{origin}/{folder}/{slug}-{next(NUMBERS)}.html", anchor, nearby=words(12))
+
+
+def outcome_of(url: str) -> Outcome:
+    origin, relevance = urls.origin(url), CHANCE.random() * 0.3
+    menu = [Link(f"{origin}/section/{number}", WORDS[number], aside=True) for number in range(20)]
+    gist = Gist(words(100), tuple(mint("fingerprint", url, number) for number in range(4)))
+    leads = Leads((*menu, *(new_link(origin) for _ in range(10))), gist=gist)
+    return Outcome(url, 200, is_page=True, relevance=relevance, relevant=relevance > 0.16, leads=leads)
+
+
+def grow(frontier: Frontier, size: int) -> float:
+    """Crawl until the queue has this size, and give the frontier's milliseconds of CPU per page."""
+    spent = pages = 0.0
+    while len(frontier) < size:
+        started = time.process_time()
+        visit = frontier.pop()
+        spent += time.process_time() - started
+        assert visit
+        outcome, started = outcome_of(visit.url), time.process_time()
+        frontier.learn(visit, outcome)
+        frontier.release(visit)
+        spent, pages = spent + time.process_time() - started, pages + 1
+    return 1000 * spent / pages
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--urls", type=int, default=1_000_000)
+    parser.add_argument("--strategy", type=Strategy, default=Strategy.FOCUSED)
+    args = parser.parse_args()
+    domain, settings = load_domain("books"), Settings(strategy=args.strategy)
+
+    def empty() -> Frontier:
+        return Frontier(domain, settings, Scope(domain, settings, []), Counter(), lambda url: 0)
+
+    frontier = empty()
+    frontier.insist("https://www.shop-0.example/")
+    for size in (args.urls // 20, args.urls // 10, args.urls // 2, args.urls):
+        print(f"up to {size:,} queued: {grow(frontier, size):.2f} ms a page", flush=True)
+    with tempfile.TemporaryFile() as file:
+        started = time.process_time()
+        sizes = [file.write(marshal.dumps(part)) for part in frontier.state()]
+        print(f"saved {sum(sizes) / 2**20:.0f} MB in {time.process_time() - started:.1f} s")
+        print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+        frontier = empty()
+        file.seek(0)
+        started = time.process_time()
+        frontier.restore(marshal.loads(file.read(size)) for size in sizes)
+        print(f"restored {len(frontier):,} URLs in {time.process_time() - started:.1f} s")
+
+
+if __name__ == "__main__":
+    main()
