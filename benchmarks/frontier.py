@@ -15,6 +15,7 @@ from itertools import count
 
 from ontocrawl.crawl.analysis import Outcome
 from ontocrawl.crawl.frontier import Frontier
+from ontocrawl.crawl.resume import no_collection
 from ontocrawl.crawl.scope import Scope
 from ontocrawl.observe.links import Leads, Link
 from ontocrawl.observe.text import Gist
@@ -86,7 +87,8 @@ def main() -> None:
         frontier = empty()
         file.seek(0)
         started = time.process_time()
-        frontier.restore(marshal.loads(file.read(size)) for size in sizes)
+        with no_collection():
+            frontier.restore(marshal.loads(file.read(size)) for size in sizes)
         print(f"restored {len(frontier):,} URLs in {time.process_time() - started:.1f} s")
 
 

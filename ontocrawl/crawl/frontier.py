@@ -3,9 +3,9 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
-from itertools import islice
+from itertools import chain, starmap
 from math import inf
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from sys import intern
 from typing import Any
 
@@ -24,7 +24,6 @@ _SWEPT_FOR_A_PAGE = 16
 _CHECKED_FOR_A_VISIT = 32
 # A menu's links come again with every page, and each time say less.
 _TELLING_SOURCES = 64
-_SAVED_AT_ONCE = 20_000
 _VALUES = attrgetter(*(field.name for field in fields(Candidate)))
 
 
@@ -159,16 +158,15 @@ class Frontier:
         return self._schedule.idle_for()
 
     def state(self) -> Iterator[Any]:
-        """All that `restore` needs, as plain values in parts of bounded size."""
+        """All that `restore` needs, as plain values, a section at a time."""
         learned = self._scorer.state() if self._scorer else None
         counts = [dict(counter) for counter in (self._pages, self._schedule.visits, self.scope.calendars)]
         yield self._done, self._refused, self._links, counts, learned
-        unfinished = ((url, self._priority(url, each), each) for url, each in self._unfinished.items())
-        queued = ((url, priority, self._queued[url]) for url, priority in self._schedule)
-        for entries in (unfinished, queued):
-            rows = ((url, priority, _VALUES(each)) for url, priority, each in entries if not self._urgent.get(url))
-            while part := list(islice(rows, _SAVED_AT_ONCE)):
-                yield part
+        known = self._unfinished | self._queued
+        unfinished = [(each.section, [(url, self._priority(url, each))]) for url, each in self._unfinished.items()]
+        for section, queue in chain(unfinished, self._schedule.sections()):
+            if entries := [entry for entry in queue if not self._urgent.get(entry[0])]:
+                yield section, entries, [_VALUES(known[url]) for url, _ in entries]
 
     def restore(self, state: Iterator[Any]) -> None:
         self._done, self._refused, self._links, counts, learned = next(state)
@@ -176,12 +174,10 @@ class Frontier:
             counter.update(saved)
         if self._scorer:
             self._scorer.restore(learned)
-        for part in state:
-            for url, priority, values in part:
-                candidate = self._queued[url] = Candidate(*values)
-                self._schedule.put(url, candidate.section, priority)
-                if priority == URGENT:
-                    self._urgent[url] = False
+        for section, entries, values in state:
+            self._queued.update(zip(map(itemgetter(0), entries), starmap(Candidate, values), strict=True))
+            self._urgent.update((url, False) for url, priority in entries if priority == URGENT)
+            self._schedule.fill(section, entries)
         if self._scorer:
             self._sweep.extend(self._queued)
 

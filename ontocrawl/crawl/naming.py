@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from sys import intern
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ontocrawl.crawl.topic import Topic, rarity, unit
@@ -24,6 +25,14 @@ _MAX_ADDRESS = 200
 _REMEMBERED = 20_000
 
 
+class Name(NamedTuple):
+    worth: float
+    obscurity: float
+    """The share of its words that are no part of a noun in WordNet."""
+    cues: tuple[str, ...]
+    """What to learn by: the stems of its words, and last the noun that it names."""
+
+
 class Namer:
     def __init__(self, domain: Domain, lexicon: Lexicon, topic: Topic, weights: Weights) -> None:
         self._concepts = domain.concepts
@@ -42,8 +51,7 @@ class Namer:
         mentions = self._lexicon.read(text, language).mentions
         return sum([certainty * self._concepts[concept].weight for _, (concept, certainty) in mentions])
 
-    def _name(self, anchor: str, url: str, language: str) -> tuple[float, tuple[str, ...]]:
-        """A link's worth, and its cues to learn from: the stems of its words, and last the noun that it names."""
+    def _name(self, anchor: str, url: str, language: str) -> Name:
         address = _words(_end_of(url))
         label = _words(anchor) or address
         words = label + [word for word in address if word not in label]
@@ -51,11 +59,14 @@ class Namer:
         worth = self._weights.words * self._topic.closeness(unit({stem: rarity(stem) for stem in cues}))
         # What follows in brackets tells a sense, as in "Mercury (planet)"; the name itself comes before.
         label = (_words(anchor.partition("(")[0]) or label) if "(" in anchor else label
+        obscurity = 1.0
         if len(label) <= _MAX_NOUN_WORDS and (noun := self._topic.noun_in(label)):
-            worth += self._defined(noun) + self._weights.common_noun * (noun.count(" ") + 1) / len(label)
+            worth += self._defined(noun)
+            obscurity -= (noun.count(" ") + 1) / len(label)
+            worth += self._weights.common_noun * (1 - obscurity)
             cues.append(NOUN + noun)
         worth += self._conceptual(label, words, language) + (self._listed(*label) or self._listed(*address))
-        return worth, tuple(map(intern, cues))
+        return Name(worth, obscurity, tuple(map(intern, cues)))
 
     def _worth_of_definition(self, noun: str) -> float:
         return self._weights.definition * self._topic.closeness(self._topic.explain(noun)[0])

@@ -1,7 +1,7 @@
 """A priority queue whose priorities can change."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Generic, TypeVar
 
 Key = TypeVar("Key")
@@ -33,8 +33,14 @@ class Ranking(Generic[Key]):
         heapq.heappush(self._heap, entry)
         # A replaced entry stays in the heap until it comes to the top, or until there are too many of them.
         if len(self._heap) > 1.25 * len(self._entries) + 32:
-            self._heap = list(self._entries.values())
-            heapq.heapify(self._heap)
+            self._rebuild()
+
+    def fill(self, entries: Iterable[tuple[Key, float]]) -> None:
+        """Put many keys in one go, as if they were new."""
+        new = {key: (-priority, arrival, key) for arrival, (key, priority) in enumerate(entries, self._arrivals + 1)}
+        self._arrivals += len(new)
+        self._entries |= new
+        self._rebuild()
 
     def discard(self, key: Key) -> None:
         self._entries.pop(key, None)
@@ -46,3 +52,7 @@ class Ranking(Generic[Key]):
                 return key, -cost
             heapq.heappop(self._heap)
         return None
+
+    def _rebuild(self) -> None:
+        self._heap = list(self._entries.values())
+        heapq.heapify(self._heap)

@@ -5,10 +5,12 @@ frontier behind. The copy is only an index: it is ignored if it is damaged or wa
 up from the graph with what was archived after it.
 """
 
+import gc
 import marshal
 import sys
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain
 from math import inf
@@ -146,8 +148,21 @@ def _load(frontier: Frontier, store: Store, seeds: Sequence[str]) -> Position | 
             parts = deque(iter(lambda: _read(file), _END))
     except (OSError, EOFError):
         return None
-    frontier.restore(marshal.loads(parts.popleft()) for _ in range(len(parts)))
+    with no_collection():
+        frontier.restore(marshal.loads(parts.popleft()) for _ in range(len(parts)))
     return position
+
+
+@contextmanager
+def no_collection() -> Iterator[None]:
+    """Making millions of objects sets off the garbage collector again and again, which doubles the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _write(file: BinaryIO, data: bytes) -> None:

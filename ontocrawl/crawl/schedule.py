@@ -7,7 +7,7 @@ about a section or a site moves all of its URLs in one step, however many are qu
 import heapq
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from math import inf
 from typing import Protocol
@@ -65,20 +65,19 @@ class Schedule:
         self._parked: defaultdict[str, list[_Lane]] = defaultdict(list)
         self._due: list[tuple[float, str]] = []
 
-    def __iter__(self) -> Iterator[tuple[str, float]]:
-        """Each URL with its own priority."""
-        return (entry for queue, _ in self._sections.values() for entry in queue)
+    def sections(self) -> Iterator[tuple[str, Iterable[tuple[str, float]]]]:
+        """Each section's URLs with their own priorities."""
+        return ((section, queue) for section, (queue, _) in self._sections.items())
 
     def put(self, url: str, section: str, priority: float) -> None:
         """Add a URL or change its priority. All URLs of a section have the same host and port."""
-        if section not in self._sections:
-            self._sections[section] = Ranking(), self._lane(url)
-        self._sections[section][0].put(url, priority)
-        self._changed[section] = None
+        self._queue(url, section).put(url, priority)
+
+    def fill(self, section: str, entries: list[tuple[str, float]]) -> None:
+        self._queue(entries[0][0], section).fill(entries)
 
     def discard(self, url: str, section: str) -> None:
-        self._sections[section][0].discard(url)
-        self._changed[section] = None
+        self._queue(url, section).discard(url)
 
     def reconsider(self, section: str) -> None:
         """The bonus of this section, or of its site, has changed."""
@@ -120,6 +119,13 @@ class Schedule:
 
     def idle_for(self) -> float:
         return max(0.0, self._due[0][0] - time.monotonic()) if self._due else inf
+
+    def _queue(self, url: str, section: str) -> Ranking[str]:
+        """For changing it."""
+        if section not in self._sections:
+            self._sections[section] = Ranking(), self._lane(url)
+        self._changed[section] = None
+        return self._sections[section][0]
 
     def _lane(self, url: str) -> _Lane:
         authority = urls.authority(url)

@@ -37,6 +37,7 @@ class Candidate:
     """The stems of its best anchor and of its URL, and the noun that they name."""
     name: float = 0.0
     """What that anchor and the URL are worth by the ontology alone."""
+    obscurity: float = 0.0
     sources: int = 0
     """The pages that link here."""
     good: float = 0.0
@@ -121,10 +122,10 @@ class Scorer:
         """Pool the evidence of one more link to a queued URL. If its page links there `again`, only its words count."""
         if candidate.sources < _MAX_ANCHORS:
             # Of the anchors that lead to a URL, the most promising one speaks for it.
-            name, cues = self._namer.name(link.anchor, link.target, source.language)
+            name, obscurity, cues = self._namer.name(link.anchor, link.target, source.language)
             name += self.weights.menu * link.aside
             if name > candidate.name or not candidate.sources:
-                candidate.name, candidate.cues = name, cues
+                candidate.name, candidate.obscurity, candidate.cues = name, obscurity, cues
                 self._watch(link.target, cues)
         if again or (source.is_copy and candidate.sources):
             return
@@ -144,7 +145,7 @@ class Scorer:
             + sum(map(self._learned_about, cues)) / sqrt(len(cues) or 1)
             + weights.good_sources * log1p(candidate.good)
             + weights.dull_sources * log1p(candidate.sources - candidate.good)
-            + (weights.merit * candidate.merit + weights.nearby * candidate.nearby) / (candidate.sources + 0.5)
+            + ((weights.merit + weights.obscure_merit * candidate.obscurity) * candidate.merit + weights.nearby * candidate.nearby) / (candidate.sources + 0.5)
             + weights.trail * candidate.trail
         )
 

@@ -25,6 +25,7 @@ class Weights:
     good_sources: float
     dull_sources: float
     merit: float
+    obscure_merit: float
     nearby: float
     trail: float
     learned_topic: float
