@@ -98,7 +98,9 @@ def make_sites(data: Path, seed: int) -> Iterator[tuple[str, str, dict[str, str]
     """Each site's subject, home page and pages."""
     chance, articles, forms = random.Random(seed), read_articles(data / "wiki"), read_forms(data / "form-domains")
     subjects = [subject for subject, count in SITES.items() for _ in range(count)]
-    homes = {f"http://site{number}.example/": each for number, each in enumerate(chance.sample(subjects, len(subjects)))}
+    homes = {
+        f"http://site{number}.example/": each for number, each in enumerate(chance.sample(subjects, len(subjects)))
+    }
     for home, subject in homes.items():
         alike = [other for other in homes if homes[other] == subject]
         friends = chance.sample(chance.sample(alike, 3) + chance.sample(list(homes), 3), 6)

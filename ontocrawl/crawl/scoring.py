@@ -145,7 +145,11 @@ class Scorer:
             + sum(map(self._learned_about, cues)) / sqrt(len(cues) or 1)
             + weights.good_sources * log1p(candidate.good)
             + weights.dull_sources * log1p(candidate.sources - candidate.good)
-            + ((weights.merit + weights.obscure_merit * candidate.obscurity) * candidate.merit + weights.nearby * candidate.nearby) / (candidate.sources + 0.5)
+            + (
+                (weights.merit + weights.obscure_merit * candidate.obscurity) * candidate.merit
+                + weights.nearby * candidate.nearby
+            )
+            / (candidate.sources + 0.5)
             + weights.trail * candidate.trail
         )
 
@@ -206,4 +210,3 @@ class Scorer:
         for cue in cues:
             if cue in self._watchers or len(self._watchers) < _MAX_WATCHED:
                 self._watchers[cue] = (*self._watchers.get(cue, ())[-_RECENT:], url)
-
