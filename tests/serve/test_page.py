@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import threading
 from urllib.parse import urlencode
 
 import pytest
@@ -7,7 +9,9 @@ from playwright.sync_api import expect
 import ontocrawl
 from ontocrawl.serve.server import serving
 from tests.browser import browser  # noqa: F401
-from tests.commands import succeed
+from tests.commands import start, succeed
+from tests.learn import aviary
+from tests.servers import serve
 from tests.stores import HOSTILE, save_page, small_store
 
 VIEWS = ["overview", "entries", "records", "ontology", "sparql"]
@@ -94,14 +98,33 @@ def test_records_are_sorted_paged_searched_and_traced(page, demo):
     expect(page.locator(".evidence .card", has_text="Prices across shops")).to_contain_text("7.99 USD")
 
 
-def test_the_ontology_is_a_tree_with_hits_and_proposals(page, demo_copy):
-    succeed("learn", "--store", demo_copy)
-    with ontocrawl.Store(demo_copy) as store:
-        go(page, store.serve(0), "ontology")
-        (hits,) = store.query("SELECT (COUNT(*) AS ?n) { ?page oc:mentions/oc:counts book:Paperback }")
-        branch = page.locator("details", has=page.locator("> summary").get_by_text("Book", exact=True))
-        assert branch.locator("div.concept", has_text="Paperback").inner_text().split()[3] == str(hits["n"])
-        expect(page.locator("tbody tr").first).to_contain_text(store.query("proposals")[0]["term"])
+def test_the_ontology_is_a_tree_with_hits_and_proposals(page, tmp_path):
+    aviary.save(tmp_path)
+    ontocrawl.ingest(tmp_path / "pages", ontology=tmp_path / "birds.ttl", store=tmp_path / "birds", workers=1)
+    succeed("learn", "--store", tmp_path / "birds")
+    with ontocrawl.Store(tmp_path / "birds") as store:
+        go(page, url := store.serve(0), "ontology")
+        seabird = page.locator("details", has=page.get_by_text("Bird", exact=True)).locator("div.concept").last
+        assert seabird.inner_text().split() == ["Seabird", "0.85", "0", "12"]
+        best = store.query("proposals")[0]
+        expect(page.locator("tbody tr").first).to_contain_text(best["evidence"])
+        for view in ("entries", "records"):
+            go(page, url, view)
+            expect(page.locator(".empty")).to_be_visible()
+
+
+def test_the_page_follows_a_crawl_that_is_going_on(page, tmp_path):
+    seen = threading.Event()
+    routes = {"/": "<a href=/slow>books</a>", "/slow": lambda request: seen.wait(60) and "<p>At last"}
+    options = ("--serve", "--port", 0, "--store", tmp_path / "s", "--delay", 0, "--timeout", 90)
+    with serve(routes) as site, start("run", site.url(), *options, stdin=subprocess.DEVNULL) as crawl:
+        try:
+            page.goto(crawl.stderr.readline().split()[-1])
+            expect(page.locator(".tile b").first).to_have_text("1")
+            expect(page.get_by_role("status")).to_contain_text("live")
+        finally:
+            seen.set()
+        assert crawl.wait() == 0
 
 
 def test_the_editor_completes_runs_describes_and_downloads(page, demo):

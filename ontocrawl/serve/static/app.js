@@ -17,7 +17,8 @@ async function show({ followed = false, quietly = false } = {}) {
   const name = VIEWS.includes(path) ? path : VIEWS[0];
   showing.abort();
   const { signal } = (showing = new AbortController());
-  for (const link of document.querySelectorAll(".top nav a")) link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
+  for (const link of document.querySelectorAll(".top nav a"))
+    link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
   document.title = `${name} · ${state.store} · ontocrawl`;
   main.ariaBusy = String(!quietly);
   let content;

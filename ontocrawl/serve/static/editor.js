@@ -35,13 +35,20 @@ function completer() {
     if (!word) return null;
     if (/^[?$]/.test(word.text)) {
       const variables = new Set(context.state.doc.toString().match(/[?$]\w+/g));
-      return { from: word.from, options: [...variables].filter((label) => label !== word.text).map((label) => ({ label })) };
+      return {
+        from: word.from,
+        options: [...variables].filter((label) => label !== word.text).map((label) => ({ label })),
+      };
     }
     if (!word.text.includes(":")) {
-      const options = KEYWORDS.split(/\s+/).filter((label) => word.text.length > 1 && label.startsWith(word.text)).map((label) => ({ label }));
+      const options = KEYWORDS.split(/\s+/)
+        .filter((label) => word.text.length > 1 && label.startsWith(word.text))
+        .map((label) => ({ label }));
       return { from: word.from, options };
     }
-    terms ??= select("views/terms").then((rows) => rows.map((row) => ({ label: prefixed(row.term), info: row.comment })));
+    terms ??= select("views/terms").then((rows) =>
+      rows.map((row) => ({ label: prefixed(row.term), info: row.comment })),
+    );
     return { from: word.from, options: (await terms).filter((option) => option.label) };
   };
 }

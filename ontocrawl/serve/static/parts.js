@@ -7,7 +7,9 @@ const SVG = new Set(["svg", "g", "path", "line", "rect", "circle", "text", "titl
 /** An element from "tag.class.class", optional attributes and children. A function under "onclick" listens. */
 export function h(description, ...children) {
   const [tag, ...classes] = description.split(".");
-  const element = SVG.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  const element = SVG.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
   if (classes.length) element.classList.add(...classes);
   const attributes = children[0]?.constructor === Object ? children.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
@@ -31,14 +33,22 @@ export function route(view, parameters = {}) {
 export const count = (number) => number.toLocaleString("en");
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-export const words = (name) => name.replace(/([a-z])([A-Z])(?=[a-z])/g, "$1 $2").replace(/[-_]/g, " ").toLowerCase();
+export const words = (name) =>
+  name
+    .replace(/([a-z])([A-Z])(?=[a-z])/g, "$1 $2")
+    .replace(/[-_]/g, " ")
+    .toLowerCase();
 
 /** Crawled text, kept from reordering what stands around it. */
 export const text = (value) => h("bdi", value ?? "");
 
 /** A link to the page that describes an IRI. */
 export function thing(value, label) {
-  return h("a.thing", { href: route("describe", { iri: value }), title: value }, text(label ?? prefixed(value) ?? value));
+  return h(
+    "a.thing",
+    { href: route("describe", { iri: value }), title: value },
+    text(label ?? prefixed(value) ?? value),
+  );
 }
 
 /** A link out to the web, for http and https only. */
@@ -68,8 +78,17 @@ export function card(title, rows, ...content) {
 /** `columns` are titles; one that starts with "#" holds numbers. A row is its cells' contents, or a ready `tr`. */
 export function table(columns, rows) {
   const kinds = columns.map((column) => (column.startsWith?.("#") ? ".number" : ""));
-  const head = columns.map((column, at) => (column instanceof Node ? column : h(`th${kinds[at]}`, column.replace(/^#/, ""))));
-  const body = rows.map((row) => (row instanceof Node ? row : h("tr", row.map((cell, at) => h(`td${kinds[at]}`, cell)))));
+  const head = columns.map((column, at) =>
+    column instanceof Node ? column : h(`th${kinds[at]}`, column.replace(/^#/, "")),
+  );
+  const body = rows.map((row) =>
+    row instanceof Node
+      ? row
+      : h(
+          "tr",
+          row.map((cell, at) => h(`td${kinds[at]}`, cell)),
+        ),
+  );
   return h("div.scroll", h("table", h("thead", h("tr", head)), h("tbody", body)));
 }
 
@@ -87,9 +106,11 @@ export async function paged(view, parameters, size, load) {
   const offset = (page - 1) * size;
   const rows = await load({ limit: size + 1, offset });
   const more = rows.splice(size).length > 0;
-  const step = (label, to, possible) => h("a.button", { href: possible && route(view, { ...parameters, page: to }) }, label);
+  const step = (label, to, possible) =>
+    h("a.button", { href: possible && route(view, { ...parameters, page: to }) }, label);
   const range = rows.length ? `${count(offset + 1)} to ${count(offset + rows.length)}` : "";
-  const pager = (page > 1 || more) && h("nav.pager", range, step("Previous", page - 1, page > 1), step("Next", page + 1, more));
+  const pager =
+    (page > 1 || more) && h("nav.pager", range, step("Previous", page - 1, page > 1), step("Next", page + 1, more));
   return { rows, pager };
 }
 

@@ -1,4 +1,18 @@
-import { count, empty, groupBy, h, paged, plural, queryLink, route, table, text, thing, visit, words } from "../parts.js";
+import {
+  count,
+  empty,
+  groupBy,
+  h,
+  paged,
+  plural,
+  queryLink,
+  route,
+  table,
+  text,
+  thing,
+  visit,
+  words,
+} from "../parts.js";
 import { iri, localName, select } from "../store.js";
 
 const PAGE_SIZE = 12;
@@ -13,7 +27,8 @@ export async function render(parameters, { signal }) {
     select("views/form-concepts", filter, { limit: CONCEPTS_SHOWN, signal }),
     paged("entries", parameters, PAGE_SIZE, load),
   ]);
-  const choice = (label, to, chosen) => h("a.chip", { href: route("entries", to), "aria-current": chosen && "true" }, label);
+  const choice = (label, to, chosen) =>
+    h("a.chip", { href: route("entries", to), "aria-current": chosen && "true" }, label);
   return [
     h("div.heading", h("h1", all ? "Forms" : "Deep-web entries"), queryLink(rows)),
     h(
@@ -21,19 +36,31 @@ export async function render(parameters, { signal }) {
       h("div.switch", choice("Entries", { concept }, !all), choice("All forms", { concept, all: 1 }, !!all)),
       choice("any concept", { all }, !concept),
       concepts.map((row) =>
-        choice([localName(row.concept), h("small", count(row.forms))], { all, concept: row.concept }, row.concept === concept)),
+        choice(
+          [localName(row.concept), h("small", count(row.forms))],
+          { all, concept: row.concept },
+          row.concept === concept,
+        ),
+      ),
     ),
-    rows.length ? await cards(rows, signal) : empty("None has been found. “All forms” shows why each form was turned down."),
+    rows.length
+      ? await cards(rows, signal)
+      : empty("None has been found. “All forms” shows why each form was turned down."),
     pager,
   ];
 }
 
 async function cards(rows, signal) {
   const values = { form: rows.map((row) => iri(row.form)) };
-  const [fields, cues] = await Promise.all(["views/form-fields", "views/form-cues"].map((name) => select(name, values, { signal })));
+  const [fields, cues] = await Promise.all(
+    ["views/form-fields", "views/form-cues"].map((name) => select(name, values, { signal })),
+  );
   const [fieldsOf, cuesOf] = [groupBy(fields, "form"), groupBy(cues, "form")];
   return [
-    h("div.forms", rows.map((form) => formCard(form, fieldsOf.get(form.form) ?? [], cuesOf.get(form.form) ?? []))),
+    h(
+      "div.forms",
+      rows.map((form) => formCard(form, fieldsOf.get(form.form) ?? [], cuesOf.get(form.form) ?? [])),
+    ),
     h("p.sources", queryLink(fields, "SPARQL for the fields"), queryLink(cues, "SPARQL for the cues")),
   ];
 }
@@ -44,17 +71,32 @@ function formCard(form, fields, cues) {
   return h(
     "section.card.form",
     h("header", h("h2", thing(form.form, form.site)), badge),
-    h("p.where", "On ", thing(form.page, form.title), visit(form.page), others,
-      form.action && [h("br"), h("code", `${form.method ?? ""} `, text(form.action))]),
+    h(
+      "p.where",
+      "On ",
+      thing(form.page, form.title),
+      visit(form.page),
+      others,
+      form.action && [h("br"), h("code", `${form.method ?? ""} `, text(form.action))],
+    ),
     table(["Label", "Control", "Matches"], [...groupBy(fields, "field").values()].map(fieldCells)),
-    h("footer", h("p", verdict(form)), h("p.cues", `Cues for “${words(form.kind)}”: `, cues.slice(0, CUES_SHOWN).map(cue))),
+    h(
+      "footer",
+      h("p", verdict(form)),
+      h("p.cues", `Cues for “${words(form.kind)}”: `, cues.slice(0, CUES_SHOWN).map(cue)),
+    ),
   );
 }
 
 function fieldCells(matches) {
   const [{ label, name, type }] = matches;
   const match = ({ concept, score, how, where }) =>
-    h("a.chip.match", { href: route("describe", { iri: concept }), title: `${how} ${where}` }, localName(concept), h("small", score.toFixed(2)));
+    h(
+      "a.chip.match",
+      { href: route("describe", { iri: concept }), title: `${how} ${where}` },
+      localName(concept),
+      h("small", score.toFixed(2)),
+    );
   return [
     label ? text(label) : h("span.quiet", "no label"),
     [h("code", text(name)), " ", h("span.quiet", type)],
@@ -63,7 +105,11 @@ function fieldCells(matches) {
 }
 
 function cue({ cue, weight }) {
-  return h("span.cue", words(localName(cue)), h(weight < 0 ? "b.against" : "b", ` ${weight < 0 ? "−" : "+"}${Math.abs(weight).toFixed(1)}`));
+  return h(
+    "span.cue",
+    words(localName(cue)),
+    h(weight < 0 ? "b.against" : "b", ` ${weight < 0 ? "−" : "+"}${Math.abs(weight).toFixed(1)}`),
+  );
 }
 
 function verdict({ entry, asserted, byItself, kind, score, threshold }) {

@@ -23,7 +23,8 @@ export async function render(parameters, { signal }) {
 }
 
 function tiles({ sites, pages, relevant, forms, entries, records }) {
-  const tile = (href, label, number, note) => h("a.tile", { href }, h("span", label), h("b", count(number)), h("small", note));
+  const tile = (href, label, number, note) =>
+    h("a.tile", { href }, h("span", label), h("b", count(number)), h("small", note));
   return h(
     "div.tiles",
     tile(route("sparql", { name: "pages" }), "Pages", pages, `on ${count(sites)} ${sites === 1 ? "site" : "sites"}`),
@@ -51,9 +52,17 @@ function curve(stretches) {
   const label = `${percent(relevant / total)} of ${count(total)} pages were relevant`;
   return h(
     "figure.curve",
-    h("div.shares", ["100%", "50%", "0%"].map((share) => h("span", share))),
-    h("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label },
-      bars, grid, h("path", { d: `M${points.join("L")}` })),
+    h(
+      "div.shares",
+      ["100%", "50%", "0%"].map((share) => h("span", share)),
+    ),
+    h(
+      "svg",
+      { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": label },
+      bars,
+      grid,
+      h("path", { d: `M${points.join("L")}` }),
+    ),
     h("div.steps", h("span", "0"), h("span", `${count(total)} pages`)),
     h("figcaption", h("span.key.line", "share relevant so far"), h("span.key", "in each stretch")),
   );

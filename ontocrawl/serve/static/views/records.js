@@ -1,4 +1,20 @@
-import { card, count, empty, failure, fill, groupBy, h, paged, plural, queryLink, route, table, text, thing, visit } from "../parts.js";
+import {
+  card,
+  count,
+  empty,
+  failure,
+  fill,
+  groupBy,
+  h,
+  paged,
+  plural,
+  queryLink,
+  route,
+  table,
+  text,
+  thing,
+  visit,
+} from "../parts.js";
 import { iri, literal, select, state } from "../store.js";
 
 const PAGE_SIZE = 25;
@@ -12,19 +28,30 @@ export async function render(parameters, { signal }) {
   if (!counts.length) return [h("div.heading", h("h1", "Records")), nothing()];
   const chosen = counts.find((row) => row.class === parameters.class) ?? counts[0];
   const shape = state.shapes.find((each) => each.iri === chosen.class);
-  const sort = parameters.sort || (chosen.records <= SORTED_BY_DEFAULT || parameters.search ? shape.fields[0].iri : undefined);
+  const sort =
+    parameters.sort || (chosen.records <= SORTED_BY_DEFAULT || parameters.search ? shape.fields[0].iri : undefined);
   const choice = { ...parameters, sort, page: null };
-  const { rows, pager } = await paged("records", parameters, PAGE_SIZE, (range) => find(shape, choice, { ...range, signal }));
+  const { rows, pager } = await paged("records", parameters, PAGE_SIZE, (range) =>
+    find(shape, choice, { ...range, signal }),
+  );
   return [
     h("div.heading", h("h1", "Records"), queryLink(rows)),
-    h("div.filters", searchBox(shape, parameters), counts.map((row) => classChip(row, row === chosen))),
+    h(
+      "div.filters",
+      searchBox(shape, parameters),
+      counts.map((row) => classChip(row, row === chosen)),
+    ),
     rows.length ? await recordTable(shape, rows, choice, signal) : empty("No record matches."),
     pager,
   ];
 }
 
 function nothing() {
-  return empty(state.shapes.length ? "No record has been found." : "The ontology has no class with data properties, so there are no records.");
+  return empty(
+    state.shapes.length
+      ? "No record has been found."
+      : "The ontology has no class with data properties, so there are no records.",
+  );
 }
 
 function find(shape, { search, sort, descending }, options) {
@@ -37,16 +64,32 @@ function find(shape, { search, sort, descending }, options) {
 const searched = (shape) => shape.fields.filter((field) => SEARCHED.includes(field.type));
 
 function searchBox(shape, parameters) {
-  const placeholder = `Search ${searched(shape).slice(0, 2).map((field) => field.label).join(", ")}…`;
-  const box = h("input", { type: "search", placeholder, "aria-label": "Search records", autofocus: !!parameters.search });
+  const placeholder = `Search ${searched(shape)
+    .slice(0, 2)
+    .map((field) => field.label)
+    .join(", ")}…`;
+  const box = h("input", {
+    type: "search",
+    placeholder,
+    "aria-label": "Search records",
+    autofocus: !!parameters.search,
+  });
   box.value = parameters.search ?? "";
-  box.addEventListener("change", () => (location.hash = route("records", { ...parameters, search: box.value.trim(), page: null })));
+  box.addEventListener(
+    "change",
+    () => (location.hash = route("records", { ...parameters, search: box.value.trim(), page: null })),
+  );
   return box;
 }
 
 function classChip(row, chosen) {
   const { name } = state.shapes.find((shape) => shape.iri === row.class);
-  return h("a.chip", { href: route("records", { class: row.class }), "aria-current": chosen && "true" }, name, h("small", count(row.records)));
+  return h(
+    "a.chip",
+    { href: route("records", { class: row.class }), "aria-current": chosen && "true" },
+    name,
+    h("small", count(row.records)),
+  );
 }
 
 async function recordTable(shape, rows, choice, signal) {
@@ -54,17 +97,26 @@ async function recordTable(shape, rows, choice, signal) {
   const valuesOf = groupBy(values, "record");
   const used = new Set([...values.map((row) => row.property), choice.sort]);
   const present = shape.fields.filter((field) => used.has(field.iri));
-  const currency = present.some((field) => field.type === "money") && present.find((field) => field.type === "currency");
-  const fields = present.filter((field) => field !== currency).map((field) => ({ ...field, unit: field.type === "money" && currency?.iri }));
+  const currency =
+    present.some((field) => field.type === "money") && present.find((field) => field.type === "currency");
+  const fields = present
+    .filter((field) => field !== currency)
+    .map((field) => ({ ...field, unit: field.type === "money" && currency?.iri }));
   const columns = [...fields.map((field) => sortHead(field, choice)), "Site"];
-  const lines = rows.filter((row) => valuesOf.has(row.record)).map((row) => recordRow(fields, valuesOf.get(row.record), signal));
+  const lines = rows
+    .filter((row) => valuesOf.has(row.record))
+    .map((row) => recordRow(fields, valuesOf.get(row.record), signal));
   return [h("section.card.records", table(columns, lines)), h("p.sources", queryLink(values, "SPARQL for the values"))];
 }
 
 function sortHead(field, choice) {
   const direction = field.iri === choice.sort && (choice.descending ? "descending" : "ascending");
   const href = route("records", { ...choice, sort: field.iri, descending: direction === "ascending" && 1 });
-  return h(NUMERIC.includes(field.type) ? "th.number" : "th", { "aria-sort": direction }, h("a", { href }, field.label));
+  return h(
+    NUMERIC.includes(field.type) ? "th.number" : "th",
+    { "aria-sort": direction },
+    h("a", { href }, field.label),
+  );
 }
 
 const shown = (field, value) => (field.type === "money" && value.toFixed ? money(value) : String(value));
@@ -73,13 +125,29 @@ const money = (amount) => amount.toLocaleString("en", { minimumFractionDigits: 2
 function recordRow(fields, statements, signal) {
   const [{ record, page, site, sites }] = statements;
   const byProperty = groupBy(statements, "property");
-  const written = (field) => text((byProperty.get(field.iri) ?? []).map((row) => shown(field, row.value)).sort().join("; "));
-  const cells = fields.map((field) => [written(field), byProperty.has(field.unit) && h("small.quiet", " ", written({ iri: field.unit }))]);
+  const written = (field) =>
+    text(
+      (byProperty.get(field.iri) ?? [])
+        .map((row) => shown(field, row.value))
+        .sort()
+        .join("; "),
+    );
+  const cells = fields.map((field) => [
+    written(field),
+    byProperty.has(field.unit) && h("small.quiet", " ", written({ iri: field.unit })),
+  ]);
   const opener = h("button.opener", { "aria-expanded": "false" }, cells[0]);
   const row = h(
     "tr.record",
-    cells.map((cell, at) => h(NUMERIC.includes(fields[at].type) ? "td.number" : `td.${fields[at].type}`, at ? cell : opener)),
-    h("td.site", text(site), visit(page), sites > 1 && h("span.badge", { title: `Also on ${plural(sites - 1, "other site")}` }, `+${sites - 1}`)),
+    cells.map((cell, at) =>
+      h(NUMERIC.includes(fields[at].type) ? "td.number" : `td.${fields[at].type}`, at ? cell : opener),
+    ),
+    h(
+      "td.site",
+      text(site),
+      visit(page),
+      sites > 1 && h("span.badge", { title: `Also on ${plural(sites - 1, "other site")}` }, `+${sites - 1}`),
+    ),
   );
   const inside = h("div.evidence");
   const details = h("tr.details", h("td", { colspan: fields.length + 1 }, inside));
@@ -95,12 +163,17 @@ function recordRow(fields, statements, signal) {
 
 async function evidence(record, page, fields, signal) {
   const [sources, offers] = await Promise.all(
-    ["views/record-sources", "views/record-offers"].map((name) => select(name, { record: iri(record) }, { signal })));
+    ["views/record-sources", "views/record-offers"].map((name) => select(name, { record: iri(record) }, { signal })),
+  );
   const byProperty = groupBy(sources, "property");
   const lines = fields.flatMap((field) => (byProperty.get(field.iri) ?? []).map((row) => sourceCells(field, row)));
   return [
-    card("Where each value came from", sources, table(["Property", "Value", "Found by", "#Confidence"], lines),
-      h("footer", "From ", thing(page), visit(page), " · ", thing(record, "all facts of this record"))),
+    card(
+      "Where each value came from",
+      sources,
+      table(["Property", "Value", "Found by", "#Confidence"], lines),
+      h("footer", "From ", thing(page), visit(page), " · ", thing(record, "all facts of this record")),
+    ),
     offers.length > 0 && card("Prices across shops", offers, offerTable(offers)),
   ];
 }
@@ -119,7 +192,10 @@ function offerTable(offers) {
   const cells = ({ site, page, amount, currency }) => {
     const rivals = byCurrency.get(currency);
     const cheapest = amount === rivals[0].amount && amount < rivals.at(-1).amount;
-    return [[thing(page, site), visit(page), cheapest && h("span.badge.yes", "lowest")], [money(amount), h("small.quiet", ` ${currency ?? ""}`)]];
+    return [
+      [thing(page, site), visit(page), cheapest && h("span.badge.yes", "lowest")],
+      [money(amount), h("small.quiet", ` ${currency ?? ""}`)],
+    ];
   };
   return table(["Site", "#Price"], offers.map(cells));
 }

@@ -35,21 +35,34 @@ export async function render({ query, name }, { signal, followed }) {
     history.replaceState(null, "", route("sparql", { query: text }));
   }
 
-  const view = editor(example ? await queryText(example, {}, signal) : (query ?? sessionStorage.getItem("query") ?? STARTER), { run, changed });
+  const view = editor(
+    example ? await queryText(example, {}, signal) : (query ?? sessionStorage.getItem("query") ?? STARTER),
+    { run, changed },
+  );
   // A query in a link from elsewhere waits until the user has seen it.
   if (example || (query && followed) || view.state.doc.toString() === STARTER) run();
   const toolbar = h("footer", h("button.button.primary", { onclick: run }, "Run"), prefixes());
-  return [h("div.heading", h("h1", "SPARQL")), h("div.workbench", examples(example), h("div", h("section.card.editor", view.dom, toolbar), results))];
+  return [
+    h("div.heading", h("h1", "SPARQL")),
+    h("div.workbench", examples(example), h("div", h("section.card.editor", view.dom, toolbar), results)),
+  ];
 }
 
 function examples(chosen) {
   const link = ([name, question]) =>
-    h("a", { href: route("sparql", { name }), title: question, "aria-current": name === chosen && "true" }, h("b", name), h("small", question));
+    h(
+      "a",
+      { href: route("sparql", { name }), title: question, "aria-current": name === chosen && "true" },
+      h("b", name),
+      h("small", question),
+    );
   return h("nav.examples", { "aria-label": "Named queries" }, Object.entries(state.queries).map(link));
 }
 
 function prefixes() {
-  const each = Object.entries(state.prefixes).sort().map(([prefix, namespace]) => [" ", h("code", { title: namespace }, `${prefix}:`)]);
+  const each = Object.entries(state.prefixes)
+    .sort()
+    .map(([prefix, namespace]) => [" ", h("code", { title: namespace }, `${prefix}:`)]);
   return h("span.quiet", "Predeclared", each);
 }
 
@@ -59,14 +72,20 @@ async function answer(text, signal) {
   const isRows = response.headers.get("Content-Type").includes("json");
   const data = isRows ? await response.json() : triples(await response.text());
   const took = `${((performance.now() - started) / 1000).toFixed(2)} s`;
-  if ("boolean" in data) return [h("header", h("h2", "Answer"), h("span.quiet", took)), h("p.boolean", String(data.boolean))];
+  if ("boolean" in data)
+    return [h("header", h("h2", "Answer"), h("span.quiet", took)), h("p.boolean", String(data.boolean))];
   const rows = data.results.bindings;
   const size = rows.length > MOST_ROWS ? `The first ${count(MOST_ROWS)} rows` : plural(rows.length, "row");
-  const downloads = Object.entries(DOWNLOADS[isRows ? "rows" : "triples"]).map(([suffix, type]) => download(text, suffix, type));
+  const downloads = Object.entries(DOWNLOADS[isRows ? "rows" : "triples"]).map(([suffix, type]) =>
+    download(text, suffix, type),
+  );
   const columns = data.head.vars.map((name) => (rows.some((row) => isNumber(row[name])) ? `#${name}` : name));
   return [
     h("header", h("h2", size), h("span.quiet", took), h("span.downloads", "Download all as ", downloads)),
-    table(columns, rows.slice(0, MOST_ROWS).map((row) => data.head.vars.map((name) => term(row[name])))),
+    table(
+      columns,
+      rows.slice(0, MOST_ROWS).map((row) => data.head.vars.map((name) => term(row[name]))),
+    ),
   ];
 }
 
@@ -87,7 +106,15 @@ function triples(text) {
     return bnode ? { type: "bnode", value: bnode } : { type: "uri", value: uri };
   };
   const row = (line) => Object.fromEntries([...line.matchAll(TERM)].map((found, at) => [vars[at], asTerm(found)]));
-  return { head: { vars }, results: { bindings: text.split("\n", MOST_ROWS + 1).filter(Boolean).map(row) } };
+  return {
+    head: { vars },
+    results: {
+      bindings: text
+        .split("\n", MOST_ROWS + 1)
+        .filter(Boolean)
+        .map(row),
+    },
+  };
 }
 
 function download(text, suffix, type) {
