@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel-check
+.PHONY: demo test lint docs wheel-check
 
 demo: .venv/product
 	$(BIN)/ontocrawl run --demo
@@ -16,6 +16,9 @@ lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: .venv/product
+	$(BIN)/python docs/generate.py
 
 # Installs the wheel in an environment of its own, and runs the demo away from the checkout.
 wheel-check: .venv/tools

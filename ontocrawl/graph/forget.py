@@ -8,6 +8,7 @@ from ontocrawl.graph.graph import Graph, node, to_ntriples
 from ontocrawl.rdf import MINTED, OC, PROV
 
 _OUTLIVE_PAGES = frozenset(map(node, (OC.site, OC.answers, PROV.wasGeneratedBy)))
+_MERELY_MENTION = frozenset(map(node, (OC.answers, OC.submittedTo)))
 
 
 class Forgetter:
@@ -36,4 +37,5 @@ class Forgetter:
         return self.facts_of(part for part in spared if self._is_unused(part, set()))
 
     def _is_unused(self, part: ox.NamedNode, doomed: set[ox.Quad]) -> bool:
-        return all(user in doomed for user in self._graph.store.quads_for_pattern(None, None, part, ox.DefaultGraph()))
+        users = self._graph.store.quads_for_pattern(None, None, part, ox.DefaultGraph())
+        return all(user in doomed or user.predicate in _MERELY_MENTION for user in users)
