@@ -60,10 +60,7 @@ class Lessons:
             touched = (
                 row["page"] for row in self._graph.solutions("records/touched", source={row["source"] for row in rows})
             )
-            if mark == applied:
-                pages = _among(touched, new_pages)
-            else:
-                pages = list({*touched, *self._pages(site, _TAUGHT)})
+            pages = _among(touched, new_pages) if mark == applied else list({*touched, *self._pages(site, _TAUGHT)})
             for start in range(0, len(pages), _CHUNK):
                 self._teach_pages(site, pages[start : start + _CHUNK])
             self._change(mark, applied - mark)

@@ -94,7 +94,7 @@ def compare_amounts(scan: Scan) -> None:
     """Only the first amount of a shape is what is asked now; another may well be struck out."""
     for field in scan.wording.of_type[ValueType.MONEY][:1]:
         amounts = sorted((each for each in scan.sightings if each.field is field), key=lambda each: each.start)
-        for amount in amounts:
+        for amount in (each for each in amounts if Clue.COUNTER_KEYWORD not in each.clues):
             _note_style(scan, amount)
         for pair in pairwise([each for each in amounts if scan.doubts.isdisjoint(each.clues)]):
             cheaper, dearer = sorted(pair, key=lambda each: each.values)

@@ -16,10 +16,12 @@ from ontocrawl.observe.records.phrases import UNSPACED, unaccented, words
 from ontocrawl.observe.records.scan import Kit
 from ontocrawl.observe.records.values import ISBN_13
 from ontocrawl.observe.records.wording import Role
+from ontocrawl.ontology.domain import Phrase
 from ontocrawl.ontology.shape import Field, ValueType
 
 ENOUGH_SIGNS = 2
 _SHORT = 120
+_PARTICLE = 3
 _MOST_CLIMBED = 25
 _BEFORE_COLON = re.compile(r"[\s\u200e\u200f]*[:：]")
 _CONTEXT = "h1, [class*=readcrumb], [class*=readCrumb], [id*=readcrumb]"
@@ -45,13 +47,15 @@ class Signs:
     def __init__(self, kit: Kit) -> None:
         self._kit = kit
         wording = kit.wording
-        phrases = ((each.text, field) for field in wording.telling for each in (*field.terms, *field.keywords))
-        self._labels = {spelling: field for text, field in phrases for spelling in _spellings(text)}
+        phrases = ((each, field) for field in wording.telling for each in (*field.terms, *field.keywords))
+        self._labels = {spelling: field for phrase, field in phrases for spelling in _spellings(phrase)}
         self._kinds = {each for term in wording.shape.kinds for each in (term.text, term.text.capitalize())}
         self._of_type = {field.value_type: field for field in reversed(wording.telling)}
         people = wording.of_type[ValueType.PERSON]
-        lead_ins = (word for field in people for each in field.keywords for word in (each.text, each.text.capitalize()))
-        self._lead_in = re.compile(rf"\n(?:/|{any_of(lead_ins)}) [^\W\da-z]")
+        lead_ins = (
+            word for field in people for each in field.keywords for word in _spellings(each) if not word.isupper()
+        )
+        self._lead_in = re.compile(rf"\n(?:(?:{any_of(lead_ins)}) [^\W\da-z]\S* +\w|/ [^\W\da-z][^\n]*\.)")
         roles = (each.text for field in people for each in field.keywords if re.match(f"[{UNSPACED}가-힣]", each.text))
         self._role = re.compile(rf"[ ／(（](?:{any_of(roles)})(?!\w)")
         self._classes = {
@@ -81,7 +85,12 @@ class Signs:
     def _look(self, element: Element) -> _Look:
         short, labels = [text for text in element.stripped_strings if len(text) < _SHORT], self._labels
         heads = [_BEFORE_COLON.split(text, 1)[0] for text in short if ":" in text or "：" in text]
-        heads += [each for text in short + heads if text.endswith(")") for each in _unbracketed(text)]
+        heads += [
+            each
+            for text in short + heads
+            if text[-1:] == ")" and len(text) < _SHORT // 3
+            for each in _unbracketed(text)
+        ]
         fields = [labels[text] for text in short + heads if text in labels]
         text = "\n" + "\n".join(short)
         if person := self._of_type.get(ValueType.PERSON):
@@ -162,8 +171,11 @@ class Signs:
         return not classes or len(element.select(classes)) == len(body.select(classes))
 
 
-def _spellings(text: str) -> set[str]:
+def _spellings(phrase: Phrase) -> set[str]:
     """The ways in which a label is written, so that no page's text has to be brought to one case."""
+    text = phrase.text
+    if len(text) <= _PARTICLE and text.islower():  # With capitals, "de" is a country and "van" a vehicle.
+        return {text, text.capitalize()} if phrase.language == "en" else {text}
     forms = (form + ending for form in (text, unaccented(text)) for ending in ("", "s", "(s)"))
     return {each for form in forms for each in (form, form.lower(), form.capitalize(), form.title(), form.upper())}
 
