@@ -75,14 +75,16 @@ class Caller:
         if not self._sheet or (self._tokens_spent and not self._tokens_last):
             self.session.clerk.safety.check_entry(self.entry)
             fresh = await self._fetch_form() if self.entry.pages else Sheet(entry=self.entry)
-            self._tokens_last = not fresh.tokens or bool(self._sheet and self._sheet.tokens == fresh.tokens)
+            self._tokens_last = not fresh.tokens or bool(
+                self._sheet and self._sheet.current_tokens == fresh.current_tokens
+            )
             self._sheet, self._tokens_spent = fresh, False
         return self._sheet
 
     async def ask(self, values: Values) -> "Results":
         """Nothing is submitted until the first page is read."""
         sheet = await self.sheet()
-        return Results(self, values, sheet.fill(values), set(sheet.tokens))
+        return Results(self, values, sheet.fill(values), {name for name, _ in sheet.tokens})
 
     async def send(self, submission: Submission) -> Response:
         self.session.clerk.safety.check_submission(submission)
@@ -97,8 +99,9 @@ class Caller:
         """A result page that shows the form again saves fetching it."""
         if self._sheet and not self._tokens_last and (form := self.session.clerk.find(self.entry, page)):
             tokens = self.session.clerk.tokens.of(form)
-            if tokens.keys() == self._sheet.tokens.keys():
-                self._sheet, self._tokens_spent = replace(self._sheet, tokens=tokens), False
+            if [name for name, _ in tokens] == [name for name, _ in self._sheet.tokens]:
+                self._sheet = replace(self._sheet, renewed=tuple(value for _, value in tokens))
+                self._tokens_spent = False
 
     async def _fetch_form(self) -> Sheet:
         for url in self.entry.pages[:-1]:

@@ -78,7 +78,7 @@ class _Shelf:
         if entry.pages[0] not in self._pages:
             raise RefusalError("form-gone", "the archive lacks the page of its form")
         sheet = self._clerk.read(entry, self._pages[entry.pages[0]])
-        return replace(sheet, tokens=dict.fromkeys(sheet.tokens, _FRESH))
+        return replace(sheet, renewed=(_FRESH,) * len(sheet.tokens))
 
     def submitting(self, sheet: Sheet, values: Values) -> Planned:
         submission = sheet.fill(values)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
-from ontocrawl.deepweb.controls import Values, is_disabled, menu_options, unfilled
+from ontocrawl.deepweb.controls import Pair, Values, is_disabled, menu_options, unfilled
 from ontocrawl.deepweb.entries import Entry
 from ontocrawl.deepweb.refusal import CHANGED, REQUIRED, RefusalError
 from ontocrawl.deepweb.safety import Safety
@@ -35,7 +35,14 @@ class Sheet:
     """What stands in and beside each box, which may show how to write a date."""
     prompts: Values = field(default_factory=dict)
     """Boxes to empty, since their text is a hint that the page's script removes."""
-    tokens: Values = field(default_factory=dict)
+    tokens: tuple[Pair, ...] = ()
+    """As the form holds them."""
+    renewed: tuple[str, ...] = ()
+    """Newer values for all the tokens, if there are any."""
+
+    @property
+    def current_tokens(self) -> tuple[str, ...]:
+        return self.renewed or tuple(value for _, value in self.tokens)
 
     def fill(self, values: Values) -> Submission:
         if not self.page or not self.form:
@@ -45,7 +52,8 @@ class Sheet:
             raise RefusalError("needs-script", "only a script can submit it")
         if missing := unfilled(self.form, submission.pairs, self.button):
             raise RefusalError(REQUIRED, f"its form also requires {', '.join(missing)}")
-        return replace(submission, pairs=tuple((name, self.tokens.get(name, held)) for name, held in submission.pairs))
+        newer = dict(zip(self.tokens, self.renewed, strict=False))
+        return replace(submission, pairs=tuple((pair[0], newer.get(pair, pair[1])) for pair in submission.pairs))
 
 
 class Clerk:

@@ -98,7 +98,9 @@ def prospects(graph: Graph, domain: Domain, sheets: Sequence[Sheet]) -> Prospect
 def _starters(domain: Domain, sheet: Sheet) -> list[str]:
     """Common words, and those of the form's own page, which are in the site's language."""
     text = sheet.page.document.to_text() if sheet.page else ""
-    own = Counter(word.decode() for word in words(text) if len(word) > 2).most_common(_PAGE_WORDS)
+    own = Counter(word.decode() for word in words(text) if len(word) > 2 and not word.isdigit()).most_common(
+        _PAGE_WORDS
+    )
     return [*" ".join(texts(domain, OC.firstProbes)).split(), *(word for word, _ in own)]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Set
 from urllib.parse import unquote_plus
 
-from ontocrawl.deepweb.controls import Values
+from ontocrawl.deepweb.controls import Pair, Values
 from ontocrawl.deepweb.submission import urldecode, urlencode
 from ontocrawl.observe.forms.controls import Form
 from ontocrawl.ontology.domain import Domain
@@ -23,10 +23,10 @@ class Tokens:
         self._value = any_pattern(domain, OC.tokenValue)
         self._identity = UrlIdentity(domain)
 
-    def of(self, form: Form) -> dict[str, str]:
-        """The hidden inputs that hold tokens."""
+    def of(self, form: Form) -> tuple[Pair, ...]:
+        """The hidden inputs that hold tokens. A name may occur twice."""
         hidden = ((each.name, each.element.attr("value") or "") for each in form.controls if each.type == "hidden")
-        return {name: value for name, value in hidden if name and self._is_token(name, value)}
+        return tuple((name, value) for name, value in hidden if name and self._is_token(name, value))
 
     def scrub(self, text: bytes, names: Set[str]) -> bytes:
         """A URL or a page, less the tokens in query strings. Result pages sign their links with new ones."""

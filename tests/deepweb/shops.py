@@ -55,7 +55,7 @@ def shop(home=None, search=results):
     return {"/": page(home or form()), "/search": search}
 
 
-def signed_shop(issued):
+def signed_shop(issued, *, repeats_form=False):
     """Each request needs a token that has not been used. `issued` collects them all."""
     unused = set()
 
@@ -68,10 +68,13 @@ def signed_shop(issued):
         if seen.query.get("k") not in unused:
             return page("This form has expired.")
         unused.remove(seen.query["k"])
-        return results(seen, lambda query: f'<a href="?{escape(urlencode(query | {"k": token()}))}">2</a>')
+        found = results(seen, lambda query: f'<a href="?{escape(urlencode(query | {"k": token()}))}">2</a>')
+        return found + signed() if repeats_form else found
 
-    hidden = '<input type="hidden" name="shelf" value="all"><input type="hidden" name="k" value="{}">'
-    return {"/": lambda seen: page(form(hidden.format(token()) + FIELDS)), "/search": search}
+    def signed():
+        return form(f'<input type=hidden name=shelf value=all><input type=hidden name=k value="{token()}">{FIELDS}')
+
+    return {"/": lambda seen: page(signed()), "/search": search}
 
 
 def posting_shop():

@@ -83,14 +83,17 @@ def test_a_second_call_continues_where_the_budget_ended_and_stops_when_dry(tmp_p
 def test_each_site_is_surfaced_or_reported_by_itself(tmp_path):
     with (
         serve(signed_shop([])) as signed,
+        serve(signed_shop([], repeats_form=True)) as repeating,
         serve(shop(search=Reply(status=503))) as failing,
         serve(shop(form(attributes='method="post"'))) as posting,
         serve(shop(form(FIELDS.replace('name="isbn"', 'name="isbn" required')))) as demanding,
     ):
-        sites = [signed, failing, posting, demanding]
+        sites = [signed, repeating, failing, posting, demanding]
         ontocrawl.run([site.url() for site in sites], store=tmp_path, delay=0, workers=1)
-        harvests = {each.site: each for each in surface(store=tmp_path, budget=14, delay=0, retries=0, workers=1)}
+        harvests = {each.site: each for each in surface(store=tmp_path, budget=8, delay=0, retries=0, workers=1)}
     own = [harvests[site.url("").removeprefix("http://")] for site in sites]
-    assert [each.reason for each in own] == ["", "http-error", "needs-allow-post", "required-field"]
-    assert own[0].requests == 14 and own[0].known > len(AUSTEN)
-    assert [len(queries(site)) for site in sites[1:]] == [3, 0, 0]
+    assert [each.reason for each in own] == ["", "", "http-error", "needs-allow-post", "required-field"]
+    assert all(each.requests == 8 and each.known > len(AUSTEN) for each in own[:2])
+    assert signed.paths.count("/") > 3, "a token works once, so each query needs the form again"
+    assert repeating.paths.count("/") == 2, "unless the results show it"
+    assert [len(queries(site)) for site in sites[2:]] == [3, 0, 0]
