@@ -196,6 +196,14 @@ def test_answers_at_one_url_do_not_replace_each_other_and_survive_a_reload(world
     assert select(world.store, "SELECT * { [] oc:submittedValues ?values }") == asked
 
 
+def test_a_form_that_changes_after_it_was_asked_leaves_no_action_behind(world):
+    world.sites["redesigned"].routes["/"] = page(form(FIELDS + '<p><label>Series <input name="series"></label>'))
+    assert len(world.ask("author=Austen", sites=["redesigned"]).records) == len(AUSTEN)
+    templates = [text for (text,) in select(world.store, "SELECT ?text { [] schema:urlTemplate ?text }")]
+    own = [text for text in templates if text.startswith(world.sites["redesigned"].url())]
+    assert own == [world.sites["redesigned"].url("/search{?title,author,isbn,series}")]
+
+
 def test_a_later_crawl_repeats_no_submission(world):
     for site in world.sites.values():
         site.requests.clear()
