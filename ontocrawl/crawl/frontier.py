@@ -115,22 +115,20 @@ class Frontier:
         url, leads, site = visit.url, outcome.leads, urls.site(visit.url)
         self._under_way[site] -= url in self._unfinished
         if not is_final(outcome.status, outcome.reason):
-            return self._judge_failure(outcome)
+            self._judge(outcome, self._unfinished.get(url) or self._candidate(url, visit.depth))
+            return
         candidate = self._unfinished.pop(url, None) or self._candidate(url, visit.depth)
         if url not in self._queued:  # A page that redirects to itself is queued again by now.
             self._urgent.pop(url, None)
         is_news = self._done.get(url, inf) == inf
         self._done[url] = depth = min(visit.depth, candidate.depth)
-        for reason, count in (("malformed-link", leads.malformed), ("too-many-links", leads.surplus)):
-            if count:
-                self._dropped[reason] += count
-        source = Source()
-        if self._scorer and not outcome.redirect and (is_news or outcome.is_page):
-            source = self._judge(self._scorer, outcome, candidate)
+        if leads.malformed or leads.surplus:
+            self._dropped += Counter({"malformed-link": leads.malformed, "too-many-links": leads.surplus})
+        source = self._judge(outcome, candidate)
         self._pages[site] += is_news and outcome.is_page
         if self.settings.max_depth and leads.links:
             self._links[url] = tuple((intern(link.target), intern(link.anchor), link.nofollow) for link in leads.links)
-        return self._follow(leads.links, depth, source)
+        self._follow(leads.links, depth, source)
 
     def pop(self) -> Visit | None:
         """The next visit to a host that is ready and has a free slot. The slot is taken until `release`."""
@@ -217,8 +215,11 @@ class Frontier:
         if url in self._queued:
             self._rescore(url)
 
-    def _judge(self, scorer: Scorer, outcome: Outcome, candidate: Candidate) -> Source:
-        source, alike = scorer.judge(outcome, candidate)
+    def _judge(self, outcome: Outcome, candidate: Candidate) -> Source:
+        """Pages and failures teach something about links. Redirects and sitemaps do not."""
+        if not self._scorer or not (outcome.is_page or outcome.reason):
+            return Source()
+        source, alike = self._scorer.judge(outcome, candidate)
         self._schedule.reconsider(candidate.section)
         swept = [self._sweep.popleft() for _ in range(min(_SWEPT_FOR_A_PAGE, len(self._sweep)))]
         self._sweep.extend(url for url in swept if url in self._queued)
@@ -226,10 +227,6 @@ class Frontier:
             if url in self._queued:
                 self._rescore(url)
         return source
-
-    def _judge_failure(self, outcome: Outcome) -> None:
-        if self._scorer and outcome.url in self._unfinished:
-            self._judge(self._scorer, outcome, self._unfinished[outcome.url])
 
     def _priority(self, url: str, candidate: Candidate) -> float:
         if url in self._urgent:

@@ -38,14 +38,15 @@ def restore(frontier: Frontier, store: Store, seeds: Sequence[str]) -> None:
     _welcome_moved_seeds(frontier, store, seeds)
     saved = _load(frontier, store, seeds)
     later = None if saved is None else dict.fromkeys(each.response.url for each in store.archive.read(saved))
-    outcomes = _outcomes(store, later)
+    outcomes = _outcomes(frontier, store, later)
     ingested = [row["page"] for row in store.graph.select("crawl/ingested")]
     starts = [Visit(url, 0) for url in dict.fromkeys([*seeds, *ingested])]
     # Pages that the copy was waiting for, or that were refreshed since; and sitemaps, to which no link leads.
     starts += [Visit(url, int(frontier.depth(url))) for url in outcomes if frontier.depth(url) < inf]
     starts += [Visit(row["sitemap"], 1) for row in store.graph.select("crawl/sitemaps-read")]
     # A seed that the copy knows only as a result page, say, has links that were never followed.
-    outcomes |= _outcomes(store, [url for url in seeds if frontier.is_done(url) and frontier.depth(url) == inf])
+    unwalked = [url for url in seeds if frontier.is_done(url) and frontier.depth(url) == inf]
+    outcomes |= _outcomes(frontier, store, unwalked)
     for url in outcomes:
         frontier.mark_done(url)
     for seed in seeds:
@@ -98,11 +99,12 @@ def _links(store: Store, url: str) -> tuple[Link, ...]:
     return tuple(sorted({Link(target.value, anchor.value, bool(nofollow)) for target, anchor, nofollow in rows}))
 
 
-def _outcomes(store: Store, urls: Collection[str] | None) -> dict[str, Outcome]:
+def _outcomes(frontier: Frontier, store: Store, urls: Collection[str] | None) -> dict[str, Outcome]:
     """What is known of these URLs, or of all, if they need no further try."""
     fingerprints = defaultdict(list)
-    for row in store.graph.select("crawl/fingerprints", **_about(urls)):
-        fingerprints[row["page"]].append(iri(row["fingerprint"]))
+    if frontier.detail is Detail.CONTEXT:
+        for row in store.graph.select("crawl/fingerprints", **_about(urls)):
+            fingerprints[row["page"]].append(iri(row["fingerprint"]))
     return {
         row["page"]: Outcome(
             url=row["page"],

@@ -20,6 +20,7 @@ from ontocrawl.web import urls
 _MAX_ANCHORS = 8
 _MAX_SECTIONS = 100
 _RECENT = 12
+_SURPRISE = 0.3
 # What is learned about a cue is worked out anew once the crawl has grown by this factor.
 _AGEING = 1.05
 _MAX_WATCHED = 100_000
@@ -106,7 +107,7 @@ class Scorer:
         reward = 0.0 if is_copy else min(1.0, sum(gains) + weights.record_reward * bool(outcome.records))
         expected = self._by_name.reward / (self._by_name.pages + 1)
         self._reward(outcome.url, candidate, reward)
-        self._by_site.add({site: 1.0}, good and not is_copy)
+        self._by_site.add({site: 1.0}, good)
         if gist.opening and not is_copy:
             self._topic.learn(gist.opening, outcome.relevant)
         if self._by_name.pages >= self._stale_at:
@@ -116,7 +117,7 @@ class Scorer:
         trail = max(merit, weights.trail_decay * candidate.trail)
         alike = [url for cue in candidate.cues for url in self._watchers.get(cue, ())]
         source = Source(outcome.url, outcome.leads.language, good, merit, trail, is_copy)
-        return source, alike if abs(reward - expected) > 0.3 else []
+        return source, alike if abs(reward - expected) > _SURPRISE else []
 
     def add_link(self, candidate: Candidate, link: Link, source: Source, *, again: bool) -> None:
         """Pool the evidence of one more link to a queued URL. If its page links there `again`, only its words count."""
@@ -140,16 +141,13 @@ class Scorer:
 
     def priority(self, candidate: Candidate) -> float:
         weights, cues = self.weights, candidate.cues
+        merit = (weights.merit + weights.obscure_merit * candidate.obscurity) * candidate.merit
         return (
             candidate.name
             + sum(map(self._learned_about, cues)) / sqrt(len(cues) or 1)
             + weights.good_sources * log1p(candidate.good)
             + weights.dull_sources * log1p(candidate.sources - candidate.good)
-            + (
-                (weights.merit + weights.obscure_merit * candidate.obscurity) * candidate.merit
-                + weights.nearby * candidate.nearby
-            )
-            / (candidate.sources + 0.5)
+            + (merit + weights.nearby * candidate.nearby) / (candidate.sources + 0.5)
             + weights.trail * candidate.trail
         )
 
@@ -160,7 +158,8 @@ class Scorer:
     def site_bonus(self, site: str, visits: int) -> float:
         weights = self.weights
         spent = weights.site_visits * log1p(visits) + weights.site_entries * min(2, self._entries[site])
-        return weights.site_yield * self._by_site.lift(site) + spent
+        youth = self._by_site.mean(site) / sqrt(visits or 1)
+        return weights.site_yield * self._by_site.lift(site) + weights.young_site * youth + spent
 
     def bar(self, best: float) -> float:
         return min(best - self.weights.margin, self.weights.promising)

@@ -45,6 +45,10 @@ class Tally:
     def pages_with(self, cue: str) -> float:
         return self.cues.get(cue, (0.0, 0.0))[0]
 
+    def mean(self, cue: str) -> float:
+        pages, gained = self.cues.get(cue, (0.0, 0.0))
+        return gained / (pages or 1)
+
     def lift(self, cue: str) -> float:
         """From -1 to about 1: by how much the cue's pages beat the average."""
         if not (counts := self.cues.get(cue)):

@@ -33,6 +33,7 @@ class Weights:
     section_yield: float
     site_yield: float
     site_visits: float
+    young_site: float
     site_entries: float
     page_reward: float
     entry_reward: float
