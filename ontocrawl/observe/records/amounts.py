@@ -6,8 +6,10 @@ from itertools import islice, pairwise
 
 from ontocrawl.observe.records.clues import STATED, Clue, Sighting
 from ontocrawl.observe.records.layout import LINE, Layout, ancestors
+from ontocrawl.observe.records.phrases import words
 from ontocrawl.observe.records.scan import Scan
 from ontocrawl.observe.records.values import Parsed
+from ontocrawl.observe.records.wording import Role
 from ontocrawl.ontology.shape import ValueType
 
 _CENTS = re.compile(r"\d\d(?![\d.,])")
@@ -18,6 +20,7 @@ _LABELLED = frozenset({Clue.LABEL, Clue.KEYWORD})
 _CLAIMED = (STATED - {Clue.CHECK_DIGIT}) | {Clue.PART_LABEL}
 _MOST_FRAGMENTS = 5
 _BESIDE = 4
+_APART = 10
 
 
 def sight_forms(scan: Scan) -> None:
@@ -96,10 +99,27 @@ def compare_amounts(scan: Scan) -> None:
         amounts = sorted((each for each in scan.sightings if each.field is field), key=lambda each: each.start)
         for amount in (each for each in amounts if Clue.COUNTER_KEYWORD not in each.clues):
             _note_style(scan, amount)
+        for n, amount in enumerate(amounts):
+            is_alone = all(
+                abs(other.start - amount.start) > _APART
+                for other in amounts[max(0, n - 1) : n + 2]
+                if other is not amount
+            )
+            if is_alone and Clue.COUNTER_KEYWORD in amount.clues and _is_list_price(scan, amount):
+                amount.clues ^= {Clue.COUNTER_KEYWORD, Clue.LIST_PRICE}
+                _note_style(scan, amount)
         for pair in pairwise([each for each in amounts if scan.doubts.isdisjoint(each.clues)]):
             cheaper, dearer = sorted(pair, key=lambda each: each.values)
             if _are_rivals(scan.layout, *pair) and (Clue.LABEL not in dearer.clues or _is_stated(scan, cheaper)):
                 dearer.clues.add(Clue.DEARER)
+
+
+def _is_list_price(scan: Scan, amount: Sighting) -> bool:
+    """Whether all that is against an amount is a phrase with the field's own term in it, unlike "shipping"."""
+    said = words(scan.layout.text(max(0, amount.start - 1), amount.end))
+    found = scan.wording.phrases.within(said)
+    counters = [said[start:end] for start, end, meaning in found if meaning[:2] == (Role.COUNTER, amount.field)]
+    return bool(counters) and all(any(Role.TERM in scan.wording.whole((word,)) for word in each) for each in counters)
 
 
 def _is_stated(scan: Scan, amount: Sighting) -> bool:

@@ -67,6 +67,16 @@ def _sight_property(scan: Scan, field: Field, element: Element, at: int) -> None
         scan.marked_names[element] = method
     elif 0 < end - start <= MOST_RUNS:
         scan.claim(field, method, start, end)
+        if field.value_type is ValueType.ORGANIZATION:
+            _take_label(scan, field, start, end)
+
+
+def _take_label(scan: Scan, field: Field, start: int, end: int) -> None:
+    """Markup says which part of a labelled imprint is the name, where no punctuation parts it from the place."""
+    for marked in scan.within(field, start, end)[:1]:
+        for place in (each for each in scan.within(field, max(0, start - 2), start) if each.end > start):
+            marked.clues |= place.clues
+            place.clues.add(Clue.OTHER_FIELD)
 
 
 def _sight_citation(scan: Scan, element: Element, at: int) -> None:

@@ -58,6 +58,7 @@ class Clue(StrEnum):
     STRUCK_OUT = "StruckOut"
     DEARER = "Dearer"
     RANGE = "Range"
+    LIST_PRICE = "ListPrice"
     ZERO = "Zero"
     IN_PROSE = "InProse"
     ASIDE = "Aside"

@@ -7,7 +7,7 @@ from turbohtml import Element
 
 from ontocrawl.observe.records.clues import Clue, Sighting
 from ontocrawl.observe.records.columns import labelled_cells
-from ontocrawl.observe.records.labelling import COLONS, Claims, Label, Mark
+from ontocrawl.observe.records.labelling import COLONS, PROSE_WORDS, Claims, Label, Mark
 from ontocrawl.observe.records.layout import CONTROL, HEADINGS, LINE, ancestors, next_element
 from ontocrawl.observe.records.names import trimmed
 from ontocrawl.observe.records.scan import MOST_RUNS, Scan
@@ -49,6 +49,7 @@ class Labels:
                 if field.value_type is ValueType.PERSON and clue in _EXACT:
                     self._scan.claim(field, Clue.KEYWORD, at - 1, at)
         self._note_company()
+        self._note_sentences()
 
     def doubt(self) -> None:
         """Apply the counter-keywords, once every recogniser has had its turn."""
@@ -82,7 +83,10 @@ class Labels:
         ):
             return False
         # A library writes "London : Penguin".
-        is_place = self._layout.gaps[at] < LINE and self._layout.texts[at].endswith(" :")
+        is_place = self._layout.texts[at].endswith(" :") or (
+            at - 1 in self._scan.labels and ":" not in self._layout.texts[at]
+        )
+        is_place = is_place and self._layout.gaps[at] < LINE
         return _is_exact(label.claims) or (at in self._scan.labels and not is_place)
 
     def _stands(self, at: int, label: Label) -> bool:
@@ -190,6 +194,14 @@ class Labels:
             following = next_element(holder) if holder.tag == "dd" else None
             holder = following if following and following.tag == "dd" else None
         return next((at for at in range(end, stop) if at in self._stops), stop)
+
+    def _note_sentences(self) -> None:
+        """An article cites ISBNs in its paragraphs, and links may cut those into short runs."""
+        for sighting in self._scan.sightings:
+            if sighting.field in self._scan.wording.decisive and Clue.LABEL not in sighting.clues:
+                line = self._layout.line_around(sighting.start, MOST_RUNS)
+                if sum(self._layout.texts[at].count(" ") + 1 for at in line) > 2 * PROSE_WORDS:
+                    sighting.clues.add(Clue.IN_PROSE)
 
     def _note_company(self) -> None:
         """Labels come together in a table of details; one by itself may be an advertisement or a filter."""

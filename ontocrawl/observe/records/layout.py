@@ -104,6 +104,13 @@ class Layout:
             end += 1
         return end
 
+    def line_around(self, at: int, most: int) -> range:
+        """The runs on this run's line, at most `most` to either side."""
+        start = at
+        while self.gaps[start] < LINE and at - start < most:
+            start -= 1
+        return range(start, self.line_end(at, most))
+
     def holder(self, start: int, end: int) -> Element:
         """The innermost element that holds all these runs."""
         return next(each for each in ancestors(self.parents[start]) if self.span(each)[1] >= end)

@@ -25,6 +25,7 @@ _BEFORE, _AFTER = 3, 14
 _REMOTE = 30
 _CASUAL = frozenset({Clue.LEAD_IN, Clue.BYLINE, Clue.CLASS_NAME, Clue.LINK_TARGET, Clue.PART_LABEL})
 _FIRM = frozenset({Clue.LABEL, Clue.CHECK_DIGIT})
+_CITED = frozenset({Clue.KEYWORD, Clue.CHECK_DIGIT})
 _LONG_LISTING = 8
 _MOST_PAIRS = 12
 _LONGEST_PAIR_VALUE = 80
@@ -119,7 +120,7 @@ class Regions:
             region.sightings.append(sighting)
             if region.start <= sighting.start < region.end:
                 sighting.clues.add(Clue.NEAR_NAME)
-            elif sighting.field.is_list and sighting.start > main.end + _REMOTE and sighting.clues <= _CASUAL:
+            elif sighting.start >= main.end and self._is_remote(sighting):
                 sighting.clues.add(Clue.REMOTE)
         for sighting in main.sightings if self._aside_spans else ():
             if sighting.start != NOWHERE and self._aside[sighting.start]:
@@ -131,6 +132,12 @@ class Regions:
                 main.note(clue)
         if self._blocks and self._heads_listing():
             main.clues.add(Clue.HEADS_LISTING)
+
+    def _is_remote(self, sighting: Sighting) -> bool:
+        """Below a record's own details come the bylines of reviews and the ISBNs of a bibliography."""
+        if sighting.field in self._scan.wording.decisive:
+            return sighting.clues <= _CITED and self._scan.layout.texts[sighting.start].count(" ") > 2
+        return sighting.field.is_list and sighting.start > self.main.end + _REMOTE and sighting.clues <= _CASUAL
 
     def _bears_on_main(self, at: int, clue: Clue) -> bool:
         """A menu may link to "Paperbacks" on any page, so a kind counts only in plain text near the name."""
