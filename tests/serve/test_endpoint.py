@@ -18,7 +18,7 @@ from tests.commands import start
 from tests.servers import serve
 from tests.stores import HOSTILE, save_page, small_store
 
-pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib")  # It warns of its own calls.
+pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:rdflib", "ignore::DeprecationWarning:SPARQLWrapper")
 
 COUNT = "SELECT (COUNT(*) AS ?n) { ?page a oc:Page }"
 TITLES = "CONSTRUCT WHERE { ?page a oc:Page ; dcterms:title ?title }"
@@ -161,8 +161,8 @@ def test_only_the_pages_own_files_are_served(endpoint):
     ("policy", "query", "message"),
     [
         (Policy(seconds=1), f"SELECT (COUNT(*) AS ?n) {EVERY_THREE}", "time limit of 1 s"),
-        (Policy(megabytes=200), f"SELECT * {EVERY_THREE} ORDER BY ?a", "memory limit of 200 MB"),
-        (Policy(megabytes=200), f"SELECT * {EVERY_THREE}", "over the limit of 25 MB"),
+        (Policy(megabytes=128), f"SELECT * {EVERY_THREE} ORDER BY ?a", "memory limit of 128 MB"),
+        (Policy(megabytes=128), f"SELECT * {EVERY_THREE}", "over the limit of 16 MB"),
     ],
 )
 def test_a_runaway_query_is_an_error_and_the_server_lives_on(store, policy, query, message):
