@@ -13,7 +13,7 @@ import typer
 
 from ontocrawl.cli.app import app
 from ontocrawl.ontology.names import OC, RDF, RDFS, local_name
-from ontocrawl.ontology.project import VOCABULARY, bundled_files
+from ontocrawl.ontology.project import VOCABULARY, bundled_file
 
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Written by docs/generate.py. Edit {}, then run `make docs`. -->"
@@ -94,18 +94,10 @@ def vocabulary_page() -> Iterator[str]:
 
 
 def sections() -> dict[str, list[str]]:
-    """The rows under each heading comment of the vocabulary's files."""
-    found: dict[str, list[str]] = {}
-    for path in bundled_files(VOCABULARY):
-        text = path.read_text(encoding="utf-8")
-        prefixes, parts = (
-            "".join(re.findall(r"^@prefix.*\n", text, re.MULTILINE)),
-            ["Other terms", *HEADING.split(text)],
-        )
-        for heading, turtle in zip(parts[::2], parts[1::2], strict=True):
-            if rows := list(term_rows(prefixes + turtle)):
-                found.setdefault(heading, []).extend(rows)
-    return found
+    """The rows under each heading comment of the vocabulary."""
+    prefixes, *parts = HEADING.split(bundled_file(VOCABULARY).read_text(encoding="utf-8"))
+    found = {name: list(term_rows(prefixes + turtle)) for name, turtle in zip(parts[::2], parts[1::2], strict=True)}
+    return {heading: rows for heading, rows in found.items() if rows}
 
 
 def term_rows(turtle: str) -> Iterator[str]:

@@ -1,24 +1,19 @@
 """The `ontocrawl` command."""
 
-import importlib
 import os
-import pkgutil
 import sys
 from typing import Annotated
 
 import typer
 
-import ontocrawl.cli
+from ontocrawl.cli import deepweb, explain, ingest, learn, ontology, query, run, seeds, serve, status
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.rdf import printable
 from ontocrawl.settings import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for _module in pkgutil.iter_modules(ontocrawl.cli.__path__):
-    if _module.name != "app" and hasattr(
-        _loaded := importlib.import_module(f"ontocrawl.cli.{_module.name}"), "commands"
-    ):
-        app.add_typer(_loaded.commands)
+for _group in (run, ingest, query, status, serve, deepweb, explain, ontology, learn, seeds):
+    app.add_typer(_group.commands)
 
 
 def _show_version(wanted: bool) -> None:

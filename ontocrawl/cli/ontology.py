@@ -9,6 +9,7 @@ import typer
 
 from ontocrawl.cli.findings import print_findings, tally
 from ontocrawl.cli.options import FocusOption, ImportsOption, StoreOption
+from ontocrawl.cli.schema import schema
 from ontocrawl.ontology.domain import Imports
 from ontocrawl.ontology.findings import Severity
 from ontocrawl.settings import DEFAULT_STORE
@@ -75,6 +76,9 @@ def check(
         print(f"\nThe ontology needs mending: {tally(totals)}.")
         raise typer.Exit(1)
     print(f"\nThe ontology is ready to use, with {tally(totals)}." if totals else "The ontology is ready to use.")
+
+
+ontology_commands.command()(schema)
 
 
 @commands.command()

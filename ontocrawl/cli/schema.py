@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from ontocrawl.cli.ontology import ontology_commands
 from ontocrawl.cli.options import FocusOption, ImportsOption
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.domain import Imports
@@ -12,7 +11,6 @@ from ontocrawl.ontology.schema import Notation, render_schema
 from ontocrawl.ontology.shape import compile_shapes
 
 
-@ontology_commands.command()
 def schema(
     ontology: Annotated[str, typer.Argument(metavar="NAME|FILE", help="A bundled ontology or a file.")] = "books",
     notation: Annotated[Notation, typer.Option("--format", help="The language of the schema.")] = Notation.SHACL,

@@ -1,12 +1,15 @@
 """All that is measured about one response: a pure function of it and the domain."""
 
-import importlib
-import importlib.util
 from hashlib import sha256
 
+from ontocrawl.observe.actions import ActionObserver
+from ontocrawl.observe.files import FileObserver
+from ontocrawl.observe.forms import FormObserver
 from ontocrawl.observe.links import Detail, Leads, LinkObserver
 from ontocrawl.observe.page import Page, UnfitPageError, parse_page, site_term
+from ontocrawl.observe.records import RecordObserver
 from ontocrawl.observe.sitemaps import SitemapObserver
+from ontocrawl.observe.text import TextObserver
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import DCTERMS, OC, PROV, RDF, RDFS, XSD, Facts, Term, iri, literal
 from ontocrawl.web import urls
@@ -21,22 +24,9 @@ class Observer:
     def __init__(self, domain: Domain) -> None:
         self._links = LinkObserver(domain)
         self._sitemaps = SitemapObserver(domain)
-        names = {
-            "text": "TextObserver",
-            "forms": "FormObserver",
-            "records": "RecordObserver",
-            "files": "FileObserver",
-            "actions": "ActionObserver",
-        }
-        modules = {name: f"ontocrawl.observe.{name}" for name in names}
-        found = {
-            name: importlib.import_module(module)
-            for name, module in modules.items()
-            if importlib.util.find_spec(module)
-        }
-        self._others = {
-            name: getattr(found[name], names[name])(domain) for name in found if hasattr(found[name], names[name])
-        }
+        self._text = TextObserver(domain)
+        self._actions = ActionObserver(domain)
+        self._things = (FormObserver(domain), RecordObserver(domain), FileObserver(domain), self._actions)
 
     def observe(self, response: Response, facts: Facts, detail: Detail = Detail.NONE) -> Leads:
         describe_response(response, facts)
@@ -45,7 +35,7 @@ class Observer:
         if response.role == Role.SITEMAP:
             return self._sitemaps.observe(response, facts)
         if response.role == Role.OPEN_SEARCH:
-            self._others["actions"].observe_description(response, facts)
+            self._actions.observe_description(response, facts)
             return Leads()
         try:
             page = parse_page(response)
@@ -53,8 +43,10 @@ class Observer:
             facts.add(iri(response.url), OC.reason, literal(str(unfit)))
             return Leads()
         _describe_page(page, facts)
-        seen = {name: observer.observe(page, facts) for name, observer in self._others.items()}
-        return self._links.observe(page, facts, seen["text"], detail)
+        gist = self._text.observe(page, facts)
+        for observer in self._things:
+            observer.observe(page, facts)
+        return self._links.observe(page, facts, gist, detail)
 
 
 def digest(response: Response) -> str:

@@ -10,7 +10,7 @@ from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.document import Document
 from ontocrawl.ontology.domain import Imports
 from ontocrawl.ontology.names import local_name
-from ontocrawl.ontology.project import bundled_files, bundled_names
+from ontocrawl.ontology.project import bundled_file, bundled_names
 from ontocrawl.ontology.reading import read_document
 
 BUNDLED_BASE = "https://w3id.org/ontocrawl/"
@@ -56,7 +56,7 @@ def _find(iri: str, root: Document, importer: Document, imports: Imports) -> lis
     if path := next((path for path in listed if path and path.is_file()), None):
         return [read_document(path.resolve())]
     if (name := _bare(iri).removeprefix(BUNDLED_BASE)) in bundled_names():
-        return [read_document(path) for path in bundled_files(name)]
+        return [read_document(bundled_file(name))]
     if document := next((found for folder in folders for found in _nearby(iri, folder, importer)), None):
         return [document]
     cached = _cache() / f"{sha256(iri.encode()).hexdigest()[:32]}.owl"

@@ -13,7 +13,7 @@ from ontocrawl.ontology.document import Document, Index
 from ontocrawl.ontology.domain import Concept, Domain, Imports
 from ontocrawl.ontology.imports import with_imports
 from ontocrawl.ontology.names import OC, XSD, namespace
-from ontocrawl.ontology.project import BUNDLED, VOCABULARY, Project, bundled_files, bundled_names
+from ontocrawl.ontology.project import BUNDLED, VOCABULARY, Project, bundled_file, bundled_names
 from ontocrawl.ontology.reading import read_document
 from ontocrawl.ontology.shape import compile_shapes
 
@@ -28,12 +28,12 @@ def load_domain(
     extra: Sequence[str | Path] = (),
 ) -> Domain:
     """Read an ontology with its imports and compile it. `extra` files are merged in as if it imported them."""
-    source, files = _locate(name_or_file)
+    source, file = _locate(name_or_file)
     project = Project.of(source)
     extra_files = [Path(path).resolve() for path in extra]
-    documents, skipped = with_imports([read_document(path) for path in (*files, *extra_files)], imports)
+    documents, skipped = with_imports([read_document(path) for path in (file, *extra_files)], imports)
     weights = _standing([read_document(path) for path in project.weights()], documents)
-    vocabulary = [read_document(path) for path in bundled_files(VOCABULARY)]
+    vocabulary = read_document(bundled_file(VOCABULARY))
     prefixes = _prefixes(documents)
     concepts = compile_concepts(
         Index(_quads(documents)),
@@ -45,7 +45,7 @@ def load_domain(
     if not concepts:
         raise OntologyError(f"{source} has no classes, properties or SKOS concepts to steer a crawl by. Add some.")
     domain = Domain(
-        iri=documents[0].iri or files[0].as_uri(),
+        iri=documents[0].iri or file.as_uri(),
         source=source,
         imports=imports,
         focus=tuple(focus),
@@ -53,7 +53,7 @@ def load_domain(
         skipped=tuple(skipped),
         prefixes=prefixes | _default_prefix(documents[0], concepts),
         concepts=concepts,
-        axioms=_n_triples(_quads([*documents, *vocabulary]), "axiom"),
+        axioms=_n_triples(_quads([*documents, vocabulary]), "axiom"),
         weights=_n_triples(chain(weights, map(_weight_fact, concepts.values())), "weight"),
         queries=project.queries(),
         shapes=project.shapes(),
@@ -67,14 +67,14 @@ def load_again(domain: Domain) -> Domain:
     return load_domain(domain.source, imports=domain.imports, focus=domain.focus, extra=domain.extra)
 
 
-def _locate(name_or_file: str | Path) -> tuple[str, list[Path]]:
+def _locate(name_or_file: str | Path) -> tuple[str, Path]:
     if (name := str(name_or_file)) in bundled_names():
-        return name, bundled_files(name)
+        return name, bundled_file(name)
     path = Path(name).expanduser().resolve()
     if not path.is_file():
         problem = "is a folder" if path.is_dir() else "does not exist"
         raise OntologyError(f"The ontology {name} {problem}. Give a file, or one of: {', '.join(bundled_names())}.")
-    return str(path), [path]
+    return str(path), path
 
 
 def _prefixes(documents: Sequence[Document]) -> dict[str, str]:

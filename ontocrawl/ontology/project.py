@@ -14,12 +14,12 @@ VOCABULARY = "ontocrawl"
 
 def bundled_names() -> list[str]:
     """The domains that --ontology accepts by name."""
-    return sorted(path.stem for path in ONTOLOGIES.glob("*.ttl") if "-" not in path.stem and path.stem != VOCABULARY)
+    return sorted(path.stem for path in ONTOLOGIES.glob("*.ttl") if path.stem != VOCABULARY)
 
 
-def bundled_files(name: str) -> list[Path]:
-    """The files of a bundled ontology, or of the vocabulary."""
-    return [*ONTOLOGIES.glob(f"{name}.ttl"), *sorted(ONTOLOGIES.glob(f"{name}-*.ttl"))]
+def bundled_file(name: str) -> Path:
+    """The file of a bundled ontology, or of the vocabulary."""
+    return ONTOLOGIES / f"{name}.ttl"
 
 
 @dataclass(frozen=True)

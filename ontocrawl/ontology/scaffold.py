@@ -10,7 +10,7 @@ from pyoxigraph import Literal
 
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.imports import BUNDLED_BASE, CATALOG, VOCABULARY_IRI
-from ontocrawl.ontology.project import BUNDLED, ONTOLOGIES, VOCABULARY, bundled_files, bundled_names
+from ontocrawl.ontology.project import BUNDLED, ONTOLOGIES, VOCABULARY, bundled_file, bundled_names
 from ontocrawl.ontology.reading import read_document
 from ontocrawl.ontology.words import split_name
 
@@ -46,7 +46,7 @@ def init_project(folder: Path, base: str | None = None, copies: Iterable[str] = 
 def _project(name: str, base: str | None) -> dict[str, str]:
     words = split_name(name) or "topic"
     imported = {VOCABULARY_IRI: VOCABULARY} | ({BUNDLED_BASE + base: base} if base else {})
-    borrowed = read_document(bundled_files(base)[0]).prefixes if base else {}
+    borrowed = read_document(bundled_file(base)).prefixes if base else {}
     values = {
         "iri": f"http://example.org/{'-'.join(words.lower().split())}",
         "label": str(Literal(words, language="en")),
@@ -57,7 +57,7 @@ def _project(name: str, base: str | None) -> dict[str, str]:
         "topic": re.sub(r"\s", "", words.title()),
         "entries": "\n".join(f'    <uri name="{iri}" uri="imports/{stem}.ttl"/>' for iri, stem in imported.items()),
     }
-    copies = {f"imports/{stem}.ttl": "\n".join(map(_text, bundled_files(stem))) for stem in imported.values()}
+    copies = {f"imports/{stem}.ttl": _text(bundled_file(stem)) for stem in imported.values()}
     return {
         ONTOLOGY_FILE: _filled("header.ttl", values) + ("" if base else _filled("topic.ttl", values)),
         "seeds.txt": _filled("seeds.txt", values),

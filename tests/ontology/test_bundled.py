@@ -8,7 +8,7 @@ from ontocrawl.graph.checks import check_ontology
 from ontocrawl.graph.reasoning import Reasoner
 from ontocrawl.ontology.findings import Severity
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.ontology.project import VOCABULARY, bundled_files, bundled_names
+from ontocrawl.ontology.project import VOCABULARY, bundled_file, bundled_names
 from ontocrawl.ontology.scaffold import init_project
 from ontocrawl.ontology.shape import compile_shapes
 from tests.ontology.owlapi import SYNTAXES, needs_owlapi, protege_complaints
@@ -36,7 +36,7 @@ def test_it_passes_its_own_lints(name):
 def test_it_is_owl_2_dl_and_survives_a_save_in_each_syntax(tmp_path, name):
     init_project(tmp_path)
     whole = tmp_path / "whole.ttl"
-    whole.write_bytes(b"\n".join(path.read_bytes() for path in bundled_files(name)))
+    whole.write_bytes(bundled_file(name).read_bytes())
     assert protege_complaints(whole, save_into=tmp_path) == []
     for syntax in SYNTAXES if name != VOCABULARY else ():
         assert compiled(load_domain(tmp_path / f"{syntax}.owl")) == compiled(load_domain(name)), syntax

@@ -7,14 +7,14 @@ from pyoxigraph import NamedNode
 
 from ontocrawl.ontology.document import Index
 from ontocrawl.ontology.names import OC, RDF, RDFS
-from ontocrawl.ontology.project import BUNDLED, VOCABULARY, bundled_files
+from ontocrawl.ontology.project import BUNDLED, VOCABULARY, bundled_file
 from ontocrawl.ontology.reading import read_document
 from tests.commands import select
 
 
 @pytest.fixture(scope="module")
 def vocabulary():
-    return Index(quad for path in bundled_files(VOCABULARY) for quad in read_document(path).quads)
+    return Index(read_document(bundled_file(VOCABULARY)).quads)
 
 
 @pytest.fixture(scope="module")
