@@ -4,6 +4,7 @@ multiprocessing would import the user's script again, which then needs a main gu
 threads. A plain child does neither, and ends by itself when its parent dies and the pipe closes.
 """
 
+import fcntl
 import os
 import pickle
 import struct
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _LENGTH = struct.Struct("!Q")
 _PIPE_BUFFER = 2**26
+_PIPE_BYTES = 2**20
 
 
 class Child:
@@ -83,6 +85,9 @@ class Parent:
 
 def run(main: Callable[[Parent], None]) -> None:
     output = os.fdopen(os.dup(1), "wb")
+    for pipe in (0, 1) if sys.platform == "linux" else ():
+        with suppress(OSError):  # Each time a pipe fills, the child waits for its busy parent.
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
     os.dup2(2, 1)  # A stray print must not land among the answers.
     with suppress(EOFError, BrokenPipeError):
         main(Parent(output))

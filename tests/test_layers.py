@@ -14,7 +14,7 @@ LAYERS = [
     {"observe"},
     {"graph"},
     {"crawl"},
-    {"deepweb", "learn"},
+    {"deepweb", "learn", "explain"},
     {"serve"},
     {"api"},
     {"cli"},

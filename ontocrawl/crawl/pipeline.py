@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -29,7 +29,7 @@ from ontocrawl.web.messages import NOT_MODIFIED, Response
 _BATCH_PAGES = 128
 _BATCH_BYTES = 4 * 2**20
 _WRITE_BYTES = 32 * 2**20
-_WRITE_SECONDS = 2.0
+_LEAST_REST = 2.0
 _REST_FACTOR = 10
 """Settling rests this many times as long as it took, which bounds its share of a long crawl."""
 
@@ -60,7 +60,7 @@ class Pipeline:
         self._backlog_bytes = 0
         self._capacity = len(workers) + 1
         self._analysing: deque[tuple[list[_Item], asyncio.Task[Analysis]]] = deque()
-        self._analysed: list[tuple[list[_Item], Analysis]] = []
+        self._analysed: list[tuple[Position, Analysis]] = []
         self._analysed_bytes = 0
         self._written = store.checkpoint
         self._writing = asyncio.Lock()
@@ -80,7 +80,7 @@ class Pipeline:
         if standing is Standing.UNCHANGED:
             response = replace(response, status=NOT_MODIFIED, body=b"")
         else:
-            self.versions.expect(response)
+            self.versions.expect(response, end)
         self._backlog.append(_Item(response, end, standing is Standing.NEWER))
         self._backlog_bytes += len(response.body)
         await self._announce()
@@ -96,7 +96,7 @@ class Pipeline:
         await self._until(lambda: not self._backlog and not self._analysing)
         await self._write(settle=True)
 
-    async def on_writer(self, function: Callable[..., Any], *arguments: object) -> Any:
+    async def _on_writer(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Call a function that writes to the store, between the pipeline's own writes."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, function, *arguments)
 
@@ -131,7 +131,7 @@ class Pipeline:
         """Pages in flight may rely on a form that is about to go, so they are finished first."""
         await self._until(lambda: not self._analysing)
         await self._write(settle=True)
-        await self.on_writer(self._writer.forget, urls)
+        await self._on_writer(self._writer.forget, urls)
         self._epoch += 1
 
     async def _analyse(self, worker: Worker, items: list[_Item]) -> Analysis:
@@ -158,8 +158,8 @@ class Pipeline:
             await self._until(lambda: self._analysing)
             items, task = self._analysing[0]
             analysis = await task
-            self._analysed.append((items, analysis))
-            self._analysed_bytes += len(analysis.ntriples) + sum(len(item.response.body) for item in items) // 4
+            self._analysed.append((items[-1].end, analysis))
+            self._analysed_bytes += len(analysis.ntriples)
             self._analysing.popleft()
             for outcome in analysis.outcomes:
                 self._count(outcome)
@@ -176,18 +176,18 @@ class Pipeline:
             self._progress.dropped[outcome.reason] += 1
 
     async def _keep_writing(self) -> None:
-        due = 0.0
+        """A slow crawl shows in the graph within moments. A fast one is written in large pieces, which cost less."""
+        due = time.monotonic() + _LEAST_REST
         while True:
-            await self._until(lambda: self._analysed)
-            try:
-                async with asyncio.timeout(_WRITE_SECONDS):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(due - time.monotonic()):
                     await self._until(lambda: self._analysed_bytes > _WRITE_BYTES)
-            except TimeoutError:
-                pass
-            await self._write(settle=False)
-            if (started := time.monotonic()) > due:
+            if (started := time.monotonic()) < due:
+                await self._write(settle=False)
+            else:
                 await self._write(settle=True)
-                due = time.monotonic() + _REST_FACTOR * (time.monotonic() - started)
+                due = time.monotonic() + max(_LEAST_REST, _REST_FACTOR * (time.monotonic() - started))
+                await self._until(lambda: self._analysed)
 
     async def _write(self, *, settle: bool) -> None:
         async with self._writing:
@@ -195,14 +195,13 @@ class Pipeline:
             await self._announce()
             notes, self._notes = self._notes, []
             if notes:
-                await self.on_writer(self._store.record, Facts.joined(notes))
+                await self._on_writer(self._store.record, Facts.joined(notes))
             if done:
-                await self.on_writer(self._writer.write, [analysis for _, analysis in done])
-                for item in (item for items, _ in done for item in items):
-                    self.versions.written(item.response)
-                    self._written = item.end
+                await self._on_writer(self._writer.write, [analysis for _, analysis in done])
+                self._written = done[-1][0]
+                self.versions.written(self._written)
             if settle:
-                await self.on_writer(self._writer.settle, self._written)
+                await self._on_writer(self._writer.settle, self._written)
 
     def _has_room(self) -> bool:
         return (

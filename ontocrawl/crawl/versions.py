@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ontocrawl.graph.graph import Graph
 from ontocrawl.observe.observer import digest
 from ontocrawl.rdf import OC, PROV, iri
+from ontocrawl.web.archive import Position
 from ontocrawl.web.messages import NOT_MODIFIED, Response
 
 
@@ -27,7 +28,7 @@ class _Version(NamedTuple):
 class Versions:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._unwritten: dict[str, Response] = {}
+        self._unwritten: dict[str, tuple[Position, _Version]] = {}
 
     def standing(self, response: Response) -> Standing:
         known = self._version(response.url)
@@ -41,17 +42,18 @@ class Versions:
         is_repeat = response.status == known.status == 200 and known.digest == digest(response) and not response.entry
         return Standing.UNCHANGED if is_repeat or response.status == NOT_MODIFIED else Standing.NEWER
 
-    def expect(self, response: Response) -> None:
+    def expect(self, response: Response, end: Position) -> None:
         """Note a response that is on its way to the graph."""
-        self._unwritten[response.url] = response
+        version = _Version(datetime.fromisoformat(response.fetched_at), digest(response), response.status)
+        self._unwritten[response.url] = end, version
 
-    def written(self, response: Response) -> None:
-        if self._unwritten.get(response.url) is response:
-            del self._unwritten[response.url]
+    def written(self, end: Position) -> None:
+        """The graph now holds the archive up to here."""
+        self._unwritten = {url: each for url, each in self._unwritten.items() if each[0] > end}
 
     def _version(self, url: str) -> _Version | None:
-        if response := self._unwritten.get(url):
-            return _Version(datetime.fromisoformat(response.fetched_at), digest(response), response.status)
+        if url in self._unwritten:
+            return self._unwritten[url][1]
         page = iri(url)
         if time := self._graph.value(page, PROV.generatedAtTime):
             status = self._graph.value(page, OC.status) or 0

@@ -21,6 +21,8 @@ _MAX_ANCHOR = 200
 _NEARBY_CHARACTERS = 100
 _LINKS_IN_A_GROUP = 12
 _REMEMBERED = 50_000
+_LINK = f"%s {RDF.type} {OC.Link} .\n%s {OC.target} %s .\n%s {OC.anchor} %s .\n"
+"""Links are most of all that is stored, so their triples are formatted in one step."""
 
 
 class Detail(IntEnum):
@@ -72,10 +74,13 @@ class LinkObserver:
         origin = urls.origin(page.base) + "/"
         found: dict[_Known, Element | None] = {}
         malformed = 0
-        for element, reference, anchor, rel in _references(page, elements[:MAX_LINKS]):
+        written = list(_references(page, elements[:MAX_LINKS]))
+        references = self._identity.unstamped([each[1] for each in written], page.url)
+        forced = "nofollow" if "nofollow" in page.robots else None
+        for (element, _, anchor, rel), reference in zip(written, references, strict=True):
             # Only what is relative to the page's own path cannot be shared with the rest of its site.
             base = origin if reference.startswith(("/", "http://", "https://")) else page.base
-            if not (known := self._know(base, reference, anchor, "nofollow" if "nofollow" in page.robots else rel)):
+            if not (known := self._know(base, reference, anchor, forced or rel)):
                 malformed += reference.lstrip().lower().startswith(("http", "//"))
             elif known.target != page.term:
                 found.setdefault(known, element)
@@ -136,8 +141,9 @@ def _describe_group(page: Page, links: list[_Known], facts: Facts) -> None:
     facts.add_all(group, OC.hasLink, terms, bulk=True)
     for link, term, target, _ in links:
         if facts.once(term):
-            values = {RDF.type: OC.Link, OC.target: target, OC.anchor: literal(link.anchor)}
-            facts.describe(term, {**values, OC.nofollow: literal(True) if link.nofollow else None}, bulk=True)
+            facts.bulk.append(_LINK % (term, term, target, term, literal(link.anchor)))
+            if link.nofollow:
+                facts.add(term, OC.nofollow, literal(True), bulk=True)
 
 
 def _nearby(element: Element | None) -> str:

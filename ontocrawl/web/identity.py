@@ -1,17 +1,24 @@
 """Keep session and tracking parameters out of a URL's identity."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.tuning import any_pattern
+from ontocrawl.ontology.tuning import any_pattern, number
 from ontocrawl.rdf import OC
+from ontocrawl.web import urls
 
 _PATH_PARAMETER = re.compile(r";([^=/;]+=[^/;]*)")
+_HOME_WITH_QUERY = re.compile(r"(https?://[^/?]+)?/((index|default)\.\w+)?\?([^#]*)")
+_REMEMBERED = 10_000
 
 
 class UrlIdentity:
     def __init__(self, domain: Domain) -> None:
-        self._ignored = any_pattern(domain, OC.ignoredParameter)
+        self._is_ignored = lru_cache(_REMEMBERED)(any_pattern(domain, OC.ignoredParameter).fullmatch)
+        self._token = any_pattern(domain, OC.stampPattern)
+        self._least_stamped = number(domain, OC.leastStampedPaths)
 
     def strip(self, url: str) -> str:
         """A resolved URL without the parameters that name the visitor rather than the page."""
@@ -19,6 +26,32 @@ class UrlIdentity:
             return url
         path, _, query = url.partition("?")
         if ";" in path:
-            path = _PATH_PARAMETER.sub(lambda found: "" if self._ignored.fullmatch(found[1]) else found[0], path)
-        kept = "&".join(pair for pair in query.split("&") if pair and not self._ignored.fullmatch(pair))
+            path = _PATH_PARAMETER.sub(lambda found: "" if self._is_ignored(found[1]) else found[0], path)
+        kept = "&".join([pair for pair in query.split("&") if pair and not self._is_ignored(pair)])
         return f"{path}?{kept}" if kept else path
+
+    def unstamped(self, references: list[str], page: str) -> list[str]:
+        """A page's links as written, less a session id that no name gives away.
+
+        Such a token was not in the page's own URL, yet is on its link to the home page and on most of its others.
+        """
+        for home in filter(None, map(_HOME_WITH_QUERY.match, references)):
+            if not home[1] or urls.site(f"{home[1]}/") == urls.site(page):
+                for pair in home[4].split("&"):
+                    if self._is_stamp(pair, references, page):
+                        return [_without(pair, each) if pair in each else each for each in references]
+                break
+        return references
+
+    def _is_stamp(self, pair: str, references: Sequence[str], page: str) -> bool:
+        value = pair.partition("=")[2]
+        if not self._token.fullmatch(value) or value in page:
+            return False
+        stamped = [reference.partition("?")[0] for reference in references if pair in reference]
+        return 2 * len(stamped) > len(references) and len(set(stamped)) >= self._least_stamped
+
+
+def _without(pair: str, reference: str) -> str:
+    path, _, query = reference.partition("#")[0].partition("?")
+    kept = [each for each in query.split("&") if each != pair]
+    return f"{path}?{'&'.join(kept)}" if kept or not path else path
