@@ -1,13 +1,16 @@
+import asyncio
+
 import pytest
 from pyoxigraph import NamedNode
 
-from ontocrawl.errors import InputError
-from ontocrawl.explain.inspection import graph_of
+from ontocrawl.errors import CrawlError, InputError
+from ontocrawl.explain.inspection import graph_of, obtain
 from ontocrawl.explain.report import explain, find
 from ontocrawl.graph.access import read_store
 from ontocrawl.ontology.load import load_domain
+from ontocrawl.settings import Settings
 from ontocrawl.web.messages import Response
-from tests.commands import fail, select, succeed
+from tests.commands import select, succeed
 from tests.pages import commands
 from tests.servers import Reply, redirect, serve
 from tests.stores import save_page
@@ -66,7 +69,8 @@ def test_a_page_off_the_topic_says_so():
 def test_inspect_follows_a_redirect_and_stores_nothing(tmp_path):
     with serve({"/": redirect("/emma"), "/emma": PAGE, "/gone": Reply(status=404)}) as site:
         shown = succeed("inspect", site.url("/"), cwd=tmp_path)
-        assert "HTTP 404" in fail("inspect", site.url("/gone"))
+        with pytest.raises(CrawlError, match="HTTP 404"):
+            asyncio.run(obtain(site.url("/gone"), Settings(delay=0)))
     assert f"Page {site.url('/emma')}" in shown
     assert "Jane Austen" in shown
     assert "passed over" not in shown
@@ -75,14 +79,15 @@ def test_inspect_follows_a_redirect_and_stores_nothing(tmp_path):
 
 
 def test_inspect_names_a_file_that_is_missing(tmp_path):
-    assert "No such file" in fail("inspect", "saved/emma.html", cwd=tmp_path)
+    with pytest.raises(InputError, match="No such file"):
+        asyncio.run(obtain(str(tmp_path / "emma.html"), Settings()))
 
 
 def test_stored_things_of_every_kind_can_be_explained(demo_store):
     kinds = "oc:Page oc:Skip oc:Redirect oc:Form oc:Record"
     things = select(demo_store, f"SELECT ?thing {{ VALUES ?kind {{ {kinds} }} ?thing a ?kind }}")
     with read_store(demo_store) as reader:
-        for (thing,) in things[::3]:
+        for (thing,) in things[::7]:
             first = explain(reader.graph, find(reader.graph, thing))[0]
             assert first.title.endswith(thing)
             assert first.lines

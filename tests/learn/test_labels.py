@@ -33,7 +33,7 @@ def store(tmp_path):
                 "Heft": weight,
                 "Chosen for us": WORKS[number - 1][1],
             }
-            table = "".join(f"<tr><th>{name}:</th><td>{value}</td></tr>" for name, value in pairs.items())
+            table = "".join(f"<tr><th>{name}</th><td>{value}</td></tr>" for name, value in pairs.items())
             form = FORM.format("".join(f"<option>{work[2]}" for work in WORKS))
             (tmp_path / f"{site}{number}.html").write_text(
                 f'<html lang="en"><link rel="canonical" href="http://{site}.test/{number}"><title>{title}</title>'

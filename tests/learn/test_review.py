@@ -67,11 +67,16 @@ def test_verdicts_and_proposals_survive_a_reload(store, original):
     assert concepts(store)["Owl"].parents == (BIRDS + "BirdOfPrey",)
     assert "seafowl" in [term.text for term in concepts(store)["Seabird"].terms]
     assert select(store, "SELECT ?t { [] a oc:Proposal ; rdfs:label ?t }") == sorted((term,) for term in left)
-    assert not proposals(store).keys() & {"owl", "seafowl", "nest"}
+    assert not left.keys() & {"owl", "seafowl", "nest"}
     assert (original / "birds.ttl").read_text() == aviary.ONTOLOGY
 
     assert "owl" not in proposals(store, reject=["owl"])
     assert "Owl" not in concepts(store)
+
+    ontocrawl.reload("java", store=store, workers=1)
+    assert "Seabird" not in concepts(store)
+    with pytest.raises(InputError, match="made for another ontology"):
+        proposals(store, reject_below=1)
 
 
 def test_a_misspelt_term_changes_nothing(store):
@@ -96,14 +101,6 @@ def test_marks_made_in_an_editor_are_taken_in_any_syntax(store):
     assert concepts(store)["Nest"].parents == (BIRDS + "Bird",)
 
 
-def test_terms_learned_for_another_ontology_are_left_out(store):
-    proposals(store, accept=["owl"])
-    ontocrawl.reload("books", store=store, workers=1)
-    assert not concepts(store).keys() & {"Owl", "Bird"}
-    with pytest.raises(InputError, match="made for another ontology"):
-        proposals(store, reject_below=1)
-
-
 @needs_owlapi
 def test_the_files_open_in_protege_as_owl_2_dl(store):
     proposals(store, accept=["owl", "seafowl"], reject=["nest"])
@@ -116,7 +113,7 @@ def test_review_asks_one_by_one_and_keeps_the_answers_given(store):
     with start("learn", "--review", "--store", store, stdin=subprocess.PIPE) as process:
         _, asked = process.communicate("maybe\ny\nn\n\n")
     assert f"{first}: a new class under BirdOfPrey" in asked
-    left = proposals(store)
+    left = {term for (term,) in select(store, "SELECT ?t { [] a oc:Proposal ; rdfs:label ?t }")}
     assert (first in left, second in left, third in left) == (False, False, True)
     assert len(concepts(store)) == 4
 
