@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ontocrawl.api.jobs import _finish, _many, _settings
+from ontocrawl.api.calls import as_list, finish, make_settings
 from ontocrawl.crawl.progress import Progress
 from ontocrawl.crawl.replay import OntologyChoice
 from ontocrawl.crawl.run import crawl
@@ -38,9 +38,9 @@ def search(
     **settings: Any,
 ) -> Findings:
     """Put terms such as `author=Austen` to every entry that can answer them, and store the result pages."""
-    limits = Limits(sites=tuple(_many(sites)), allow_post=allow_post, max_pages=max_pages)
+    limits = Limits(sites=tuple(as_list(sites)), allow_post=allow_post, max_pages=max_pages)
     with _job(store, demo, limits, settings, progress or Progress()) as job:
-        return _finish(ask(_many(terms), *job), job[-1])
+        return finish(ask(as_list(terms), *job), job[-1])
 
 
 def surface(
@@ -54,9 +54,9 @@ def surface(
     **settings: Any,
 ) -> list[Harvest]:
     """Harvest what no link reaches, with at most `budget` requests to each site."""
-    limits = Limits(sites=tuple(_many(sites)), allow_post=allow_post, budget=budget)
+    limits = Limits(sites=tuple(as_list(sites)), allow_post=allow_post, budget=budget)
     with _job(store, demo, limits, settings, progress or Progress()) as job:
-        return _finish(dig(*job), job[-1])
+        return finish(dig(*job), job[-1])
 
 
 def dry_run(terms: Iterable[str] | None, store: Path | None, demo: bool, limits: Limits) -> list[preview.Planned]:
@@ -76,17 +76,17 @@ def _job(
     if not (demo or store or folder.exists()) and _is_demo(DEMO_STORE):
         raise InputError(f"There is no store at {folder}. To ask the demo's sites, add --demo.")
     if not (demo or _is_demo(folder)):
-        yield folder, limits, _settings(given), progress
+        yield folder, limits, make_settings(given), progress
         return
     from ontocrawl.demo import demo_sites
 
-    settings = _settings(given | {"delay": given.get("delay") or 0, "demo": True})
+    settings = make_settings(given | {"delay": given.get("delay") or 0, "demo": True})
     with demo_sites() as homes:
         # If another program holds a port, the store's entry at that port is not the demo's any more.
         running = [site_name(home) for home in homes]
         if not _has_crawled(folder, homes):
             progress.notify(f"Crawling the demo's sites into {folder} first.")
-            _finish(crawl(homes, folder, OntologyChoice(), settings, Progress()), progress)
+            finish(crawl(homes, folder, OntologyChoice(), settings, Progress()), progress)
         if strangers := [site for site in limits.sites if site_name(site) not in running]:
             raise InputError(f"{strangers[0]} is not one of the demo's sites, which are {', '.join(running)}.")
         yield folder, replace(limits, sites=limits.sites or tuple(running)), settings, progress

@@ -1,0 +1,65 @@
+"""What the API's functions share: taking arguments as people give them, and waiting for a job."""
+
+import asyncio
+import os
+from collections.abc import Coroutine, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from enum import Enum
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ontocrawl.crawl.progress import Progress
+from ontocrawl.errors import InputError
+from ontocrawl.settings import Settings
+
+Result = TypeVar("Result")
+Choice = TypeVar("Choice", bound=Enum)
+
+
+def finish(job: Coroutine[Any, Any, Result], progress: Progress) -> Result:
+    """A thread can run only one event loop, so if the caller's has one, as in Jupyter, the job gets its own."""
+    if not _in_event_loop():
+        return asyncio.run(job)
+    with ThreadPoolExecutor(1, "ontocrawl") as thread:
+        outcome = thread.submit(asyncio.run, job)
+        try:
+            wait([outcome])
+        except KeyboardInterrupt:
+            progress.stop_requested = True
+            raise
+        return outcome.result()
+
+
+def _in_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
+
+
+def make_settings(given: dict[str, Any]) -> Settings:
+    """A choice may be given by its name, a path as text, and a single pattern without a list around it."""
+    defaults, values = Settings(), {name: value for name, value in given.items() if value is not None}
+    for name, value in values.items():
+        default = getattr(defaults, name, None)
+        if isinstance(default, Enum):
+            values[name] = as_member(type(default), value)
+        elif isinstance(default, tuple):
+            values[name] = tuple(as_list(value))
+        elif value and "Path" in str(Settings.__annotations__.get(name)):
+            values[name] = Path(value)
+    return replace(defaults, **values)
+
+
+def as_member(choices: type[Choice], value: object) -> Choice:
+    try:
+        return choices(value)
+    except ValueError:
+        names = ", ".join(each.value for each in choices)
+        raise InputError(f"{choices.__name__.lower()} must be one of {names}, not {value!r}.") from None
+
+
+def as_list(values: str | Path | Iterable[str | Path]) -> list[str]:
+    return [os.fspath(each) for each in ([values] if isinstance(values, str | os.PathLike) else values)]
