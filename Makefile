@@ -12,7 +12,7 @@ demo: .venv/product
 	@echo "To use those commands, first run: . $(BIN)/activate"
 
 test: .venv/tools
-	$(BIN)/pytest --numprocesses auto --dist loadgroup
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: .venv/tools
 	$(BIN)/ruff check .

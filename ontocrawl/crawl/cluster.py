@@ -29,6 +29,8 @@ from ontocrawl.web.fetcher import Fetcher
 from ontocrawl.web.messages import Request, Response
 
 _LOSSES = (RayActorError, ActorUnschedulableError, ObjectLostError)
+_Fetched = tuple[Response, float, list[str]]
+"""A response, the seconds until its host may be asked again, and the sitemaps of its robots.txt."""
 
 
 class _FetchActor:
@@ -38,7 +40,7 @@ class _FetchActor:
     async def start(self) -> None:
         self._fetcher = await Fetcher(*self._arguments).__aenter__()
 
-    async def fetch(self, request: Request) -> tuple[Response, float, list[str]]:
+    async def fetch(self, request: Request) -> _Fetched:
         response = await self._fetcher.fetch(request)
         return response, self._fetcher.wait(request.url), self._fetcher.sitemaps(request.url)
 
@@ -68,12 +70,12 @@ class ClusterFetcher:
             await asyncio.sleep(self.wait(request.url))
             node = self._owner(host)
             try:
-                response: Response
-                response, wait, sitemaps = await _answer(self._actors[node].fetch.remote(request))
+                answer: _Fetched = await _answer(self._actors[node].fetch.remote(request))
             except _LOSSES:
                 self._actors.pop(node, None)
                 await asyncio.sleep(self._delay)  # The lost node may have sent the request a moment ago.
                 continue
+            response, wait, sitemaps = answer
             self._ready_at[host] = monotonic() + wait
             self._sitemaps[urls.origin(request.url)] = sitemaps
             return response

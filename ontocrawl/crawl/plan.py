@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ontocrawl.errors import CrawlError, InputError
 from ontocrawl.graph.graph import Graph
@@ -71,5 +72,5 @@ def seed_failure(graph: Graph, seeds: Sequence[str], max_redirects: int) -> Craw
     return CrawlError(f"No seed could be fetched: {'; '.join(failures[:_NAMED_FAILURES])}{more}.")
 
 
-def _frozen(value: object) -> object:
+def _frozen(value: object) -> Any:
     return tuple(value) if isinstance(value, list) else value

@@ -87,7 +87,7 @@ class Archive:
             while 0 <= offset < len(data):
                 try:
                     record, offset = _inflate(data, offset)
-                except (isal_zlib.error, EOFError):
+                except (isal_zlib.error, EOFError):  # type: ignore[misc]  # isal's stubs call the class an instance.
                     self.damaged += 1
                     offset = data.find(_GZIP_MAGIC, offset + 1)
                 else:

@@ -97,7 +97,13 @@ def test_a_query_is_a_name_a_file_or_text(tmp_path):
         query_text("page", queries)
 
 
-@given(st.text(st.characters(exclude_categories=["C", "Zl", "Zp"], )))
+@given(
+    st.text(
+        st.characters(
+            exclude_categories=["C", "Zl", "Zp"],
+        )
+    )
+)
 def test_a_parameter_is_only_ever_a_value(text):
     query = bind("SELECT ?x { VALUES ?x { UNDEF } }", x=term(f'"{text}"', PREFIXES))
     assert [row[0].value for row in Question(query).ask(Graph(ox.Store(), {}, {}))] == [text]
