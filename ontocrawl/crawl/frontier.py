@@ -160,11 +160,10 @@ class Frontier:
         learned = self._scorer.state() if self._scorer else None
         counts = [dict(counter) for counter in (self._pages, self._schedule.visits, self.scope.calendars)]
         yield self._done, self._refused, self._links, counts, learned
-        known = self._unfinished | self._queued
         unfinished = [(each.section, [(url, self._priority(url, each))]) for url, each in self._unfinished.items()]
         for section, queue in chain(unfinished, self._schedule.sections()):
             if entries := [entry for entry in queue if not self._urgent.get(entry[0])]:
-                yield section, entries, [_VALUES(known[url]) for url, _ in entries]
+                yield section, entries, [_VALUES(self._queued.get(url) or self._unfinished[url]) for url, _ in entries]
 
     def restore(self, state: Iterator[Any]) -> None:
         self._done, self._refused, self._links, counts, learned = next(state)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 from math import log, log1p, sqrt
 from sys import intern
 from typing import Any
@@ -26,6 +27,12 @@ _AGEING = 1.05
 _MAX_WATCHED = 100_000
 _VARIABLE = re.compile(r"[^/]*(?:[^a-zA-Z/]|[a-zA-Z]{14})[^/]*")
 _PARAMETER = re.compile(r"(?:^|&)([a-zA-Z_]{1,12})=")
+
+
+@lru_cache(maxsize=1000)
+def _shared(number: float) -> float:
+    """The links of a page get equal numbers. One object for them all saves 160 bytes for each queued URL."""
+    return number
 
 
 @dataclass(slots=True)
@@ -126,18 +133,19 @@ class Scorer:
             name, obscurity, cues = self._namer.name(link.anchor, link.target, source.language)
             name += self.weights.menu * link.aside
             if name > candidate.name or not candidate.sources:
-                candidate.name, candidate.obscurity, candidate.cues = name, obscurity, cues
+                candidate.name, candidate.obscurity, candidate.cues = name, _shared(obscurity), cues
                 self._watch(link.target, cues)
         if again or (source.is_copy and candidate.sources):
             return
         share = self.weights.copy_share if source.is_copy else self.weights.aside_share if link.aside else 1.0
         candidate.sources += 1
-        candidate.good += share * source.good
-        candidate.merit += share * source.merit
+        candidate.good = _shared(candidate.good + share * source.good)
+        candidate.merit = _shared(candidate.merit + share * source.merit)
         if link.nearby:
-            candidate.nearby += share * min(1.0, self._namer.concepts_in(link.nearby, source.language) / 3)
+            density = min(1.0, self._namer.concepts_in(link.nearby, source.language) / 3)
+            candidate.nearby = _shared(candidate.nearby + share * density)
         if share * source.trail > candidate.trail or not candidate.source:
-            candidate.trail, candidate.source = share * source.trail, source.url
+            candidate.trail, candidate.source = _shared(share * source.trail), source.url
 
     def priority(self, candidate: Candidate) -> float:
         weights, cues = self.weights, candidate.cues
