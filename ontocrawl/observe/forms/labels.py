@@ -170,7 +170,8 @@ class Labeller:
             piece = self._pieces[at]
             if piece.role in (Role.CONTROL, Role.GAP):
                 return
-            if piece.text and at not in self._taken and not (heads_group and piece.role is Role.IMAGE):
+            is_no_caption = heads_group and (piece.role is Role.IMAGE or _heads_later_column(piece, own))
+            if piece.text and at not in self._taken and not is_no_caption:
                 rank = self._rank(at, own, control) + (heads_group and piece.role is Role.HEADING) - skipped
                 yield _Guess(rank, Label.of(piece.text, "left" if _side_by_side(own, piece) else "above"), at)
                 skipped += _wording_rank(piece) > -1.5
@@ -186,6 +187,8 @@ class Labeller:
     def _rank(self, at: int, own: Piece, control: Control) -> float:
         piece = self._pieces[at]
         rank = _wording_rank(piece) + (4.5 if _side_by_side(own, piece) else 2)
+        if at and self._pieces[at - 1].text and "example" in self._groups.find(words_of(piece.text[:_SENTENCE])[:2]):
+            return rank - 3  # A sample under the label.
         if (tenant := self._tenants.get(piece.holder)) is not None:
             rank += 1.5 if tenant == control.element else -4
         if at and self._pieces[at - 1].control and _side_by_side(self._pieces[at - 1], piece):
@@ -255,6 +258,10 @@ def _side_by_side(one: Piece, other: Piece) -> bool:
     if not one.cell or not other.cell or one.cell is other.cell:
         return False
     return (one.cell.table, one.cell.row) == (other.cell.table, other.cell.row)
+
+
+def _heads_later_column(piece: Piece, own: Piece) -> bool:
+    return bool(piece.cell and own.cell and piece.cell.table == own.cell.table and piece.cell.column > own.cell.column)
 
 
 def _wording_rank(piece: Piece) -> float:

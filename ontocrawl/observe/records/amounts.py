@@ -110,7 +110,7 @@ def compare_amounts(scan: Scan) -> None:
                 _note_style(scan, amount)
         for pair in pairwise([each for each in amounts if scan.doubts.isdisjoint(each.clues)]):
             cheaper, dearer = sorted(pair, key=lambda each: each.values)
-            if _are_rivals(scan.layout, *pair) and (Clue.LABEL not in dearer.clues or _is_stated(scan, cheaper)):
+            if _may_replace(scan, cheaper, dearer) and _are_rivals(scan.layout, *pair):
                 dearer.clues.add(Clue.DEARER)
 
 
@@ -122,8 +122,14 @@ def _is_list_price(scan: Scan, amount: Sighting) -> bool:
     return bool(counters) and all(any(Role.TERM in scan.wording.whole((word,)) for word in each) for each in counters)
 
 
-def _is_stated(scan: Scan, amount: Sighting) -> bool:
-    return not STATED.isdisjoint(amount.clues) or scan.layout.gaps[amount.start] < LINE
+def _may_replace(scan: Scan, cheaper: Sighting, dearer: Sighting) -> bool:
+    """An amount in brackets or among other words is a remark: the price before tax, of the e-book, or in points."""
+    if scan.layout.texts[cheaper.start][0] in "(（" or Clue.SELECTED in dearer.clues - cheaper.clues:
+        return False
+    if Clue.ALONE in dearer.clues and cheaper.clues.isdisjoint({Clue.ALONE, *_LABELLED}):
+        return False
+    is_stated = not STATED.isdisjoint(cheaper.clues) or scan.layout.gaps[cheaper.start] < LINE
+    return is_stated or Clue.LABEL not in dearer.clues
 
 
 def _are_rivals(layout: Layout, left: Sighting, right: Sighting) -> bool:

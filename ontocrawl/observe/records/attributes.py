@@ -107,6 +107,8 @@ def _may_be_value(scan: Scan, field: Field, start: int, end: int) -> bool:
     layout, kind = scan.layout, field.value_type
     if kind is ValueType.NAME or (kind is ValueType.INTEGER and layout.texts[start].count(" ") > 1):
         return False
+    if field.known_values and end - start > 1 + (start in scan.labels):
+        return False
     if kind is ValueType.MONEY and layout.texts[start].rstrip(".,").isdigit() and _adjoins_fragment(scan, start, end):
         return False
     return field.is_list or start in scan.labels or layout.line_end(start, MOST_RUNS) >= end

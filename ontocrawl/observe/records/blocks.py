@@ -4,6 +4,7 @@ Names that are set alike, each with values of the same field beside it, are the 
 is the largest piece of the page that holds its name and no other.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Hashable
@@ -18,11 +19,13 @@ from ontocrawl.observe.records.layout import ancestors
 from ontocrawl.observe.records.members import Member, look, members_of, signature
 from ontocrawl.observe.records.names import name_in
 from ontocrawl.observe.records.scan import Scan
+from ontocrawl.ontology.shape import ValueType
 
 _SLIGHT = frozenset({Clue.KNOWN_VALUE, Clue.FORM_OF_VALUE, Clue.ALONE})
 _MOST_GROUPS = 100
 _LONGEST_BLOCK = 150
 _LONGEST_GAP = 30
+_INVERTED = re.compile(r"(?:[^\W\d]+[ '-]){0,2}[^\W\d]+, [^\W\da-z]")
 _ITEMS = ("li", "tr", "article")
 
 
@@ -144,11 +147,12 @@ class BlockFinder:
         return blocks if len(blocks) > 1 and self._is_listing(blocks) else []
 
     def _spine(self, holder: Element, own: list[Member]) -> list[Member]:
-        """Of the members that share their values, the first names the record, unless the values repeat as they do."""
+        """Of the members that share their values, the pictured or first is the name, unless the values repeat too."""
         if len(own) == 1:
             return own
         looks = Counter(map(self._look, self._between(*self._layout.span(holder))))
-        return own if max(looks.values()) >= max(2, len(own) / 2) and self._alternate(own) else own[:1]
+        repeats = max(looks.values()) >= max(2, len(own) / 2) and self._alternate(own)
+        return own if repeats else [max(own, key=lambda member: member.pictured)]
 
     def _alternate(self, members: list[Member]) -> bool:
         return members[0].strength > 0 or bool(self._between(members[0].start + 1, members[-1].start))
@@ -204,6 +208,8 @@ class BlockFinder:
         targets = {each.link.attr("href") for each in members if each.link and each.strength}
         if 2 * max(len(names), len(targets)) <= max(len(blocks), 3):
             return False
+        if self._are_people(members):
+            return False
         shared: dict[Hashable, list[str]] = defaultdict(list)
         for block in blocks:
             for key, raw in {self._look(hit): hit.raw for hit in self._hits_in(block)}.items():
@@ -215,6 +221,11 @@ class BlockFinder:
             return bool(common)
         # A plain link or an unlinked heading needs more: values that differ, and in nearly every block.
         return any(len(set(raws)) > 1 and 4 * len(raws) >= 3 * len(blocks) for raws in common)
+
+    def _are_people(self, members: list[Member]) -> bool:
+        """Catalogues and dealers set "Austen, Jane" above the name of the record, and more boldly."""
+        inverted = sum(bool(_INVERTED.match(self._layout.texts[each.start])) for each in members if not each.clues)
+        return 4 * inverted > 3 * len(members) and bool(self._scan.wording.of_type[ValueType.PERSON])
 
     def _merit(self, blocks: list[_Block]) -> tuple[float, int]:
         filled = [block for block in blocks if self._hits_in(block)]

@@ -36,6 +36,9 @@ def sight_byline(scan: Scan, name: Sighting, end: int) -> None:
     at = next((at for at in following if not _is_remark(layout.texts[at])), None)
     if at is None or at in scan.labels or (at in scan.readings and scan.readings[at].is_phrase):
         return
+    firms = (each for field in scan.wording.of_type[ValueType.ORGANIZATION] for each in scan.within(field, at, at + 1))
+    if any(each.clues - {Clue.KNOWN_VALUE} for each in firms):
+        return
     for field in scan.wording.of_type[ValueType.PERSON][:1] if not layout.parents[at].closest("button, label") else ():
         fills_line = layout.gaps[at] >= LINE or layout.link(at)
         scan.claim(field, Clue.BYLINE, at, min(end, layout.line_end(at, _MOST_BYLINE_RUNS)) if fills_line else at + 1)
@@ -46,10 +49,13 @@ def _is_remark(text: str) -> bool:
 
 
 def part_bylines(scan: Scan, region: Region) -> None:
-    """Take "by Jane Austen" off a name, if she is named elsewhere in the region or nobody else is."""
+    """Take "by Jane Austen" off a name, if she is named elsewhere in the region or nobody else is.
+
+    Dealers put her first, as in "Austen, Jane: Emma".
+    """
     names = [each for each in region.sightings if each.field is scan.wording.name_field][:_MOST_COMPARED]
     for field in scan.wording.of_type[ValueType.PERSON][:1]:
-        for name in (each for each in names if scan.kit.joints.search(str(each.values[0]))):
+        for name in (each for each in names if scan.kit.joints.search(each.raw)):
             people = (each for each in region.sightings if each.field is field and not each.clues <= _GUESSED)
             known = [set(name_key(str(value))) for each in people for value in each.values]
             if (byline := _part(scan, name, field, known[:_MOST_COMPARED])) and not known:
@@ -57,9 +63,14 @@ def part_bylines(scan: Scan, region: Region) -> None:
 
 
 def _part(scan: Scan, name: Sighting, field: Field, known: list[set[str]]) -> Sighting | None:
-    text = str(name.values[0])
+    text = name.raw.partition(" ; ")[0] if " / " in name.raw else str(name.values[0])
     for joint in scan.kit.joints.finditer(text, 1):
+        if joint[0] != ", " and not joint[1] and set(name_key(text[: joint.start()])) in known:
+            name.values = (trimmed(scan, text[joint.end() :]),)
+            return None
         rest = text[joint.end() :]
+        if rest.count(")") > rest.count("("):  # As in "Emma (Adapted by the BBC)".
+            continue
         opening = set(name_key(rest)[:4])
         is_known = any(len(person & opening) >= max(2, len(person) - 1) for person in known)
         parsed = scan.parse(field, trimmed(scan, rest)) if is_known or (joint[1] and not known) else None

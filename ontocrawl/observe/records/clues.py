@@ -78,6 +78,7 @@ class Clue(StrEnum):
     OTHER_TYPE = "OtherType"
     FOREIGN_WORD = "ForeignWord"
     FOREIGN_WORDS = "ForeignWords"
+    BARE_BYLINE = "BareByline"
     HEADS_LISTING = "HeadsListing"
 
 

@@ -9,6 +9,7 @@ from ontocrawl.observe.records.locales import PageLocale, month_first, month_key
 
 _YEARS = range(1450, 2100)
 _YEAR = re.compile(r"(?<![\d$€£#])(?<!\d[.,]\d)\d{4}(?![\d%]|[.,]\d{3})")
+_LIFETIME = re.compile(r"(?<=\d{4}[-–])\d{4}|\d{4}\??[-–](?:\d{4}|[ .,;)]|$)")
 _DAY = r"(\d{1,2})(?:st|nd|rd|th|er|º|°|\.)?"
 _MONTH = r"([^\W\d_][^\s\d.,;:()/-]{1,14})\.?"
 _OF = r"[ ,/-]*(?:(?:de|del|of) )?"
@@ -33,7 +34,7 @@ class Dates:
     def find(self, text: str, locale: PageLocale, *, expected: bool = False) -> Date | None:
         """The first date in the text. It is worth more effort where one is `expected`."""
         for year in _YEAR.finditer(text):
-            if int(year[0]) in _YEARS:
+            if int(year[0]) in _YEARS and (expected or not _LIFETIME.match(text, year.start())):
                 return self._around(text, year, locale, expected)
         compact = _COMPACT.fullmatch(text) if expected else None
         if compact and int(compact[1]) in _YEARS and (iso := _iso(*compact.groups())):

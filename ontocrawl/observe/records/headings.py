@@ -85,11 +85,19 @@ def _marked(scan: Scan, title: PageTitle) -> Iterator[tuple[Element, Clue]]:
 def _doubts(scan: Scan, name: Sighting, title: PageTitle) -> Iterator[Clue]:
     if _is_section(scan, name):
         yield Clue.COUNTER_KEYWORD
+    if _is_trade_name(scan, name, title):
+        yield Clue.SITE_NAME
     if link := scan.layout.link(name.start):
         if _HOME.fullmatch(link.attr("href") or ""):
             yield Clue.SITE_NAME
         elif title.text and Clue.IN_PAGE_TITLE not in title.clues(str(name.values[0])):
             yield Clue.LINKS_AWAY
+
+
+def _is_trade_name(scan: Scan, name: Sighting, title: PageTitle) -> bool:
+    """Whether a heading has a word of the trade and is all of the page's title. That of a record adds more."""
+    is_unmarked = name.clues.isdisjoint((Clue.MICRODATA, Clue.RDFA, Clue.OWN_NAME_CLASS))
+    return is_unmarked and name.raw == title.text and Role.TOPIC in scan.wording.roles(words(name.raw))
 
 
 def _is_banner(scan: Scan, name: Sighting, below: Sighting) -> bool:
@@ -109,6 +117,7 @@ def _is_section(scan: Scan, name: Sighting) -> bool:
     if reading.is_phrase and name.end == name.start + 1:
         return any(role is not Role.TOPIC and role is not Role.KIND for role in scan.wording.whole(words(name.raw)))
     found = scan.wording.phrases.within(words(name.raw))
-    is_byline = any(label.mark is Mark.LEAD_IN and name.raw.startswith(label.text) for label in reading.labels)
+    leading = (label for label in reading.labels if label.mark in (Mark.LEAD_IN, Mark.WHOLE))
+    is_byline = any(name.raw.startswith(label.text) for label in leading)
     counters = (end - start for start, end, meaning in found if meaning[:2] == (Role.COUNTER, name.field))
     return max(counters, default=0) > 1 or (is_byline and name.raw[0].islower())

@@ -12,7 +12,7 @@ from ontocrawl.ontology.shape import Field
 
 _LISTS = ("aside", "chrome", "struck", "selected", "product", "highlight", "unseen", "article", "state")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_ROUTE = re.compile(r"(?<![\w-])([A-Za-z]{2,14}(?:[_-][A-Za-z]{2,14})?)(?:\.\w{3,4}\?|[/=:]|%3A)(?=[^&#])")
+_ROUTE = re.compile(r"(?<![\w-])([A-Za-z]{2,20}(?:[_-][A-Za-z]{2,14})?)(?:\.\w{3,4}\?|[/=:]|%3A)(?=[^&#])")
 _SHORTEST = 4
 _END_OF_LATIN = "\u0250"
 
@@ -31,8 +31,8 @@ class Hints:
         entries = list(self._entries())
         self._phrases = Phrases([*entries, *((text.replace(" ", ""), each) for text, each in entries if " " in text)])
         names = sorted({field.name.lower() for field in wording.fields if len(field.name) > _SHORTEST})
-        # "priceold" has no break between its words; "authorized" is one word.
-        self._glued = re.compile(f"((?:{'|'.join(map(re.escape, names)) or '(?!)'})s?+(?!i[szt]))", re.IGNORECASE)
+        # "priceold" has no break between its words; "authorized" and "information" are one word.
+        self._glued = re.compile(f"((?:{'|'.join(map(re.escape, names)) or '(?!)'})s?+(?!i[oszt]))", re.IGNORECASE)
         self.of = lru_cache(CACHED)(self._hint)
         self.routes = lru_cache(CACHED)(self._routes)
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ontocrawl.observe.records.clues import Clue
 from ontocrawl.observe.records.general import CACHED
 from ontocrawl.observe.records.locales import PageLocale
+from ontocrawl.observe.records.markup import any_of
 from ontocrawl.observe.records.phrases import WORD, Found, Words, words
 from ontocrawl.observe.records.values import Values
 from ontocrawl.observe.records.wording import LABELLING, NAMED, Meaning, Role, Wording
@@ -72,6 +73,8 @@ class Labeller:
             (words(term.text), field) for field in wording.fields[1:] for term in field.terms if term.language != "en"
         )
         self._stems = {said[0]: field for said, field in terms if len(said) == 1 and len(said[0]) >= _COMPOUND_PART}
+        places = any_of(wording.general.texts("place"))
+        self._placed = re.compile(rf"^(?:{places})([,:]) ([^:;\d]{{2,60}} \d{{4}})(?![-–\d])")
         self.claims = lru_cache(CACHED)(self._claims)
         self._opening = lru_cache(CACHED)(self._label_start)
 
@@ -81,7 +84,7 @@ class Labeller:
         labels = list(self._before_colons(run)) if ":" in text or not text.isascii() else []
         if not labels and (run.found or (len(run.said) == 1 and self._compounds(run.said[0]))):
             labels = self._without_colon(run, has_value)
-        if " : " in text or " / " in text or text[0] == "/":
+        if " : " in text or " / " in text or text[0] == "/" or (has_value and self._placed.match(text)):
             labels += self._by_punctuation(text)
         return labels
 
@@ -147,8 +150,9 @@ class Labeller:
         return [Label(text, Mark.LOOSE, claims, end, end)] if claims else []
 
     def _by_punctuation(self, text: str) -> Iterator[Label]:
-        """A library's record: "/ Jane Austen. - London : Penguin, 2003"."""
-        parts = ((_RESPONSIBILITY, ValueType.PERSON, Clue.LEAD_IN), (IMPRINT, ValueType.ORGANIZATION, Clue.IMPRINT))
+        """A library's record: "/ Jane Austen. - London : Penguin, 2003". Or a dealer's: "London, Penguin 2003"."""
+        imprint = IMPRINT if " : " in text else self._placed
+        parts = ((_RESPONSIBILITY, ValueType.PERSON, Clue.LEAD_IN), (imprint, ValueType.ORGANIZATION, Clue.IMPRINT))
         for pattern, kind, clue in parts:
             if (match := pattern.search(text)) and (fields := self._wording.of_type[kind]):
                 yield Label(match[1], Mark.LEAD_IN, ((fields[0], clue),), *match.span(2))

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from turbohtml import Element
 
-from ontocrawl.observe.records.clues import Clue, Sighting
+from ontocrawl.observe.records.clues import Clue
 from ontocrawl.observe.records.columns import labelled_cells
 from ontocrawl.observe.records.labelling import COLONS, PROSE_WORDS, Claims, Label, Mark
 from ontocrawl.observe.records.layout import CONTROL, HEADINGS, LINE, ancestors, next_element
@@ -86,7 +86,9 @@ class Labels:
         is_place = self._layout.texts[at].endswith(" :") or (
             at - 1 in self._scan.labels and ":" not in self._layout.texts[at]
         )
-        is_place = is_place and self._layout.gaps[at] < LINE
+        before = self._labels[at - 1][0].claims if at - 1 in self._scan.labels else ()
+        opens_imprint = ":" in self._layout.texts[at] and any(f.value_type is ValueType.ORGANIZATION for f, _ in before)
+        is_place = is_place and (self._layout.gaps[at] < LINE or opens_imprint)
         return _is_exact(label.claims) or (at in self._scan.labels and not is_place)
 
     def _stands(self, at: int, label: Label) -> bool:
@@ -155,16 +157,7 @@ class Labels:
         if spotted and len(spotted[0].raw) > (4 if kind is ValueType.DATE else 0):
             return
         text = scan.value_text(field, start, end, first)
-        found = scan.read(field, trimmed(scan, text) if kind is ValueType.NAME and text else text, clue, start, end)
-        if found and kind is ValueType.ORGANIZATION:
-            self._note_imprint(found)
-
-    def _note_imprint(self, organisation: Sighting) -> None:
-        """In "Penguin, 2003" the name and the date vouch for each other."""
-        for field in self._scan.wording.of_type[ValueType.DATE]:
-            for date in self._scan.within(field, organisation.start, organisation.end)[:1]:
-                date.clues.add(Clue.IMPRINT)
-                organisation.clues.add(Clue.IMPRINT)
+        scan.read(field, trimmed(scan, text) if kind is ValueType.NAME and text else text, clue, start, end)
 
     def _value_start(self, at: int) -> int | None:
         layout = self._layout

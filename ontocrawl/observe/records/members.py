@@ -28,7 +28,8 @@ class Member:
     end: int
     clues: set[Clue]
     link: Element | None = None
-    pictured: bool = False
+    pictured: int = 0
+    """One for a picture with its link, and one for a picture with its text."""
 
     @property
     def strength(self) -> int:
@@ -56,7 +57,7 @@ def members_of(scan: Scan, hits: list[Sighting]) -> list[Member]:
     pictured = _pictured(layout.root)
     for member in members.values() if pictured else ():
         target = member.link.attr("href") if member.link else None
-        member.pictured = layout.texts[member.start] in pictured or target in pictured
+        member.pictured = (layout.texts[member.start] in pictured) + (target in pictured)
     return [members[at] for at in sorted(members)]
 
 

@@ -42,10 +42,10 @@ class Money:
                 self._codes[sign] += [sign] if sign in codes.split() else codes.split()
         self._thousandths = frozenset(general.texts("money", "dividedInThousandths"))
         sign = any_of(self._codes)
-        self._before = re.compile(rf"(?:(?<!{_LETTER})|(?=\W))({sign})\.? ?$")
+        self._before = re.compile(rf"(?:(?<!{_LETTER})|(?=[^\w:]))(?!:)({sign})\.? ?$")
         self._after = re.compile(rf"(?:[.,:] ?[-–]{{1,2}})? ?({sign})(?:(?<=€)(\d\d)(?![\d.,]))?(?!{_LETTER})")
         self._lettered = frozenset(sign for sign in self._codes if len(sign) > 1)
-        symbols = "".join({sign[-1] for sign in self._codes if not sign[-1].isalpha() and sign[-1] != "."})
+        symbols = "".join({sign[-1] for sign in self._codes if not sign[-1].isalpha() and sign[-1] not in ".-"})
         self._symbol = re.compile(rf"[{re.escape(symbols)}円元원](?:\s?[\d.,]|(?<=\d.)|(?<=\d\s.))")
 
     def borders_on_sign(self, text: str) -> bool:

@@ -18,6 +18,7 @@ RANK = re.compile(r"#\d{1,4}|\d{1,4}[.)]")
 _NUMBERING = re.compile(r"#?\d{1,3}[.)]?")
 _CLOSERS = ")]）】"
 _REMARK = re.compile(r" ?[(\[（【]([^()\[\]（）【】]*)[)\]）】]$")
+_ANNOUNCED = re.compile(r"(\w+) ?(?:[«“《](.+)[»”》]| [-–] (.+))")
 _CUT_SHORT = re.compile(r" ?(\.\.\.|…)$")
 _RESPONSIBILITY = re.compile(r" /( .*)?$")
 _EMPHASIS = frozenset({"em", "i", "b", "strong", "mark", "font", "u", "sup", "sub", "bdi", "abbr", "cite"})
@@ -46,13 +47,15 @@ def name_in(scan: Scan, element: Element, clues: set[Clue], start: int) -> Sight
 
 
 def trimmed(scan: Scan, name: str) -> str:
-    """Less a closing "(Paperback)", and the " / by whom" of a library's title."""
+    """Less a closing "(Paperback)", the "Book" of "Book «Emma»", and the " / by whom" of a library's title."""
     if name[-1:] in _CLOSERS and (remark := _REMARK.search(name)) and remark.start():
         said = words(remark[1])
         if Role.VALUE in scan.wording.roles(said) or Role.KIND in scan.wording.whole(said):
             name = name[: remark.start()]
     if " /" in name and (cut := _RESPONSIBILITY.search(name)) and _names_people(scan, cut[1] or ""):
         name = name[: cut.start()]
+    if (parts := _ANNOUNCED.fullmatch(name)) and Role.KIND in scan.wording.whole(words(parts[1])):
+        name = parts[2] or parts[3]
     return name.strip(" ,;:|/–-") or name
 
 

@@ -1,7 +1,7 @@
 """Names of people and of organisations, freed from the roles, dates and places that pages write around them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from ontocrawl.observe.records.markup import any_of
@@ -38,6 +38,7 @@ class People:
         general = wording.general
         self._fillers = {words(text) for kind in ("filler", "honorific") for text in general.texts("person", kind)}
         self._particles = frozenset(general.texts("person", "particle"))
+        self._subtitle = re.compile(rf"(?:{any_of(general.texts('subtitle'))}) \w\w")
         conjunctions = any_of(general.texts("person", "conjunction"))
         self._parts = re.compile(rf"({_BRACKETED})|[;；、|/／•\n]|(?:^| )(?:{conjunctions})(?: |$)")
 
@@ -65,7 +66,7 @@ class People:
         if name.lower() == name.upper():
             return len(name) <= _LONGEST_NAME // 2
         parts = [part for part in name.split() if part not in self._particles]
-        return 1 < len(parts) < _MOST_WORDS and not any(part.islower() for part in parts)
+        return 1 < len(parts) < _MOST_WORDS and not any(map(str.islower, parts)) and not self._subtitle.match(name)
 
     def _name(self, field: Field, piece: str) -> str:
         """The piece without a word such as "by" before it; nothing if it is only such a word, or a degree."""
@@ -79,6 +80,8 @@ class People:
             is_control = owner is field and role is Role.TERM and start > 0  # Such as "Follow author".
             if is_firm or is_control or (end - start == len(said) and (is_label or role is Role.VALUE)):
                 return ""
+            if is_label and language == "zh" and 1 < start < end == len(said):  # The role, with no space before it.
+                return piece[: start - end].strip(_TRIM)
             # "Von" and "De" with a capital begin names.
             if is_label and not start and (piece[0].islower() or language == "en" or len(said[0]) > 3):
                 return self._name(field, piece.split(" ", end)[-1].strip(_TRIM)) if " " in piece else piece
@@ -117,12 +120,13 @@ def is_capitalised(name: str) -> bool:
     return not name.partition(" ")[0].islower() and (", " in name or not name.rpartition(" ")[2].islower())
 
 
-def organisation(text: str) -> str:
+def organisation(text: str, places: Container[str]) -> str:
     """The name in an imprint such as "London : Chapman & Hall, 1861" or "Tor; 1st edition (May 2010)"."""
     name = text.strip(_TRIM)
     if " : " in name or (re.search(r"\d{4}", name) and ": " in name):
         name = _PLACE.sub("", name)
     name = _AFTER_ORGANISATION.sub("", name).strip(_TRIM)
+    name = ", ".join(piece for piece in name.split(", ") if piece not in places)
     is_sentence = name.count(" ") > 3 and name[:1].islower()
     return (
         name

@@ -132,7 +132,10 @@ class Reader:
 
 def _alone(run: Run, spot: Spotted) -> Iterator[Clue]:
     yield spot.clue
-    if len(run.text) - (spot.end - spot.start) < 4:
+    # In "Paperback, 2003" the kind is no company for the year.
+    kinds = (each.end - each.start for each in run.found if each.meaning.role in (Role.KIND, Role.VALUE))
+    is_dated_kind = spot.clue is Clue.FORM_OF_VALUE and max(kinds, default=0) == len(run.said) - 1
+    if len(run.text) - (spot.end - spot.start) < 4 or is_dated_kind:
         yield Clue.ALONE
     elif run.text.count(" ") > (PROSE_WORDS * 2 // 3 if spot.clue is Clue.CURRENCY_SIGN else PROSE_WORDS):
         yield Clue.IN_PROSE

@@ -26,6 +26,7 @@ _REMOTE = 30
 _CASUAL = frozenset({Clue.LEAD_IN, Clue.BYLINE, Clue.CLASS_NAME, Clue.LINK_TARGET, Clue.PART_LABEL})
 _FIRM = frozenset({Clue.LABEL, Clue.CHECK_DIGIT})
 _CITED = frozenset({Clue.KEYWORD, Clue.CHECK_DIGIT})
+_BY_FORM = frozenset({Clue.FORM_OF_VALUE, Clue.CURRENCY_SIGN})
 _LONG_LISTING = 8
 _MOST_PAIRS = 12
 _LONGEST_PAIR_VALUE = 80
@@ -48,6 +49,7 @@ class Regions:
         self._share_out()
         for region in (self.main, *self._blocks):
             part_bylines(scan, region)
+            _doubt_within_name(region, self._anchor if region is self.main else next(iter(region.sightings), None))
             self._sight_address(region)
         attach_tags(tags, self.title, self.main)
         self.others = [*self._blocks, *attach_items(scan, embedded.items, self.title, self.main, self._blocks)]
@@ -112,7 +114,7 @@ class Regions:
         scan, main, anchor = self._scan, self.main, self._anchor
         main.start, main.end = (anchor.start - _BEFORE, anchor.end + _AFTER) if anchor else (0, 0)
         if anchor:
-            sight_byline(scan, anchor, len(self._outside))
+            sight_byline(scan, anchor, (self._outside + b"\0").index(0, anchor.end))
         sight_listing_bylines(scan, self._blocks)
         starts = [block.start for block in self._blocks]
         for sighting in sorted(scan.sightings, key=lambda each: each.start):
@@ -180,6 +182,13 @@ def _sight_all(scan: Scan) -> str:
     part_by_labels(scan)
     compare_amounts(scan)
     return currency
+
+
+def _doubt_within_name(region: Region, name: Sighting | None) -> None:
+    """The year in "1984" and the amount in "The $100 Startup" are only parts of a name."""
+    for each in region.sightings if name and name.field.value_type is ValueType.NAME else ():
+        if name and each.start == name.start and each.clues & _BY_FORM and each.raw in str(name.values[0]):
+            each.clues.add(Clue.OTHER_FIELD)
 
 
 def _prominence(name: Sighting) -> int:

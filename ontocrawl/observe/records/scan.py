@@ -39,7 +39,7 @@ class Kit:
         self.values = Values(self.wording, money)
         self.reader = Reader(self.wording, self.values)
         by = any_of(general.texts("name", "conjunction"))
-        self.joints = re.compile(rf",? ({by}):? |,? [a-z]{{2,3}} (?=[A-Z])| [-–—/|] |, ")
+        self.joints = re.compile(rf",? ({by}):? |,? [a-z]{{2,3}} (?=[A-Z])| [-–—/|] |[,:] ")
         """What may part a name from its byline. Group 1 is a word that says so by itself."""
 
 
@@ -81,15 +81,20 @@ class Scan:
         self.sightings.append(sighting)
         return sighting
 
-    def read(self, field: Field, text: str, clue: Clue, start: int, end: int) -> Sighting | None:
+    def read(self, field: Field, text: str, clue: Clue, start: int, end: int) -> None:
         """Sight the value in a text that `clue` says is the field's."""
         parsed = self.parse(field, text)
         if parsed and clue in _UNLABELLED and field.value_type is ValueType.PERSON:
             parsed, clue = self._plausible(parsed, clue)
         if not parsed or not (parsed.values or parsed.others):
-            return None
+            return
         clues = [clue, Clue.ALONE] if field.value_type is ValueType.MONEY else [clue]
-        return self.add(field, parsed, text.replace("\n", " "), clues, start, end)
+        # In "Penguin, 2003" the name and the date vouch for each other.
+        for dated in self.wording.of_type[ValueType.DATE] if field.value_type is ValueType.ORGANIZATION else ():
+            for date in self.within(dated, start, end)[:1] if clue is not Clue.META_RECORD else ():
+                date.clues.add(Clue.IMPRINT)
+                clues.append(Clue.IMPRINT)
+        self.add(field, parsed, text.replace("\n", " "), clues, start, end)
 
     def _plausible(self, parsed: Parsed, clue: Clue) -> tuple[Parsed, Clue]:
         """The weaker the clue, the more a text must look like a name. After "by", one word is often a brand."""

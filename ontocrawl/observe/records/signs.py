@@ -31,7 +31,7 @@ class Glance(NamedTuple):
     root: Element
     """The part of the page that is worth reading."""
     in_context: bool
-    """The page's title, address, top heading or breadcrumbs have a term of the domain, or an entry led to it."""
+    """The page's title, address, logo, top heading or breadcrumbs have a term of the domain, or an entry led to it."""
 
 
 class _Look(NamedTuple):
@@ -117,8 +117,9 @@ class Signs:
     def _in_context(self, page: Page) -> bool:
         if page.response.entry:
             return True
-        title = page.document.find("title")
-        return self._has_term(f"{title.text[:300] if title else ''} {unquote(page.url)}") or any(
+        title, logo = page.document.find("title"), page.document.find("img")
+        said = (title and title.text, logo and logo.attr("alt"), unquote(page.url))
+        return self._has_term(" ".join(text[:300] for text in said if text)) or any(
             self._has_term(" ".join(islice(each.stripped_strings, 12))[:300])
             for each in page.document.select(_CONTEXT)[:4]
         )

@@ -55,6 +55,7 @@ class Values:
         self.money = money
         self.dates = Dates(term.language.partition("-")[0] for field in wording.fields for term in field.terms)
         self.people = People(wording)
+        self._places = frozenset(wording.general.texts("place"))
         self.patterns = {field: _compiled(field.patterns) for field in wording.fields if field.patterns}
         plain = [field for field in wording.fields if not field.patterns]
         self._amounts, self._isbns, self._dates = (
@@ -117,7 +118,7 @@ class Values:
                 return language_code(text, locale.language)
             case ValueType.ORGANIZATION:
                 date = self.dates.find(text, locale)
-                return None if date and date.start < 4 else organisation(text) or None
+                return None if date and date.start < 4 else organisation(text, self._places) or None
         return text.strip(" :;,|") if any(map(str.isalnum, text)) else None
 
 

@@ -21,6 +21,11 @@ CASES = {
         ["Year", "Title"],
     ),
     "cell above": ("<table><tr><td>Title<td>Author<tr><td><input><td><input></table>", ["Title", "Author"]),
+    "range in the cells above": (
+        "<table><tr><td>From<td>To<td>Adults<tr><td><input><td><input><td><input></table>",
+        ["From", "To", "Adults"],
+    ),
+    "sample under the label": ("<table><tr><td>Publisher<br>e.g. Penguin<td><input></table>", ["Publisher"]),
     "block above": (
         "<div><p>Title</p><input><p>No articles</p></div><div><p>Author</p><input></div>",
         ["Title", "Author"],

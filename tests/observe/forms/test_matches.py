@@ -10,7 +10,9 @@ MATCHES = "?field oc:controlName ?name ; oc:hasMatch ?match . ?match oc:concept 
     ("label", "concepts"),
     [
         ("Author's name", ["author"]),
+        ("Publisher", ["publisher"]),
         ("Publishers", ["publisher"]),
+        ("Published after", ["datePublished"]),
         ("Title, author or ISBN", ["author", "isbn", "title"]),
         ("Poet", ["author"]),
         ("Titelstichwort", ["title"]),

@@ -71,11 +71,13 @@ def test_properties_that_a_user_adds_are_extracted(tmp_path):
 
 def test_a_second_amount_or_date_takes_only_what_is_labelled_as_its_own(tmp_path):
     (tmp_path / "mine.ttl").write_text(EXTENSION)
-    labelled = "<h1>Emma</h1><p>by Jane Austen<p>List price: <s>£9.99</s><p>£7.50<p>Acquired: 3 May 2020<p>May 1996"
+    labelled = (
+        "<h1>Emma</h1><p>Author: Jane Austen<p>List price: <s>£9.99</s><p>£7.50<p>Acquired: 3 May 2020<p>May 1996"
+    )
     keys = ("price", "listPrice", "datePublished", "acquired")
     record = record_of(labelled, ontology=tmp_path / "mine.ttl")
     assert [str(record[key]) for key in keys] == ["7.5", "9.99", "1996-05", "2020-05-03"]
-    record = record_of("<h1>Emma</h1><p>by Jane Austen<p>£7.50<p>May 1996", ontology=tmp_path / "mine.ttl")
+    record = record_of("<h1>Emma</h1><p>Author: Jane Austen<p>£7.50<p>May 1996", ontology=tmp_path / "mine.ttl")
     assert (record["listPrice"], record["acquired"]) == (None, None)
 
 
@@ -93,7 +95,7 @@ def test_a_page_with_no_sign_of_a_record_costs_no_facts():
 
 def test_a_long_listing_keeps_its_order():
     items = "".join(f"<li><h3><a href=/{n}>Volume {n}</a></h3>by Edward Gibbon <b>£{n}.00</b>" for n in range(1, 1201))
-    assert [record["price"] for record in records_of(f"<ul>{items}</ul>")] == list(range(1, 1201))
+    assert [record["price"] for record in records_of(f"<title>Books</title><ul>{items}</ul>")] == list(range(1, 1201))
 
 
 def test_text_stays_text():
