@@ -21,7 +21,7 @@ from pathlib import Path
 from common import ONTOCRAWL, ontocrawl
 from genweb import GeneratedWeb
 
-PAGES, HOSTS = 400, 4
+HOSTS = 4
 KILLS_FOR_A_STORE = 4
 OF_THE_RUN = re.compile(r"urn:ontocrawl:run:|XMLSchema#dateTime>")
 ISOLATED = ["unshare", "--mount", "--map-root-user"]
@@ -43,9 +43,9 @@ def require(condition: object, complaint: str) -> None:
 
 
 class Trial:
-    def __init__(self, scratch: Path, kills: int, seed: int) -> None:
+    def __init__(self, scratch: Path, pages: int, kills: int, seed: int) -> None:
         self._scratch, self._kills, self._chance = scratch, kills, random.Random(seed)
-        self._web = GeneratedWeb(PAGES, HOSTS, latency=0.005)
+        self._web = GeneratedWeb(pages, HOSTS, latency=0.005)
         self._run = ["run", self._web.url(0), "--delay", 0]
         self._clean = self._new_store()
         self._run_seconds = self._timed(*self._run, "--store", self._clean)
@@ -57,7 +57,7 @@ class Trial:
             self._web.hits.clear()
             self._kill(kills, self._run_seconds, *self._run, "--store", store)
             self._finish(store, *self._run)
-            repeats = self._web.hits.total() - PAGES
+            repeats = self._web.hits.total() - self._web.pages
             require(repeats <= kills * HOSTS, f"{repeats} pages were fetched again after {kills} kills")
 
     def killed_ingest(self) -> None:
@@ -107,7 +107,7 @@ class Trial:
 
     def full_disk(self) -> None:
         """The store starts on a small file system of its own, and is then moved to one with room."""
-        for kilobytes in (self._chance.randrange(100, 800), self._chance.randrange(1500, 2500)):
+        for kilobytes in (self._chance.randrange(100, 800), self._chance.randrange(1200, 1800)):
             small, store = self._scratch / "small", self._new_store()
             small.mkdir(exist_ok=True)
             run = shlex.join([*ONTOCRAWL, *map(str, self._run), "--store", f"{small}/store"])
@@ -136,7 +136,7 @@ class Trial:
     def _under_way(self, store: Path) -> subprocess.Popen[str]:
         self._web.hits.clear()
         crawl = start(*self._run, "--store", store)
-        while len(self._web.hits) < PAGES // 4 and crawl.poll() is None:
+        while len(self._web.hits) < self._web.pages // 4 and crawl.poll() is None:
             time.sleep(0.005)
         return crawl
 
@@ -169,10 +169,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("faults", nargs="*", metavar="FAULT", help=f"any of {', '.join(FAULTS)}; by default, all")
     parser.add_argument("--kills", type=int, default=100, help="shared between run, ingest and reload")
+    parser.add_argument("--pages", type=int, default=400, help="the size of the web")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        trial = Trial(Path(scratch), args.kills, args.seed)
+        trial = Trial(Path(scratch), args.pages, args.kills, args.seed)
         for name in args.faults or FAULTS:
             FAULTS[name](trial)
             print(json.dumps({name: "passed"}), flush=True)

@@ -19,8 +19,8 @@ from genweb import GeneratedWeb
 Figures = dict[str, float]
 
 
-def growth(store: Path, pages: int, strategy: str) -> Figures:
-    web = GeneratedWeb(pages=10**8, hosts=50, fanout=11)
+def growth(store: Path, pages: int, strategy: str, hosts: int) -> Figures:
+    web = GeneratedWeb(pages=10**8, hosts=hosts, fanout=11)
     run = ["run", web.url(0), "--store", store, "--delay", 0, "--strategy", strategy]
     memory = peak_memory(*run, "--max-pages", pages)
     tenth, times = pages // 10, list(web.times)
@@ -40,8 +40,7 @@ def growth(store: Path, pages: int, strategy: str) -> Figures:
     return figures
 
 
-def politeness(store: Path, pages: int, strategy: str) -> Figures:
-    hosts = 500
+def politeness(store: Path, pages: int, strategy: str, hosts: int) -> Figures:
     web = GeneratedWeb(pages=10**8, hosts=hosts, latency=0.2)
     seeds = [web.url(number) for number in range(hosts)]
     ontocrawl("run", *seeds, "--store", store, "--max-pages", pages, "--strategy", strategy)
@@ -49,8 +48,8 @@ def politeness(store: Path, pages: int, strategy: str) -> Figures:
     return {"pages_per_s": rate, "share_of_allowed": rate / hosts}
 
 
-def commands(store: Path, pages: int, strategy: str) -> Figures:
-    web = GeneratedWeb(pages=pages, hosts=50)
+def commands(store: Path, pages: int, strategy: str, hosts: int) -> Figures:
+    web = GeneratedWeb(pages=pages, hosts=hosts)
     crawl = cpu("run", web.url(0), "--store", store, "--delay", 0, "--max-pages", pages, "--strategy", strategy)
     others = {
         "ingest": cpu("ingest", store / "archive", "--store", store.with_name("ingested")),
@@ -102,16 +101,21 @@ def size(folder: Path) -> int:
 
 
 def main() -> None:
-    trials = {"growth": (growth, 100_000), "politeness": (politeness, 15_000), "commands": (commands, 10_000)}
+    trials = {
+        "growth": (growth, 100_000, 50),
+        "politeness": (politeness, 10_000, 500),
+        "commands": (commands, 5000, 50),
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("trial", choices=trials)
     parser.add_argument("--pages", type=int)
+    parser.add_argument("--hosts", type=int)
     parser.add_argument("--strategy", default="focused")
     args = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    trial, pages = trials[args.trial]
+    trial, pages, hosts = trials[args.trial]
     with tempfile.TemporaryDirectory() as scratch:
-        figures = trial(Path(scratch, "store"), args.pages or pages, args.strategy)
+        figures = trial(Path(scratch, "store"), args.pages or pages, args.strategy, args.hosts or hosts)
     print(json.dumps({name: round(value, 2) for name, value in figures.items()}))
 
 

@@ -1,5 +1,6 @@
 """The `ontocrawl` command."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -33,6 +34,7 @@ def _root(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # A crawl makes millions of small objects, and few cycles.
     try:
         app(prog_name="ontocrawl")
     except OntocrawlError as error:

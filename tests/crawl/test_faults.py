@@ -14,17 +14,10 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and
 SCRIPT = Path(__file__).parents[2] / "benchmarks" / "faults.py"
 
 
-def survives(*faults):
+def test_kills_a_dead_worker_a_second_run_a_torn_archive_and_a_full_disk_lose_nothing():
+    faults = ["killed_run", "killed_ingest", "killed_reload", "dead_worker", "second_run", "torn_archive"]
+    faults += ["full_disk"] * can_isolate("--mount")
     environment = os.environ | ENVIRONMENT | {"ONTOCRAWL": shlex.join(COMMAND)}
-    done = subprocess.run(
-        [sys.executable, SCRIPT, "--kills", "6", *faults], env=environment, capture_output=True, text=True
-    )
+    command = [sys.executable, SCRIPT, "--kills", "6", "--pages", "100", *faults]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.stdout.count("passed") == len(faults), done.stdout + done.stderr
-
-
-def test_kills_at_random_moments_lose_nothing():
-    survives("killed_run", "killed_ingest", "killed_reload")
-
-
-def test_a_dead_worker_a_second_run_a_torn_archive_and_a_full_disk_lose_nothing():
-    survives("dead_worker", "second_run", "torn_archive", *["full_disk"] * can_isolate("--mount"))

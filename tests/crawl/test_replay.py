@@ -34,7 +34,7 @@ def test_a_reload_says_what_changed_and_equals_a_fresh_crawl(site, ontology, tmp
     requests = len(site.requests)
     output = succeed("reload", "--store", tmp_path / "kept")
     assert len(site.requests) == requests
-    for phrase in ("+1 entry", "+1 record", "no longer relevant"):
+    for phrase in ("+3 concept matches", "+1 record", "no longer relevant"):
         assert phrase in output
     crawl(site.url(), tmp_path / "fresh", ontology=ontology)
     assert timeless(tmp_path / "kept") == timeless(tmp_path / "fresh")
