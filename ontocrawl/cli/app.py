@@ -1,6 +1,7 @@
 """The `ontocrawl` command."""
 
 import gc
+import io
 import os
 import sys
 from typing import Annotated
@@ -35,6 +36,10 @@ def _root(
 
 def main() -> None:
     gc.set_threshold(50_000)  # A crawl makes millions of small objects, and few cycles.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # Pages hold characters that the terminal's encoding may lack.
     try:
         app(prog_name="ontocrawl")
     except OntocrawlError as error:

@@ -12,7 +12,7 @@ import typer
 
 from ontocrawl.crawl.progress import INTERRUPTED, Progress
 from ontocrawl.rdf import printable
-from ontocrawl.settings import DEFAULT_STORE
+from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE
 
 if TYPE_CHECKING:
     from ontocrawl.crawl.runs import Summary
@@ -94,9 +94,13 @@ def print_summary(summary: "Summary") -> None:
     for name in (*([name for name, count in found.items() if count] or ["pages"]), "--list"):
         print(f"  ontocrawl query {name}{where}")
     if summary.queued:
-        print(f"  ontocrawl run{where}    # continues the crawl")
+        print(f"  ontocrawl run{' --demo' if summary.store == DEMO_STORE else where}    # continues the crawl")
     if summary.stopped == INTERRUPTED:
         raise typer.Exit(128 + signal.SIGINT)
+
+
+def count_records(records: int, distinct: int) -> str:
+    return f"{records:,} in the store" + (f"; {distinct:,} distinct by ISBN or other key" if distinct else "")
 
 
 def _rows(summary: "Summary") -> Iterator[tuple[str, str]]:
@@ -108,7 +112,7 @@ def _rows(summary: "Summary") -> Iterator[tuple[str, str]]:
     if summary.unchanged:
         yield "Unchanged", f"{summary.unchanged:,}"
     yield "Entries", f"{summary.entries:,} search form{'s' * (summary.entries != 1)} of this domain"
-    yield "Records", f"{summary.records:,}" + " in the store" * continued
+    yield "Records", count_records(summary.records, summary.distinct)
     if summary.saved is not None:
         yield "Saved", f"{summary.saved:,} new files"
     if summary.queued:

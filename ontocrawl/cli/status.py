@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import ontocrawl
+from ontocrawl.cli.display import count_records
 from ontocrawl.cli.options import StoreOption
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE
@@ -51,7 +52,7 @@ def _lines(found: "Status") -> dict[str, str]:
         "Sites": f"{found.sites:,}",
         "Pages": f"{found.pages:,}, of which {found.relevant:,} relevant{share}",
         "Forms": f"{found.forms:,}, of which {found.entries:,} deep-web entries",
-        "Records": f"{found.records:,}",
+        "Records": count_records(found.records, found.distinct),
         "Queued": f"{queued:,}" if queued else "",
         "Dropped": ", ".join(f"{count:,} {reason}" for reason, count in found.dropped.items()),
         "Last run": _last_run(found),

@@ -28,6 +28,8 @@ class Summary:
     dropped: Mapping[str, int] = field(default_factory=dict)
     stored: int = 0
     """Pages in the whole store."""
+    distinct: int = 0
+    """The things, such as editions, that the keys of the store's records tell apart."""
     shells: int = 0
     """Pages in the whole store that look as if they need rendering."""
     saved: int | None = None
@@ -60,7 +62,7 @@ class Run:
             facts.describe(drop, {OC.reason: literal(reason), OC.count: literal(count)})
         ended = [(PROV.endedAtTime, literal(now(), XSD.dateTime)), (OC.stopReason, literal(stopped))]
         self.note([*ended, (OC.queued, literal(progress.queued))], facts)
-        totals = next(self._store.graph.select("crawl/totals"))
+        totals = next(self._store.graph.select("totals"))
         return Summary(
             store=self._store.layout.folder,
             stopped=stopped,
@@ -72,6 +74,7 @@ class Run:
             unchanged=progress.unchanged,
             dropped=dropped,
             stored=totals["pages"],
-            shells=totals["shells"],
+            distinct=totals["distinct"],
+            shells=sum(1 for _ in self._store.graph.select("crawl/shells")),
             clashes=Reasoner.clashes(self._store.graph.store),
         )

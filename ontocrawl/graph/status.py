@@ -19,6 +19,8 @@ class Status:
     forms: int
     entries: int
     records: int
+    distinct: int
+    """The things, such as editions, that the records' keys tell apart."""
     dropped: dict[str, int]
     last_run: Row | None
     """A row of the named query `runs`."""
