@@ -1,7 +1,7 @@
 """A generated web of bookshops on loopback, as large as asked for: each page is made from its number.
 
-Page n lives on host n mod `hosts` and links to `fanout` pages that nothing else links to, so the queue grows by
-`fanout` - 1 for each page fetched. Every page has navigation, a search form and prose; every other one sells a book.
+Page n lives on host n mod `hosts` and links to `fanout` others. In a web far larger than the crawl they are all
+new, so the queue grows steadily. Every page has navigation, a search form and prose; every other one sells a book.
 """
 
 import asyncio
@@ -52,7 +52,7 @@ class GeneratedWeb:
         chance, home = random.Random(number), number % len(self._hosts)
         sections = range(home, self.pages, len(self._hosts))
         menu = "".join(f'<li><a href="{self.url(n)}">{name}</a>' for n, name in zip(sections, _SECTIONS, strict=False))
-        children = range(number * self.fanout + 1, min(self.pages, (number + 1) * self.fanout + 1))
+        children = ((number * self.fanout + place) % self.pages for place in range(1, self.fanout + 1))
         links = "".join(f'<p>See <a href="{self.url(child)}">{_title(child)}</a>.' for child in children)
         prose = " ".join(chance.choices(_WORDS, k=400) + chance.choices(_BOOKISH, k=12 * (number % 2)))
         return (

@@ -1,6 +1,6 @@
 """How a crawl behaves when it is long or wide, on a generated web: `scale.py growth|politeness|commands`.
 
-growth      one crawl of --pages pages that queues nine more for each: rate, memory, disk, and the time to resume
+growth      one crawl of --pages pages that queues ten more for each: rate, memory, disk, and the time to resume
 politeness  500 hosts that answer after 200 ms, under the default delay: the share of the allowed rate that is reached
 commands    the other commands on a crawled store, in CPU time as a share of the crawl's
 """
@@ -16,11 +16,12 @@ from pathlib import Path
 from common import ONTOCRAWL, ontocrawl
 from genweb import GeneratedWeb
 
+ENDLESS = 10**9 + 7
 Figures = dict[str, float]
 
 
 def growth(store: Path, pages: int, strategy: str, hosts: int) -> Figures:
-    web = GeneratedWeb(pages=10**8, hosts=hosts, fanout=11)
+    web = GeneratedWeb(pages=ENDLESS, hosts=hosts, fanout=11)
     run = ["run", web.url(0), "--store", store, "--delay", 0, "--strategy", strategy]
     memory = peak_memory(*run, "--max-pages", pages)
     tenth, times = pages // 10, list(web.times)
@@ -41,7 +42,7 @@ def growth(store: Path, pages: int, strategy: str, hosts: int) -> Figures:
 
 
 def politeness(store: Path, pages: int, strategy: str, hosts: int) -> Figures:
-    web = GeneratedWeb(pages=10**8, hosts=hosts, latency=0.2)
+    web = GeneratedWeb(pages=ENDLESS, hosts=hosts, latency=0.2)
     seeds = [web.url(number) for number in range(hosts)]
     ontocrawl("run", *seeds, "--store", store, "--max-pages", pages, "--strategy", strategy)
     rate = (len(web.times) - hosts) / (web.times[-1] - web.times[0])  # Each host's first page waits for nothing.

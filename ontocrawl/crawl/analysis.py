@@ -12,7 +12,7 @@ from ontocrawl.rdf import OC, RDFS, Facts, Term, iri, literal
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Response, Role
 
-_MAX_KNOWN = 500_000
+_MAX_KNOWN = 200_000
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,7 @@ from ontocrawl.web.messages import NOT_MODIFIED, Response
 
 _BATCH_PAGES = 128
 _BATCH_BYTES = 4 * 2**20
-_WRITE_BYTES = 64 * 2**20
+_WRITE_BYTES = 32 * 2**20
 _LEAST_REST = 2.0
 _REST_FACTOR = 10
 """Settling rests this many times as long as it took, which bounds its share of a long crawl."""

@@ -20,7 +20,7 @@ MAX_LINKS = 10_000
 _MAX_ANCHOR = 200
 _NEARBY_CHARACTERS = 100
 _LINKS_IN_A_GROUP = 12
-_REMEMBERED = 50_000
+_REMEMBERED = 20_000
 _LINK = f"%s {RDF.type} {OC.Link} .\n%s {OC.target} %s .\n%s {OC.anchor} %s .\n"
 """Links are most of all that is stored, so their triples are formatted in one step."""
 

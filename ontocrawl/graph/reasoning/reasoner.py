@@ -77,7 +77,7 @@ class Reasoner:
 
     def _relevant(self, ntriples: bytes) -> set[Fact]:
         """The facts that the ontology has a use for, found without parsing the others."""
-        text = ntriples + b"\n"
+        text = ntriples if ntriples.endswith(b"\n") else ntriples + b"\n"
         lines = [
             text[text.rfind(b"\n", 0, hit.start()) + 1 : text.index(b"\n", hit.end()) + 1]
             for hit in self._mention.finditer(text)
