@@ -50,14 +50,15 @@ class GeneratedWeb:
 
     def _page(self, number: int) -> str:
         chance, home = random.Random(number), number % len(self._hosts)
+        sells = number.bit_count() % 2  # Not its parity, or half of the hosts would sell nothing.
         sections = range(home, self.pages, len(self._hosts))
         menu = "".join(f'<li><a href="{self.url(n)}">{name}</a>' for n, name in zip(sections, _SECTIONS, strict=False))
         children = ((number * self.fanout + place) % self.pages for place in range(1, self.fanout + 1))
         links = "".join(f'<p>See <a href="{self.url(child)}">{_title(child)}</a>.' for child in children)
-        prose = " ".join(chance.choices(_WORDS, k=400) + chance.choices(_BOOKISH, k=12 * (number % 2)))
+        prose = " ".join(chance.choices(_WORDS, k=400) + chance.choices(_BOOKISH, k=12 * sells))
         return (
             f'<!doctype html><html lang="en"><title>{_title(number)} | Shop {home}</title><nav><ul>{menu}</ul></nav>'
-            f"{_FORM}<main><h1>{_title(number)}</h1>{_offer(number) if number % 2 else ''}<p>{prose}{links}</main>"
+            f"{_FORM}<main><h1>{_title(number)}</h1>{_offer(number) if sells else ''}<p>{prose}{links}</main>"
         )
 
 

@@ -177,6 +177,9 @@ class Pipeline:
 
     async def _keep_writing(self) -> None:
         """A slow crawl shows in the graph within moments. A fast one is written in large pieces, which cost less."""
+        while not self._store.is_current:  # Nobody sees a draft, so it is settled once, at the end.
+            await self._until(lambda: self._analysed_bytes > _WRITE_BYTES)
+            await self._write(settle=False)
         due = time.monotonic() + _LEAST_REST
         while True:
             with suppress(TimeoutError):

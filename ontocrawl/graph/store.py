@@ -33,7 +33,7 @@ class Store:
         self.archive = Archive(layout.archive)
         self._reasoner = Reasoner(domain.graph)
         self._manifest = manifest
-        self._current = current
+        self.is_current = current
         self._lender = Lender(layout, manifest.generation)
         self.graph = Graph(self._lender.store, domain.prefixes, domain.queries)
 
@@ -67,7 +67,7 @@ class Store:
     def publish(self) -> None:
         """Make this the current generation, at one stroke."""
         self.graph.store.flush()
-        self._current = True
+        self.is_current = True
         self._update()
         self._remove_other_generations()
 
@@ -122,7 +122,7 @@ class Store:
 
     def _update(self, **changes: Any) -> None:
         self._manifest = replace(self._manifest, **changes)
-        if self._current:
+        if self.is_current:
             self.layout.write_manifest(self._manifest)
 
     def _load_journal(self) -> None:

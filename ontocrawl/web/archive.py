@@ -6,14 +6,14 @@ import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
 from http.client import responses as phrases
-from io import BytesIO, FileIO
+from io import FileIO
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from isal import isal_zlib
 
-from ontocrawl.web.messages import Response, Role
+from ontocrawl.web.messages import Headers, Response, Role
 
 _GZIP = 31
 _GZIP_MAGIC = b"\x1f\x8b\x08"
@@ -143,17 +143,17 @@ def _head(first: str, fields: list[tuple[str, str]]) -> bytes:
 
 
 def _from_record(data: bytes) -> Response:
-    from warcio.recordloader import ArcWarcRecordLoader
-
-    record = ArcWarcRecordLoader(verify_http=False).parse_record_stream(BytesIO(data), no_record_parse=True)
-    fields = dict(record.rec_headers.headers)
+    """The inverse of `_to_record`. Other programs' files are read with warcio, in `files`."""
+    _, head, block = _split_head(data.removesuffix(b"\r\n\r\n"))
+    fields = dict(head)
     notes: dict[str, Any] = {name: unquote(fields.get(key, "")) for name, key in _NOTES.items()}
-    if fields["WARC-Type"] == "response":
-        # warcio parses HTTP only for http URLs, and a saved page has a file URL.
-        http = ArcWarcRecordLoader(verify_http=False).http_parser.parse(record.raw_stream)
-        notes |= {
-            "status": int(http.get_statuscode()),
-            "headers": tuple(http.headers),
-            "body": record.raw_stream.read(),
-        }
+    if block:
+        first, headers, body = _split_head(block)
+        notes |= {"status": int(first.split()[1]), "headers": headers, "body": body}
     return Response(fields["WARC-Target-URI"], fetched_at=fields["WARC-Date"], rendered=_RENDERED in fields, **notes)
+
+
+def _split_head(data: bytes) -> tuple[str, Headers, bytes]:
+    head, _, rest = data.partition(b"\r\n\r\n")
+    first, *lines = head.decode().split("\r\n")
+    return first, tuple(line.partition(": ")[::2] for line in lines), rest
