@@ -115,5 +115,7 @@ def _renderer(settings: Settings, fetch: redirects.Fetch) -> "Renderer":
     try:
         from ontocrawl.web.render import Renderer
     except ImportError as error:
-        raise ServiceError("--render needs Playwright. Install it with: pip install 'ontocrawl[render]'") from error
+        raise ServiceError(
+            "--render needs Playwright. Install it with: pip install '.[render]' in ontocrawl's checkout"
+        ) from error
     return Renderer(settings, fetch)
