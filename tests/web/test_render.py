@@ -139,5 +139,5 @@ def test_a_missing_or_broken_browser_is_one_clear_error(site, tmp_path):
 
 def test_without_the_extra_the_error_says_how_to_get_it(site, monkeypatch):
     monkeypatch.setitem(sys.modules, "ontocrawl.web.render", None)
-    with pytest.raises(ServiceError, match=r"ontocrawl\[render\]"):
+    with pytest.raises(ServiceError, match=r"pip install .*\[render\]"):
         fetch(site.url(), render=Render.AUTO)
