@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-import re2
-
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.patterns import compile_linear
 from ontocrawl.ontology.tuning import any_pattern, number, texts
 from ontocrawl.rdf import OC
 from ontocrawl.settings import Settings
@@ -87,11 +86,8 @@ class Scope:
 
 
 def compile_pattern(text: str) -> re.Pattern[str]:
-    """RE2, since the user's pattern meets URLs that anyone may have written."""
-    options = re2.Options()
-    options.log_errors = False
     try:
-        pattern: re.Pattern[str] = re2.compile(text, options)
-    except re2.error as error:
-        raise InputError(f"{text!r} is not a regular expression: {error.args[0].decode()}.") from error
+        pattern: re.Pattern[str] = compile_linear(text)
+    except ValueError as error:
+        raise InputError(f"{text!r} is not a regular expression: {error}.") from error
     return pattern

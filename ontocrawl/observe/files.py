@@ -11,7 +11,6 @@ from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
-import re2
 import webencodings
 from turbohtml import Element, Node, Text
 
@@ -19,6 +18,7 @@ from ontocrawl.errors import OntologyError
 from ontocrawl.observe.page import Page
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.lexicon import Lexicon
+from ontocrawl.ontology.patterns import compile_linear
 from ontocrawl.ontology.tuning import texts
 from ontocrawl.rdf import DCTERMS, OC, RDF, Facts, Term, iri, literal, mint
 from ontocrawl.web.messages import Response
@@ -123,9 +123,7 @@ def _tidy(text: str) -> str:
 
 
 def _compile(text: str) -> Any:
-    options = re2.Options()
-    options.log_errors = False
     try:
-        return re2.compile(f"(?m){text}".encode(), options)
-    except re2.error as error:
+        return compile_linear(f"(?m){text}".encode())
+    except ValueError as error:
         raise OntologyError(f"The code pattern {text!r} is not a regular expression in RE2's syntax.") from error

@@ -62,11 +62,6 @@ def load_domain(
     return domain
 
 
-def load_again(domain: Domain) -> Domain:
-    """What the domain's files say now."""
-    return load_domain(domain.source, imports=domain.imports, focus=domain.focus, extra=domain.extra)
-
-
 def _locate(name_or_file: str | Path) -> tuple[str, Path]:
     if (name := str(name_or_file)) in bundled_names():
         return name, bundled_file(name)

@@ -10,6 +10,7 @@ from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.document import Index
 from ontocrawl.ontology.domain import Phrase
 from ontocrawl.ontology.names import OC, RDFS, SKOS, local_name
+from ontocrawl.ontology.patterns import compile_linear
 
 _LABELS = (SKOS + "prefLabel", RDFS + "label")
 _SYNONYMS = (SKOS + "altLabel", SKOS + "hiddenLabel", OC + "synonym")
@@ -82,15 +83,10 @@ def _distinct(terms: Iterable[Phrase]) -> tuple[Phrase, ...]:
 
 
 def _refuse_if_invalid(pattern: str, iri: str) -> None:
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
     try:
-        re2.compile(pattern, options)
-    except re2.error as error:
-        reason = error.args[0].decode(errors="replace")
+        compile_linear(pattern)
+    except ValueError as error:
         raise OntologyError(
-            f"The oc:pattern {pattern!r} of {local_name(iri)} is not valid: {reason}. "
+            f"The oc:pattern {pattern!r} of {local_name(iri)} is not valid: {error}. "
             "Patterns use RE2 syntax, which has no look-around or back-references."
         ) from error

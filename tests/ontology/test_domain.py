@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, Store
 
 from ontocrawl.errors import OntologyError, QueryError, StoreError
-from ontocrawl.ontology.load import load_again, load_domain
+from ontocrawl.ontology.load import load_domain
 from ontocrawl.ontology.saved import save_domain, saved_domain
 from ontocrawl.ontology.sparql import bind
 from tests.ontology.authoring import by_name, compiled, write
@@ -21,14 +21,15 @@ BODY = """:Gull a owl:Class ; oc:synonym "Möwe"@de ; oc:pattern "a+" ; oc:keywo
 def test_two_loads_are_equal_and_survive_a_pickle(tmp_path):
     domain = compiled(tmp_path, BODY)
     assert len(domain.graph) > 100
-    assert pickle.loads(pickle.dumps(domain)) == domain == load_again(domain)
+    assert pickle.loads(pickle.dumps(domain)) == domain == load_domain(domain.source)
 
 
 def test_a_saved_domain_needs_no_source(tmp_path):
     extra = write(tmp_path / "learned.ttl", ":Kittiwake rdfs:subClassOf :Gull .", iri=None)
     domain = compiled(tmp_path, BODY, focus=["Gull"], extra=[extra])
     save_domain(domain, tmp_path / "saved")
-    assert load_again(saved_domain(tmp_path / "saved")) == domain
+    saved = saved_domain(tmp_path / "saved")
+    assert load_domain(saved.source, imports=saved.imports, focus=saved.focus, extra=saved.extra) == domain
     (tmp_path / "my.ttl").unlink()
     assert saved_domain(tmp_path / "saved") == domain
     assert "Kittiwake" in by_name(domain)
