@@ -17,8 +17,7 @@ from ontocrawl.crawl.analysis import Outcome
 from ontocrawl.crawl.frontier import Frontier
 from ontocrawl.crawl.resume import no_collection
 from ontocrawl.crawl.scope import Scope
-from ontocrawl.observe.links import Leads, Link
-from ontocrawl.observe.text import Gist
+from ontocrawl.observe.leads import Gist, Leads, Link
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.ontology.wordnet import wordnet
 from ontocrawl.rdf import mint

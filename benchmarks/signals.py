@@ -20,7 +20,7 @@ from harvest import SEEDS
 from ontocrawl.crawl.analysis import Analyser, Batch, Outcome
 from ontocrawl.crawl.frontier import Frontier
 from ontocrawl.crawl.scope import Scope
-from ontocrawl.observe.links import Detail
+from ontocrawl.observe.leads import Detail
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.ontology.project import ONTOLOGIES

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from ontocrawl.graph.decide import Decider
 from ontocrawl.graph.graph import Row
-from ontocrawl.observe.links import Detail, Leads
-from ontocrawl.observe.observer import Observer, describe_response
+from ontocrawl.observe.leads import Detail, Leads
+from ontocrawl.observe.observer import Observer
+from ontocrawl.observe.response import describe_response
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, RDFS, Facts, Term, iri, literal
 from ontocrawl.web import urls

@@ -8,7 +8,7 @@ from ontocrawl.crawl.pipeline import Pipeline
 from ontocrawl.crawl.plan import Plan
 from ontocrawl.crawl.scope import Scope
 from ontocrawl.graph.store import Store
-from ontocrawl.observe.page import site_term
+from ontocrawl.observe.response import site_term
 from ontocrawl.rdf import OC, PROV, Facts, iri
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Fetching, Role

@@ -13,7 +13,7 @@ from ontocrawl.crawl.analysis import Outcome
 from ontocrawl.crawl.schedule import URGENT, Schedule
 from ontocrawl.crawl.scope import Scope
 from ontocrawl.crawl.scoring import Candidate, Scorer, Source
-from ontocrawl.observe.links import Detail, Link
+from ontocrawl.observe.leads import Detail, Link
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.settings import Settings, Strategy
 from ontocrawl.web import urls

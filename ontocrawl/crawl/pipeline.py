@@ -20,7 +20,7 @@ from ontocrawl.crawl.worker import LocalWorker, Worker, WorkerLostError
 from ontocrawl.crawl.writer import Writer
 from ontocrawl.errors import CrawlError
 from ontocrawl.graph.store import Store
-from ontocrawl.observe.links import Detail
+from ontocrawl.observe.leads import Detail
 from ontocrawl.rdf import Facts
 from ontocrawl.settings import Settings
 from ontocrawl.web.archive import Position

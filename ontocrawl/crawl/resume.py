@@ -23,8 +23,7 @@ from pyoxigraph import NamedNode
 from ontocrawl.crawl.analysis import Outcome
 from ontocrawl.crawl.frontier import Frontier, Visit, is_final
 from ontocrawl.graph.store import Store
-from ontocrawl.observe.links import Detail, Leads, Link
-from ontocrawl.observe.text import Gist
+from ontocrawl.observe.leads import Detail, Gist, Leads, Link
 from ontocrawl.rdf import OC, iri
 from ontocrawl.settings import VERSION
 from ontocrawl.web.archive import Position

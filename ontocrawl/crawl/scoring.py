@@ -12,7 +12,7 @@ from ontocrawl.crawl.analysis import Outcome
 from ontocrawl.crawl.naming import NOUN, Namer
 from ontocrawl.crawl.topic import Tally, Topic, Vector
 from ontocrawl.crawl.weights import Weights, read_weights
-from ontocrawl.observe.links import Link
+from ontocrawl.observe.leads import Link
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.lexicon import Lexicon
 from ontocrawl.settings import Goal

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ontocrawl.graph.graph import Graph
-from ontocrawl.observe.observer import digest
+from ontocrawl.observe.response import digest
 from ontocrawl.rdf import OC, PROV, iri
 from ontocrawl.web.archive import Position
 from ontocrawl.web.messages import NOT_MODIFIED, Response

@@ -11,7 +11,7 @@ from ontocrawl.graph.forget import Forgetter
 from ontocrawl.graph.graph import to_ntriples
 from ontocrawl.graph.site import SiteDecider
 from ontocrawl.graph.store import Store
-from ontocrawl.observe.page import site_term
+from ontocrawl.observe.response import site_term
 from ontocrawl.rdf import iri_of
 from ontocrawl.web.archive import Position
 

@@ -12,7 +12,7 @@ from ontocrawl.errors import CrawlError, InputError
 from ontocrawl.graph.graph import ONTOLOGY_GRAPH, Graph
 from ontocrawl.graph.reasoning import Reasoner
 from ontocrawl.graph.site import SiteDecider
-from ontocrawl.observe.page import site_term
+from ontocrawl.observe.response import site_term
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import iri_of
 from ontocrawl.settings import Settings

@@ -14,7 +14,8 @@ from xml.parsers import expat
 import webencodings
 from turbohtml import Element
 
-from ontocrawl.observe.page import Page, site_term
+from ontocrawl.observe.page import Page
+from ontocrawl.observe.response import site_term
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, RDF, SCHEMA, Facts, Term, iri, iri_of, literal, mint
 from ontocrawl.web import urls

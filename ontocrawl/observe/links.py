@@ -1,7 +1,6 @@
 """A page's links, as facts and as leads for the frontier."""
 
 from collections.abc import Iterator
-from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
@@ -9,8 +8,8 @@ from zlib import crc32
 from turbohtml import Element, Node, Text
 
 from ontocrawl.observe.content import Content
+from ontocrawl.observe.leads import Detail, Gist, Leads, Link
 from ontocrawl.observe.page import Page
-from ontocrawl.observe.text import Gist
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, RDF, Facts, Term, iri, literal, mint
 from ontocrawl.web import urls
@@ -23,35 +22,6 @@ _LINKS_IN_A_GROUP = 12
 _REMEMBERED = 20_000
 _LINK = f"%s {RDF.type} {OC.Link} .\n%s {OC.target} %s .\n%s {OC.anchor} %s .\n"
 """Links are most of all that is stored, so their triples are formatted in one step."""
-
-
-class Detail(IntEnum):
-    """How much the frontier wants to hear about links. The facts are the same at every level."""
-
-    NONE = 0
-    LINKS = 1
-    CONTEXT = 2
-
-
-class Link(NamedTuple):
-    target: str
-    anchor: str = ""
-    nofollow: bool = False
-    nearby: str = ""
-    """The text on either side."""
-    aside: bool = False
-    """It stands in a menu, a footer or the like."""
-
-
-class Leads(NamedTuple):
-    """What the frontier learns from a page. It travels from the worker to the crawl loop."""
-
-    links: tuple[Link, ...] = ()
-    malformed: int = 0
-    surplus: int = 0
-    """Links past MAX_LINKS."""
-    language: str = ""
-    gist: Gist = Gist()
 
 
 class _Known(NamedTuple):

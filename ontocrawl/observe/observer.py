@@ -1,23 +1,21 @@
 """All that is measured about one response: a pure function of it and the domain."""
 
-from hashlib import sha256
-
 from ontocrawl.observe.actions import ActionObserver
 from ontocrawl.observe.files import FileObserver
 from ontocrawl.observe.forms import FormObserver
-from ontocrawl.observe.links import Detail, Leads, LinkObserver
-from ontocrawl.observe.page import Page, UnfitPageError, parse_page, site_term
+from ontocrawl.observe.leads import Detail, Leads
+from ontocrawl.observe.links import LinkObserver
+from ontocrawl.observe.page import Page, UnfitPageError, parse_page
 from ontocrawl.observe.records import RecordObserver
+from ontocrawl.observe.response import describe_response
 from ontocrawl.observe.sitemaps import SitemapObserver
 from ontocrawl.observe.text import TextObserver
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.rdf import DCTERMS, OC, PROV, RDF, RDFS, XSD, Facts, Term, iri, literal
-from ontocrawl.web import urls
-from ontocrawl.web.messages import NOT_MODIFIED, Response, Role
+from ontocrawl.rdf import DCTERMS, OC, Facts, Term, iri, literal
+from ontocrawl.web.messages import Response, Role
 from ontocrawl.web.shells import looks_like_shell
 
 _MAX_TITLE = 300
-_KINDS = {"": OC.Page, Role.SITEMAP: OC.Sitemap, Role.OPEN_SEARCH: OC.OpenSearchDescription}
 
 
 class Observer:
@@ -47,47 +45,6 @@ class Observer:
         for observer in self._things:
             observer.observe(page, facts)
         return self._links.observe(page, facts, gist, detail)
-
-
-def digest(response: Response) -> str:
-    return sha256(response.body).hexdigest()[:32]
-
-
-def describe_response(response: Response, facts: Facts) -> None:
-    """What is known without looking inside: what answered, when, and for which run."""
-    term, site = iri(response.url), site_term(response.url)
-    if response.status == NOT_MODIFIED:
-        facts.add(term, OC.confirmedAt, literal(response.fetched_at, XSD.dateTime), bulk=True)
-        return
-    target = response.location and urls.resolve(response.location, response.url)
-    kind = OC.Redirect if target else _KINDS[response.role] if response.status else OC.Skip
-    is_page = kind == OC.Page
-    facts.describe(
-        term,
-        {
-            RDF.type: kind,
-            OC.site: site,
-            OC.status: literal(response.status) if response.status else None,
-            OC.mediaType: _text(response.media_type) if is_page else None,
-            OC.reason: _text(response.problem),
-            OC.answers: iri(response.entry) if response.entry else None,
-        },
-    )
-    provenance = {
-        PROV.generatedAtTime: literal(response.fetched_at, XSD.dateTime),
-        PROV.wasGeneratedBy: iri(response.run) if response.run else None,
-        RDFS.comment: _text(response.detail),
-        OC.redirectsTo: iri(target) if target else None,
-        OC.digest: literal(digest(response)) if is_page else None,
-        OC.fetchedAs: _text(response.spelling),
-        PROV.hadPrimarySource: iri(response.file) if response.file else None,
-        OC.etag: _text(response.header("etag")),
-        OC.lastModified: _text(response.header("last-modified")),
-        OC.rendered: literal(True) if response.rendered else None,
-    }
-    facts.describe(term, provenance, bulk=True)
-    if facts.once(site):
-        facts.describe(site, {RDF.type: OC.Site, RDFS.label: literal(urls.site(response.url))}, bulk=True)
 
 
 def _describe_page(page: Page, facts: Facts) -> None:

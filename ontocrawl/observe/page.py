@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import turbohtml
 
-from ontocrawl.rdf import MINTED, Term, iri
+from ontocrawl.observe.response import site_term
+from ontocrawl.rdf import Term, iri
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Response
 
@@ -41,11 +42,6 @@ class Page:
     @property
     def url(self) -> str:
         return self.response.url
-
-
-def site_term(url: str) -> Term:
-    name = urls.site(url).replace("[", "%5B").replace("]", "%5D")
-    return iri(f"{MINTED}site:{name}")
 
 
 def parse_page(response: Response) -> Page:

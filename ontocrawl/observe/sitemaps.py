@@ -1,6 +1,6 @@
 """A sitemap's URLs, as facts and as leads for the frontier."""
 
-from ontocrawl.observe.links import Leads, Link
+from ontocrawl.observe.leads import Leads, Link
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, Facts, iri
 from ontocrawl.web.identity import UrlIdentity

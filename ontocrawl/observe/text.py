@@ -1,11 +1,11 @@
 """What a page says: how often it mentions each concept, and fingerprints by which its near-duplicates are known."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 from isal.isal_zlib import crc32
 
 from ontocrawl.observe.content import Content
+from ontocrawl.observe.leads import Gist
 from ontocrawl.observe.page import Page
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.lexicon import Lexicon, Reading
@@ -14,13 +14,6 @@ from ontocrawl.rdf import OC, Facts, Term, iri, literal, mint
 
 _MAX_HEADING = 300
 _OPENING_CHARACTERS = 600
-
-
-class Gist(NamedTuple):
-    """The little of a page's text that link scoring learns from."""
-
-    opening: str = ""
-    fingerprints: tuple[Term, ...] = ()
 
 
 class TextObserver:

@@ -2,9 +2,9 @@ from functools import cache
 
 import pytest
 
-from ontocrawl.observe.links import MAX_LINKS, Detail, Link, LinkObserver
+from ontocrawl.observe.leads import Detail, Gist, Link
+from ontocrawl.observe.links import MAX_LINKS, LinkObserver
 from ontocrawl.observe.page import parse_page
-from ontocrawl.observe.text import Gist
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.rdf import OC, Facts
 from ontocrawl.web.messages import Response
