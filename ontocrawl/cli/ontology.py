@@ -1,5 +1,6 @@
 """`init`, `ontology check` and `validate`."""
 
+import logging
 import shlex
 from itertools import chain
 from pathlib import Path
@@ -19,6 +20,11 @@ ontology_commands = typer.Typer(no_args_is_help=True, help="Check an ontology, o
 commands.add_typer(ontology_commands, name="ontology")
 
 _All = Annotated[bool, typer.Option("--all", help="Leave nothing out of long lists.")]
+
+
+def _silence_libraries() -> None:
+    """rdflib logs a traceback for each ill-typed literal, and pySHACL logs each error before it raises it."""
+    logging.disable(logging.ERROR)
 
 
 @commands.command()
@@ -66,6 +72,7 @@ def check(
     from ontocrawl.ontology.hermit import hermit_findings
     from ontocrawl.ontology.load import load_domain
 
+    _silence_libraries()
     domain = load_domain(ontology, imports=imports or Imports.LOCAL, focus=focus or ())
     proven = hermit_findings(domain) if hermit else []
     print(*outline(domain, everything=everything), "", sep="\n")
@@ -89,6 +96,7 @@ def validate(store: StoreOption = DEFAULT_STORE, everything: _All = False) -> No
     from ontocrawl.graph.access import read_store
     from ontocrawl.graph.checks import check_graph
 
+    _silence_libraries()
     with read_store(store) as reader, Console(stderr=True).status("Validating"):
         findings = list(check_graph(reader.graph, reader.domain))
     totals = print_findings(findings, reader.domain.prefixes, everything=everything)

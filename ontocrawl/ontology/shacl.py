@@ -6,7 +6,7 @@ from typing import Any
 import rdflib
 from pyoxigraph import RdfFormat, Store, parse
 from pyshacl.errors import ReportableRuntimeError
-from pyshacl.graph_abstraction import DataGraph
+from pyshacl.graph_abstraction import OxigraphDataGraph
 from pyshacl.pytypes import SHACLExecutor
 from pyshacl.shapes_graph import ShapesGraph
 from rdflib import SH
@@ -14,18 +14,32 @@ from rdflib import SH
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.findings import Finding, Severity
 from ontocrawl.ontology.imports import VOCABULARY_IRI
+from ontocrawl.ontology.screening import suspects
 
 _CHUNK = 2000
 _SEVERITIES = {SH.Warning: Severity.WARNING, SH.Info: Severity.NOTE}
 
 
+class UnionGraph(OxigraphDataGraph):
+    """pySHACL's view of a store. Its own fails on a literal that stands where a node is expected."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.default_union = True  # type: ignore[misc]
+
+    def objects(self, subject: Any, *more: Any, **options: Any) -> Any:  # type: ignore[override]
+        return () if isinstance(subject, rdflib.Literal) else super().objects(subject, *more, **options)
+
+    def predicate_objects(self, subject: Any, *more: Any, **options: Any) -> Any:  # type: ignore[override]
+        return () if isinstance(subject, rdflib.Literal) else super().predicate_objects(subject, *more, **options)
+
+
 def violations(store: Store, shapes: Mapping[str, str], folder: str) -> Iterator[Finding]:
     """Check the union of the store's graphs against the shapes in one folder of shapes/."""
-    data = DataGraph.from_oxigraph_store(store)
-    data.default_union = True  # type: ignore[misc]
+    data = UnionGraph(store)
     try:
         for shape in ShapesGraph(_shapes_graph(shapes, folder)).shapes:
-            nodes = sorted(shape.focus_nodes(data), key=str)
+            nodes = sorted(suspects(shape, store, data), key=str)
             for start in range(0, len(nodes), _CHUNK):
                 _, results = shape.validate(SHACLExecutor(), data, focus=nodes[start : start + _CHUNK])
                 yield from (_finding(result, triples) for _, result, triples in results)

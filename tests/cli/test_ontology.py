@@ -142,6 +142,18 @@ def test_validate_takes_a_projects_shapes_as_they_are_now(tmp_path):
     assert "does not conform: 1 error" in done.stdout
 
 
+def test_validate_reports_misplaced_and_ill_typed_literals_as_findings(tmp_path):
+    init_project(tmp_path)
+    with (tmp_path / "ontology.ttl").open("a") as ontology:
+        ontology.write('<urn:x:p> oc:hasRecord "text" ; oc:mentions [ oc:count "one"^^xsd:integer ] .')
+    (tmp_path / "page.html").write_text("<p>Text")
+    succeed("ingest", "page.html", "--ontology", "ontology.ttl", cwd=tmp_path)
+    done = call("validate", cwd=tmp_path)
+    assert (done.returncode, done.stderr.strip()) == (1, "")
+    assert "A record has exactly one source." in done.stdout
+    assert "A tally has exactly one count" in done.stdout
+
+
 def test_records_but_not_the_users_individuals_must_have_their_classs_shape():
     domain, store = load_domain("books"), Store()
     store.load(PREFIXES + '<urn:ontocrawl:record:1> a book:Book ; book:isbn "1" . :own a book:Book .', RdfFormat.TURTLE)
