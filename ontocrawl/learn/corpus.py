@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import turbohtml
 
@@ -29,7 +30,7 @@ _MAX_ANCHOR = 60
 _LEAST_SINGULAR_SHARE = 0.05
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Text:
     url: str
     site: str
@@ -42,15 +43,20 @@ class Text:
 
 class Corpus:
     def __init__(self, texts: Iterable[Text]) -> None:
-        self.texts = list(texts)
-        self.relevant = [text for text in self.texts if text.relevant]
-        self.others = [text for text in self.texts if not text.relevant]
-        written = Counter(token for text in self.texts for token in text.tokens)
+        texts = list(texts)
+        written = Counter(chain.from_iterable(text.tokens for text in texts))
         uses: Counter[str] = Counter()
         for token, count in written.items():
             uses[token.lower()] += count
         singulars = {word: _singular(word, uses) for word in uses}
         self._forms = {token: singulars[token.lower()] for token in written}
+        self.relevant = {text: self._known_words(text) for text in texts if text.relevant}
+        """The relevant pages, each with its `words`."""
+        self.others = [self._known_words(text) for text in texts if not text.relevant]
+        """The words of each other page."""
+
+    def _known_words(self, text: Text) -> list[str]:
+        return list(map(self._forms.__getitem__, text.tokens))
 
     def words(self, tokens: list[str]) -> list[str]:
         """Each token in lower case and in the singular."""
@@ -62,6 +68,8 @@ class Corpus:
 
 
 def _singular(word: str, uses: Counter[str]) -> str:
+    if not wordnet().may_be_plural(word):
+        return word
     plain = [word[:-1]] if word.endswith("s") and not word.endswith("ss") and len(word) > 4 else []
     forms = [form for form in wordnet().lemmas(word) or plain if form != word and len(form) > 2]
     best = max(forms, key=uses.__getitem__, default=word)

@@ -68,6 +68,7 @@ def label_candidates(domain: Domain, graph: Graph) -> Iterator[Candidate]:
     general = {word.strip(" *") for group in texts(domain, OC.words) for word in group.split(",")}
     general.update(stems(" ".join(word for word in general if " " not in word)))
     named = {phrase.text.lower() for concept in domain.concepts.values() for phrase in concept.terms + concept.keywords}
+    wordings = {iri: {stem for term in domain.concepts[iri].terms for stem in stems(term.text)} for iri in known}
     for label in sorted(uses.keys() - named):
         rows = sorted(uses[label], key=lambda row: (row["value"] is None, row["page"], str(row["value"])))
         candidate, values = _measured(label, rows), Values()
@@ -76,8 +77,7 @@ def label_candidates(domain: Domain, graph: Graph) -> Iterator[Candidate]:
         for row in rows:
             values.add(row)
         for relation, theirs in known.items():
-            wording = {stem for term in domain.concepts[relation].terms for stem in stems(term.text)}
-            likeness = {**_likeness(values, theirs), OC.sharedWording: _share(stems(label), wording)}
+            likeness = {**_likeness(values, theirs), OC.sharedWording: _share(stems(label), wordings[relation])}
             candidate.hints.update({(relation, measure): value for measure, value in likeness.items() if value})
         yield candidate
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from ontocrawl.learn.candidates import Candidate
 from ontocrawl.learn.corpus import BREAK, Corpus, Text
 from ontocrawl.learn.dictionary import classes
-from ontocrawl.learn.terms import Gram, occurrences
+from ontocrawl.learn.terms import Finder, Gram
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.tuning import texts
 from ontocrawl.rdf import OC, Term
@@ -35,12 +35,12 @@ class Patterns:
 
     def measure(self) -> None:
         uses, near = Counter[Gram](), Counter[Gram]()
-        for text in self._corpus.relevant:
-            words = self._corpus.words(text.tokens)
-            mentions = list(occurrences(words, self._concepts.keys() | self._heads.keys()))
+        named, candidates = Finder(self._concepts.keys() | self._heads.keys()), Finder(self._candidates)
+        for text, words in self._corpus.relevant.items():
+            mentions = list(named.occurrences(words))
             self._read_lists(text, words, mentions)
             places = {start + step for _, start in mentions for step in range(-_NEAR, _NEAR + 1)}
-            for gram, start in occurrences(words, self._candidates):
+            for gram, start in candidates.occurrences(words):
                 uses[gram] += 1
                 near[gram] += start in places
                 if not self._candidates[gram].example or (near[gram] == 1 and start in places):

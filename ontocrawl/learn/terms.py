@@ -1,8 +1,9 @@
 """Words and collocations of the relevant pages, and how they set those pages apart from the others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Collection, Container, Iterable, Iterator
+from itertools import chain, compress, count, pairwise
+from operator import and_
 
 from ontocrawl.learn.candidates import Candidate
 from ontocrawl.learn.corpus import Corpus, Text
@@ -14,10 +15,27 @@ from ontocrawl.rdf import OC, Term
 Gram = tuple[str, ...]
 
 
-def grams(words: list[str]) -> Iterator[Gram]:
-    yield from zip(words)
-    yield from pairwise(words)
-    yield from zip(words, words[1:], words[2:], strict=False)
+def grams(words: list[str], ends: Container[str]) -> list[Gram]:
+    """The runs of one to three words that begin and end with one of `ends`."""
+    fit = list(map(ends.__contains__, words))
+    return [
+        *zip(compress(words, fit)),
+        *compress(pairwise(words), map(and_, fit, fit[1:])),
+        *compress(zip(words, words[1:], words[2:], strict=False), map(and_, fit, fit[2:])),
+    ]
+
+
+class Finder:
+    def __init__(self, wanted: Collection[Gram]) -> None:
+        self._wanted = wanted
+        self._firsts = {gram[0] for gram in wanted}
+
+    def occurrences(self, words: list[str]) -> Iterator[tuple[Gram, int]]:
+        """Each wanted run of one to three words, with the index of its first."""
+        for start in compress(count(), map(self._firsts.__contains__, words)):
+            for end in range(start + 1, min(start + 3, len(words)) + 1):
+                if (gram := tuple(words[start:end])) in self._wanted:
+                    yield gram, start
 
 
 class TermCounter:
@@ -29,34 +47,31 @@ class TermCounter:
         self._articles = set(" ".join(texts(domain, OC.articles)).split())
         self._uses: Counter[Gram] = Counter()
         self._pages: Counter[Gram] = Counter()
-        for text in corpus.relevant:
-            words = corpus.words(text.tokens)
-            self._uses.update(grams(words))
-            self._pages.update(set(grams(words)))
-        self._length = sum(len(text.tokens) for text in corpus.relevant)
-        self._other_length = sum(len(text.tokens) for text in corpus.others)
+        spread = Counter(chain.from_iterable(map(set, corpus.relevant.values())))
+        self._ends = {word for word, pages in spread.items() if pages >= self._least_pages and self._may_end(word)}
+        for words in corpus.relevant.values():
+            self._uses.update(found := grams(words, self._ends))
+            self._pages.update(set(found))
+        self._length = sum(map(len, corpus.relevant.values()))
+        self._other_length = sum(map(len, corpus.others))
 
     def candidates(self, known: Iterable[str]) -> dict[Gram, Candidate]:
         """The terms that are most typical of the relevant pages, other than the `known` ones."""
-        usable = {gram for gram, pages in self._pages.items() if pages >= self._least_pages and self._is_term(gram)}
+        usable = {gram for gram, pages in self._pages.items() if pages >= self._least_pages and _is_term(gram)}
         usable -= set(map(self._corpus.gram, known))
         uses, pages = Counter[Gram](), Counter[Gram]()
-        for text in self._corpus.others:
-            found = list(filter(usable.__contains__, grams(self._corpus.words(text.tokens))))
+        for words in self._corpus.others:
+            found = list(filter(usable.__contains__, grams(words, self._ends)))
             uses.update(found)
             pages.update(set(found))
         measured = {gram: self._measures(gram, uses[gram], pages[gram]) for gram in usable}
         typical = sorted(usable, key=lambda gram: (-self._pages[gram] * min(10, measured[gram][OC.contrast] - 1), gram))
         chosen = {gram: Candidate(" ".join(gram), OC.PageText, measured[gram]) for gram in typical[: self._most]}
         self._measure_uses(chosen)
-        self._measure_sites(chosen)
         return chosen
 
-    def _is_term(self, gram: Gram) -> bool:
-        ends = (gram[0], gram[-1])
-        if any(word in self._stop_words or len(word) < 3 or not word.replace("-", "").isalpha() for word in ends):
-            return False
-        return len(gram) < 3 or bool(wordnet().lemma(" ".join(gram)))
+    def _may_end(self, word: str) -> bool:
+        return word not in self._stop_words and len(word) > 2 and word.replace("-", "").isalpha()
 
     def _measures(self, gram: Gram, other_uses: int, other_pages: int) -> dict[Term, float]:
         corpus = self._corpus
@@ -78,28 +93,30 @@ class TermCounter:
         return measures
 
     def _measure_uses(self, candidates: dict[Gram, Candidate]) -> None:
-        """How each term is used: as a noun, as a name, and in headings and links."""
+        """How each term is used: as a noun, as a name, in headings and links, and on which sites."""
         seen: dict[Term, Counter[Gram]] = defaultdict(Counter)
-        for text in self._corpus.relevant:
-            words = self._corpus.words(text.tokens)
+        finder, sites = Finder(candidates), defaultdict[Gram, Counter[str]](Counter)
+        for text, words in self._corpus.relevant.items():
             seen[OC.headingShare].update({tuple(self._corpus.words(heading)) for heading in text.headings})
-            for gram, start in occurrences(words, candidates):
+            found = list(finder.occurrences(words))
+            for gram in dict(found):
+                sites[gram][text.site] += 1
+            for gram, start in found:
                 for measure in self._manner(text, words, start, start + len(gram)):
                     seen[measure][gram] += 1
         for gram, candidate in candidates.items():
             for measure, counts in seen.items():
                 whole = self._pages if measure == OC.headingShare else self._uses
                 candidate.measures[measure] = counts[gram] / whole[gram]
+        self._measure_sites(candidates, sites)
 
-    def _measure_sites(self, candidates: dict[Gram, Candidate]) -> None:
+    def _measure_sites(self, candidates: dict[Gram, Candidate], sites: dict[Gram, Counter[str]]) -> None:
         """A shop's own jargon is on that site far more than the site's share of the pages explains."""
-        sites: dict[Gram, Counter[str]] = defaultdict(Counter)
-        for text in self._corpus.relevant:
-            for gram in candidates.keys() & grams(self._corpus.words(text.tokens)):
-                sites[gram][text.site] += 1
         usual = Counter(text.site for text in self._corpus.relevant)
         for gram, found in sites.items():
-            excess = (pages / found.total() - usual[site] / usual.total() for site, pages in found.items())
+            excess = (
+                pages / self._pages[gram] - usual[site] / len(self._corpus.relevant) for site, pages in found.items()
+            )
             candidates[gram].measures[OC.oneSiteShare] = max(excess)
 
     def _manner(self, text: Text, words: list[str], start: int, end: int) -> Iterator[Term]:
@@ -114,10 +131,5 @@ class TermCounter:
             yield OC.articleShare
 
 
-def occurrences(words: list[str], wanted: Collection[Gram]) -> Iterator[tuple[Gram, int]]:
-    firsts = {gram[0] for gram in wanted}
-    for start, word in enumerate(words):
-        if word in firsts:
-            for end in range(start + 1, min(start + 3, len(words)) + 1):
-                if (gram := tuple(words[start:end])) in wanted:
-                    yield gram, start
+def _is_term(gram: Gram) -> bool:
+    return len(gram) < 3 or bool(wordnet().lemma(" ".join(gram)))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from itertools import chain
 
 from pyoxigraph import BlankNode
@@ -67,7 +68,7 @@ class Field:
     most: int | None = 1
     """How many values a record may have; None for any number."""
 
-    @property
+    @cached_property
     def is_list(self) -> bool:
         return self.most != 1
 

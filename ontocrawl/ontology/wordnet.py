@@ -91,6 +91,10 @@ class WordNet:
         regular = [word.removesuffix(ending) + base for ending, base in _PLURALS if word.endswith(ending)]
         return [form for form in dict.fromkeys([word, *self._singulars.get(word, ()), *regular]) if self._row(form)]
 
+    def may_be_plural(self, word: str) -> bool:
+        """A quick test of a word in lower case, which spares most words a look-up."""
+        return word.endswith(("s", "men")) or word in self._singulars
+
     def other_numbers(self, word: str) -> list[str]:
         """The plurals of a word in lower case, which WordNet need not know, and its singulars if it is a plural."""
         base, ending = next(((base, ending) for ending, base in reversed(_PLURALS) if word.endswith(base)))
