@@ -15,7 +15,7 @@ from itertools import count
 
 from ontocrawl.crawl.analysis import Outcome
 from ontocrawl.crawl.frontier import Frontier
-from ontocrawl.crawl.resume import no_collection
+from ontocrawl.crawl.keeping import no_collection
 from ontocrawl.crawl.scope import Scope
 from ontocrawl.observe.leads import Gist, Leads, Link
 from ontocrawl.ontology.load import load_domain
@@ -80,7 +80,7 @@ def main() -> None:
         print(f"up to {size:,} queued: {grow(frontier, size):.2f} ms a page", flush=True)
     with tempfile.TemporaryFile() as file:
         started = time.process_time()
-        sizes = [file.write(marshal.dumps(part)) for part in frontier.state()]
+        sizes = [file.write(marshal.dumps(part)) for part in frontier.state(whole=True)]
         print(f"saved {sum(sizes) / 2**20:.0f} MB in {time.process_time() - started:.1f} s")
         print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
         frontier = empty()

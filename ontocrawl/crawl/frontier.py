@@ -1,6 +1,6 @@
 """What to fetch next: an index in memory over the link facts in the graph."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields, replace
 from itertools import chain, starmap
@@ -77,6 +77,8 @@ class Frontier:
         self._pages: Counter[str] = Counter()
         self._under_way: Counter[str] = Counter()
         self._sweep: deque[str] = deque()
+        self._changed: dict[str, None] = {}
+        """The URLs of which something other than the priority has changed since the last `state`."""
 
     def __len__(self) -> int:
         return len(self._queued)
@@ -92,6 +94,7 @@ class Frontier:
     def mark_done(self, url: str) -> None:
         """Never queue this URL, unless `insist` says so."""
         self._done.setdefault(url, inf)
+        self._changed[url] = None
         self._withdraw(url)
 
     def follows_links_at(self, depth: int) -> bool:
@@ -122,6 +125,7 @@ class Frontier:
             self._urgent.pop(url, None)
         is_news = self._done.get(url, inf) == inf
         self._done[url] = depth = min(visit.depth, candidate.depth)
+        self._changed[url] = None
         if leads.malformed or leads.surplus:
             self._dropped += Counter({"malformed-link": leads.malformed, "too-many-links": leads.surplus})
         source = self._judge(outcome, candidate)
@@ -155,28 +159,53 @@ class Frontier:
         """Seconds until `pop` may have a visit, if nothing is learned or released before then."""
         return self._schedule.idle_for()
 
-    def state(self) -> Iterator[Any]:
-        """All that `restore` needs, as plain values, a section at a time."""
-        learned = self._scorer.state() if self._scorer else None
-        counts = [dict(counter) for counter in (self._pages, self._schedule.visits, self.scope.calendars)]
-        yield self._done, self._refused, self._links, counts, learned
-        unfinished = [(each.section, [(url, self._priority(url, each))]) for url, each in self._unfinished.items()]
-        for section, queue in chain(unfinished, self._schedule.sections()):
+    def state(self, *, whole: bool) -> Iterator[Any]:
+        """All that `restore` needs, or only what changed since the last call. Plain values, a section at a time."""
+        changed, self._changed = self._changed, {}
+        counts = [dict(counter) for counter in self._counters()]
+        if whole:
+            yield self._done, self._refused, self._links, counts, self._scorer.state() if self._scorer else None
+            queues = chain(self._by_section(self._unfinished), self._schedule.sections())
+        else:
+            done, links = ({url: known[url] for url in changed if url in known} for known in (self._done, self._links))
+            yield done, self._refused.intersection(changed), links, counts, None
+            queues = chain(self._by_section(changed))
+        for section, queue in queues:
             if entries := [entry for entry in queue if not self._urgent.get(entry[0])]:
                 yield section, entries, [_VALUES(self._queued.get(url) or self._unfinished[url]) for url, _ in entries]
 
     def restore(self, state: Iterator[Any]) -> None:
-        self._done, self._refused, self._links, counts, learned = next(state)
-        for counter, saved in zip((self._pages, self._schedule.visits, self.scope.calendars), counts, strict=True):
+        """Take in a whole state, or the changes that followed it."""
+        done, refused, links, counts, learned = next(state)
+        for url in chain(done, refused) if self._queued else ():
+            self._withdraw(url)
+        self._done |= done
+        self._refused |= refused
+        self._links |= links
+        for counter, saved in zip(self._counters(), counts, strict=True):
+            counter.clear()
             counter.update(saved)
-        if self._scorer:
+        if self._scorer and learned:
             self._scorer.restore(learned)
         for section, entries, values in state:
-            self._queued.update(zip(map(itemgetter(0), entries), starmap(Candidate, values), strict=True))
+            names = list(map(itemgetter(0), entries))
+            for url in list(filter(self._queued.__contains__, names)):
+                self._withdraw(url)
+            self._queued.update(zip(names, starmap(Candidate, values), strict=True))
             self._urgent.update((url, False) for url, priority in entries if priority == URGENT)
             self._schedule.fill(section, entries)
-        if self._scorer:
-            self._sweep.extend(self._queued)
+            self._sweep.extend(names if self._scorer else ())
+
+    def _counters(self) -> tuple[Counter[str], ...]:
+        return self._pages, self._schedule.visits, self.scope.calendars
+
+    def _by_section(self, some: Iterable[str]) -> Iterable[tuple[str, Iterable[tuple[str, float]]]]:
+        """Those of the URLs that are queued or unfinished, with their priorities."""
+        sections = defaultdict(list)
+        for url in some:
+            if candidate := self._queued.get(url) or self._unfinished.get(url):
+                sections[candidate.section].append((url, self._priority(url, candidate)))
+        return sections.items()
 
     def _follow(self, links: Iterable[Link], depth: int, source: Source) -> None:
         """`depth` is that of the page that has the links."""
@@ -187,7 +216,7 @@ class Frontier:
             for link in links if self.follows_links_at(depth) else ():
                 url = link.target
                 if url in self._links and depth + 1 < self._done[url] and not link.nofollow:
-                    self._done[url] = depth + 1
+                    self._done[url], self._changed[url] = depth + 1, None
                     work.append(([Link(*each) for each in self._links[url]], depth + 1, Source()))
                 elif url not in self._done and url not in self._refused:
                     self._offer(link, depth + 1, source, again=url in met)
@@ -209,6 +238,7 @@ class Frontier:
         elif depth >= candidate.depth and (not self._scorer or candidate.sources >= _TELLING_SOURCES):
             return
         candidate.depth = min(depth, candidate.depth)
+        self._changed[url] = None
         if self._scorer:
             self._scorer.add_link(candidate, link, source, again=again)
         if url in self._queued:
@@ -242,6 +272,7 @@ class Frontier:
             candidate.depth = min(candidate.depth, queued.depth)
         self._queued[url] = candidate
         self._urgent[url] = insisted
+        self._changed[url] = None
         self._rescore(url)
 
     def _withdraw(self, url: str) -> Candidate | None:
@@ -270,4 +301,5 @@ class Frontier:
 
     def _drop(self, url: str, reason: str) -> None:
         self._refused.add(url)
+        self._changed[url] = None
         self._dropped[reason] += 1

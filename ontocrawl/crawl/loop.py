@@ -1,14 +1,14 @@
 """The crawl loop: take from the frontier, fetch, hand to the pipeline, and let the frontier learn."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from time import monotonic
 
 from ontocrawl.crawl.analysis import Outcome
 from ontocrawl.crawl.documents import Documents
 from ontocrawl.crawl.frontier import Frontier, Visit
+from ontocrawl.crawl.keeping import Keeper
 from ontocrawl.crawl.pipeline import Pipeline
 from ontocrawl.crawl.progress import INTERRUPTED, Progress
 from ontocrawl.crawl.scope import Scope
@@ -18,8 +18,6 @@ from ontocrawl.web.messages import Fetching, Headers, Request, Response
 from ontocrawl.web.problems import Problem
 
 _TICK = 0.1
-_LEAST_SAVE_INTERVAL = 60.0
-_SAVE_REST = 30
 
 
 class Loop:
@@ -27,6 +25,7 @@ class Loop:
         self,
         *,
         frontier: Frontier,
+        keeper: Keeper,
         scope: Scope,
         fetcher: Fetching,
         pipeline: Pipeline,
@@ -38,6 +37,7 @@ class Loop:
     ) -> None:
         """`conditions` holds the validators of the pages that are to be refreshed."""
         self._frontier = frontier
+        self._keeper = keeper
         self._scope = scope
         self._fetcher = fetcher
         self._pipeline = pipeline
@@ -56,15 +56,11 @@ class Loop:
         pipeline.listener = self._learn
         pipeline.detail = frontier.detail
 
-    async def run(self, save: Callable[[], None]) -> str:
-        """Crawl until there is a reason to stop, and return it. `save` is called now and then, and at the end."""
-        save_at = monotonic() + _LEAST_SAVE_INTERVAL
+    async def run(self) -> str:
+        """Crawl until there is a reason to stop, and return it."""
         async with asyncio.TaskGroup() as tasks:
             while not (reason := self._reason_to_stop()):
-                if (started := monotonic()) > save_at:
-                    await self._pipeline.settle()
-                    save()
-                    save_at = monotonic() + max(_LEAST_SAVE_INTERVAL, _SAVE_REST * (monotonic() - started))
+                self._keeper.keep_up(self._pipeline.heard)
                 self._wake.clear()
                 while self._has_room() and (visit := self._frontier.pop()):
                     task = tasks.create_task(self._visit(visit))
@@ -76,7 +72,7 @@ class Loop:
                         await self._wake.wait()
             abandoned = sum(task.cancel() for task in self._fetching)
         await self._pipeline.settle()
-        save()
+        self._keeper.save(self._pipeline.heard)
         self._progress.queued = len(self._frontier) + abandoned
         return reason
 

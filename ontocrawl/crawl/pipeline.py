@@ -48,11 +48,13 @@ class Pipeline:
         self.listener: Callable[[Outcome], None] = lambda outcome: None
         self.detail = Detail.NONE
         """How much the listener wants to hear about links."""
+        self.heard = store.written
+        """The listener has had every outcome up to this place in the archive."""
         self.versions = Versions(store.graph)
         self._store = store
         self._progress = progress
         self._thread = thread
-        self._writer = Writer(store, progress)
+        self._writer = Writer(store)
         self._idle: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()  # A slow crawl keeps to one and starts no others.
         for worker in reversed(workers):
             self._idle.put_nowait(worker)
@@ -60,9 +62,8 @@ class Pipeline:
         self._backlog_bytes = 0
         self._capacity = len(workers) + 1
         self._analysing: deque[tuple[list[_Item], asyncio.Task[Analysis]]] = deque()
-        self._analysed: list[tuple[Position, Analysis]] = []
+        self._analysed: list[Analysis] = []
         self._analysed_bytes = 0
-        self._written = store.checkpoint
         self._writing = asyncio.Lock()
         self._changed = asyncio.Condition()
         self._notes: list[Facts] = []
@@ -158,7 +159,8 @@ class Pipeline:
             await self._until(lambda: self._analysing)
             items, task = self._analysing[0]
             analysis = await task
-            self._analysed.append((items[-1].end, analysis))
+            self._analysed.append(analysis)
+            self.heard = items[-1].end
             self._analysed_bytes += len(analysis.ntriples)
             self._analysing.popleft()
             for outcome in analysis.outcomes:
@@ -170,7 +172,6 @@ class Pipeline:
         self._progress.pages += outcome.is_page
         self._progress.unchanged += outcome.status == NOT_MODIFIED
         self._progress.relevant += outcome.relevant
-        self._progress.entries += outcome.entries
         self._progress.records += outcome.records
         if outcome.reason:
             self._progress.dropped[outcome.reason] += 1
@@ -194,17 +195,18 @@ class Pipeline:
 
     async def _write(self, *, settle: bool) -> None:
         async with self._writing:
-            done, self._analysed, self._analysed_bytes = self._analysed, [], 0
+            done, end, self._analysed, self._analysed_bytes = self._analysed, self.heard, [], 0
             await self._announce()
             notes, self._notes = self._notes, []
             if notes:
                 await self._on_writer(self._store.record, Facts.joined(notes))
             if done:
-                await self._on_writer(self._writer.write, [analysis for _, analysis in done])
-                self._written = done[-1][0]
-                self.versions.written(self._written)
+                await self._on_writer(self._writer.write, done, end)
+                self.versions.written(end)
             if settle:
-                await self._on_writer(self._writer.settle, self._written)
+                totals = await self._on_writer(self._writer.settle)
+                unwritten = sum(outcome.records for analysis in self._analysed for outcome in analysis.outcomes)
+                self._progress.entries, self._progress.records = totals["entries"], totals["records"] + unwritten
 
     def _has_room(self) -> bool:
         return (

@@ -40,7 +40,8 @@ class Ranking(Generic[Key]):
         new = {key: (-priority, arrival, key) for arrival, (key, priority) in enumerate(entries, self._arrivals + 1)}
         self._arrivals += len(new)
         self._entries |= new
-        self._rebuild()
+        for entry in new.values():
+            heapq.heappush(self._heap, entry)
 
     def discard(self, key: Key) -> None:
         self._entries.pop(key, None)

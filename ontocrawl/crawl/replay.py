@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -105,11 +105,11 @@ async def _build(layout: Layout, domain: Domain, settings: Settings, progress: P
 
 
 async def _replay(store: Store, settings: Settings, progress: Progress, activity: str) -> None:
-    tail = store.archive.read(store.checkpoint)
-    if first := next(tail, None):
+    tail = store.archive.read(store.written)
+    if (first := list(islice(tail, 1))) or store.written > store.checkpoint:
         uncounted = Progress()
         async with open_pipeline(store, replace(settings, ray=None), uncounted) as pipeline:
-            for archived in chain([first], tail):
+            for archived in chain(first, tail):
                 if progress.stop_requested:
                     raise CrawlError("Interrupted. The store is as it was; the same command starts again.")
                 progress.activity = f"{activity} ({uncounted.pages:,} pages)"

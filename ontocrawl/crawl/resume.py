@@ -1,41 +1,24 @@
-"""Bring back the frontier of an earlier run.
+"""Bring back the frontier of an earlier run: from its copy as far as that goes, and from the graph after that."""
 
-The graph has all that is needed, but reading every link takes minutes on a large crawl. So a run leaves a copy of its
-frontier behind. The copy is only an index: it is ignored if it is damaged or was made under other settings, and topped
-up from the graph with what was archived after it.
-"""
-
-import gc
-import marshal
-import sys
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import chain
 from math import inf
-from pathlib import Path
-from typing import BinaryIO
 
-from isal.isal_zlib import crc32
 from pyoxigraph import NamedNode
 
 from ontocrawl.crawl.analysis import Outcome
 from ontocrawl.crawl.frontier import Frontier, Visit, is_final
+from ontocrawl.crawl.keeping import Keeper
 from ontocrawl.graph.store import Store
 from ontocrawl.observe.leads import Detail, Gist, Leads, Link
 from ontocrawl.rdf import OC, iri
-from ontocrawl.settings import VERSION
-from ontocrawl.web.archive import Position
-
-_WORD = 4
-_END = b"end"
 
 
-def restore(frontier: Frontier, store: Store, seeds: Sequence[str]) -> None:
+def restore(frontier: Frontier, keeper: Keeper, store: Store, seeds: Sequence[str]) -> None:
     """`seeds` are those of this run and all earlier ones. Ingested pages count as seeds too."""
     _welcome_moved_seeds(frontier, store, seeds)
-    saved = _load(frontier, store, seeds)
+    saved = keeper.load()
     later = None if saved is None else dict.fromkeys(each.response.url for each in store.archive.read(saved))
     outcomes = _outcomes(frontier, store, later)
     ingested = [row["page"] for row in store.graph.select("crawl/ingested")]
@@ -52,22 +35,6 @@ def restore(frontier: Frontier, store: Store, seeds: Sequence[str]) -> None:
         if not frontier.is_done(seed):
             frontier.insist(seed)
     _walk(frontier, store, starts, outcomes)
-
-
-def save(frontier: Frontier, store: Store, seeds: Sequence[str]) -> None:
-    """Call it when the frontier has learned every outcome up to the store's checkpoint."""
-    if frontier.detail is Detail.NONE:
-        return
-    draft = _path(store).with_suffix(".new")
-    try:
-        with draft.open("wb") as file:
-            _write(file, _settings(frontier, seeds))
-            for part in chain([tuple(store.checkpoint)], frontier.state()):
-                _write(file, marshal.dumps(part))
-            _write(file, _END)
-        draft.replace(_path(store))
-    except OSError:  # On a full disk the older copy, or the graph, still serves.
-        draft.unlink(missing_ok=True)
 
 
 def _welcome_moved_seeds(frontier: Frontier, store: Store, seeds: Sequence[str]) -> None:
@@ -124,56 +91,3 @@ def _outcomes(frontier: Frontier, store: Store, urls: Collection[str] | None) ->
 
 def _about(urls: Collection[str] | None) -> dict[str, list[NamedNode]]:
     return {} if urls is None else {"page": list(map(NamedNode, urls))}
-
-
-def _path(store: Store) -> Path:
-    """A reload makes a new folder, which leaves the copy behind with the graph that it was made from."""
-    return store.layout.generation(store.layout.read_manifest().generation) / "frontier"
-
-
-def _settings(frontier: Frontier, seeds: Sequence[str]) -> bytes:
-    """All that decides which URLs are queued, and in what order."""
-    settings = frontier.settings
-    filters = (settings.same_site, settings.include, settings.exclude, settings.max_depth, settings.max_pages_per_site)
-    starts = sorted(seeds) if settings.same_site or settings.max_depth is not None else []
-    return repr((VERSION, sys.version_info[:2], settings.strategy, settings.goal, filters, starts)).encode()
-
-
-def _load(frontier: Frontier, store: Store, seeds: Sequence[str]) -> Position | None:
-    """Fill the frontier from its copy, and give the place in the archive up to which that is complete."""
-    try:
-        with _path(store).open("rb") as file:
-            if _read(file) != _settings(frontier, seeds):
-                return None
-            position = Position(*marshal.loads(_read(file)))
-            parts = deque(iter(lambda: _read(file), _END))
-    except (OSError, EOFError):
-        return None
-    with no_collection():
-        frontier.restore(marshal.loads(parts.popleft()) for _ in range(len(parts)))
-    return position
-
-
-@contextmanager
-def no_collection() -> Iterator[None]:
-    """Making millions of objects sets off the garbage collector again and again, which doubles the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def _write(file: BinaryIO, data: bytes) -> None:
-    file.writelines((len(data).to_bytes(_WORD), crc32(data).to_bytes(_WORD), data))
-
-
-def _read(file: BinaryIO) -> bytes:
-    """marshal trusts its input, so nothing reaches it unchecked."""
-    length, checksum = int.from_bytes(file.read(_WORD)), int.from_bytes(file.read(_WORD))
-    data = file.read(length)
-    if not data or crc32(data) != checksum:
-        raise EOFError
-    return data

@@ -13,6 +13,7 @@ from ontocrawl.crawl import resume
 from ontocrawl.crawl.documents import Documents
 from ontocrawl.crawl.downloads import prepare_folder, save_files
 from ontocrawl.crawl.frontier import Frontier
+from ontocrawl.crawl.keeping import Keeper
 from ontocrawl.crawl.loop import Loop
 from ontocrawl.crawl.pipeline import Pipeline, open_pipeline
 from ontocrawl.crawl.plan import Plan, make_plan, no_seeds, seed_failure
@@ -101,7 +102,8 @@ async def _crawl(store: Store, fetcher: Fetching, pipeline: Pipeline, plan: Plan
     settings = plan.settings
     scope = Scope(store.domain, settings, plan.all_seeds)
     frontier = Frontier(store.domain, settings, scope, progress.dropped, fetcher.wait)
-    resume.restore(frontier, store, plan.all_seeds)
+    keeper = Keeper(frontier, store, plan.all_seeds)
+    resume.restore(frontier, keeper, store, plan.all_seeds)
     progress.dropped.clear()  # Those were counted by the runs that met them first.
     conditions = _aged_pages(store.graph, settings.refresh)
     if settings.render is not Render.NEVER:
@@ -112,6 +114,7 @@ async def _crawl(store: Store, fetcher: Fetching, pipeline: Pipeline, plan: Plan
     progress.activity = "Crawling"
     return await Loop(
         frontier=frontier,
+        keeper=keeper,
         scope=scope,
         fetcher=fetcher,
         pipeline=pipeline,
@@ -120,7 +123,7 @@ async def _crawl(store: Store, fetcher: Fetching, pipeline: Pipeline, plan: Plan
         progress=progress,
         run=run.iri,
         conditions=conditions,
-    ).run(save=lambda: resume.save(frontier, store, plan.all_seeds))
+    ).run()
 
 
 def _aged_pages(graph: Graph, age: float | None) -> dict[str, Headers]:

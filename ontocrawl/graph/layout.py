@@ -16,6 +16,7 @@ from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE
 FORMAT = 1
 _MANIFEST = "ontocrawl.json"
 _LOCK = "ontocrawl.lock"
+_PLACES = ("checkpoint", "written")
 _GLANCE = 0.25
 """Seconds that a writer waits, since `Layout.writer` takes the lock for an instant."""
 
@@ -27,6 +28,8 @@ class Manifest:
     """Which `graph-N` folder is current; 0 until the first is whole. A reload builds the next, then moves this on."""
     checkpoint: tuple[int, int] = (0, 0)
     """The archive up to this file and offset is in the graph, decided and reasoned over."""
+    written: tuple[int, int] = (0, 0)
+    """If later than the checkpoint: the pages up to here are in the graph too, but their sites are not revised."""
     retracting: bool = False
     """Facts were being retracted, so inferences may have outlived their grounds."""
 
@@ -78,7 +81,7 @@ class Layout:
             fields = json.loads(path.read_bytes())
             if fields["format"] > FORMAT:
                 raise StoreError(f"{self.folder} has store format {fields['format']}. Upgrade ontocrawl to open it.")
-            return Manifest(**fields | {"checkpoint": tuple(fields["checkpoint"])})
+            return Manifest(**fields | {name: tuple(fields[name]) for name in _PLACES if name in fields})
         except (ValueError, KeyError, TypeError) as error:
             raise StoreError(f"{path} is damaged. The pages are safe in {self.archive}: ingest them anew.") from error
 

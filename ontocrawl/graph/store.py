@@ -75,9 +75,14 @@ class Store:
     def checkpoint(self) -> Position:
         return Position(*self._manifest.checkpoint)
 
-    def advance(self, checkpoint: Position) -> None:
+    @property
+    def written(self) -> Position:
+        return max(self.checkpoint, Position(*self._manifest.written))
+
+    def advance(self, **places: Position) -> None:
+        """Move `written` or `checkpoint` on."""
         self.archive.sync()
-        self._update(checkpoint=tuple(checkpoint))
+        self._update(**{name: tuple(place) for name, place in places.items()})
 
     def add(self, ntriples: bytes) -> None:
         """Assert triples, and infer from them. Doing so twice changes nothing."""
