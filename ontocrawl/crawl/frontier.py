@@ -20,8 +20,8 @@ from ontocrawl.web import urls
 from ontocrawl.web.problems import BUSY, TRANSIENT, Problem
 
 # Priorities age as the crawl learns. These bound the work spent on renewing them, whatever the size of the queue.
-_SWEPT_FOR_A_PAGE = 16
-_CHECKED_FOR_A_VISIT = 32
+_SWEPT_FOR_A_PAGE = 4
+_CHECKED_FOR_A_VISIT = 4
 # A menu's links come again with every page, and each time say less.
 _TELLING_SOURCES = 64
 _VALUES = attrgetter(*(field.name for field in fields(Candidate)))

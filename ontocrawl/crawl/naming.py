@@ -6,7 +6,7 @@ from sys import intern
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ontocrawl.crawl.topic import Topic, rarity, unit
+from ontocrawl.crawl.topic import Topic
 from ontocrawl.crawl.weights import Weights
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.lexicon import Lexicon
@@ -56,7 +56,7 @@ class Namer:
         label = _words(anchor) or address
         words = label + [word for word in address if word not in label]
         cues = self._topic.stems(words)[:_MAX_STEMS]
-        worth = self._weights.words * self._topic.closeness(unit({stem: rarity(stem) for stem in cues}))
+        worth = self._weights.words * self._topic.closeness_of_stems(cues)
         # What follows in brackets tells a sense, as in "Mercury (planet)"; the name itself comes before.
         label = (_words(anchor.partition("(")[0]) or label) if "(" in anchor else label
         obscurity = 1.0
@@ -65,7 +65,7 @@ class Namer:
             obscurity -= (noun.count(" ") + 1) / len(label)
             worth += self._weights.common_noun * (1 - obscurity)
             cues.append(NOUN + noun)
-        worth += self._conceptual(label, words, language) + (self._listed(*label) or self._listed(*address))
+        worth += self._conceptual(label, words, language) + (self._listed(label) or self._listed(address))
         return Name(worth, obscurity, tuple(map(intern, cues)))
 
     def _worth_of_definition(self, noun: str) -> float:
@@ -77,9 +77,12 @@ class Namer:
         head = self.concepts_in(" ".join(label), language) - self.concepts_in(" ".join(label[:-1]), language)
         return self._weights.concepts * min(1.0, concepts) + self._weights.head_concept * min(1.0, max(0.0, head))
 
-    def _listed(self, *words: str) -> float:
+    def _listed(self, words: list[str]) -> float:
         name = " ".join(words)
-        return next((weight for pattern, weight in self._patterns if pattern.search(name)), 0.0)
+        for pattern, weight in self._patterns:
+            if pattern.search(name):
+                return weight
+        return 0.0
 
 
 def _words(text: str) -> list[str]:

@@ -19,6 +19,8 @@ from ontocrawl.web import urls
 URGENT = 1e6
 # A host that is paused or silent for this many seconds beyond the delay no longer keeps the others waiting.
 _PATIENCE = 5.0
+# One more URL hardly changes the bonus of a section of this size, so it is ranked anew only if its best URL changes.
+_LARGE_SECTION = 50
 
 
 class Policy(Protocol):
@@ -71,13 +73,19 @@ class Schedule:
 
     def put(self, url: str, section: str, priority: float) -> None:
         """Add a URL or change its priority. All URLs of a section have the same host and port."""
-        self._queue(url, section).put(url, priority)
+        queue = self._queue(url, section)
+        best = queue.best() if len(queue) > _LARGE_SECTION else None
+        if not best or priority > best[1] or url == best[0]:
+            self._changed[section] = None
+        queue.put(url, priority)
 
     def fill(self, section: str, entries: list[tuple[str, float]]) -> None:
         self._queue(entries[0][0], section).fill(entries)
+        self._changed[section] = None
 
     def discard(self, url: str, section: str) -> None:
         self._queue(url, section).discard(url)
+        self._changed[section] = None
 
     def reconsider(self, section: str) -> None:
         """The bonus of this section, or of its site, has changed."""
@@ -121,10 +129,8 @@ class Schedule:
         return max(0.0, self._due[0][0] - time.monotonic()) if self._due else inf
 
     def _queue(self, url: str, section: str) -> Ranking[str]:
-        """For changing it."""
         if section not in self._sections:
             self._sections[section] = Ranking(), self._lane(url)
-        self._changed[section] = None
         return self._sections[section][0]
 
     def _lane(self, url: str) -> _Lane:

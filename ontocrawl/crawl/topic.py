@@ -37,10 +37,10 @@ class Tally:
     def add(self, cues: Vector, reward: float, *, is_new_page: bool = True) -> None:
         self.pages += is_new_page
         self.reward += reward
+        known, unknown = self.cues, (0.0, 0.0) if len(self.cues) < _MAX_CUES else None
         for cue, weight in cues.items():
-            if cue in self.cues or len(self.cues) < _MAX_CUES:
-                pages, gained = self.cues.get(cue, (0.0, 0.0))
-                self.cues[cue] = pages + weight * is_new_page, gained + weight * reward
+            if counts := known.get(cue, unknown):
+                known[cue] = counts[0] + weight * is_new_page, counts[1] + weight * reward
 
     def pages_with(self, cue: str) -> float:
         return self.cues.get(cue, (0.0, 0.0))[0]
@@ -57,7 +57,8 @@ class Tally:
 
     def weigh(self, vector: Vector) -> float:
         """The sum of the cues' lifts, each times its weight."""
-        return sum([vector[cue] * self.lift(cue) for cue in vector if cue in self.cues])
+        known, lift = self.cues, self.lift
+        return sum([weight * lift(cue) for cue, weight in vector.items() if cue in known])
 
 
 class Topic:
@@ -68,6 +69,7 @@ class Topic:
         self.openings = Tally(caution=3)
         """What the first words of pages say about their relevance."""
         self._stem = lru_cache(5 * _REMEMBERED)(self._telling_stem)
+        self._is_noun = lru_cache(5 * _REMEMBERED)(self._is_telling_noun)
         self.explain = lru_cache(_REMEMBERED)(self._explain)
 
     def stems(self, words: list[str]) -> list[str]:
@@ -80,21 +82,27 @@ class Topic:
         for length in (3, 2):
             for start in range(len(words) - length, -1, -1):
                 phrase = " ".join(words[start : start + length])
-                if phrase in compounds or phrase.removesuffix("s") in compounds:
+                if phrase in compounds or (phrase[-1] == "s" and phrase[:-1] in compounds):
                     return phrase
-        telling = (word for word in reversed(words) if word.isalpha() and self._stem(word))
-        return next(filter(_is_noun, telling), "")
+        return next(filter(self._is_noun, filter(str.isalpha, reversed(words))), "")
 
     def closeness(self, vector: Vector) -> float:
         """To the ontology, before any learning."""
         start = self._start
         return sum([weight * start[stem] for stem, weight in vector.items() if stem in start])
 
+    def closeness_of_stems(self, stems: list[str]) -> float:
+        """Each weighs by its rarity. Most share none with the ontology, and need no weighing."""
+        return 0.0 if self._start.keys().isdisjoint(stems) else self.closeness(unit({s: rarity(s) for s in stems}))
+
     def learn(self, opening: str, relevant: bool) -> None:
         self.openings.add(dict.fromkeys(self.stems(fold(opening).decode().split()), 1.0), relevant)
 
     def _telling_stem(self, word: str) -> str:
         return next((stem for stem in stems(word) if stem not in self._stop_stems), "")
+
+    def _is_telling_noun(self, word: str) -> bool:
+        return bool(self._stem(word) and wordnet().lemma(word))
 
     def _explain(self, noun: str) -> tuple[Vector, Vector]:
         """What WordNet says of a noun, as two unit vectors: the stems that define it, and the synsets above it."""
@@ -149,8 +157,3 @@ def unit(vector: Vector) -> Vector:
     """Scaled to a length just under 1, and less the less there is of it."""
     length = sqrt(0.25 + sum(weight * weight for weight in vector.values()))
     return {key: weight / length for key, weight in vector.items()}
-
-
-@lru_cache(_REMEMBERED)
-def _is_noun(word: str) -> bool:
-    return bool(wordnet().lemma(word))
