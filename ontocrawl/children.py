@@ -42,7 +42,7 @@ class Child:
             stderr=DEVNULL if quiet else None,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
             limit=_PIPE_BUFFER,
-            start_new_session=True,  # Ctrl-C is for the parent, which then finishes what is in hand.
+            process_group=0,  # Ctrl-C is for the parent, which then finishes what is in hand.
         )
         return cls(process)
 
