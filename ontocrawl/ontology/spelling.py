@@ -22,7 +22,8 @@ def _fold_beyond_ascii(text: str) -> str:
         text = unicodedata.normalize("NFC", text)
         rare = _beyond_ascii(text)
     changes = {char: folded for char in rare if (folded := _folded(char)) != char}
-    if len(changes) > _FEW:
+    # "½" becomes "1⁄2", whose slash must not be replaced in its turn: the result would depend on the set's order.
+    if len(changes) > _FEW or not changes.keys().isdisjoint("".join(changes.values())):
         return text.translate(str.maketrans(changes))
     for char, folded in changes.items():
         text = text.replace(char, folded)

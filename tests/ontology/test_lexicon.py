@@ -88,3 +88,9 @@ def test_unspaced_text_has_a_length_in_words():
 def test_a_term_is_found_after_any_text(text):
     assert fold(text).decode() is not None
     assert counted(books(), f"{text} . cookbooks")["Cookbook"] >= 1
+
+
+def test_a_character_is_folded_once_whatever_else_the_text_holds():
+    # Each folds to digits around a fraction slash, which by itself folds to a space.
+    fractions = "½ ⅓ ⅔ ¼ ¾ ⅕ ⅖ ⅗ ⅘ ⅙ ⅚ ⅛ ⅜ ⅝ ⅞"
+    assert fold(f"{fractions} \N{FRACTION SLASH}").split() == fold(fractions).split()
