@@ -40,6 +40,8 @@ MINTED = "urn:ontocrawl:"
 
 # What XML forbids, and what a terminal would obey or a reader take for the end of a line.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_NAMING = blake2b(digest_size=10)
+"""Never updated. A copy costs less than a new one."""
 
 
 def iri(value: str) -> Term:
@@ -53,8 +55,9 @@ def iri_of(term: Term) -> str:
 
 def mint(kind: str, *parts: object) -> Term:
     """An IRI derived from what it names, so that the same thing gets the same IRI in every run."""
-    name = "\0".join(map(str, parts)).encode(errors="surrogatepass")
-    return Term(f"<{MINTED}{kind}:{blake2b(name, digest_size=10).hexdigest()}>")
+    name = _NAMING.copy()
+    name.update((("%s\0" * len(parts))[:-1] % parts).encode("utf-8", "surrogatepass"))  # Thrice as fast as a join.
+    return Term(f"<{MINTED}{kind}:{name.hexdigest()}>")
 
 
 def printable(text: str) -> str:
@@ -65,8 +68,9 @@ def printable(text: str) -> str:
 def literal(value: str | bool | int | float | Decimal, datatype: Term | None = None) -> Term:
     """Any Python scalar as a literal. A float becomes an xsd:double, a Decimal an xsd:decimal."""
     if isinstance(value, str):
-        text = printable(value).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-        return Term(f'"{text}"^^{datatype}' if datatype else f'"{text}"')
+        if '"' in value or "\\" in value or not value.isprintable():
+            value = printable(value).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+        return Term(f'"{value}"^^{datatype}' if datatype else f'"{value}"')
     if isinstance(value, bool):
         return Term(f'"{"true" if value else "false"}"^^{XSD.boolean}')
     if isinstance(value, Decimal):
@@ -78,6 +82,7 @@ class Facts:
     """The triples observed in one batch of pages.
 
     Page decisions see `evidence`. `bulk` is only stored: it is for what is too plentiful to load twice, such as links.
+    Each of their strings is one or more whole lines of N-Triples.
     """
 
     def __init__(self, known: set[Term] | None = None) -> None:
@@ -99,7 +104,9 @@ class Facts:
         (self.bulk if bulk else self.evidence).append(f"{subject} {predicate} {value} .\n")
 
     def add_all(self, subject: Term, predicate: Term, values: Iterable[Term], *, bulk: bool = False) -> None:
-        (self.bulk if bulk else self.evidence).extend([f"{subject} {predicate} {value} .\n" for value in values])
+        start = f"{subject} {predicate} "
+        if joined := f" .\n{start}".join(values):
+            (self.bulk if bulk else self.evidence).append(f"{start}{joined} .\n")
 
     def describe(self, subject: Term, values: Mapping[Term, Term | None], *, bulk: bool = False) -> None:
         """Add each property that has a value."""

@@ -7,13 +7,13 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from urllib.parse import quote
 from xml.parsers import expat
 
 import webencodings
 from turbohtml import Element
 
+from ontocrawl.memo import Memo
 from ontocrawl.observe.page import Page
 from ontocrawl.observe.response import site_term
 from ontocrawl.ontology.domain import Domain
@@ -36,17 +36,15 @@ _DESCRIPTIONS = 'link[rel~="search" i][type="application/opensearchdescription+x
 class ActionObserver:
     def __init__(self, domain: Domain) -> None:
         self._identity = UrlIdentity(domain)
-        self._in_script = lru_cache(64)(_in_json_ld)  # Sites repeat one block on every page.
+        self._in_script = Memo(_in_json_ld, 500_000)  # Sites repeat one block on every page.
 
     def observe(self, page: Page, facts: Facts) -> None:
-        body = page.response.body
-        if b"opensearchdescription" in body:
-            for link in page.document.select(_DESCRIPTIONS)[:_MOST_ACTIONS]:
-                if (url := urls.resolve(link.attr("href") or "", page.base)) and urls.is_web(url):
-                    facts.add(page.term, OC.openSearch, iri(url))
-        if b"SearchAction" in body:
+        for link in page.document.select(_DESCRIPTIONS)[:_MOST_ACTIONS]:
+            if (url := urls.resolve(link.attr("href") or "", page.base)) and urls.is_web(url):
+                facts.add(page.term, OC.openSearch, iri(url))
+        if b"SearchAction" in page.response.body:
             scripts = [each.text for each in page.document.select('script[type="application/ld+json" i]')]
-            declared = [each for text in scripts if "SearchAction" in text for each in self._in_script(text)]
+            declared = [each for text in scripts if "SearchAction" in text for each in self._in_script[text]]
             for template, method in (declared or [*_in_attributes(page)])[:_MOST_ACTIONS]:
                 self._describe(page.url, page.base, template, method, "utf-8", facts)
 

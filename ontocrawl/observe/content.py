@@ -1,7 +1,5 @@
 """A page's own text, without the navigation and notices that its site repeats around it."""
 
-from copy import copy
-
 import turbohtml
 
 from ontocrawl.errors import OntologyError
@@ -22,15 +20,14 @@ class Content:
             raise OntologyError(f"The weights give a bad CSS selector for boilerplate: {error}. Correct it.") from error
 
     def main_element(self, document: turbohtml.Document) -> turbohtml.Element:
-        """A copy of the body, less its boilerplate."""
-        body = document.select_one("body")
-        main = copy(body).remove(self._never_text) if body else turbohtml.Element("body")
+        """The body, with its boilerplate cut out. That spoils the document for other uses, but saves copying it."""
+        main = (document.select_one("body") or turbohtml.Element("body")).remove(self._never_text)
         for part in self._boilerplate_in(main):
             part.clear()
         return main
 
     def main_text(self, document: turbohtml.Document) -> str:
-        """One line for each run of text between tags."""
+        """One line for each run of text between the tags of `main_element`."""
         return "\n".join(self.main_element(document).stripped_strings)
 
     def boilerplate_links(self, document: turbohtml.Document) -> set[turbohtml.Element]:

@@ -15,8 +15,6 @@ from ontocrawl.rdf import DCTERMS, OC, Facts, Term, iri, literal
 from ontocrawl.web.messages import Response, Role
 from ontocrawl.web.shells import looks_like_shell
 
-_MAX_TITLE = 300
-
 
 class Observer:
     def __init__(self, domain: Domain) -> None:
@@ -41,16 +39,15 @@ class Observer:
             facts.add(iri(response.url), OC.reason, literal(str(unfit)))
             return Leads()
         _describe_page(page, facts)
-        gist = self._text.observe(page, facts)
         for observer in self._things:
             observer.observe(page, facts)
-        return self._links.observe(page, facts, gist, detail)
+        leads = self._links.observe(page, facts, detail)
+        gist = self._text.observe(page, facts)
+        return leads._replace(gist=gist) if detail is Detail.CONTEXT else leads
 
 
 def _describe_page(page: Page, facts: Facts) -> None:
-    title = page.document.select_one("title:not(svg *)")
-    heading = " ".join(title.text.split())[:_MAX_TITLE] if title else ""
-    facts.describe(page.term, {DCTERMS.title: _text(heading), DCTERMS.language: _text(page.language)})
+    facts.describe(page.term, {DCTERMS.title: _text(page.title), DCTERMS.language: _text(page.language)})
     if page.is_html and not page.response.rendered and looks_like_shell(page.document):
         facts.add(page.term, OC.looksEmpty, literal(True))
     facts.add_all(page.term, OC.robots, map(literal, page.robots))

@@ -14,7 +14,9 @@ MAX_DEPTH = 500
 MAX_TAGS = 300_000
 
 _HTML_TYPES = frozenset({"text/html", "application/xhtml+xml", ""})
-_TOO_DEEP = f"boolean({'/*' * MAX_DEPTH})"
+_DEPTH_TESTS = [turbohtml.XPath(f"boolean({'/*' * depth})") for depth in (40, MAX_DEPTH)]
+"""Each step takes time even when no element is left, so few pages get as far as the long test."""
+_MAX_TITLE = 300
 _ROBOT_RULES = frozenset({"noindex", "nofollow", "noarchive"})
 _ROBOT_RULES_WITH_VALUES = frozenset({"max-snippet", "max-image-preview", "max-video-preview", "unavailable_after"})
 _ROBOT_NAMES = ("robots", "ontocrawl")
@@ -30,10 +32,11 @@ class Page:
     term: Term
     site: Term
     document: turbohtml.Document
-    """Shared by all observers, so never changed. Plain text is one text node; anything else but HTML is empty."""
+    """Plain text is one text node; anything else but HTML is empty. Only the last observer, of text, may change it."""
     is_html: bool
     base: str
     """What the page's relative URLs are resolved against."""
+    title: str
     language: str
     """The declared language tag in lower case, such as `pt-br`, or empty."""
     robots: frozenset[str]
@@ -45,14 +48,15 @@ class Page:
 
 
 def parse_page(response: Response) -> Page:
-    is_html = response.media_type in _HTML_TYPES
+    media_type = response.media_type
+    is_html = media_type in _HTML_TYPES
     if is_html:
         document = _parse_html(response)
-    elif response.media_type.startswith("text/"):
+    elif media_type.startswith("text/"):
         document = turbohtml.parse(b"<plaintext>" + response.body, encoding=response.charset)
     else:
         document = turbohtml.parse("")
-    base = document.select_one("base[href]")
+    base, title = document.select_one("base[href]"), document.select_one("title:not(svg *)")
     language = (document.root and document.root.attr("lang")) or response.header("content-language").split(",")[0]
     return Page(
         response=response,
@@ -61,23 +65,23 @@ def parse_page(response: Response) -> Page:
         document=document,
         is_html=is_html,
         base=(base and urls.resolve(base.attr("href") or "", response.url)) or response.url,
+        title=" ".join(title.text.split())[:_MAX_TITLE] if title else "",
         language=language.strip().lower().replace("_", "-")[:35],
         robots=_robot_rules(response, document),
     )
 
 
 def _parse_html(response: Response) -> turbohtml.Document:
-    tags = response.body.count(b"<")
-    if tags > MAX_TAGS:
+    if len(response.body) > MAX_TAGS and response.body.count(b"<") > MAX_TAGS:
         raise UnfitPageError("too-many-tags")
     document = turbohtml.parse(response.body, encoding=response.charset, detect_encoding=True)
-    if tags > MAX_DEPTH / 2 and document.xpath(_TOO_DEEP):  # The parser implies at most one element for each tag.
+    if all(is_as_deep(document) for is_as_deep in _DEPTH_TESTS):
         raise UnfitPageError("too-deep")
     return document
 
 
 def _robot_rules(response: Response, document: turbohtml.Document) -> frozenset[str]:
-    metas = [meta for meta in document.iter_elements("meta") if (meta.attr("name") or "").lower() in _ROBOT_NAMES]
+    metas = [meta for meta in document.select("meta[name]") if (meta.attr("name") or "").lower() in _ROBOT_NAMES]
     words = {word for meta in metas for word in re.split(r"[\s,;]+", (meta.attr("content") or "").lower())}
     for key, value in response.headers:
         if key.lower() == "x-robots-tag":

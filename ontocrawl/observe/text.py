@@ -12,30 +12,27 @@ from ontocrawl.ontology.lexicon import Lexicon, Reading
 from ontocrawl.ontology.tuning import number
 from ontocrawl.rdf import OC, Facts, Term, iri, literal, mint
 
-_MAX_HEADING = 300
 _OPENING_CHARACTERS = 600
 
 
 class TextObserver:
-    def __init__(self, domain: Domain, lexicon: Lexicon | None = None) -> None:
+    def __init__(self, domain: Domain) -> None:
         self._content = Content(domain)
-        self._lexicon = lexicon or Lexicon(domain)
+        self._lexicon = Lexicon(domain)
         self._opening_words = number(domain, OC.openingWords)
         self._sample = int(number(domain, OC.sentenceSample))
         self._titled_sample = int(number(domain, OC.sentenceSampleWithTitle))
 
     def observe(self, page: Page, facts: Facts) -> Gist:
-        title = page.document.select_one("title:not(svg *)")
-        heading = " ".join(title.text.split())[:_MAX_HEADING] if title else ""
+        """This cuts the boilerplate out of the page's document."""
         body = self._content.main_text(page.document)
-        text = f"{heading}\n{body}"
+        text = f"{page.title}\n{body}"
         reading = self._lexicon.read(text, page.language)
         facts.add(page.term, OC.wordCount, literal(reading.length))
-        for tally in self._tallies(reading):
-            term, description = _described(*tally)
-            facts.add(page.term, OC.mentions, term)
-            facts.describe(term, description)
-        fingerprints = self._fingerprints(heading, body)
+        counts = [_count(*tally) for tally in self._tallies(reading)]
+        facts.add_all(page.term, OC.mentions, [term for term, _ in counts])
+        facts.evidence += [description for _, description in counts]
+        fingerprints = self._fingerprints(page.title, body)
         facts.add_all(page.term, OC.fingerprint, fingerprints, bulk=True)
         return Gist(text[:_OPENING_CHARACTERS], fingerprints)
 
@@ -49,21 +46,24 @@ class TextObserver:
                 early[concept] = early.get(concept, 0) + certainty
         return [(concept, round(n), round(early.get(concept, 0))) for concept, n in total.items() if round(n)]
 
-    def _fingerprints(self, heading: str, body: str) -> tuple[Term, ...]:
+    def _fingerprints(self, title: str, body: str) -> tuple[Term, ...]:
         """MinHash over sentences: pages that share nearly all of them likely share those that hash lowest, or highest.
 
         Pages of one template share many, so a small sample counts only together with the title.
         """
         sentences = body.encode(errors="replace").replace(b"\n", b".").split(b".")
-        hashes = sorted(set(map(crc32, sentences)) - {0})
-        if not hashes:
+        if not (hashes := sorted(filter(None, set(map(crc32, sentences))))):
             return ()
         many, few = self._sample, self._titled_sample
-        samples = (hashes[:many], hashes[-many:], (heading, hashes[:few]), (heading, hashes[-few:]))
+        samples = (hashes[:many], hashes[-many:], (title, hashes[:few]), (title, hashes[-few:]))
         return tuple(dict.fromkeys(mint("fingerprint", sample) for sample in samples))
 
 
 @lru_cache(maxsize=20_000)
-def _described(concept: str, count: int, early: int) -> tuple[Term, dict[Term, Term | None]]:
-    values = {OC.counts: iri(concept), OC.count: literal(count), OC.openingCount: literal(early) if early else None}
-    return mint("count", concept, count, early), values
+def _count(concept: str, total: int, early: int) -> tuple[Term, str]:
+    """Its IRI, and its description as N-Triples."""
+    term, facts = mint("count", concept, total, early), Facts()
+    facts.describe(
+        term, {OC.counts: iri(concept), OC.count: literal(total), OC.openingCount: literal(early) if early else None}
+    )
+    return term, "".join(facts.evidence)

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
+from ontocrawl.memo import Memo
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.tuning import any_pattern, number
 from ontocrawl.rdf import OC
@@ -11,12 +11,13 @@ from ontocrawl.web import urls
 
 _PATH_PARAMETER = re.compile(r";([^=/;]+=[^/;]*)")
 _HOME_WITH_QUERY = re.compile(r"(https?://[^/?]+)?/((index|default)\.\w+)?\?([^#]*)")
-_REMEMBERED = 10_000
+_ROOM = 500_000
 
 
 class UrlIdentity:
     def __init__(self, domain: Domain) -> None:
-        self._is_ignored = lru_cache(_REMEMBERED)(any_pattern(domain, OC.ignoredParameter).fullmatch)
+        ignored = any_pattern(domain, OC.ignoredParameter)
+        self._is_kept = Memo[str, bool](lambda pair: bool(pair) and not ignored.fullmatch(pair), _ROOM).__getitem__
         self._token = any_pattern(domain, OC.stampPattern)
         self._least_stamped = number(domain, OC.leastStampedPaths)
 
@@ -26,8 +27,8 @@ class UrlIdentity:
             return url
         path, _, query = url.partition("?")
         if ";" in path:
-            path = _PATH_PARAMETER.sub(lambda found: "" if self._is_ignored(found[1]) else found[0], path)
-        kept = "&".join([pair for pair in query.split("&") if pair and not self._is_ignored(pair)])
+            path = _PATH_PARAMETER.sub(lambda found: found[0] if self._is_kept(found[1]) else "", path)
+        kept = "&".join(filter(self._is_kept, query.split("&")))
         return f"{path}?{kept}" if kept else path
 
     def unstamped(self, references: list[str], page: str) -> list[str]:
@@ -35,7 +36,7 @@ class UrlIdentity:
 
         Such a token was not in the page's own URL, yet is on its link to the home page and on most of its others.
         """
-        for home in filter(None, map(_HOME_WITH_QUERY.match, references)):
+        for home in filter(None, map(_HOME_WITH_QUERY.match, [each for each in references if "?" in each])):
             if not home[1] or urls.site(f"{home[1]}/") == urls.site(page):
                 for pair in home[4].split("&"):
                     if self._is_stamp(pair, references, page):
@@ -53,5 +54,7 @@ class UrlIdentity:
 
 def _without(pair: str, reference: str) -> str:
     path, _, query = reference.partition("#")[0].partition("?")
+    if path and query == pair:
+        return path
     kept = [each for each in query.split("&") if each != pair]
     return f"{path}?{'&'.join(kept)}" if kept or not path else path

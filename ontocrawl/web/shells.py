@@ -10,29 +10,33 @@ _NOT_CONTENT = frozenset(
     {"head", "script", "style", "noscript", "template", "svg", "nav", "header", "footer", "dialog"}
 )
 # Where the common frameworks put what they build.
-_MOUNT = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-view], [ui-view]"
+_MOUNT = "[id]:is(#root, #app, #__next, #__nuxt, #___gatsby, #svelte), app-root, [ng-view], [ui-view]"
 _CODE_TYPES = frozenset({"", "module", "text/javascript", "application/javascript"})
 
 
 def looks_like_shell(document: Document) -> bool:
     """It has scripts and next to no text, or only a little text beside an empty mount point."""
-    length = _text_length(document, _SOME_TEXT)
-    if length >= _SOME_TEXT or not any(map(_is_code, document.iter_elements("script"))):
+    if not any(map(_is_code, document.iter_elements("script"))):
         return False
-    return length < _LITTLE_TEXT or any(not _text_length(mount, 1) for mount in document.select(_MOUNT)[:1])
+    if not _has_text(document, _LITTLE_TEXT):
+        return True
+    mount = document.select_one(_MOUNT)
+    return mount is not None and not _has_text(mount, 1) and not _has_text(document, _SOME_TEXT)
 
 
-def _text_length(top: Node, enough: int) -> int:
-    """Stops at `enough`, so an ordinary page costs only its first few paragraphs."""
-    length, pending = 0, [top]
-    while pending and length < enough:
-        for child in pending.pop().children:
-            if isinstance(child, Text):
-                length += len(child.text.strip())
-            elif isinstance(child, Element) and child.tag not in _NOT_CONTENT:
-                length += _CONTROL if child.tag == "input" and child.attr("type") != "hidden" else 0
+def _has_text(top: Node, wanted: int) -> bool:
+    """Stops as soon as it has seen enough, so an ordinary page costs only a paragraph or two."""
+    pending = [top]
+    while pending:
+        for child in pending.pop():
+            if type(child) is Text:
+                wanted -= len(child.data.strip())
+            elif type(child) is Element and (tag := child.tag) not in _NOT_CONTENT:
+                wanted -= _CONTROL if tag == "input" and child.attr("type") != "hidden" else 0
                 pending.append(child)
-    return length
+            if wanted <= 0:
+                return True
+    return False
 
 
 def _is_code(script: Element) -> bool:

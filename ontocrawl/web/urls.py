@@ -1,29 +1,61 @@
 """One spelling for each URL: what a browser would ask for, and a valid IRI too."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 from ada_url import join_url
 
-# Browsers leave these as they are in paths and queries, but an IRI may not hold them.
-_NOT_IN_IRI = re.compile(r"""[^\w\-.~:/?@!$&'()*+,;=%]|%(?![0-9A-Fa-f]{2})""", re.ASCII)
-_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
-_UNRESERVED = re.compile(r"[\w\-~]", re.ASCII)
+_NO_BASE = "about:blank"
 _PARTS = re.compile(r"(https?://|file://)(?:[^/]*@)?([\w\-.~]*(?::\d+)?|\[[0-9a-f:.]+\](?::\d+)?)(/[^#]*)", re.ASCII)
+# Browsers leave these as they are in paths and queries, but an IRI may not hold them. A % may only start an escape.
+_NOT_IN_IRI = re.compile(r"[^A-Za-z0-9_\-.~:/?@!$&'()*+,;=](?!(?<=%)[0-9A-Fa-f]{2})")
+_ODD_ESCAPE = re.compile(r"%(?:2D|3[0-9]|[4-7][0-9A-F]|[a-f][0-9A-Fa-f]|[0-9A-F][a-f])")
+"""One in lower case, or one that may stand for an unreserved character."""
+_UNRESERVED = re.compile(r"[\w\-~]", re.ASCII)
+_SAFE = r"A-Za-z0-9_\-.~:@!$&()*+,;=%"
+_PLAIN = re.compile(
+    rf"""
+    ( / (?!/) | (?:https?:)?//[A-Za-z0-9\-.:]{{1,260}}/ | (?:\.\.?/){{1,20}} | (?=[^:/?\#]++(?!:)) )  # The folder.
+    (
+        (?: (?!\.|%2[eE]) [{_SAFE}]++ /? )*+  # Steps down from it, none of them "." or "..".
+        (?: \? [{_SAFE}/?]*+ )?
+    )
+    (?: \# | \Z )
+    """,
+    re.VERBOSE,
+)
+"""A reference whose second part the URL Standard only appends to the first."""
+_LONGEST_BASE = 1000
 
 
-def resolve(reference: str, base: str = "about:blank") -> str | None:
+def resolve(reference: str, base: str = _NO_BASE) -> str | None:
     """The http, https or file URL that `reference` names, less its fragment and credentials; else None."""
+    # Nine links in ten are plain and start from one of a few folders. The parser is slow to call, so it sees those.
+    if len(base) <= _LONGEST_BASE and (plain := _PLAIN.match(reference)):
+        start, rest = plain.groups()
+        if folder := _folder(start, _NO_BASE if "://" in start else base):
+            return folder + (_as_iri(rest) if "%" in rest else rest)
+    return _parsed(reference, base)
+
+
+@lru_cache(4096)
+def _folder(start: str, base: str) -> str | None:
+    """Not for file URLs, in which a step may be a drive letter."""
+    folder = _parsed(start or "./", base)
+    return folder if folder and is_web(folder) else None
+
+
+def _parsed(reference: str, base: str) -> str | None:
     try:
         parts = _PARTS.match(join_url(base, reference))
     except ValueError:
         return None
-    if not parts:
-        return None
-    scheme, authority, rest = parts.groups()
-    if "%" in rest:
-        rest = _ESCAPE.sub(_canonical_escape, rest)
-    return scheme + authority + _NOT_IN_IRI.sub(lambda found: quote(found[0], safe=""), rest)
+    return parts[1] + parts[2] + _as_iri(parts[3]) if parts else None
+
+
+def _as_iri(path: str) -> str:
+    return _NOT_IN_IRI.sub(lambda found: quote(found[0], safe=""), _ODD_ESCAPE.sub(_canonical_escape, path))
 
 
 def _canonical_escape(escape: re.Match[str]) -> str:
@@ -38,7 +70,8 @@ def is_web(url: str) -> bool:
 
 def origin(url: str) -> str:
     """Scheme, host and port of a resolved URL, with no slash at the end."""
-    return url[: url.index("/", url.index("//") + 2)]
+    scheme, _, name, _ = url.split("/", 3)
+    return f"{scheme}//{name}"
 
 
 def authority(url: str) -> str:
@@ -49,7 +82,7 @@ def authority(url: str) -> str:
 def host(url: str) -> str:
     """The unit of politeness: a host name or an address, without port or brackets."""
     name = authority(url)
-    return name[1 : name.index("]")] if name.startswith("[") else name.partition(":")[0]
+    return name[1 : name.index("]")] if "[" in name else name.partition(":")[0]
 
 
 def site(url: str) -> str:

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from ontocrawl.observe.leads import Detail, Gist, Link
+from ontocrawl.observe.leads import Detail, Link
 from ontocrawl.observe.links import MAX_LINKS, LinkObserver
 from ontocrawl.observe.page import parse_page
 from ontocrawl.ontology.load import load_domain
@@ -17,7 +17,7 @@ def observer():
 
 def leads(html, url="http://site.test/shelf/page", detail=Detail.LINKS, facts=None):
     page = parse_page(Response(url, 200, (("Content-Type", "text/html"),), html.encode()))
-    return observer().observe(page, facts or Facts(), Gist(), detail)
+    return observer().observe(page, facts or Facts(), detail)
 
 
 @pytest.mark.parametrize(
@@ -72,5 +72,6 @@ def test_a_repeated_menu_costs_little_more_than_its_edges():
     menu, known = "".join(f"<a href=/genre/{n}>Genre {n}</a>" for n in range(200)), set()
     leads(menu, facts=Facts(known))
     leads(f"<a href=/new>New</a>{menu}", "http://site.test/second", facts=(facts := Facts(known)))
-    assert sum(OC.linksTo in line for line in facts.bulk) == 201
-    assert len(facts.bulk) < 260
+    lines = "".join(facts.bulk).splitlines()
+    assert sum(OC.linksTo in line for line in lines) == 201
+    assert len(lines) < 260
