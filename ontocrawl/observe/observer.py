@@ -1,9 +1,11 @@
-"""All that is measured about one response: a pure function of it and the domain."""
+"""All that is measured about a response: a pure function of it and the domain."""
+
+from collections.abc import Iterator, Sequence
 
 from ontocrawl.observe.actions import ActionObserver
 from ontocrawl.observe.files import FileObserver
 from ontocrawl.observe.forms import FormObserver
-from ontocrawl.observe.leads import Detail, Leads
+from ontocrawl.observe.leads import Detail, Gist, Leads
 from ontocrawl.observe.links import LinkObserver
 from ontocrawl.observe.page import Page, UnfitPageError, parse_page
 from ontocrawl.observe.records import RecordObserver
@@ -11,9 +13,12 @@ from ontocrawl.observe.response import describe_response
 from ontocrawl.observe.sitemaps import SitemapObserver
 from ontocrawl.observe.text import TextObserver
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.rdf import DCTERMS, OC, Facts, Term, iri, literal
+from ontocrawl.rdf import DCTERMS, OC, RDFS, Facts, iri, literal
 from ontocrawl.web.messages import Response, Role
 from ontocrawl.web.shells import looks_like_shell
+
+_RUN_BYTES = 1_000_000
+"""How much HTML is held as trees at one time."""
 
 
 class Observer:
@@ -25,7 +30,43 @@ class Observer:
         self._things = (FormObserver(domain), RecordObserver(domain), FileObserver(domain), self._actions)
 
     def observe(self, response: Response, facts: Facts, detail: Detail = Detail.NONE) -> Leads:
-        describe_response(response, facts)
+        return self.observe_all([response], facts, detail)[0]
+
+    def observe_all(self, responses: Sequence[Response], facts: Facts, detail: Detail = Detail.NONE) -> list[Leads]:
+        """Add the facts of each response, and give its leads."""
+        return [leads for run in _runs(responses) for leads in self._guarded(run, facts, detail)]
+
+    def _guarded(self, run: list[Response], facts: Facts, detail: Detail) -> list[Leads]:
+        """A page that trips an observer must not end the crawl, block every resume, or cost other pages their facts."""
+        mark = facts.mark()
+        try:
+            return self._observe(run, facts, detail)
+        except Exception as error:
+            facts.undo(mark)
+            failure = {OC.reason: literal("analysis-failed"), RDFS.comment: literal(repr(error))}
+        if len(run) > 1:
+            return [self._guarded([response], facts, detail)[0] for response in run]
+        describe_response(run[0], facts)
+        facts.describe(iri(run[0].url), failure)
+        return [Leads()]
+
+    def _observe(self, run: list[Response], facts: Facts, detail: Detail) -> list[Leads]:
+        """Each observer takes all the pages in turn. That keeps its code in the CPU's cache, and saves a tenth."""
+        for response in run:
+            describe_response(response, facts)
+        opened = [self._open(response, facts) for response in run]
+        pages = [each for each in opened if isinstance(each, Page)]
+        for observe in (_describe_page, *(observer.observe for observer in self._things)):
+            for page in pages:
+                observe(page, facts)
+        leads = [self._links.observe(each, facts, detail) if isinstance(each, Page) else each for each in opened]
+        gists = [self._text.observe(each, facts) if isinstance(each, Page) else Gist() for each in opened]
+        if detail is not Detail.CONTEXT:
+            return leads
+        return [each._replace(gist=gist) for each, gist in zip(leads, gists, strict=True)]
+
+    def _open(self, response: Response, facts: Facts) -> Page | Leads:
+        """The response as a page. Anything else is dealt with here, and only its leads are left."""
         if response.problem or not 200 <= response.status < 300:
             return Leads()
         if response.role == Role.SITEMAP:
@@ -34,24 +75,28 @@ class Observer:
             self._actions.observe_description(response, facts)
             return Leads()
         try:
-            page = parse_page(response)
+            return parse_page(response)
         except UnfitPageError as unfit:
             facts.add(iri(response.url), OC.reason, literal(str(unfit)))
             return Leads()
-        _describe_page(page, facts)
-        for observer in self._things:
-            observer.observe(page, facts)
-        leads = self._links.observe(page, facts, detail)
-        gist = self._text.observe(page, facts)
-        return leads._replace(gist=gist) if detail is Detail.CONTEXT else leads
+
+
+def _runs(responses: Sequence[Response]) -> Iterator[list[Response]]:
+    run: list[Response] = []
+    size = 0
+    for response in responses:
+        if run and size + len(response.body) > _RUN_BYTES:
+            yield run
+            run, size = [], 0
+        run.append(response)
+        size += len(response.body)
+    if run:
+        yield run
 
 
 def _describe_page(page: Page, facts: Facts) -> None:
-    facts.describe(page.term, {DCTERMS.title: _text(page.title), DCTERMS.language: _text(page.language)})
+    stated = {DCTERMS.title: page.title, DCTERMS.language: page.language}
+    facts.describe(page.term, {predicate: literal(text) for predicate, text in stated.items() if text})
     if page.is_html and not page.response.rendered and looks_like_shell(page.document):
         facts.add(page.term, OC.looksEmpty, literal(True))
     facts.add_all(page.term, OC.robots, map(literal, page.robots))
-
-
-def _text(value: str) -> Term | None:
-    return literal(value) if value else None

@@ -1,0 +1,54 @@
+from functools import cache
+
+from ontocrawl.observe.files import FileObserver
+from ontocrawl.observe.leads import Detail
+from ontocrawl.observe.observer import Observer
+from ontocrawl.ontology.load import load_domain
+from ontocrawl.rdf import OC, Facts
+from ontocrawl.web.messages import Response, Role
+
+FORM = "<form action=/find><label>Author <input name=a></label><button>Search</button></form>"
+SITEMAP = b"<urlset><url><loc>http://site.test/listed</loc></url></urlset>"
+
+
+@cache
+def observer():
+    return Observer(load_domain("books"))
+
+
+def page(name, padding=0):
+    html = f"<title>{name}</title><nav><a href=/>Home</a>{FORM}</nav><p>A novel. <a href=/{name}/2>More</a>"
+    return Response(f"http://site.test/{name}", 200, body=html.encode() + b" " * padding, fetched_at="2020-01-01")
+
+
+def observed(*batches):
+    facts = Facts()
+    leads = [each for batch in batches for each in observer().observe_all(batch, facts, Detail.CONTEXT)]
+    return set("".join(facts.evidence + facts.bulk).splitlines()), leads
+
+
+def test_responses_give_the_same_together_as_alone():
+    responses = [
+        page("emma"),
+        Response("http://site.test/gone", 404),
+        page("large", padding=1_200_000),
+        Response("http://site.test/map", 200, body=SITEMAP, role=Role.SITEMAP),
+        page("persuasion"),
+    ]
+    facts, leads = observed(responses)
+    assert (facts, leads) == observed(*([each] for each in responses))
+    assert [each.gist.opening.partition("\n")[0] for each in leads] == ["emma", "", "large", "", "persuasion"]
+    assert [len(each.links) for each in leads] == [2, 0, 2, 1, 2]
+
+
+def test_a_page_that_trips_an_observer_costs_the_others_nothing(monkeypatch):
+    def trip(self, page, facts):
+        if page.title == "bad":
+            raise RuntimeError("tripped")
+
+    sound, _ = observed([page("emma"), page("persuasion")])
+    monkeypatch.setattr(FileObserver, "observe", trip)
+    facts, leads = observed([page("bad"), page("emma"), page("persuasion")])
+    assert {line for line in facts if not line.startswith("<http://site.test/bad>")} == sound
+    assert f'<http://site.test/bad> {OC.reason} "analysis-failed" .' in facts
+    assert [len(each.links) for each in leads] == [0, 2, 2]
