@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from ontocrawl.observe.records.clues import STATED, Clue, Sighting
-from ontocrawl.observe.records.layout import LINE, Layout, ancestors
+from ontocrawl.observe.records.clues import START, STATED, Clue, Sighting
+from ontocrawl.observe.records.layout import LINE, Layout
 from ontocrawl.observe.records.phrases import words
 from ontocrawl.observe.records.scan import Scan
 from ontocrawl.observe.records.values import Parsed
@@ -67,8 +67,8 @@ def _belongs(scan: Scan, start: int, at: int) -> bool:
         return False
     if scan.layout.gaps[at] < LINE:
         return True
-    first, last = scan.layout.span(scan.layout.holder(start, at + 1))
-    return last - first <= _MOST_FRAGMENTS - 2 and not scan.readings[at].spots
+    holder = scan.layout.holder(start, at + 1)
+    return holder.end - holder.start <= _MOST_FRAGMENTS - 2 and not scan.readings[at].spots
 
 
 def _mended(layout: Layout, start: int, end: int) -> str:
@@ -96,7 +96,7 @@ def part_by_labels(scan: Scan) -> None:
 def compare_amounts(scan: Scan) -> None:
     """Only the first amount of a shape is what is asked now; another may well be struck out."""
     for field in scan.wording.of_type[ValueType.MONEY][:1]:
-        amounts = sorted((each for each in scan.sightings if each.field is field), key=lambda each: each.start)
+        amounts = sorted((each for each in scan.sightings if each.field is field), key=START)
         for amount in (each for each in amounts if Clue.COUNTER_KEYWORD not in each.clues):
             _note_style(scan, amount)
         for n, amount in enumerate(amounts):
@@ -136,24 +136,23 @@ def _are_rivals(layout: Layout, left: Sighting, right: Sighting) -> bool:
     """An old price stands beside the new and is set apart from it. Two that are set alike belong to two things."""
     if right.start - left.end >= _BESIDE or left.values == right.values or left.currency != right.currency:
         return False
-    first, last = layout.span(layout.holder(left.start, max(left.end, right.end)))
-    parents = [layout.parents[each.start] for each in (left, right)]
-    looks = [[(each.tag, each.attr("class")) for each in islice(ancestors(parent), 2)] for parent in parents]
-    return (last - first <= 2 * _BESIDE or right.start == left.end) and (
-        parents[0] == parents[1] or looks[0] != looks[1]
-    )
+    holder = layout.holder(left.start, max(left.end, right.end))
+    if holder.end - holder.start > 2 * _BESIDE and right.start != left.end:
+        return False
+    one, other = layout.parents[left.start], layout.parents[right.start]
+    looks = [[(each.tag, each.classes) for each in islice(box.outwards(), 2)] for box in (one, other)]
+    return one is other or looks[0] != looks[1]
 
 
 def _note_style(scan: Scan, amount: Sighting) -> None:
     if not amount.values[0]:
         amount.clues.add(Clue.ZERO)
-    for element in islice(ancestors(scan.layout.parents[amount.start]), 5):
-        start, end = scan.layout.span(element)
-        if end - start > 2 * _BESIDE:
+    for box in islice(scan.layout.parents[amount.start].outwards(), 5):
+        if box.end - box.start > 2 * _BESIDE:
             break
-        if scan.has_word(element, "selected"):
+        if scan.has_word(box, "selected"):
             amount.clues.add(Clue.SELECTED)
         # An element that is called "was-now" holds both prices.
-        is_called_old = scan.has_word(element, "struck") and scan.agrees(amount.field, start, end)
-        if is_called_old or element.tag in _STRIKING_TAGS or "line-through" in (element.attr("style") or ""):
+        is_called_old = scan.has_word(box, "struck") and scan.agrees(amount.field, box.start, box.end)
+        if is_called_old or box.tag in _STRIKING_TAGS or "line-through" in (box.element.attr("style") or ""):
             amount.clues.add(Clue.STRUCK_OUT)

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, unquote
 from turbohtml import Element
 
 from ontocrawl.observe.records.clues import Clue
-from ontocrawl.observe.records.layout import LINE, ancestors, tidy
+from ontocrawl.observe.records.layout import LINE, tidy
 from ontocrawl.observe.records.phrases import words
 from ontocrawl.observe.records.scan import MOST_RUNS, Scan
 from ontocrawl.observe.records.wording import NAMED
@@ -19,7 +19,7 @@ _MOST_LINK_RUNS = 3
 
 def sight_items(scan: Scan) -> str:
     """Microdata, RDFa and COinS. Returns the currency that they declare."""
-    markup, root, currency = scan.kit.markup, scan.layout.root, ""
+    markup, root, currency = scan.kit.markup, scan.layout.root.element, ""
     if (scope := root.closest(_SCOPE)) and (clue := markup.type_clue(_types(scope))) and scan.layout.texts:
         scan.marks.append((0, clue))
     for element in root.select("[itemprop], [property], [itemtype], [typeof], .Z3988"):
@@ -44,7 +44,10 @@ def _types(element: Element) -> list[str]:
 
 def _position(scan: Scan, element: Element) -> int | None:
     """An element without text, such as `meta`, stands at the start of the nearest one that has some."""
-    return next((start for start, end in map(scan.layout.span, ancestors(element)) if start < end), None)
+    boxes = scan.layout.box_of
+    while element not in boxes and isinstance(element.parent, Element):
+        element = element.parent
+    return boxes[element].start if scan.layout.texts else None
 
 
 def _is_in_open_scope(scan: Scan, element: Element) -> bool:
@@ -64,7 +67,7 @@ def _sight_property(scan: Scan, field: Field, element: Element, at: int) -> None
     if stated:
         scan.read(field, tidy(stated), method, *((start, end) if start < end else (at, at + 1)))
     elif field is scan.wording.name_field and start < end:
-        scan.marked_names[element] = method
+        scan.marked_names[scan.layout.box_of[element]] = method
     elif 0 < end - start <= MOST_RUNS:
         scan.claim(field, method, start, end)
         if field.value_type is ValueType.ORGANIZATION:
@@ -90,16 +93,16 @@ def _sight_citation(scan: Scan, element: Element, at: int) -> None:
 
 
 def sight_class_names(scan: Scan) -> None:
-    for element, hint in scan.hints:
-        start, end = scan.layout.spans[element]
+    for box, hint in scan.hints:
+        start, end = box.start, box.end
         if end - start > MOST_RUNS // 2:
             continue
         for field in hint.fields:
             if scan.within(field, start, end) or (len(hint.fields) == 1 and _may_be_value(scan, field, start, end)):
                 scan.claim(field, Clue.CLASS_NAME, start, end)
-        for field in (each for each in hint.against if each is not scan.wording.name_field):
-            for sighting in scan.within(field, start, end) if scan.agrees(field, start, end) else ():
-                sighting.clues.add(Clue.COUNTER_KEYWORD)
+        for field in hint.against:
+            if field is not scan.wording.name_field and scan.agrees(field, start, end):
+                scan.claim(field, Clue.COUNTER_KEYWORD, start, end)
 
 
 def _may_be_value(scan: Scan, field: Field, start: int, end: int) -> bool:
@@ -123,11 +126,11 @@ def _adjoins_fragment(scan: Scan, start: int, end: int) -> bool:
 def sight_links(scan: Scan) -> None:
     """A link to `/author/...` or `?publisher=...` has that value for its text."""
     layout, routes = scan.layout, scan.kit.hints.routes
-    for link in layout.root.iter_elements("a"):
-        start, end = layout.span(link)
-        if not 0 < end - start <= _MOST_LINK_RUNS or (start in scan.readings and scan.readings[start].is_phrase):
+    for link in layout.tagged(("a",)):
+        start, end = link.start, link.end
+        if end - start > _MOST_LINK_RUNS or (start in scan.readings and scan.readings[start].is_phrase):
             continue
-        for field in routes(url := link.attr("href") or ""):
+        for field in routes[url := link.element.attr("href") or ""]:
             # A search's links to other things carry its parameters along.
             is_own = url.count("&") < 2 or any(word in unquote(url).lower() for word in words(layout.texts[start])[:2])
             if is_own and layout.line_end(start, _MOST_LINK_RUNS) >= end:

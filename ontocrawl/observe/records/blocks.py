@@ -5,18 +5,16 @@ is the largest piece of the page that holds its name and no other.
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from heapq import nlargest
 from itertools import pairwise, takewhile
 
-from turbohtml import Element
-
-from ontocrawl.observe.records.clues import Clue, Region, Sighting
-from ontocrawl.observe.records.layout import ancestors
-from ontocrawl.observe.records.members import Member, look, members_of, signature
+from ontocrawl.observe.records.clues import START, Clue, Region, Sighting
+from ontocrawl.observe.records.layout import Box
+from ontocrawl.observe.records.members import ITEMS, Member, look, members_of, signature
 from ontocrawl.observe.records.names import name_in
 from ontocrawl.observe.records.scan import Scan
 from ontocrawl.ontology.shape import ValueType
@@ -26,13 +24,12 @@ _MOST_GROUPS = 100
 _LONGEST_BLOCK = 150
 _LONGEST_GAP = 30
 _INVERTED = re.compile(r"(?:[^\W\d]+[ '-]){0,2}[^\W\d]+, [^\W\da-z]")
-_ITEMS = ("li", "tr", "article")
 
 
 @dataclass(slots=True)
 class _Block:
     member: Member
-    element: Element
+    box: Box
     start: int
     end: int
 
@@ -43,8 +40,9 @@ class BlockFinder:
         self._scan = scan
         self._layout = scan.layout
         self._own_names = own_names
-        self._hits = sorted(filter(self._is_hit, scan.sightings), key=lambda each: each.start)
+        self._hits = sorted(filter(self._is_hit, scan.sightings), key=START)
         self._starts = [each.start for each in self._hits]
+        self._looks = [(each.field, look(scan, self._layout.parents[each.start])) for each in self._hits]
         names = (each for each in scan.sightings if each.field is scan.wording.name_field)
         self._all_names = sorted([*own_names, *(each.start for each in names if Clue.LABEL in each.clues)])
         self._members: list[Member] | None = None
@@ -65,23 +63,18 @@ class BlockFinder:
             for block in free if 2 * len(free) > len(blocks) else ():
                 taken[block.start : block.end] = b"\1" * (block.end - block.start)
                 chosen.append(block)
-        chosen.sort(key=lambda block: block.start)
+        chosen.sort(key=START)
         return [region for block in chosen if (region := self._region(block))]
 
     def lone(self, after: int) -> list[Region]:
         """The only result of a search: a prominent link with values beside it, after the page's own name."""
         for member in self._all_members():
-            holder = self._holder(member) if member.link and member.strength and member.start > after else None
-            around = takewhile(lambda each: self._is_apart(each, after), ancestors(holder)) if holder else ()
-            if elements := list(around):
-                element = next((each for each in elements if each.tag in _ITEMS), elements[-1])
-                region = self._region(_Block(member, element, *self._layout.span(element)))
+            holder = self._holder(member) if member.target and member.start > after and member.strength else None
+            if holder and (boxes := list(takewhile(lambda each: _is_apart(each, after), holder.outwards()))):
+                box = next((each for each in boxes if each.tag in ITEMS), boxes[-1])
+                region = self._region(_Block(member, box, box.start, box.end))
                 return [region] if region else []
         return []
-
-    def _is_apart(self, element: Element, name: int) -> bool:
-        start, end = self._layout.span(element)
-        return name < start < end <= start + _LONGEST_BLOCK // 3
 
     def _is_hit(self, sighting: Sighting) -> bool:
         """Menus link to formats and years, and sentences mention them; neither makes a record."""
@@ -94,8 +87,8 @@ class BlockFinder:
         """Whether some field has values that are set alike, and far enough apart for a name to stand between."""
         last: dict[Hashable, Sighting] = {}
         is_detail = len({hit.values for hit in self._hits if hit.field in self._scan.wording.decisive}) == 1
-        for hit in self._hits:
-            before = last.get(key := self._look(hit), hit)
+        for hit, key in zip(self._hits, self._looks, strict=True):
+            before = last.get(key, hit)
             # A page with one ISBN may show its details again in another tab.
             is_echo = is_detail and before.raw == hit.raw
             if hit.start - before.start > 1 and not is_echo and not self._all_spoken(before.start + 1, hit.start):
@@ -107,51 +100,52 @@ class BlockFinder:
         readings = self._scan.readings
         return all(at in readings and (readings[at].is_phrase or at in self._scan.labels) for at in range(start, end))
 
-    def _look(self, hit: Sighting) -> Hashable:
-        return hit.field, look(self._scan, hit.element) if hit.element else None
-
     def _all_members(self) -> list[Member]:
         if self._members is None:
             self._members = members_of(self._scan, self._hits)
         return self._members
 
-    def _between(self, start: int, end: int) -> list[Sighting]:
-        return self._hits[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+    def _between(self, start: int, end: int) -> range:
+        """The numbers of the hits among these runs."""
+        return range(bisect_left(self._starts, start), bisect_left(self._starts, end))
 
-    def _hits_in(self, block: _Block) -> list[Sighting]:
-        return [hit for hit in self._between(block.start, block.end) if hit.start != block.member.start]
+    def _hits_in(self, block: _Block) -> list[int]:
+        return [n for n in self._between(block.start, block.end) if self._starts[n] != block.member.start]
 
-    def _holder(self, member: Member) -> Element | None:
-        """The innermost element that holds both a member and a value outside it."""
-        after = bisect_left(self._starts, member.start + 1)
-        before = bisect_left(self._starts, member.start)
-        previous = self._starts[before - 1] if before else -1
-        following = self._starts[after] if after < len(self._starts) else len(self._layout.texts)
-        for element in ancestors(member.element):
-            start, end = self._layout.span(element)
-            if start <= previous or end > following:
-                return element if start < end else None
-        return None
+    def _holder(self, member: Member) -> Box | None:
+        """The innermost box that holds both a member and a value outside it."""
+        starts = self._starts
+        before, after = bisect_left(starts, member.start), bisect_right(starts, member.start)
+        previous = starts[before - 1] if before else -1
+        following = starts[after] if after < len(starts) else len(self._layout.texts)
+        box: Box | None = member.box
+        while box and previous < box.start and box.end <= following:
+            box = box.parent
+        return box if box and box.start < box.end else None
 
     def _blocks(self, members: list[Member]) -> list[_Block]:
-        held: dict[Element, list[Member]] = defaultdict(list)
+        if not self._between(members[0].start, members[-1].start + 1):  # A menu has no values among its names.
+            return []
+        held: dict[Box, list[Member]] = defaultdict(list)
         for member in members:
             if holder := self._holder(member):
                 held[holder].append(member)
         spine = [each for holder, own in held.items() for each in self._spine(holder, own)]
         if len(spine) < 2:
             return []
-        blocks = self._alike(sorted(spine, key=lambda member: member.start))
+        blocks = self._alike(sorted(spine, key=START))
         self._extend(blocks)
         blocks = [block for block in _neighbouring(blocks) if self._is_whole(block)]
         return blocks if len(blocks) > 1 and self._is_listing(blocks) else []
 
-    def _spine(self, holder: Element, own: list[Member]) -> list[Member]:
+    def _spine(self, holder: Box, own: list[Member]) -> list[Member]:
         """Of the members that share their values, the pictured or first is the name, unless the values repeat too."""
         if len(own) == 1:
             return own
-        looks = Counter(map(self._look, self._between(*self._layout.span(holder))))
-        repeats = max(looks.values()) >= max(2, len(own) / 2) and self._alternate(own)
+        hits = self._between(holder.start, holder.end)
+        least = max(2, len(own) / 2)
+        repeats = len(hits) >= least and self._alternate(own)
+        repeats = repeats and max(Counter(self._looks[hits.start : hits.stop]).values()) >= least
         return own if repeats else [max(own, key=lambda member: member.pictured)]
 
     def _alternate(self, members: list[Member]) -> bool:
@@ -167,33 +161,32 @@ class BlockFinder:
             (member, climb[height - 1]) for member, climb in zip(spine, climbs, strict=True) if len(climb) >= height
         ]
         tag = Counter(top.tag for _, top in tops).most_common(1)[0][0]
-        return [_Block(member, top, *self._layout.span(top)) for member, top in tops if top.tag == tag]
+        return [_Block(member, top, top.start, top.end) for member, top in tops if top.tag == tag]
 
-    def _climb(self, member: Member, previous: int, following: int) -> list[Element]:
-        climb = [member.element]
-        for element in ancestors(member.element):
-            start, end = self._layout.span(element)
-            if start <= previous or end > following or element == self._layout.root:
-                break
-            climb += [element] if element != member.element else []
-        return climb
+    def _climb(self, member: Member, previous: int, following: int) -> list[Box]:
+        climb = []
+        box: Box | None = member.box
+        while box and previous < box.start and box.end <= following and box is not self._layout.root:
+            climb.append(box)
+            box = box.parent
+        return climb or [member.box]
 
     def _extend(self, blocks: list[_Block]) -> None:
         """A record may go on through the siblings of its block: a `dd` after a `dt`, or further rows of a table."""
         reach = 0
         for block, following in zip(blocks, [*blocks[1:], None], strict=True):
-            parent, limit = block.element.parent, following.start if following else len(self._layout.texts)
-            if following and following.element.parent == parent:
+            parent, limit = block.box.parent, following.start if following else len(self._layout.texts)
+            if following and following.box.parent == parent:
                 if limit - block.end <= _LONGEST_GAP and not self._is_followed_by_twin(block, limit):
                     reach, block.end = max(reach, limit - block.end), limit
-            elif isinstance(parent, Element):
-                block.end = max(block.end, min(block.end + reach, self._layout.span(parent)[1], limit))
+            elif parent:
+                block.end = max(block.end, min(block.end + reach, parent.end, limit))
 
     def _is_followed_by_twin(self, block: _Block, limit: int) -> bool:
         """An item that is set like the block is another record, even if its name was not found."""
-        if block.end == limit or block.element.tag == "tr" or not self._hits_in(block):
+        if block.end == limit or block.box.tag == "tr" or not self._hits_in(block):
             return False
-        return look(self._scan, self._layout.opener(block.end)) == look(self._scan, block.element)
+        return look(self._scan, self._layout.opener(block.end)) == look(self._scan, block.box)
 
     def _is_whole(self, block: _Block) -> bool:
         """A block holds no name but its own."""
@@ -205,19 +198,19 @@ class BlockFinder:
         """Sections of one record's page differ in what they hold; the records of a listing hold the same fields."""
         members = [block.member for block in blocks]
         names = {self._layout.texts[each.start] + self._layout.texts[each.end - 1] for each in members}
-        targets = {each.link.attr("href") for each in members if each.link and each.strength}
+        targets = {each.target for each in members if each.target and each.strength}
         if 2 * max(len(names), len(targets)) <= max(len(blocks), 3):
             return False
         if self._are_people(members):
             return False
         shared: dict[Hashable, list[str]] = defaultdict(list)
         for block in blocks:
-            for key, raw in {self._look(hit): hit.raw for hit in self._hits_in(block)}.items():
+            for key, raw in {self._looks[n]: self._hits[n].raw for n in self._hits_in(block)}.items():
                 shared[key].append(raw)
         common = [raws for raws in shared.values() if len(raws) > 1 and 2 * len(raws) >= len(blocks)]
-        if len(blocks) == 2 and look(self._scan, blocks[0].element) != look(self._scan, blocks[1].element):
+        if len(blocks) == 2 and look(self._scan, blocks[0].box) != look(self._scan, blocks[1].box):
             return False
-        if 2 * sum(bool(each.link and each.strength) for each in members) > len(members):
+        if 2 * sum(bool(each.target and each.strength) for each in members) > len(members):
             return bool(common)
         # A plain link or an unlinked heading needs more: values that differ, and in nearly every block.
         return any(len(set(raws)) > 1 and 4 * len(raws) >= 3 * len(blocks) for raws in common)
@@ -234,14 +227,23 @@ class BlockFinder:
 
     def _region(self, block: _Block) -> Region | None:
         scan, member = self._scan, block.member
-        link = member.link or member.element.select_one("a[href]") or block.element.select_one("a[href]:has(img)")
         clues = {Clue.REPEATED_BLOCK, Clue.PICTURED} if member.pictured else {Clue.REPEATED_BLOCK}
-        region = Region(clues, [], block.start, block.end, block.element, (link and link.attr("href")) or "")
+        region = Region(clues, [], block.start, block.end, block.box, member.target or _other_target(block))
         if Clue.LABEL in member.clues:
             return region
-        name = name_in(scan, member.element, {Clue.BLOCK_NAME, *member.clues}, member.start)
+        name = name_in(scan, member.box, {Clue.BLOCK_NAME, *member.clues}, member.start)
         region.sightings += [name] if name else []
         return region if name else None
+
+
+def _is_apart(box: Box, name: int) -> bool:
+    return name < box.start < box.end <= box.start + _LONGEST_BLOCK // 3
+
+
+def _other_target(block: _Block) -> str:
+    """Where a name is no link, one inside it or around the block's picture leads to the record."""
+    link = block.member.box.element.select_one("a[href]") or block.box.element.select_one("a[href]:has(img)")
+    return (link and link.attr("href")) or ""
 
 
 def _neighbouring(blocks: list[_Block]) -> list[_Block]:

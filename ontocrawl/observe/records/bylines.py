@@ -39,7 +39,7 @@ def sight_byline(scan: Scan, name: Sighting, end: int) -> None:
     firms = (each for field in scan.wording.of_type[ValueType.ORGANIZATION] for each in scan.within(field, at, at + 1))
     if any(each.clues - {Clue.KNOWN_VALUE} for each in firms):
         return
-    for field in scan.wording.of_type[ValueType.PERSON][:1] if not layout.parents[at].closest("button, label") else ():
+    for field in scan.wording.of_type[ValueType.PERSON][:1] if not layout.closest(at, "button, label") else ():
         fills_line = layout.gaps[at] >= LINE or layout.link(at)
         scan.claim(field, Clue.BYLINE, at, min(end, layout.line_end(at, _MOST_BYLINE_RUNS)) if fills_line else at + 1)
 
@@ -76,7 +76,5 @@ def _part(scan: Scan, name: Sighting, field: Field, known: list[set[str]]) -> Si
         parsed = scan.parse(field, trimmed(scan, rest)) if is_known or (joint[1] and not known) else None
         if parsed and parsed.values and all(scan.kit.values.people.is_full_name(str(each)) for each in parsed.values):
             name.values = (trimmed(scan, text[: joint.start()]),)
-            return Sighting(
-                field, parsed.values, rest, {Clue.LEAD_IN, Clue.NEAR_NAME}, name.start, name.end, name.element
-            )
+            return Sighting(field, parsed.values, rest, {Clue.LEAD_IN, Clue.NEAR_NAME}, name.start, name.end, name.box)
     return None

@@ -54,7 +54,7 @@ def _joined(sightings: list[Sighting], doubts: Set[Clue]) -> list[Sighting]:
 def _continues(last: Sighting, each: Sighting, doubts: Set[Clue]) -> bool:
     if not NOWHERE < last.start <= each.start <= last.end + _LIST_GAP or len(last.values) >= _MOST_VALUES:
         return False
-    looks = {(one.element.tag, one.element.attr("class")) for one in (last, each) if one.element}
+    looks = {(one.box.tag, one.box.classes) for one in (last, each) if one.box}
     shared = (last.clues & each.clues) - {Clue.NEAR_NAME}
     return bool(shared) and doubts.isdisjoint(last.clues ^ each.clues) and (len(looks) == 1 or each.start < last.end)
 
@@ -76,9 +76,14 @@ def _key(field: Field, value: object) -> Hashable:
 
 
 def _pooled(field: Field, sightings: list[Sighting], doubts: Set[Clue], start: int) -> list[Sighting]:
+    if len(sightings) == 1:  # The common case, in which there is nothing to pool or compare.
+        only = sightings[0]
+        if only.start != NOWHERE and doubts.isdisjoint(only.clues) and field.value_type is not ValueType.NAME:
+            only.clues.add(Clue.FIRST)
+        return sightings
     groups: Groups = defaultdict(list)
     for each in sightings:
-        groups[_key(field, each.values[0]) if len(sightings) > 1 else None].append(each)
+        groups[_key(field, each.values[0])].append(each)
     if len(groups) > 1 and field.value_type is ValueType.DATE:
         _pool_dates(groups, doubts)
     pooled, counts = [], {}

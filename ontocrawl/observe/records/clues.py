@@ -3,14 +3,16 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
+from operator import attrgetter
 
-from turbohtml import Element
-
+from ontocrawl.observe.records.layout import Box
 from ontocrawl.ontology.shape import Field
 
 Value = str | int | Decimal
 NOWHERE = -1
 """The position of a value that is not in the page's visible text."""
+START = attrgetter("start")
+"""Sorts by position."""
 
 
 class Clue(StrEnum):
@@ -98,7 +100,7 @@ class Sighting:
     clues: set[Clue]
     start: int = NOWHERE
     end: int = NOWHERE
-    element: Element | None = None
+    box: Box | None = None
     currency: str = ""
     """A sign or code as the page writes it."""
     others: tuple[str, ...] = ()
@@ -114,7 +116,7 @@ class Region:
     start: int = NOWHERE
     end: int = NOWHERE
     """The runs of a block, or those near the page's own name."""
-    element: Element | None = None
+    box: Box | None = None
     link: str = ""
     """The address of the record's own page, as written."""
 

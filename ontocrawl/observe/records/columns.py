@@ -5,19 +5,19 @@ from itertools import pairwise
 
 from turbohtml import Element
 
-from ontocrawl.observe.records.labelling import Claims, Label
+from ontocrawl.observe.records.labelling import Claims
 from ontocrawl.observe.records.layout import CELLS, Layout, next_element
 
 Cell = tuple[Claims, int, int]
 
 
-def labelled_cells(layout: Layout, labels: Mapping[int, Label]) -> tuple[set[int], list[Cell]]:
+def labelled_cells(layout: Layout, labels: Mapping[int, Claims]) -> tuple[set[int], list[Cell]]:
     """The runs of header rows, and the span of each cell below with what its column's label claims."""
     rows: dict[Element, dict[Element, Claims]] = {}
-    for at, label in sorted(labels.items()):
-        cell = layout.parents[at].closest("td, th") if label.claims else None
-        if cell and layout.span(cell)[1] - layout.span(cell)[0] <= 2 and isinstance(cell.parent, Element):
-            rows.setdefault(cell.parent, {})[cell] = label.claims
+    for at, claims in labels.items():
+        cell = layout.box_of.get(element) if claims and (element := layout.closest(at, "td, th")) else None
+        if cell and cell.parent and cell.end - cell.start <= 2:
+            rows.setdefault(cell.parent.element, {})[cell.element] = claims
     headers = {row: labelled for row, labelled in rows.items() if len(labelled) > 1 and _is_header(row, labelled)}
     cells: list[Cell] = []
     for header, labelled in headers.items():

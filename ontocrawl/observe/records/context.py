@@ -17,8 +17,8 @@ _BARE = frozenset({Clue.LEAD_IN, Clue.BYLINE, Clue.NEAR_NAME, Clue.ASIDE, Clue.R
 def note_context(
     scan: Scan, title: PageTitle, main: Region, others: list[Region], name: Sighting | None, in_context: bool
 ) -> None:
-    kinds = sorted(start for start, _ in scan.spans_with("kind"))
-    articles = set(scan.spans_with("article")) if others else set()
+    kinds = sorted([box.start for box in scan.boxes_with("kind")])
+    articles = {(box.start, box.end) for box in scan.boxes_with("article")} if others else set()
     is_foreign = _is_foreign(scan, title, "" if others or not name else name.raw)
     # Beside a page's own record, a list without pictures is one of sellers or reviews as often as of its like.
     is_detail = bool(others) and _has_own_values(scan, main)
@@ -55,5 +55,5 @@ def _has_own_values(scan: Scan, main: Region) -> bool:
 
 
 def _links_to_kind(scan: Scan, url: str) -> bool:
-    hint = scan.kit.hints.of(url.partition("?")[0].rstrip("/").rpartition("/")[0])
+    hint = scan.kit.hints.of[url.partition("?")[0].rstrip("/").rpartition("/")[0]]
     return hint is not None and "kind" in hint.lists

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ontocrawl.observe.records.locales import PageLocale, month_first, month_key, months
 
 _YEARS = range(1450, 2100)
-_YEAR = re.compile(r"(?<![\d$€£#])(?<!\d[.,]\d)\d{4}(?![\d%]|[.,]\d{3})")
+_YEAR = re.compile(r"\d(?<![\d$€£#]\d)(?<!\d[.,]\d\d)\d{3}(?![\d%]|[.,]\d{3})")
 _LIFETIME = re.compile(r"(?<=\d{4}[-–])\d{4}|\d{4}\??[-–](?:\d{4}|[ .,;)]|$)")
 _DAY = r"(\d{1,2})(?:st|nd|rd|th|er|º|°|\.)?"
 _MONTH = r"([^\W\d_][^\s\d.,;:()/-]{1,14})\.?"

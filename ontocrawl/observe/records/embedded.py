@@ -93,7 +93,7 @@ class Embedded:
         return parts
 
     def _is_former_price(self, part: Json) -> bool:
-        hints = (self._scan.kit.hints.of(local_name(kind)) for kind in _texts(part.get("priceType")))
+        hints = (self._scan.kit.hints.of[local_name(kind)] for kind in _texts(part.get("priceType")))
         return any(hint and hint.against for hint in hints)
 
     def _sightings(self, node: Json, method: Clue, is_top: bool) -> Iterator[Sighting]:
@@ -105,7 +105,7 @@ class Embedded:
         currency = scan.kit.values.money.declared(next(codes, ""))
         self.currency = self.currency or currency
         if not is_top and "value" in node and (label := _texts(node.get("name"))):
-            claims = scan.kit.reader.labeller.claims(label[0], scan.locale.language)
+            claims = scan.kit.reader.labeller.claims[label[0], scan.locale.language]
             fields = [("value", field) for field, clue in claims if clue in (Clue.LABEL, Clue.KEYWORD)]
         for name, field in fields:
             is_own = field in scan.wording.fields and (is_top or field is not scan.wording.name_field)

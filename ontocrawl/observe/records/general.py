@@ -1,5 +1,9 @@
 """The word lists and numbers of `ontologies/weights/records.ttl`, which hold for every domain."""
 
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
+
+from ontocrawl.memo import Memo
 from ontocrawl.observe.records.clues import Clue
 from ontocrawl.ontology import tuning
 from ontocrawl.ontology.domain import Domain, Phrase
@@ -7,8 +11,16 @@ from ontocrawl.ontology.names import OC as NAMESPACE
 from ontocrawl.ontology.statements import Statements
 from ontocrawl.rdf import OC
 
-CACHED = 20_000
-"""Sites repeat most of their text and nearly all their class names, so this many readings of them are kept."""
+ROOM = 1_000_000
+"""Sites repeat most of their text and nearly all their class names, so each memo keeps this many characters."""
+
+_Rest = TypeVarTuple("_Rest")
+_Result = TypeVar("_Result")
+
+
+def text_memo(work: Callable[[str, *_Rest], _Result], room: int = ROOM) -> Memo[tuple[str, *_Rest], _Result]:
+    """A memo of a function of a text and of further arguments, which must be small."""
+    return Memo(lambda key: work(*key), room, lambda key: len(key[0]))
 
 
 class General:

@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
-
-from turbohtml import Element
 
 from ontocrawl.observe.records.clues import Clue, Sighting
 from ontocrawl.observe.records.labelling import Mark
-from ontocrawl.observe.records.layout import HEADINGS
+from ontocrawl.observe.records.layout import HEADINGS, Box
 from ontocrawl.observe.records.names import name_in
 from ontocrawl.observe.records.phrases import words
 from ontocrawl.observe.records.scan import Scan
@@ -26,20 +23,23 @@ _SLIGHT = _COMMONPLACE | {Clue.COUNTER_KEYWORD, Clue.IN_PAGE_TITLE, Clue.LINKS_A
 def own_heading(scan: Scan, title: PageTitle) -> list[int]:
     """Where the first heading begins that agrees with the page's title, and that is not a link to another page."""
     layout = scan.layout
-    starts = (start for start, end in map(layout.span, layout.root.iter_elements(("h1", "h2"))) if start < end)
-    agreeing = (at for at in starts if Clue.TITLE_SEGMENT in title.clues(layout.texts[at]) and not layout.link(at))
-    return list(islice(agreeing, 1))
+    for heading in layout.tagged(("h1", "h2")):
+        if not layout.link(heading.start) and Clue.TITLE_SEGMENT in title.clues(layout.texts[heading.start]):
+            return [heading.start]
+    return []
 
 
 def sight_names(scan: Scan, title: PageTitle, outside: bytearray, first_value: int) -> list[Sighting]:
     """The names among the runs that are `outside` the page's listings."""
     found: list[Sighting] = []
     above: Sighting | None = None
-    for start, (element, clues) in sorted(_prominent(scan, title, outside).items(), reverse=True):
+    texts = scan.layout.texts
+    for start, (box, clues) in sorted(_prominent(scan, title, outside).items(), reverse=True):
         may_be_above = start < first_value and not above
-        is_idle = clues <= _COMMONPLACE and Clue.TITLE_SEGMENT not in title.clues(scan.layout.texts[start])
-        name = name_in(scan, element, clues, start) if may_be_above or not is_idle else None
-        if not name or (name.raw.endswith(":") and name.end == scan.layout.span(element)[1]):
+        if not may_be_above and clues <= _COMMONPLACE and Clue.TITLE_SEGMENT not in title.clues(texts[start]):
+            continue
+        name = name_in(scan, box, clues, start)
+        if not name or (name.raw.endswith(":") and name.end == box.end):
             continue
         clues.update(title.clues(str(name.values[0])), _doubts(scan, name, title))
         if above and _is_banner(scan, name, above):
@@ -57,29 +57,30 @@ def sight_title(scan: Scan, title: PageTitle) -> list[Sighting]:
     return [Sighting(scan.wording.name_field, parsed.values, own, {Clue.PAGE_TITLE})] if parsed else []
 
 
-def _prominent(scan: Scan, title: PageTitle, outside: bytearray) -> dict[int, tuple[Element, set[Clue]]]:
-    """The elements that are set off as names, by the run that each begins with."""
-    found: dict[int, tuple[Element, set[Clue]]] = {}
-    for element, clue in _marked(scan, title):
-        start, end = scan.layout.span(element)
-        if start < end and outside[start] and (start in found or len(found) < _MOST_NAMES or clue not in _COMMONPLACE):
-            found.setdefault(start, (element, set()))[1].add(clue)
+def _prominent(scan: Scan, title: PageTitle, outside: bytearray) -> dict[int, tuple[Box, set[Clue]]]:
+    """The boxes that are set off as names, by the run that each begins with."""
+    found: dict[int, tuple[Box, set[Clue]]] = {}
+    for box, clue in _marked(scan, title):
+        if box.start in found:
+            found[box.start][1].add(clue)
+        elif outside[box.start] and (len(found) < _MOST_NAMES or clue not in _COMMONPLACE):
+            found[box.start] = box, {clue}
     return found
 
 
-def _marked(scan: Scan, title: PageTitle) -> Iterator[tuple[Element, Clue]]:
+def _marked(scan: Scan, title: PageTitle) -> Iterator[tuple[Box, Clue]]:
     layout, field = scan.layout, scan.wording.name_field
     yield from scan.marked_names.items()
-    for heading in layout.root.iter_elements(HEADINGS):
+    for heading in layout.tagged(HEADINGS):
         yield heading, Clue.TOP_HEADING if heading.tag == "h1" else Clue.HEADING
-    for element, hint in scan.hints:
-        start, end = layout.spans[element]
-        if field in hint.fields and field not in hint.against and end - start < _MOST_NAME_RUNS:
-            yield element, Clue.NAME_CLASS if hint.lists.isdisjoint(("kind", "product")) else Clue.OWN_NAME_CLASS
+    for box, hint in scan.hints:
+        if field in hint.fields and field not in hint.against and box.end - box.start < _MOST_NAME_RUNS:
+            yield box, Clue.NAME_CLASS if hint.lists.isdisjoint(("kind", "product")) else Clue.OWN_NAME_CLASS
     in_title = title.text
     for at in [at for at, text in enumerate(layout.texts) if text in in_title and len(text) > 2]:
-        if layout.span(layout.parents[at])[0] == at and not layout.link(at):
-            yield layout.parents[at], Clue.ALONE
+        box = layout.parents[at]
+        if box.start == at and not box.link:
+            yield box, Clue.ALONE
 
 
 def _doubts(scan: Scan, name: Sighting, title: PageTitle) -> Iterator[Clue]:
@@ -104,7 +105,7 @@ def _is_banner(scan: Scan, name: Sighting, below: Sighting) -> bool:
     """Whether a heading looks like the site's, and the one below it has no worse a claim on the page's title."""
     if Clue.IN_PAGE_TITLE in name.clues and Clue.TITLE_SEGMENT not in below.clues:
         return False
-    header = scan.layout.parents[name.start].closest("header, #header, .header")
+    header = scan.layout.closest(name.start, "header, #header, .header")
     is_framed = header is not None and not header.closest("main, article")
     return is_framed or not scan.wording.roles(words(name.raw)).isdisjoint(_OF_THE_TRADE)
 

@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
-from ontocrawl.observe.records.general import CACHED
-from ontocrawl.observe.records.phrases import Phrases, words
+from ontocrawl.memo import Memo
+from ontocrawl.observe.records.general import ROOM
+from ontocrawl.observe.records.phrases import Phrases, any_of, fold, words
 from ontocrawl.observe.records.wording import LABELLING, NAMED, Meaning, Role, Wording
 from ontocrawl.ontology.shape import Field
 
 _LISTS = ("aside", "chrome", "struck", "selected", "product", "highlight", "unseen", "article", "state")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_ROUTE = re.compile(r"(?<![\w-])([A-Za-z]{2,20}(?:[_-][A-Za-z]{2,14})?)(?:\.\w{3,4}\?|[/=:]|%3A)(?=[^&#])")
+# The second choice passes over any other word in one step.
+_ROUTE = re.compile(r"(?<![\w-])([A-Za-z]{2,20}+(?:[_-][A-Za-z]{2,14}+)?)(?:\.\w{3,4}\?|[/=:]|%3A)(?=[^&#])|[\w-]++")
+_STEM = re.compile(r"\s*([^\d\s]*)")
 _SHORTEST = 4
 _END_OF_LATIN = "\u0250"
 
 
-@dataclass(frozen=True, slots=True)
-class Hint:
+class Hint(NamedTuple):
     fields: tuple[Field, ...]
     against: tuple[Field, ...]
     lists: frozenset[str]
@@ -30,11 +32,13 @@ class Hints:
         self._wording = wording
         entries = list(self._entries())
         self._phrases = Phrases([*entries, *((text.replace(" ", ""), each) for text, each in entries if " " in text)])
-        names = sorted({field.name.lower() for field in wording.fields if len(field.name) > _SHORTEST})
+        names = (field.name.lower() for field in wording.fields if len(field.name) > _SHORTEST)
         # "priceold" has no break between its words; "authorized" and "information" are one word.
-        self._glued = re.compile(f"((?:{'|'.join(map(re.escape, names)) or '(?!)'})s?+(?!i[oszt]))", re.IGNORECASE)
-        self.of = lru_cache(CACHED)(self._hint)
-        self.routes = lru_cache(CACHED)(self._routes)
+        self._glued = re.compile(f"({any_of(names)}s?+(?!i[oszt]))")
+        self.of = Memo(self._hint, ROOM)
+        self.routes = Memo(self._routes, ROOM)
+        self.stems = Memo(self._stem, ROOM)
+        self._of_name = Memo(self._name_hint, ROOM)
 
     def _entries(self) -> Iterator[tuple[str, Meaning | str]]:
         general = self._wording.general
@@ -52,25 +56,37 @@ class Hints:
         yield from ((text, name) for name in _LISTS for text in general.texts(name, "classWord"))
 
     def _hint(self, names: str) -> Hint | None:
-        fields: list[Field] = []
-        against: list[Field] = []
+        hints = [hint for name in names.split() if (hint := self._of_name[name])]
+        if len(hints) < 2:
+            return hints[0] if hints else None
+        fields, against, lists = (dict.fromkeys(chain(*parts)) for parts in zip(*hints, strict=True))
+        return Hint(tuple(fields), tuple(against), frozenset(lists))
+
+    def _name_hint(self, name: str) -> Hint | None:
+        spaced = name if name.islower() else fold(_CAMEL.sub(" ", name))
+        fields: dict[Field, None] = {}
+        against: dict[Field, None] = {}
         lists = set()
-        for name in names.split():
-            said = words(self._glued.sub(r" \1 ", _CAMEL.sub(" ", name)))
-            meanings = [found.meaning for found in self._phrases.within(said)]
-            named = [each for each in meanings if isinstance(each, Meaning)]
-            lists |= {each for each in meanings if isinstance(each, str)}
-            lists |= {"kind" for each in named if each.role is Role.KIND}
-            against += [each.field for each in named if each.field and each.role is Role.COUNTER]
-            own = [each.field for each in named if each.field and each.role in LABELLING]
-            # "author-name" is about the author.
-            fields += [each for each in own if each is not self._wording.name_field] or own
-        if not (fields or against or lists):
-            return None
-        return Hint(tuple(dict.fromkeys(fields)), tuple(dict.fromkeys(against)), frozenset(lists))
+        for _, _, meaning in self._phrases.within(words(" ".join(self._glued.split(spaced)))):
+            if isinstance(meaning, str):
+                lists.add(meaning)
+            elif meaning.field:
+                (fields if meaning.role in LABELLING else against)[meaning.field] = None
+            else:
+                lists.add("kind")
+        if len(fields) > 1:  # "author-name" is about the author.
+            fields.pop(self._wording.name_field, None)
+        return Hint(tuple(fields), tuple(against), frozenset(lists)) if fields or against or lists else None
 
     def _routes(self, url: str) -> tuple[Field, ...]:
         """The people and organisations that the folders and parameters of a URL name."""
-        hints = map(self.of, _ROUTE.findall(url.partition("//")[2].partition("/")[2] or url))
-        fields = (field for hint in hints if hint and not hint.against for field in hint.fields)
-        return tuple(dict.fromkeys(field for field in fields if field.value_type in NAMED))
+        fields: list[Field] = []
+        for name in _ROUTE.findall(url.partition("//")[2].partition("/")[2] or url):
+            if name and (hint := self._of_name[name]) and not hint.against:
+                fields += [field for field in hint.fields if field.value_type in NAMED and field not in fields]
+        return tuple(fields)
+
+    def _stem(self, names: str) -> str:
+        """The first class name up to any digit in it, unless the names tell odd from even."""
+        hint, stem = self.of[names], _STEM.match(names)
+        return stem[1] if stem and not (hint and "state" in hint.lists) else ""

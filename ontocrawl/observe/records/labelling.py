@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum, auto
-from functools import lru_cache
 from typing import NamedTuple
 
 from ontocrawl.observe.records.clues import Clue
-from ontocrawl.observe.records.general import CACHED
+from ontocrawl.observe.records.general import text_memo
 from ontocrawl.observe.records.locales import PageLocale
-from ontocrawl.observe.records.markup import any_of
-from ontocrawl.observe.records.phrases import WORD, Found, Words, words
+from ontocrawl.observe.records.phrases import WORD, Found, Words, any_of, words
 from ontocrawl.observe.records.values import Values
 from ontocrawl.observe.records.wording import LABELLING, NAMED, Meaning, Role, Wording
 from ontocrawl.ontology.shape import Field, ValueType
@@ -73,15 +71,16 @@ class Labeller:
             (words(term.text), field) for field in wording.fields[1:] for term in field.terms if term.language != "en"
         )
         self._stems = {said[0]: field for said, field in terms if len(said) == 1 and len(said[0]) >= _COMPOUND_PART}
+        self._endings = tuple(self._stems)
         places = any_of(wording.general.texts("place"))
         self._placed = re.compile(rf"^(?:{places})([,:]) ([^:;\d]{{2,60}} \d{{4}})(?![-–\d])")
-        self.claims = lru_cache(CACHED)(self._claims)
-        self._opening = lru_cache(CACHED)(self._label_start)
+        self.claims = text_memo(self._claims)
+        self._opening = text_memo(self._label_start)
 
     def labels(self, run: Run, has_value: bool) -> list[Label]:
         """`has_value` says that the run holds a value of its own, and so is no label for the next."""
         text = run.text
-        labels = list(self._before_colons(run)) if ":" in text or not text.isascii() else []
+        labels = list(self._before_colons(run)) if _COLON.search(text) else []
         if not labels and (run.found or (len(run.said) == 1 and self._compounds(run.said[0]))):
             labels = self._without_colon(run, has_value)
         if " : " in text or " / " in text or text[0] == "/" or (has_value and self._placed.match(text)):
@@ -112,6 +111,8 @@ class Labeller:
 
     def _compounds(self, word: str) -> list[Field]:
         """German, Dutch and others write "main publisher" as one word."""
+        if not word.endswith(self._endings, 3):
+            return []
         ends = (word[cut:] for cut in range(3, len(word) - _COMPOUND_PART + 1))
         return [self._stems[end] for end in ends if end in self._stems]
 
@@ -119,21 +120,21 @@ class Labeller:
         text, since = run.text, 0
         openings: list[tuple[int, int, int]] = []
         for colon in _COLON.finditer(text):
-            start = self._opening(text[since : colon.start()], not openings)
+            start = self._opening[text[since : colon.start()], not openings]
             if start is not None:
                 openings.append((since + start, *colon.span()))
                 since = colon.end()
         ends = [*(opening[0] for opening in openings[1:]), len(text)]
         for (start, stop, value), end in zip(openings, ends, strict=False):
             label = text[start:stop].strip()
-            yield Label(label, Mark.COLON, self.claims(label, run.locale.language), value, end)
+            yield Label(label, Mark.COLON, self.claims[label, run.locale.language], value, end)
 
     def _label_start(self, text: str, is_first: bool) -> int | None:
         """The first label is all that comes before its colon; a later one must be a known phrase."""
         starts = [word.start() for word in WORD.finditer(text, max(0, len(text) - _LONGEST_LABEL))]
         said = words(text[starts[0] :]) if starts else ()
-        found = [each for each in self._phrases.within(said) if each.end == len(said) and each.meaning.field]
-        start = starts[found[0].start] if found and len(starts) == len(said) else None
+        found = [first for first, end, meaning in self._phrases.within(said) if end == len(said) and meaning.field]
+        start = starts[found[0]] if found and len(starts) == len(said) else None
         fills = is_first and 0 < len(text) <= _LONGEST_LABEL and not _DIGIT.search(text, 0, start or 0)
         return 0 if fills else start
 
@@ -143,10 +144,10 @@ class Labeller:
             text[-1] in ")）" and self._wording.whole(words(_BRACKETS.sub("", text)))
         )
         if roles and roles & LABELLING and not has_value:
-            return [Label(text, Mark.WHOLE, self.claims(text, run.locale.language), end, end)]
+            return [Label(text, Mark.WHOLE, self.claims[text, run.locale.language], end, end)]
         if labels := self._role_after(text) or list(self._lead_ins(run)):
             return labels
-        claims = () if has_value or len(run.said) > _MOST_LABEL_WORDS else self.claims(text, run.locale.language)
+        claims = () if has_value or len(run.said) > _MOST_LABEL_WORDS else self.claims[text, run.locale.language]
         return [Label(text, Mark.LOOSE, claims, end, end)] if claims else []
 
     def _by_punctuation(self, text: str) -> Iterator[Label]:
@@ -184,7 +185,7 @@ class Labeller:
     def _without_date(self, run: Run) -> tuple[Run, list[tuple[int, int]]]:
         """A date may interrupt the phrase that opens a run."""
         spans = run.word_spans()
-        opens = any(each.meaning.role is Role.KEYWORD and not each.start for each in run.found)
+        opens = any(meaning.role is Role.KEYWORD and not start for start, _, meaning in run.found)
         if not (date := self._values.dates.find(run.text, run.locale) if opens else None):
             return run, spans
         kept = [at for at, (start, _) in enumerate(spans) if not date.start <= start < date.end]

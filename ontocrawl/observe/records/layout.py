@@ -1,8 +1,9 @@
-"""A page's visible text as a sequence of runs, each of which knows its element and what parts it from the last."""
+"""A page's visible text as a sequence of runs, each of which knows its box and what parts it from the last."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from turbohtml import Element, Text
 
@@ -18,8 +19,7 @@ _BLOCKS = HEADINGS | CELLS | {
 }  # fmt: skip
 _UNSEEN = frozenset({"script", "style", "noscript", "template", "svg", "iframe", "title", "datalist", "rt", "xmp"})
 _CONTROLS = frozenset({"input", "select", "textarea"})
-_NOT_TEXT = _UNSEEN | _CONTROLS
-_NAMING_ATTRIBUTES = ("class", "id", "data-testid", "data-test")
+_TEXTLESS = _UNSEEN | _CONTROLS | {"br", "hr", "img"}
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 
 
@@ -30,67 +30,98 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
-def ancestors(element: Element) -> Iterator[Element]:
-    """The element, then each that holds it."""
-    node: object = element
-    while isinstance(node, Element):
-        yield node
-        node = node.parent
-
-
 def next_element(element: Element) -> Element | None:
     return next((node for node in element.next_siblings if isinstance(node, Element)), None)
 
 
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element with the half-open range of the runs inside it, which is empty for those above a layout's root."""
+
+    element: Element
+    tag: str
+    parent: "Box | None"
+    link: Element | None
+    """The innermost `a` that it is or lies in."""
+    start: int = 0
+    end: int = 0
+    classes: str = ""
+    id: str = ""
+
+    def outwards(self) -> Iterator["Box"]:
+        """This box, then each that holds it."""
+        box: Box | None = self
+        while box:
+            yield box
+            box = box.parent
+
+
 class Layout:
-    """Runs are numbered in document order; a span is the half-open range of the runs inside an element."""
+    """Runs are numbered in document order."""
 
     def __init__(self, root: Element) -> None:
-        self.root = root
+        self.root = _framed(root)
         self.texts: list[str] = []
-        self.parents: list[Element] = []
+        self.parents: list[Box] = []
         self.gaps: list[int] = []
-        self.spans: dict[Element, tuple[int, int]] = {}
-        """Of the elements that hold text."""
-        self._read(root, LINE)
-        self.spans[root] = 0, len(self.texts)
+        self.box_of = {root: self.root}
+        """The root's, and those that hold text."""
+        self._read(self.root, LINE)
+        self.root.end = len(self.texts)
         self.gaps.append(LINE)
-        named = [
-            each for each in reversed(root.select("[class], [id], [data-testid], [data-test]")) if each in self.spans
-        ]
-        self.named = [(each, name) for each in named for name in map(each.attr, _NAMING_ATTRIBUTES) if name]
-        """Elements with their class names and ids. Inner ones come before those that hold them."""
+        self.named: list[tuple[Box, str]] = []
+        """Boxes with their class names and ids. Inner ones come before those that hold them."""
+        self._read_names()
 
-    def _read(self, element: Element, gap: int) -> int:
+    def _read(self, parent: Box, gap: int) -> int:
         """The one pass over all nodes, which is why it is not split into smaller calls."""
         texts = self.texts
-        for node in element:
+        for node in parent.element:
             if type(node) is Text:
                 data = node.data
                 text = data.strip()
-                if text and (not text.isascii() or "  " in text or not text.isprintable()):
+                if text and not (text.isascii() and text.isprintable() and "  " not in text):
                     text = tidy(text)
                 if text:
                     texts.append(text)
-                    self.parents.append(element)
+                    self.parents.append(parent)
                     self.gaps.append(gap or data[0].isspace())
                     gap = data[-1].isspace()
                 elif not gap:
                     gap = SPACE
             elif type(node) is Element:
-                start, tag = len(texts), node.tag
-                if tag in _BLOCKS:
-                    gap = CONTROL if self._read(node, gap if gap > LINE else LINE) > LINE else LINE
-                elif tag not in _NOT_TEXT:
-                    gap = self._read(node, gap)
+                tag = node.tag
+                least = LINE if tag in _BLOCKS else GLUED
+                if gap < least:
+                    gap = least
+                if tag not in _TEXTLESS:
+                    box = Box(node, tag, parent, node if tag == "a" else parent.link, len(texts))
+                    gap = self._read(box, gap)
+                    if gap < least:
+                        gap = least
+                    if box.start < (end := len(texts)):
+                        box.end, self.box_of[node] = end, box
                 elif tag in _CONTROLS and node.attr("type") != "hidden":
                     gap = CONTROL
-                if start < len(texts):
-                    self.spans[node] = start, len(texts)
         return gap
 
-    def span(self, element: Element) -> tuple[int, int]:
-        return self.spans.get(element, (0, 0))
+    def _read_names(self) -> None:
+        for box in reversed(self._boxes(self.root.element.select("[class], [id], [data-testid], [data-test]"))):
+            attribute = box.element.attr
+            box.classes, box.id = attribute("class") or "", attribute("id") or ""
+            for name in filter(None, (box.classes, box.id, attribute("data-testid"), attribute("data-test"))):
+                self.named.append((box, name))
+
+    def _boxes(self, elements: Iterable[Element]) -> list[Box]:
+        return list(filter(None, map(self.box_of.get, elements)))
+
+    def tagged(self, tags: Iterable[str]) -> list[Box]:
+        """In document order."""
+        return self._boxes(self.root.element.iter_elements(tags))
+
+    def span(self, element: Element | None) -> tuple[int, int]:
+        box = element and self.box_of.get(element)
+        return (box.start, box.end) if box else (0, 0)
 
     def text(self, start: int, end: int) -> str:
         if end == start + 1:
@@ -104,25 +135,36 @@ class Layout:
             end += 1
         return end
 
-    def line_around(self, at: int, most: int) -> range:
+    def line_around(self, at: int, most: int) -> slice:
         """The runs on this run's line, at most `most` to either side."""
         start = at
         while self.gaps[start] < LINE and at - start < most:
             start -= 1
-        return range(start, self.line_end(at, most))
+        return slice(start, self.line_end(at, most))
 
-    def holder(self, start: int, end: int) -> Element:
-        """The innermost element that holds all these runs."""
-        return next(each for each in ancestors(self.parents[start]) if self.span(each)[1] >= end)
+    def holder(self, start: int, end: int) -> Box:
+        """The innermost box that holds all these runs."""
+        box = self.parents[start]
+        while box.end < end and box.parent:
+            box = box.parent
+        return box
 
-    def opener(self, at: int) -> Element:
-        """The outermost element that begins with this run, or else its parent."""
-        element = self.parents[at]
-        for each in ancestors(element):
-            if each not in self.spans or self.spans[each][0] != at:
-                break
-            element = each
-        return element
+    def opener(self, at: int) -> Box:
+        """The outermost box that begins with this run, or else its parent."""
+        box = self.parents[at]
+        while box.parent and box.parent.start == at < box.parent.end:
+            box = box.parent
+        return box
 
     def link(self, at: int) -> Element | None:
-        return self.parents[at].closest("a")
+        return self.parents[at].link
+
+    def closest(self, at: int, selector: str) -> Element | None:
+        return self.parents[at].element.closest(selector)
+
+
+def _framed(element: Element) -> Box:
+    """An empty box for an element, inside one for each that holds it."""
+    parent = _framed(element.parent) if isinstance(element.parent, Element) else None
+    names = element.attr("class") or "", element.attr("id") or ""
+    return Box(element, element.tag, parent, element.closest("a"), 0, 0, *names)

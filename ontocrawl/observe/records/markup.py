@@ -2,25 +2,22 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
+from ontocrawl.memo import Memo
 from ontocrawl.observe.records.clues import Clue
-from ontocrawl.observe.records.general import CACHED
-from ontocrawl.observe.records.phrases import words
+from ontocrawl.observe.records.general import ROOM
+from ontocrawl.observe.records.phrases import any_of, words
 from ontocrawl.observe.records.wording import Wording
 from ontocrawl.ontology.names import local_name
 from ontocrawl.ontology.shape import Field, ValueType
 
 
-@lru_cache(CACHED)
-def key(name: str) -> str:
+def _key(name: str) -> str:
     """A name in lower case and without punctuation, so that `pub_date` and `pubDate` are one."""
     return "".join(words(name))
 
 
-def any_of(texts: Iterable[str]) -> str:
-    """A regular expression that prefers the longest."""
-    return "|".join(map(re.escape, sorted(set(texts), key=lambda text: (-len(text), text)))) or "(?!)"
+key = Memo(_key, ROOM).__getitem__
 
 
 class Markup:

@@ -3,31 +3,30 @@
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 
 from turbohtml import Element
 
 from ontocrawl.observe.records.clues import Clue, Sighting
-from ontocrawl.observe.records.layout import HEADINGS, LINE, Layout, ancestors
+from ontocrawl.observe.records.layout import HEADINGS, LINE, Box
 from ontocrawl.observe.records.names import RANK
 from ontocrawl.observe.records.scan import MOST_RUNS, Scan
 
-_NAME_TAGS = ("a", "b", "strong", "cite", "em", "i", *HEADINGS)
+_NAME_TAGS = HEADINGS | {"a", "b", "strong", "cite", "em", "i"}
 _MOST_NAME_RUNS = 8
-_SIGNATURE_DEPTH = 4
+ITEMS = frozenset({"li", "tr", "article"})
 _NUMERIC_NAME = re.compile(r"\d+([/-]\d+)*")
-_STEM = re.compile(r"[^\d\s]*")
 _MARKED = frozenset({Clue.LABEL, Clue.MICRODATA, Clue.RDFA})
 _FIRM = _MARKED | {Clue.KEYWORD, Clue.CLASS_NAME, Clue.LINK_TARGET, Clue.LEAD_IN}
 
 
 @dataclass(slots=True)
 class Member:
-    element: Element
+    box: Box
     start: int
     end: int
     clues: set[Clue]
-    link: Element | None = None
+    target: str
+    """Where its link leads, if it has one."""
     pictured: int = 0
     """One for a picture with its link, and one for a picture with its text."""
 
@@ -43,85 +42,80 @@ def members_of(scan: Scan, hits: list[Sighting]) -> list[Member]:
     spoken_for = _spoken_for(scan, hits)
     members: dict[int, Member] = {}
     chrome = _chrome(scan)
-    for element, start, end, clue in _marked(scan):
-        if start < end and chrome[start]:
+    for box, start, end, clue in _marked(scan):
+        if chrome[start]:
             continue
         while start < end - 1 and (start in spoken_for or RANK.fullmatch(layout.texts[start])):
             start += 1
-        if start == end or not _may_name(layout.texts[start]) or (start in spoken_for and clue is not Clue.LABEL):
+        if start in spoken_for and clue is not Clue.LABEL:
             continue
-        member = members.setdefault(start, Member(element, start, end, set(), _link(layout, start)))
-        if end < member.end and (clue or element.tag == "a"):
-            member.element, member.end = element, end
-        member.clues |= {clue} if clue else set()
-    pictured = _pictured(layout.root)
+        if member := members.get(start):
+            if end < member.end and (clue or box.tag == "a"):
+                member.box, member.end = box, end
+        elif _may_name(layout.texts[start]):
+            member = members[start] = Member(box, start, end, set(), _target(layout.link(start)))
+        if member and clue:
+            member.clues.add(clue)
+    pictured = _pictured(layout.root.element)
     for member in members.values() if pictured else ():
-        target = member.link.attr("href") if member.link else None
-        member.pictured = (layout.texts[member.start] in pictured) + (target in pictured)
+        member.pictured = (layout.texts[member.start] in pictured) + (member.target in pictured)
     return [members[at] for at in sorted(members)]
 
 
-def _link(layout: Layout, at: int) -> Element | None:
+def _target(link: Element | None) -> str:
     """A link that only works a script leads to no record."""
-    link = layout.link(at)
-    return link if link and not (link.attr("href") or "#").startswith(("#", "javascript:")) else None
+    target = (link and link.attr("href")) or ""
+    return "" if target.startswith(("#", "javascript:")) else target
 
 
 def _may_name(text: str) -> bool:
     """A rating or a discount names nothing; "1984" may."""
-    return any(map(str.isalpha, text)) or bool(_NUMERIC_NAME.fullmatch(text))
+    return text[0].isalpha() or any(map(str.isalpha, text)) or bool(_NUMERIC_NAME.fullmatch(text))
 
 
-def look(scan: Scan, element: Element) -> tuple[str, str]:
-    """An element's tag and the stem of its first class, unless that class tells odd from even."""
-    names = element.attr("class")
-    stem = _STEM.match(names.lstrip()) if names and not scan.has_word(element, "state") else None
-    return element.tag, stem[0] if stem else ""
+def look(scan: Scan, box: Box) -> tuple[str, str]:
+    return box.tag, box.classes and scan.kit.hints.stems[box.classes]
 
 
 def signature(scan: Scan, member: Member) -> Hashable:
-    own, *above = islice(ancestors(member.element), _SIGNATURE_DEPTH)
-    parent = [look(scan, each) for each in above[:1] if each.tag not in ("li", "tr", "article")]
-    return frozenset(member.clues), look(scan, own), tuple(parent), tuple(each.tag for each in above)
+    """Equal for members that are set alike: their clues, their look and their parent's, and the two tags above."""
+    parent = member.box.parent
+    second = parent and parent.parent
+    third = second and second.parent
+    around = parent and (parent.tag if parent.tag in ITEMS else look(scan, parent))
+    return frozenset(member.clues), look(scan, member.box), around, second and second.tag, third and third.tag
 
 
-def _marked(scan: Scan) -> Iterator[tuple[Element, int, int, Clue | None]]:
+def _marked(scan: Scan) -> Iterator[tuple[Box, int, int, Clue | None]]:
     layout, name_field = scan.layout, scan.wording.name_field
     for each in scan.sightings:
-        if each.field is name_field and each.element and Clue.LABEL in each.clues:
-            yield each.element, each.start, each.start + 1, Clue.LABEL
-    for element in layout.root.iter_elements(_NAME_TAGS):
-        start, end = layout.span(element)
-        if element.tag == "a" and end - start > 1 and layout.line_end(start, MOST_RUNS) < end:
+        if each.field is name_field and each.box and Clue.LABEL in each.clues:
+            yield each.box, each.start, each.start + 1, Clue.LABEL
+    for box in layout.tagged(_NAME_TAGS):
+        start, end = box.start, box.end
+        if end - start > 1 and box.tag == "a" and layout.line_end(start, MOST_RUNS) < end:
             # A link around a whole card: any of its lines may be the name.
-            lines = [
-                at for at in range(start, min(end, start + _MOST_NAME_RUNS)) if layout.gaps[at] >= LINE or at == start
-            ]
-            yield from ((_line_element(layout, at, end), at, layout.line_end(at, MOST_RUNS), None) for at in lines)
+            for at in range(start, min(end, start + _MOST_NAME_RUNS)):
+                if layout.gaps[at] >= LINE or at == start:
+                    line_end = layout.line_end(at, MOST_RUNS)
+                    yield layout.holder(at, min(end, line_end)), at, line_end, None
         else:
-            yield element, start, end, Clue.HEADING if element.tag in HEADINGS else None
-    for element, hint in scan.hints:
-        start, end = layout.span(element)
-        if name_field in hint.fields and name_field not in hint.against and end - start <= _MOST_NAME_RUNS:
-            yield element, start, end, Clue.NAME_CLASS
-    for element, clue in scan.marked_names.items():
-        yield element, *layout.span(element), clue
+            yield box, start, end, Clue.HEADING if box.tag in HEADINGS else None
+    for box, hint in scan.hints:
+        if name_field in hint.fields and name_field not in hint.against and box.end - box.start <= _MOST_NAME_RUNS:
+            yield box, box.start, box.end, Clue.NAME_CLASS
+    for box, clue in scan.marked_names.items():
+        yield box, box.start, box.end, clue
 
 
 def _chrome(scan: Scan) -> bytearray:
     """The menus, header and footer of the site. Those of a single card are too short to count."""
-    layout = scan.layout
-    hinted = (element for element, hint in scan.hints if "chrome" in hint.lists)
-    chrome = bytearray(len(layout.texts))
-    for element in (*layout.root.iter_elements(("header", "nav", "footer")), *hinted):
-        start, end = layout.span(element)
-        if _MOST_NAME_RUNS < end - start < len(chrome) / 2 and not element.select_one("h1:not(:has(a, img)), main"):
-            chrome[start:end] = b"\1" * (end - start)
+    chrome = bytearray(len(scan.layout.texts))
+    for box in scan.layout.tagged(("header", "nav", "footer")) + scan.boxes_with("chrome"):
+        runs = box.end - box.start
+        if _MOST_NAME_RUNS < runs < len(chrome) / 2 and not box.element.select_one("h1:not(:has(a, img)), main"):
+            chrome[box.start : box.end] = b"\1" * runs
     return chrome
-
-
-def _line_element(layout: Layout, at: int, end: int) -> Element:
-    return layout.holder(at, min(end, layout.line_end(at, MOST_RUNS)))
 
 
 def _spoken_for(scan: Scan, hits: list[Sighting]) -> set[int]:

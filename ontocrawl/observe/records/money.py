@@ -3,16 +3,16 @@
 import re
 from collections import defaultdict
 from decimal import Decimal
-from functools import lru_cache
 from typing import NamedTuple
 
-from ontocrawl.observe.records.general import CACHED, General
-from ontocrawl.observe.records.markup import any_of
+from ontocrawl.observe.records.general import General
+from ontocrawl.observe.records.phrases import any_of
 
 NUMBER = r"(?:\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d{1,2})?|\d(?:[\d.,٫٬]{0,14}\d)?|[.,]\d\d(?!\d))"
 _NUMBER = re.compile(NUMBER)
 _PLAIN = re.compile(r"\d{1,12}(\.(\d{1,2}|\d{4,8}))?")
 _SEPARATORS = str.maketrans("٫٬", ".,", "'’ ")
+_SIGN_REACH = 7
 _LETTER = r"[A-Za-zÀ-ɏͰ-ۿ]"
 
 
@@ -23,9 +23,10 @@ class Amount(NamedTuple):
     sign: str
 
 
-@lru_cache(CACHED)
 def parse_number(text: str, thousandths: bool = False) -> Decimal | None:
     """Three digits after a lone separator are thousands, unless the unit has `thousandths`."""
+    if _PLAIN.fullmatch(text):
+        return Decimal(text)
     from price_parser.parser import parse_number
 
     text = text.translate(_SEPARATORS)
@@ -44,13 +45,14 @@ class Money:
         sign = any_of(self._codes)
         self._before = re.compile(rf"(?:(?<!{_LETTER})|(?=[^\w:]))(?!:)({sign})\.? ?$")
         self._after = re.compile(rf"(?:[.,:] ?[-–]{{1,2}})? ?({sign})(?:(?<=€)(\d\d)(?![\d.,]))?(?!{_LETTER})")
+        self._endings = frozenset(sign.rstrip(".")[-2:] for sign in self._codes)
         self._lettered = frozenset(sign for sign in self._codes if len(sign) > 1)
         symbols = "".join({sign[-1] for sign in self._codes if not sign[-1].isalpha() and sign[-1] not in ".-"})
         self._symbol = re.compile(rf"[{re.escape(symbols)}円元원](?:\s?[\d.,]|(?<=\d.)|(?<=\d\s.))")
 
     def borders_on_sign(self, text: str) -> bool:
         """Whether a text begins or ends with a sign, whose number may then be in the next element."""
-        return bool(self._after.match(text) or self._before.search(text, max(0, len(text) - 7)))
+        return bool(self._after.match(text) or self._sign_before(text, 0, len(text)))
 
     def seen_in(self, text: str) -> bool:
         """A quick test of much text, which may say yes in vain."""
@@ -65,7 +67,7 @@ class Money:
             if start < taken or text[end : end + 1] == "%":
                 continue
             digits = number[0]
-            if mark := self._before.search(text, max(taken, start - 7), start):
+            if mark := self._sign_before(text, taken, start):
                 start = mark.start()
             elif mark := self._after.match(text, end):
                 end, digits = mark.end(), f"{digits},{mark[2]}" if mark[2] else digits
@@ -94,6 +96,12 @@ class Money:
         """The code in a field of embedded data."""
         text = text.strip()
         return text.upper() if re.fullmatch("[A-Za-z]{3}", text) else next(iter(self._codes.get(text, ())), "")
+
+    def _sign_before(self, text: str, since: int, end: int) -> re.Match[str] | None:
+        since = since if since > end - _SIGN_REACH else end - _SIGN_REACH
+        ending = text[since:end].rstrip(". ")
+        is_likely = ending[-2:] in self._endings or ending[-1:] in self._endings
+        return self._before.search(text, since, end) if is_likely else None
 
     def _in_thousandths(self, sign: str) -> bool:
         return self._codes[sign][0] in self._thousandths

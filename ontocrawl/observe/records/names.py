@@ -1,15 +1,12 @@
 """The name in an element's text, without the subtitle, format or byline that pages set beside it."""
 
 import re
-from functools import lru_cache
-from itertools import takewhile
 
-from turbohtml import Element
-
+from ontocrawl.memo import Memo
 from ontocrawl.observe.records.clues import Clue, Sighting
-from ontocrawl.observe.records.general import CACHED
+from ontocrawl.observe.records.general import ROOM
 from ontocrawl.observe.records.labelling import Mark
-from ontocrawl.observe.records.layout import ancestors, tidy
+from ontocrawl.observe.records.layout import Box, tidy
 from ontocrawl.observe.records.phrases import Words, unaccented, words
 from ontocrawl.observe.records.scan import MOST_RUNS, Scan
 from ontocrawl.observe.records.wording import Role
@@ -24,26 +21,28 @@ _RESPONSIBILITY = re.compile(r" /( .*)?$")
 _EMPHASIS = frozenset({"em", "i", "b", "strong", "mark", "font", "u", "sup", "sub", "bdi", "abbr", "cite"})
 
 
-@lru_cache(CACHED)
-def name_key(name: str) -> Words:
+def _name_key(name: str) -> Words:
     """Equal for two ways of writing one name."""
     if name[-1:] in _CLOSERS:
         name = _REMARK.sub("", name) or name
     return words(name if name.isascii() else unaccented(name))
 
 
-def name_in(scan: Scan, element: Element, clues: set[Clue], start: int) -> Sighting | None:
-    """The name that an element holds from run `start` on."""
+name_key = Memo(_name_key, ROOM).__getitem__
+
+
+def name_in(scan: Scan, box: Box, clues: set[Clue], start: int) -> Sighting | None:
+    """The name that a box holds from run `start` on."""
     layout, field = scan.layout, scan.wording.name_field
-    end = min(layout.span(element)[1], start + MOST_RUNS)
-    while start < end - 1 and _is_preamble(scan, element, start):
+    end = min(box.end, start + MOST_RUNS)
+    while start < end - 1 and _is_preamble(scan, box, start):
         start += 1
     if start >= end:
         return None
-    end = _name_end(scan, element, start, end) if end > start + 1 else end
-    raw = _in_full(scan, layout.text(start, end), element)
+    end = _name_end(scan, box, start, end) if end > start + 1 else end
+    raw = _in_full(layout.text(start, end), box)
     parsed = scan.parse(field, trimmed(scan, raw))
-    return Sighting(field, parsed.values, raw, clues, start, end, element) if parsed else None
+    return Sighting(field, parsed.values, raw, clues, start, end, box) if parsed else None
 
 
 def trimmed(scan: Scan, name: str) -> str:
@@ -64,42 +63,40 @@ def _names_people(scan: Scan, text: str) -> bool:
     return not said or text.endswith(".") or ";" in text or Role.KEYWORD in scan.wording.whole(said[:1])
 
 
-def _is_preamble(scan: Scan, element: Element, at: int) -> bool:
+def _is_preamble(scan: Scan, box: Box, at: int) -> bool:
     """A rank, a label, a badge, or text for screen readers."""
     layout = scan.layout
     parent, reading = layout.parents[at], scan.readings.get(at)
     if reading and at in scan.labels and reading.labels and reading.labels[0].claims:
         return reading.labels[0].mark is Mark.COLON
-    if _voice(scan, element, at) == _voice(scan, element, at + 1):
+    if _voice(scan, box, at) == _voice(scan, box, at + 1):
         return False
     is_kind = bool(reading and reading.is_phrase and reading.marks)
     return bool(_NUMBERING.fullmatch(layout.texts[at])) or (
-        parent != element and (is_kind or scan.has_word(parent, "unseen"))
+        parent is not box and (is_kind or scan.has_word(parent, "unseen"))
     )
 
 
-def _voice(scan: Scan, element: Element, at: int) -> Element:
-    """The element that sets a run's style, where emphasis and marked search terms do not count."""
-    for each in ancestors(scan.layout.parents[at]):
-        if each == element or not (
-            each.tag in _EMPHASIS or scan.has_word(each, "highlight") or _is_bare_span(scan, each)
-        ):
-            return each
-    return element
+def _voice(scan: Scan, holder: Box, at: int) -> Box:
+    """The box that sets a run's style, where emphasis and marked search terms do not count."""
+    box = scan.layout.parents[at]
+    while box is not holder and box.parent and _is_emphasis(scan, box):
+        box = box.parent
+    return box
 
 
-def _is_bare_span(scan: Scan, element: Element) -> bool:
-    """A span without attributes in the midst of its parent's own text."""
-    start, end = scan.layout.span(element)
-    beside = scan.layout.parents[end : end + 1]
-    return element.tag == "span" and not len(element.attrs) and element.parent in beside and start < end
+def _is_emphasis(scan: Scan, box: Box) -> bool:
+    """A span without attributes counts too, in the midst of its parent's own text."""
+    if box.tag in _EMPHASIS or scan.has_word(box, "highlight"):
+        return True
+    return box.tag == "span" and not box.element.attrs and box.parent in scan.layout.parents[box.end : box.end + 1]
 
 
-def _name_end(scan: Scan, element: Element, start: int, end: int) -> int:
+def _name_end(scan: Scan, box: Box, start: int, end: int) -> int:
     """A name ends with its line, at a byline, or where another voice takes over for good."""
     layout = scan.layout
     end = min(end, layout.line_end(start, MOST_RUNS))
-    voices = [_voice(scan, element, at) for at in range(start, end)]
+    voices = [_voice(scan, box, at) for at in range(start, end)]
     for at in range(start + 1, end):
         resumes = at + 1 < end and voices[at + 1 - start] == voices[0] and layout.texts[at + 1][0].isalnum()
         if _opens_byline(scan, at) or (voices[at - start] != voices[0] and not resumes):
@@ -119,13 +116,16 @@ def _opens_byline(scan: Scan, at: int) -> bool:
     )
 
 
-def _in_full(scan: Scan, name: str, element: Element) -> str:
+def _in_full(name: str, box: Box) -> str:
     """A name that a listing has cut short is often whole in a tooltip or in the text of its picture."""
     cut = _CUT_SHORT.search(name) if name[-1] in ".…" else None
-    holders = takewhile(lambda each: 0 < len(range(*scan.layout.span(each))) <= MOST_RUNS, ancestors(element))
-    for holder in holders if cut and cut.start() else ():
-        described = [holder, *holder.select("[title], img[alt], [aria-label]")[:10]]
+    if not cut or not cut.start():
+        return name
+    for holder in box.outwards():
+        if not 0 < holder.end - holder.start <= MOST_RUNS:
+            break
+        described = [holder.element, *holder.element.select("[title], img[alt], [aria-label]")[:10]]
         texts = (tidy(each.attr(key) or "") for each in described for key in ("title", "alt", "aria-label"))
-        if cut and (whole := next((text for text in texts if text.startswith(name[: cut.start()])), name)) != name:
+        if (whole := next((text for text in texts if text.startswith(name[: cut.start()])), name)) != name:
             return whole
     return name

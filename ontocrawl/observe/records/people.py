@@ -4,8 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from ontocrawl.observe.records.markup import any_of
-from ontocrawl.observe.records.phrases import UNSPACED, Words, words
+from ontocrawl.observe.records.phrases import UNSPACED, Words, any_of, words
 from ontocrawl.observe.records.wording import LABELLING, Role, Wording
 from ontocrawl.ontology.shape import Field, ValueType
 
@@ -92,7 +91,7 @@ class People:
         return any(not start and meaning[:2] == (Role.COUNTER, field) for start, _, meaning in found)
 
     def _has_other_role(self, field: Field, said: Words) -> bool:
-        roles = {each.meaning.role for each in self._phrases.within(said) if each.meaning.field is field}
+        roles = {meaning.role for _, _, meaning in self._phrases.within(said) if meaning.field is field}
         return Role.COUNTER in roles and roles.isdisjoint(LABELLING)
 
 

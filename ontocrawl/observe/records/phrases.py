@@ -4,14 +4,20 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from itertools import groupby
+from operator import itemgetter
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 Words = tuple[str, ...]
+Found = tuple[int, int, T]
+"""The words at which a phrase starts and ends, and its meaning."""
 
 # Thai, kana and Han are written without spaces, so there each character counts as a word.
 UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 WORD = re.compile(rf"[^\W\d_{UNSPACED}]+|\d+|[{UNSPACED}]")
+SUFFIX_SCRIPT = re.compile(f"[{UNSPACED}가-힣]")
+"""The scripts in which a role follows a name."""
 _ASCII_WORD = re.compile(r"[a-z]+|[0-9]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters that Unicode does not decompose, and the Arabic forms of two Persian letters.
@@ -24,24 +30,37 @@ def fold(text: str) -> str:
 
 
 def words(text: str) -> Words:
-    return tuple(_ASCII_WORD.findall(text.lower()) if text.isascii() else WORD.findall(fold(text)))
+    if text.isascii():
+        text = text.lower()
+        return tuple(text.split() if text.replace(" ", "").isalpha() else _ASCII_WORD.findall(text))
+    return tuple(WORD.findall(fold(text)))
 
 
 def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
     plain = _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_PLAIN_LETTERS)
     return unicodedata.normalize("NFC", plain)
+
+
+def any_of(texts: Iterable[str]) -> str:
+    """A regular expression that prefers the longest. Texts share their beginnings, so each character is tried once."""
+    return _branches(sorted(set(texts))) or "(?!)"
+
+
+def _branches(texts: list[str]) -> str:
+    if len(texts) < 2:
+        return re.escape("".join(texts))
+    groups = groupby(filter(None, texts), key=itemgetter(0))
+    options = [re.escape(first) + _branches([text[1:] for text in alike]) for first, alike in groups]
+    options += [] if texts[0] else [""]
+    return f"(?:{'|'.join(options)})" if len(options) > 1 else options[0]
 
 
 def spellings(phrase: str) -> set[Words]:
     """A phrase as it is, without its accents, and with the plural ending that most of the web's languages share."""
     forms = {form for text in (phrase, unaccented(fold(phrase))) if (form := words(text))}
     return forms | {(*form[:-1], form[-1] + "s") for form in forms if len(form[-1]) > 3}
-
-
-class Found(NamedTuple, Generic[T]):
-    start: int
-    end: int
-    meaning: T
 
 
 class Phrases(Generic[T]):
@@ -62,14 +81,16 @@ class Phrases(Generic[T]):
 
     def within(self, text: Words) -> list[Found[T]]:
         """Each phrase in the text, by word positions, less those that lie inside a longer one."""
-        if self._lengths.keys().isdisjoint(text):
-            return []
         found: list[Found[T]] = []
-        covered = 0
+        lengths, covered = self._lengths, 0
+        if lengths.keys().isdisjoint(text):
+            return found
         for start, word in enumerate(text):
-            for length in self._lengths.get(word, ()):
-                end = start + length
-                if covered < end <= len(text) and (meanings := self._meanings.get(text[start:end])):
-                    found.extend(Found(start, end, meaning) for meaning in meanings)
-                    covered = end
+            if word in lengths:
+                for length in lengths[word]:
+                    end = start + length
+                    if covered < end <= len(text) and (meanings := self._meanings.get(text[start:end])):
+                        for meaning in meanings:
+                            found.append((start, end, meaning))
+                        covered = end
         return found

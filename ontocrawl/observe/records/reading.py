@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from typing import NamedTuple
 
 from ontocrawl.observe.records.clues import Clue
-from ontocrawl.observe.records.general import CACHED
-from ontocrawl.observe.records.labelling import PROSE_WORDS, Label, Labeller, Mark, Run
+from ontocrawl.observe.records.general import ROOM, text_memo
+from ontocrawl.observe.records.labelling import COLONS, PROSE_WORDS, Label, Labeller, Mark, Run
 from ontocrawl.observe.records.locales import PageLocale
 from ontocrawl.observe.records.money import NUMBER
 from ontocrawl.observe.records.people import is_capitalised
-from ontocrawl.observe.records.phrases import words
+from ontocrawl.observe.records.phrases import Words, words
 from ontocrawl.observe.records.values import LONGEST_VALUE, Parsed, Spotted, Values
 from ontocrawl.observe.records.wording import Meaning, Role, Wording
 from ontocrawl.ontology.shape import ValueType
@@ -22,12 +21,13 @@ _DECIMALS = re.compile(r"\d[.,]\d\d(?!\d)")
 _COUNT = re.compile(rf"(?<![\w.,-])({NUMBER}) ?$")
 _PIECE = re.compile(r"[^\W\d][^,;:|/()•·，：\d]*[^\W\d]")
 _STRUCTURE = re.compile(r"[:：|/]|\d{5}|\d-\d")
+_TELLING = re.compile(rf"[\d{COLONS}/]")
 _CONTEXT = 32
+_MARKING = (Role.FOREIGN, Role.KIND, Role.VALUE)
 _COUNTED = (ValueType.INTEGER, ValueType.NUMBER)
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(NamedTuple):
     labels: tuple[Label, ...]
     spots: tuple[tuple[Spotted, frozenset[Clue]], ...]
     marks: tuple[Clue, ...]
@@ -44,28 +44,38 @@ class Reader:
         self._phrases = wording.phrases
         self._values = values
         self.labeller = Labeller(wording, values)
-        self._read = lru_cache(CACHED)(self._reading)
+        self._read = text_memo(self._reading, 3 * ROOM)
 
     def read_all(self, texts: Sequence[str], locale: PageLocale) -> dict[int, Reading]:
         read = self._read
-        return {at: got for at, text in enumerate(texts) if len(text) <= LONGEST_VALUE and (got := read(text, locale))}
+        return {at: got for at, text in enumerate(texts) if len(text) <= LONGEST_VALUE and (got := read[text, locale])}
 
     def _reading(self, text: str, locale: PageLocale) -> Reading | None:
         if text.count(" ") > 2 * PROSE_WORDS and not self._values.patterns and not _STRUCTURE.search(text):
             return None
         said = words(text)
-        run = Run(text, said, self._phrases.within(said), locale)
+        found = self._phrases.within(said)
+        if not found and self._is_plain(text, said):
+            return None
+        run = Run(text, said, found, locale)
         spots = list(self._values.spot_patterns(text, locale)) if self._values.patterns else []
         spots += self._values.spot(text, locale) if _DIGIT.search(text) else ()
-        labels = self.labeller.labels(run, bool(spots))
+        labels = tuple(self.labeller.labels(run, bool(spots)))
         is_fragment = len(text) < _CONTEXT and self._is_fragment(text, spots)
-        if not (run.found or spots or labels or is_fragment):
+        if not (found or spots or labels or is_fragment):
             return None
         clued = [(spot, frozenset(self._clues(run, spot, spots))) for spot in spots]
+        if not found:
+            return Reading(labels, tuple(clued), (), False, is_fragment)
         clued += [(spot, frozenset(_alone(run, spot))) for spot in self._beside_phrases(run)]
-        clued += [(spot, frozenset([spot.clue])) for spot in self._by_value_keywords(run)] if run.found else []
-        marks = tuple(self._marks(run, labels)) if run.found else ()
-        return Reading(tuple(labels), tuple(clued), marks, bool(self._phrases.exactly(said)), is_fragment)
+        clued += [(spot, frozenset([spot.clue])) for spot in self._by_value_keywords(run)]
+        return Reading(labels, tuple(clued), self._marks(run, labels), bool(self._phrases.exactly(said)), is_fragment)
+
+    def _is_plain(self, text: str, said: Words) -> bool:
+        """Most runs are names and menu items with nothing that a label, a value or a part of an amount needs."""
+        if len(said) < 2 or self._values.patterns or _TELLING.search(text):
+            return False
+        return len(text) >= _CONTEXT or not self._values.money.borders_on_sign(text)
 
     def _is_fragment(self, text: str, spots: list[Spotted]) -> bool:
         for spot in spots:
@@ -73,20 +83,20 @@ class Reader:
                 return len(text) == spot.end - spot.start and not _DECIMALS.search(text)
         return bool(_FRAGMENT.fullmatch(text)) or self._values.money.borders_on_sign(text)
 
-    def _marks(self, run: Run, labels: list[Label]) -> Iterator[Clue]:
+    def _marks(self, run: Run, labels: Sequence[Label]) -> tuple[Clue, ...]:
+        roles = {meaning.role for _, _, meaning in run.found}
+        if roles.isdisjoint(_MARKING):
+            return ()
         is_pair = bool(labels) and labels[0].mark is Mark.COLON
         whole = self._wording.whole(words(labels[0].text) if is_pair else run.said)
         if is_pair:
             whole |= self._wording.whole(words(run.text[labels[0].start :]))
-        if Role.FOREIGN in whole:
-            yield Clue.FOREIGN_WORD
-        has_known_value = len(run.said) <= PROSE_WORDS and any(each.meaning.role is Role.VALUE for each in run.found)
-        if has_known_value or Role.KIND in whole:
-            yield Clue.KIND_WORD
+        is_kind = Role.KIND in whole or (Role.VALUE in roles and len(run.said) <= PROSE_WORDS)
+        return (Clue.FOREIGN_WORD,) * (Role.FOREIGN in whole) + (Clue.KIND_WORD,) * is_kind
 
     def _beside_phrases(self, run: Run) -> Iterator[Spotted]:
         """Counts such as "320 pages", and values that the ontology lists, such as "Paperback"."""
-        wanted = [each for each in run.found if each.meaning.role is Role.VALUE or _is_unit(each.meaning)]
+        wanted = [each for each in run.found if each[2].role is Role.VALUE or _is_unit(each[2])]
         spans = run.word_spans() if wanted else []
         for start, end, (role, field, _) in wanted if spans else ():
             left, right = spans[start][0], spans[end - 1][1]
@@ -95,20 +105,20 @@ class Reader:
                 if not is_plural:
                     yield Spotted(field, left, right, Parsed((run.text[left:right],)), Clue.KNOWN_VALUE)
             elif field and (number := _COUNT.search(run.text, max(0, left - 12), left)):
-                parsed = self._values.parse(field, number[1], run.locale)
+                parsed = self._values.parsed[number[1], field, run.locale]
                 if parsed:
                     yield Spotted(field, number.start(), right, parsed, Clue.KEYWORD)
 
     def _by_value_keywords(self, run: Run) -> Iterator[Spotted]:
         """Names such as "Hogarth Press", which stand between commas in a line of details."""
-        fields = {each.meaning.field for each in run.found if each.meaning.role is Role.IN_VALUE}
+        fields = {meaning.field for _, _, meaning in run.found if meaning.role is Role.IN_VALUE}
         for piece in _PIECE.finditer(run.text) if fields and len(run.said) <= PROSE_WORDS else ():
             said = words(piece[0])
             found = self._phrases.within(said)
             roles = {(role, field) for start, end, (role, field, _) in found if end - start < len(said)}
             for field in fields if is_capitalised(piece[0]) and piece[0].count(" ") < 6 else ():
                 is_plain = field and (Role.IN_VALUE, field) in roles and (Role.COUNTER, field) not in roles
-                if field and is_plain and (parsed := self._values.parse(field, piece[0], run.locale)):
+                if field and is_plain and (parsed := self._values.parsed[piece[0], field, run.locale]):
                     yield Spotted(field, *piece.span(), parsed, Clue.KNOWN_VALUE)
 
     def _clues(self, run: Run, spot: Spotted, spots: list[Spotted]) -> Iterator[Clue]:
@@ -117,14 +127,14 @@ class Reader:
         others = [each for each in spots if each.field is spot.field]
         if len(others) == 2 and run.text[others[0].end : others[1].start].strip() in ("-", "–", "~"):
             yield Clue.RANGE
-        if not any(each.meaning.field is spot.field for each in run.found):
+        if not any(meaning.field is spot.field for _, _, meaning in run.found):
             return
         since = max([spot.start - _CONTEXT, 0, *(each.end for each in others if each.end <= spot.start)])
         before = self._phrases.within(words(run.text[since : spot.start]))
-        roles = {each.meaning.role for each in before if each.meaning.field is spot.field}
+        roles = {meaning.role for _, _, meaning in before if meaning.field is spot.field}
         # A word between two amounts belongs to the second.
         after = self._phrases.within(words(run.text[spot.end : spot.end + _CONTEXT])) if spot is others[-1] else []
-        if Role.COUNTER in roles or any(each[2][:2] == (Role.COUNTER, spot.field) and not each.start for each in after):
+        if Role.COUNTER in roles or (Role.COUNTER, spot.field) in [each[:2] for at, _, each in after if not at]:
             yield Clue.COUNTER_KEYWORD
         elif roles:
             yield Clue.KEYWORD
@@ -133,7 +143,7 @@ class Reader:
 def _alone(run: Run, spot: Spotted) -> Iterator[Clue]:
     yield spot.clue
     # In "Paperback, 2003" the kind is no company for the year.
-    kinds = (each.end - each.start for each in run.found if each.meaning.role in (Role.KIND, Role.VALUE))
+    kinds = (end - start for start, end, meaning in run.found if meaning.role in (Role.KIND, Role.VALUE))
     is_dated_kind = spot.clue is Clue.FORM_OF_VALUE and max(kinds, default=0) == len(run.said) - 1
     if len(run.text) - (spot.end - spot.start) < 4 or is_dated_kind:
         yield Clue.ALONE

@@ -7,7 +7,7 @@ from ontocrawl.observe.records.amounts import compare_amounts, part_by_labels, s
 from ontocrawl.observe.records.attributes import sight_class_names, sight_items, sight_links
 from ontocrawl.observe.records.blocks import BlockFinder
 from ontocrawl.observe.records.bylines import part_bylines, sight_byline, sight_listing_bylines
-from ontocrawl.observe.records.clues import NOWHERE, STATED, Clue, Region, Sighting
+from ontocrawl.observe.records.clues import NOWHERE, START, STATED, Clue, Region, Sighting
 from ontocrawl.observe.records.context import note_context
 from ontocrawl.observe.records.embedded import Embedded
 from ontocrawl.observe.records.headings import own_heading, sight_names, sight_title
@@ -68,10 +68,7 @@ class Regions:
 
     def _cut(self) -> None:
         scan = self._scan
-        self._aside_spans = [
-            *map(scan.layout.span, scan.layout.root.iter_elements(("nav", "footer", "aside"))),
-            *scan.spans_with("aside"),
-        ]
+        self._aside_boxes = scan.layout.tagged(("nav", "footer", "aside")) + scan.boxes_with("aside")
         finder = BlockFinder(scan, own_heading(scan, self.title))
         self._take(finder.listings())
         clues = self._anchor.clues if self._anchor else set()
@@ -105,7 +102,8 @@ class Regions:
     def _asides(self, anchor: Sighting | None) -> bytearray:
         """Menus, footers, reviews and the like. What holds the page's name or most of its text is none of those."""
         aside = bytearray(len(self._outside))
-        for start, end in self._aside_spans:
+        for box in self._aside_boxes:
+            start, end = box.start, box.end
             if not start <= anchor.start < end if anchor else 2 * (end - start) < len(aside):
                 aside[start:end] = b"\1" * (end - start)
         return aside
@@ -117,14 +115,14 @@ class Regions:
             sight_byline(scan, anchor, (self._outside + b"\0").index(0, anchor.end))
         sight_listing_bylines(scan, self._blocks)
         starts = [block.start for block in self._blocks]
-        for sighting in sorted(scan.sightings, key=lambda each: each.start):
+        for sighting in sorted(scan.sightings, key=START):
             region = main if self._outside[sighting.start] else self._blocks[bisect_right(starts, sighting.start) - 1]
             region.sightings.append(sighting)
             if region.start <= sighting.start < region.end:
                 sighting.clues.add(Clue.NEAR_NAME)
             elif sighting.start >= main.end and self._is_remote(sighting):
                 sighting.clues.add(Clue.REMOTE)
-        for sighting in main.sightings if self._aside_spans else ():
+        for sighting in main.sightings if self._aside_boxes else ():
             if sighting.start != NOWHERE and self._aside[sighting.start]:
                 sighting.clues.add(Clue.ASIDE)
         for at, clue in scan.marks:

@@ -4,17 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from turbohtml import Element
-
 from ontocrawl.observe.records.clues import Clue, Sighting
 from ontocrawl.observe.records.general import General
 from ontocrawl.observe.records.hints import Hints
 from ontocrawl.observe.records.labelling import COLONS
-from ontocrawl.observe.records.layout import LINE, Layout
+from ontocrawl.observe.records.layout import LINE, Box, Layout
 from ontocrawl.observe.records.locales import PageLocale
-from ontocrawl.observe.records.markup import Markup, any_of
+from ontocrawl.observe.records.markup import Markup
 from ontocrawl.observe.records.money import Money
 from ontocrawl.observe.records.people import is_capitalised
+from ontocrawl.observe.records.phrases import any_of
 from ontocrawl.observe.records.reading import Reader
 from ontocrawl.observe.records.values import Parsed, Values
 from ontocrawl.observe.records.wording import Wording
@@ -52,7 +51,7 @@ class Scan:
         self.locale = locale
         self.readings = kit.reader.read_all(layout.texts, locale)
         hint_of = kit.hints.of
-        self.hints = [(element, hint) for element, names in layout.named if (hint := hint_of(names))]
+        self.hints = [(box, hint) for box, names in layout.named if (hint := hint_of[names])]
         self.sightings: list[Sighting] = []
         self.marks = [(at, mark) for at, reading in self.readings.items() for mark in reading.marks]
         """Clues about the record that holds a run."""
@@ -62,12 +61,12 @@ class Scan:
         """The cells of a table that have a field's term among their words, with a value in the next."""
         self.pairs: list[tuple[int, str, str]] = []
         """Labels that name no field, with their values."""
-        self.marked_names: dict[Element, Clue] = {}
-        """The elements that microdata or RDFa call a name."""
+        self.marked_names: dict[Box, Clue] = {}
+        """The boxes that microdata or RDFa call a name."""
         self._starting: dict[Field, dict[int, list[Sighting]]] = defaultdict(dict)
 
     def parse(self, field: Field, text: str) -> Parsed | None:
-        return self.kit.values.parse(field, text, self.locale)
+        return self.kit.values.parsed[text, field, self.locale]
 
     def add(self, field: Field, parsed: Parsed, raw: str, clues: Iterable[Clue], start: int, end: int) -> Sighting:
         here = self._starting[field].setdefault(start, [])
@@ -75,8 +74,8 @@ class Scan:
             if sighting.values == parsed.values:
                 sighting.clues.update(clues)
                 return sighting
-        element = self.layout.parents[start]
-        sighting = Sighting(field, parsed.values, raw, set(clues), start, end, element, parsed.currency, parsed.others)
+        box = self.layout.parents[start]
+        sighting = Sighting(field, parsed.values, raw, set(clues), start, end, box, parsed.currency, parsed.others)
         here.append(sighting)
         self.sightings.append(sighting)
         return sighting
@@ -106,7 +105,7 @@ class Scan:
 
     def within(self, field: Field, start: int, end: int) -> list[Sighting]:
         starting = self._starting[field]
-        if end == start + 1:
+        if end == start + 1 or not starting:
             return starting.get(start, [])
         return [each for at in range(start, end) if at in starting for each in starting[at]]
 
@@ -134,7 +133,7 @@ class Scan:
             return layout.text(start + 1, end)  # The first run is the place of an imprint.
         if end > start + 1 and field.value_type is ValueType.ORGANIZATION and head[-1:] not in COLONS:
             link = layout.link(start)
-            end = min(end, layout.span(link or layout.parents[start])[1])
+            end = min(end, layout.span(link)[1] if link else layout.parents[start].end)
             end = next((at for at in range(start + 1, end) if layout.link(at) != link), end)
         if end <= start + 1:
             return head
@@ -165,11 +164,11 @@ class Scan:
             lines[-1] += " " + layout.text(end, layout.line_end(end, 3)).partition(")")[0] + ")"
         return "\n".join(lines)
 
-    def has_word(self, element: Element, name: str) -> bool:
-        """Whether the element's class has a word of a general list."""
-        hint = (names := element.attr("class")) and self.kit.hints.of(names)
+    def has_word(self, box: Box, name: str) -> bool:
+        """Whether the box's class has a word of a general list."""
+        hint = box.classes and self.kit.hints.of[box.classes]
         return bool(hint and name in hint.lists)
 
-    def spans_with(self, name: str) -> list[tuple[int, int]]:
-        """The spans of the elements whose class or id has a word of a general list."""
-        return [self.layout.spans[element] for element, hint in self.hints if name in hint.lists]
+    def boxes_with(self, name: str) -> list[Box]:
+        """The boxes whose class or id has a word of a general list."""
+        return [box for box, hint in self.hints if name in hint.lists]

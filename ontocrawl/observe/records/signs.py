@@ -10,9 +10,7 @@ from turbohtml import Element
 
 from ontocrawl.observe.page import Page
 from ontocrawl.observe.records.labelling import IMPRINT
-from ontocrawl.observe.records.layout import ancestors
-from ontocrawl.observe.records.markup import any_of
-from ontocrawl.observe.records.phrases import UNSPACED, unaccented, words
+from ontocrawl.observe.records.phrases import SUFFIX_SCRIPT, any_of, unaccented, words
 from ontocrawl.observe.records.scan import Kit
 from ontocrawl.observe.records.values import ISBN_13
 from ontocrawl.observe.records.wording import Role
@@ -22,8 +20,8 @@ from ontocrawl.ontology.shape import Field, ValueType
 ENOUGH_SIGNS = 2
 _SHORT = 120
 _PARTICLE = 3
-_MOST_CLIMBED = 25
-_BEFORE_COLON = re.compile(r"[\s\u200e\u200f]*[:：]")
+_MOST_CLIMBED = 24
+_BLANKS = " \t\n\r\f\xa0\u2009\u202f\u3000\u200e\u200f"
 _CONTEXT = "h1, [class*=readcrumb], [class*=readCrumb], [id*=readcrumb]"
 
 
@@ -56,8 +54,8 @@ class Signs:
             word for field in people for each in field.keywords for word in _spellings(each) if not word.isupper()
         )
         self._lead_in = re.compile(rf"\n(?:(?:{any_of(lead_ins)}) [^\W\da-z]\S* +\w|/ [^\W\da-z][^\n]*\.)")
-        roles = (each.text for field in people for each in field.keywords if re.match(f"[{UNSPACED}가-힣]", each.text))
-        self._role = re.compile(rf"[ ／(（](?:{any_of(roles)})(?!\w)")
+        self._roles = [each.text for field in people for each in field.keywords if SUFFIX_SCRIPT.match(each.text)]
+        self._role = re.compile(rf"[ ／(（]{any_of(self._roles)}(?!\w)")
         self._classes = {
             field: f'[class*="{field.name}" i], [itemprop="{field.name}"]'
             for field in wording.telling
@@ -83,19 +81,13 @@ class Signs:
         return Glance(body, in_context) if is_likely else None
 
     def _look(self, element: Element) -> _Look:
-        short, labels = [text for text in element.stripped_strings if len(text) < _SHORT], self._labels
-        heads = [_BEFORE_COLON.split(text, 1)[0] for text in short if ":" in text or "：" in text]
-        heads += [
-            each
-            for text in short + heads
-            if text[-1:] == ")" and len(text) < _SHORT // 3
-            for each in _unbracketed(text)
-        ]
-        fields = [labels[text] for text in short + heads if text in labels]
+        short = [text for text in element.stripped_strings if len(text) < _SHORT]
+        fields = list(filter(None, map(self._labels.get, short + _inner_labels(short))))
         text = "\n" + "\n".join(short)
         if person := self._of_type.get(ValueType.PERSON):
             fields += [person] * len(self._lead_in.findall(text))
-            fields += [person] * (0 if text.isascii() else len(self._role.findall(text)))
+            if not text.isascii() and any(map(text.__contains__, self._roles)):
+                fields += [person] * len(self._role.findall(text))
         return _Look(text, fields)
 
     def _by_form(self, text: str, url: str) -> Iterator[Field]:
@@ -157,8 +149,8 @@ class Signs:
         opening = " ".join(title.text.split()) if title else ""
         headings = (each for each in body.iter_elements(("h1", "h2")) if not each.closest("header, a"))
         heading = next((each for each in headings if opening.startswith(next(each.stripped_strings, "\0"))), None)
-        for element in islice(ancestors(heading), 1, _MOST_CLIMBED) if heading else ():
-            if element == body or self._holds_all(element, body, whole):
+        for element in islice(heading.ancestors, _MOST_CLIMBED) if heading else ():
+            if isinstance(element, Element) and (element == body or self._holds_all(element, body, whole)):
                 return element
         return body
 
@@ -181,9 +173,19 @@ def _spellings(phrase: Phrase) -> set[str]:
     return {each for form in forms for each in (form, form.lower(), form.capitalize(), form.title(), form.upper())}
 
 
-def _unbracketed(text: str) -> tuple[str, str]:
-    """A label such as "Price (net)" without its remark, and with the remark as plain words."""
-    return text.partition(" (")[0] if " (" in text else "", text.replace("(", "").replace(")", "")
+def _inner_labels(texts: list[str]) -> list[str]:
+    """What stands before a text's first colon, and a label such as "Price (net)" without its remark or its brackets.
+
+    Few texts have either mark, so cutting all of them at once is faster than asking each.
+    """
+    joined = "\0" + "\0".join(texts)
+    parts = joined.replace("：", ":").split(":")[:-1]
+    labels = [part.rpartition("\0")[2].rstrip(_BLANKS) for part in parts if "\0" in part]
+    for part in "\0".join((joined, *labels, "")).split(")\0")[:-1]:
+        text = part.rpartition("\0")[2] + ")"
+        if len(text) < _SHORT // 3:
+            labels += text.partition(" (")[0] if " (" in text else "", text.replace("(", "").replace(")", "")
+    return labels
 
 
 def _has_isbn(text: str) -> bool:

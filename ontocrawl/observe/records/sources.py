@@ -5,17 +5,13 @@ Most pages of a site share their sources, so a value's provenance costs one trip
 
 import re
 from collections.abc import Set
-from functools import lru_cache
 
-from turbohtml import Element
-
+from ontocrawl.memo import Memo
 from ontocrawl.observe.records.clues import Clue, Region, Sighting
-from ontocrawl.observe.records.general import CACHED
+from ontocrawl.observe.records.general import ROOM, text_memo
+from ontocrawl.observe.records.layout import Box
 from ontocrawl.ontology.shape import RecordShape, ValueType
 from ontocrawl.rdf import OC, RDF, Facts, Term, iri, literal, mint
-
-Path = tuple[str | None, ...]
-"""The tag, id and class of an element and of the few above it."""
 
 _PATH_STEPS = 4
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z_-]{0,40}")
@@ -41,14 +37,14 @@ class Sources:
             self._roles[amount][OC.currencyProperty] = iri(currency.iri)
 
     def of_region(self, site: Term, region: Region, facts: Facts) -> Term:
-        return _describe(site, {OC.proposes: self._class}, region.element, region.clues, facts)
+        return _describe(site, {OC.proposes: self._class}, region.box, region.clues, facts)
 
     def of_value(self, site: Term, candidate: Sighting, facts: Facts) -> Term:
-        return _describe(site, self._roles[candidate.field], candidate.element, candidate.clues, facts)
+        return _describe(site, self._roles[candidate.field], candidate.box, candidate.clues, facts)
 
 
-def _describe(site: Term, role: dict[Term, Term], element: Element | None, clues: Set[Clue], facts: Facts) -> Term:
-    source, position, selector = _identify(site, role[OC.proposes], _path(element), frozenset(clues))
+def _describe(site: Term, role: dict[Term, Term], box: Box | None, clues: Set[Clue], facts: Facts) -> Term:
+    source, position, selector = _IDENTITIES[_path(box), site, role[OC.proposes], frozenset(clues)]
     if facts.first(source):
         facts.describe(source, {**role, OC.templatePosition: position})
         facts.add_all(source, OC.clue, [_CLUES[clue] for clue in clues])
@@ -59,24 +55,28 @@ def _describe(site: Term, role: dict[Term, Term], element: Element | None, clues
     return source
 
 
-def _path(element: object) -> Path:
-    path: list[str | None] = []
-    while isinstance(element, Element) and len(path) < 3 * _PATH_STEPS:
-        path += element.tag, element.attr("id"), element.attr("class")
-        element = element.parent
-    return tuple(path)
+def _path(box: Box | None) -> str:
+    """A CSS selector that leaves out what would differ from page to page."""
+    steps: list[str] = []
+    while box and len(steps) < _PATH_STEPS:
+        if box.id and _PLAIN_NAME.fullmatch(box.id):
+            steps.append(f"{box.tag}#{box.id}")
+        else:
+            steps.append(box.tag + _CLASS_STEPS[box.classes] if box.classes else box.tag)
+        box = box.parent
+    return " > ".join(steps[::-1])
 
 
-@lru_cache(CACHED)
-def _identify(site: Term, proposes: Term, path: Path, clues: frozenset[Clue]) -> tuple[Term, Term, str]:
-    """The source, its position, and a CSS selector that leaves out what would differ from page to page."""
-    steps = [_step(*path[at : at + 3]) for at in reversed(range(0, len(path), 3))]
-    selector = " > ".join(steps) or next((text for clue, text in _UNSEEN_PATHS.items() if clue in clues), "")
+def _class_step(classes: str) -> str:
+    return next((f".{name}" for name in classes.split()[:1] if _PLAIN_NAME.fullmatch(name)), "")
+
+
+def _identify(path: str, site: Term, proposes: Term, clues: frozenset[Clue]) -> tuple[Term, Term, str]:
+    """The source, its position and its selector."""
+    selector = path or next((text for clue, text in _UNSEEN_PATHS.items() if clue in clues), "")
     position = mint("position", site, proposes, selector)
     return mint("source", position, *sorted(clues)), position, selector
 
 
-def _step(tag: str | None, identifier: str | None, classes: str | None) -> str:
-    if identifier and _PLAIN_NAME.fullmatch(identifier):
-        return f"{tag}#{identifier}"
-    return next((f"{tag}.{name}" for name in (classes or "").split()[:1] if _PLAIN_NAME.fullmatch(name)), f"{tag}")
+_CLASS_STEPS = Memo(_class_step, ROOM)
+_IDENTITIES = text_memo(_identify)

@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any, NamedTuple
+from operator import mul
+from typing import NamedTuple
 
 from ontocrawl.observe.records.clues import Clue, Value
 from ontocrawl.observe.records.dates import Dates
-from ontocrawl.observe.records.general import CACHED
+from ontocrawl.observe.records.general import text_memo
 from ontocrawl.observe.records.locales import PageLocale, language_code
 from ontocrawl.observe.records.money import NUMBER, Money, parse_number
 from ontocrawl.observe.records.people import People, organisation
 from ontocrawl.observe.records.wording import Wording
+from ontocrawl.ontology.patterns import compile_linear
 from ontocrawl.ontology.shape import Field, ValueType
 
 LONGEST_VALUE = 300
-ISBN_13 = re.compile(r"(?<!\d)97[89](?:[- ‐–]?\d){10}(?!\d)")
+ISBN_13 = re.compile(r"97(?<!\d97)[89](?:[- ‐–]?\d){10}(?!\d)")
 _ISBN_10 = re.compile(r"(?<![\d-])\d(?:[- ‐–]?\d){8}[- ‐–]?[\dXx](?![\dA-Za-z])")
 _NOT_DIGIT = re.compile("[^0-9Xx]")
 _NUMBER = re.compile(NUMBER)
@@ -38,16 +39,19 @@ class Spotted(NamedTuple):
     clue: Clue
 
 
-@lru_cache(CACHED)
 def isbn_13(text: str) -> str | None:
     """An ISBN of either length as 13 digits, if its check digit is right."""
-    from stdnum import ean, isbn
-
     number = _NOT_DIGIT.sub("", text)
-    if len(number) == 10 and isbn.is_valid(number):
-        number = f"978{number[:9]}{ean.calc_check_digit(f'978{number[:9]}')}"
-    is_filler = len(set(number[3:12])) == 1  # A row of zeros passes the check, and stands for "none".
-    return number if len(number) == 13 and ean.calc_check_digit(number[:12]) == number[12] and not is_filler else None
+    if len(number) == 10 and number[:9].isdigit():
+        check = sum(map(mul, map(int, number[:9]), range(1, 10))) % 11
+        number = _with_check_digit(f"978{number[:9]}") if number[9].upper() == "0123456789X"[check] else ""
+    elif len(number) != 13 or not number.isdigit() or number != _with_check_digit(number[:12]):
+        return None
+    return number if len(set(number[3:12])) > 1 else None  # A row of zeros passes the check, and stands for "none".
+
+
+def _with_check_digit(digits: str) -> str:
+    return digits + str(-sum(map(int, digits + 2 * digits[1::2])) % 10)
 
 
 class Values:
@@ -56,34 +60,35 @@ class Values:
         self.dates = Dates(term.language.partition("-")[0] for field in wording.fields for term in field.terms)
         self.people = People(wording)
         self._places = frozenset(wording.general.texts("place"))
-        self.patterns = {field: _compiled(field.patterns) for field in wording.fields if field.patterns}
+        self.patterns = {field: [*map(compile_linear, field.patterns)] for field in wording.fields if field.patterns}
         plain = [field for field in wording.fields if not field.patterns]
         self._amounts, self._isbns, self._dates = (
             [field for field in plain if field.value_type is kind]
             for kind in (ValueType.MONEY, ValueType.ISBN, ValueType.DATE)
         )
-        self.parse = lru_cache(CACHED)(self._parse)
+        self.parsed = text_memo(self._parse)
 
-    def spot(self, text: str, locale: PageLocale) -> Iterator[Spotted]:
+    def spot(self, text: str, locale: PageLocale) -> list[Spotted]:
         """The amounts, ISBNs and dates in a text that has digits."""
-        for amount in self.money.find(text) if self._amounts else ():
-            parsed = Parsed((amount.value,), amount.sign)
-            yield from (Spotted(field, amount.start, amount.end, parsed, Clue.CURRENCY_SIGN) for field in self._amounts)
+        spots = []
+        for start, end, value, sign in self.money.find(text) if self._amounts else ():
+            spots += [Spotted(field, start, end, Parsed((value,), sign), Clue.CURRENCY_SIGN) for field in self._amounts]
         for match in ISBN_13.finditer(text) if self._isbns and "97" in text else ():
             if number := isbn_13(match[0]):
-                yield from (Spotted(field, *match.span(), Parsed((number,)), Clue.CHECK_DIGIT) for field in self._isbns)
+                spots += [Spotted(field, *match.span(), Parsed((number,)), Clue.CHECK_DIGIT) for field in self._isbns]
         if self._dates and (date := self.dates.find(text, locale)):
             parsed = Parsed((date.iso,))
-            yield from (Spotted(field, date.start, date.end, parsed, Clue.FORM_OF_VALUE) for field in self._dates)
+            spots += [Spotted(field, date.start, date.end, parsed, Clue.FORM_OF_VALUE) for field in self._dates]
+        return spots
 
     def spot_patterns(self, text: str, locale: PageLocale) -> Iterator[Spotted]:
         """Matches of the ontology's patterns. One of digits alone could be any number, so it needs a keyword."""
         for field, patterns in self.patterns.items():
             match = next(filter(None, (pattern.search(text) for pattern in patterns)), None)
-            if match and not _NUMBER.fullmatch(match[0].strip()) and (parsed := self.parse(field, match[0], locale)):
+            if match and not _NUMBER.fullmatch(match[0].strip()) and (parsed := self.parsed[match[0], field, locale]):
                 yield Spotted(field, match.start(), match.end(), parsed, Clue.PATTERN)
 
-    def _parse(self, field: Field, text: str, locale: PageLocale) -> Parsed | None:
+    def _parse(self, text: str, field: Field, locale: PageLocale) -> Parsed | None:
         """The value in a text that something says is the field's."""
         if field in self.patterns:
             match = next(filter(None, (pattern.search(text) for pattern in self.patterns[field])), None)
@@ -103,8 +108,7 @@ class Values:
     def _one(self, value_type: ValueType, text: str, locale: PageLocale) -> Value | None:
         match value_type:
             case ValueType.ISBN:
-                matches = (match for pattern in (ISBN_13, _ISBN_10) for match in pattern.finditer(text))
-                return next(filter(None, (isbn_13(match[0]) for match in matches)), None)
+                return next(filter(None, map(isbn_13, ISBN_13.findall(text) + _ISBN_10.findall(text))), None)
             case ValueType.DATE:
                 date = self.dates.find(text, locale, expected=True)
                 return date.iso if date else None
@@ -120,9 +124,3 @@ class Values:
                 date = self.dates.find(text, locale)
                 return None if date and date.start < 4 else organisation(text, self._places) or None
         return text.strip(" :;,|") if any(map(str.isalnum, text)) else None
-
-
-def _compiled(patterns: tuple[str, ...]) -> list[Any]:
-    import re2
-
-    return [re2.compile(pattern) for pattern in patterns]

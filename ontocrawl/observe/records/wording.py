@@ -50,7 +50,7 @@ class Wording:
 
     def roles(self, text: Words) -> set[Role]:
         """The roles of the phrases in a text."""
-        return {found.meaning.role for found in self.phrases.within(text)}
+        return {meaning.role for _, _, meaning in self.phrases.within(text)}
 
     def whole(self, text: Words) -> set[Role]:
         """The roles of the phrase that a text is."""

@@ -26,7 +26,7 @@ def kit():
 
 def read(name, text, language="en", host="shop.example"):
     field = next(field for field in kit().wording.fields if field.name == name)
-    parsed = kit().values.parse(field, tidy(text), page_locale(language, host))
+    parsed = kit().values.parsed[tidy(text), field, page_locale(language, host)]
     return list(parsed.values) if parsed else []
 
 
