@@ -30,15 +30,6 @@ export function route(view, parameters = {}) {
   return `#/${view}${search.size ? `?${search}` : ""}`;
 }
 
-export const count = (number) => number.toLocaleString("en");
-export const percent = (share) => `${Math.round(100 * share)}%`;
-export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-export const words = (name) =>
-  name
-    .replace(/([a-z])([A-Z])(?=[a-z])/g, "$1 $2")
-    .replace(/[-_]/g, " ")
-    .toLowerCase();
-
 /** Crawled text, kept from reordering what stands around it. */
 export const text = (value) => h("bdi", value ?? "");
 
@@ -99,23 +90,3 @@ export function meter(share, part = 1) {
 
 export const empty = (...message) => h("p.empty", message);
 export const failure = (error) => h("p.failure", { role: "alert" }, error.message);
-
-/** One page of a long list. `load` is given a limit and an offset. */
-export async function paged(view, parameters, size, load) {
-  const page = Math.max(1, Math.min(1e9, Number.parseInt(parameters.page) || 1));
-  const offset = (page - 1) * size;
-  const rows = await load({ limit: size + 1, offset });
-  const more = rows.splice(size).length > 0;
-  const step = (label, to, possible) =>
-    h("a.button", { href: possible && route(view, { ...parameters, page: to }) }, label);
-  const range = rows.length ? `${count(offset + 1)} to ${count(offset + rows.length)}` : "";
-  const pager =
-    (page > 1 || more) && h("nav.pager", range, step("Previous", page - 1, page > 1), step("Next", page + 1, more));
-  return { rows, pager };
-}
-
-export function groupBy(rows, key) {
-  const groups = new Map();
-  for (const row of rows) (groups.get(row[key]) ?? groups.set(row[key], []).get(row[key])).push(row);
-  return groups;
-}

@@ -58,3 +58,9 @@ export function prefixed(value) {
 }
 
 export const localName = (value) => value.split(/[#/:]/).findLast(Boolean);
+
+export function groupBy(rows, key) {
+  const groups = new Map();
+  for (const row of rows) (groups.get(row[key]) ?? groups.set(row[key], []).get(row[key])).push(row);
+  return groups;
+}

@@ -1,5 +1,6 @@
-import { card, count, empty, fill, groupBy, h, term, text, thing, visit } from "../parts.js";
-import { iri, prefixed, select } from "../store.js";
+import { card, empty, fill, h, term, text, thing, visit } from "../parts.js";
+import { groupBy, iri, prefixed, select } from "../store.js";
+import { count } from "../wording.js";
 
 const VALUES_SHOWN = 6;
 const MOST_REFERRERS = 1000;

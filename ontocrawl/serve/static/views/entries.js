@@ -1,19 +1,7 @@
-import {
-  count,
-  empty,
-  groupBy,
-  h,
-  paged,
-  plural,
-  queryLink,
-  route,
-  table,
-  text,
-  thing,
-  visit,
-  words,
-} from "../parts.js";
-import { iri, localName, select } from "../store.js";
+import { paged } from "../paging.js";
+import { empty, h, queryLink, route, table, text, thing, visit } from "../parts.js";
+import { groupBy, iri, localName, select } from "../store.js";
+import { count, plural, words } from "../wording.js";
 
 const PAGE_SIZE = 12;
 const CUES_SHOWN = 5;

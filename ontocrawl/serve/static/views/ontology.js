@@ -1,5 +1,6 @@
-import { card, count, empty, groupBy, h, meter, table, text, thing, visit } from "../parts.js";
-import { localName, select } from "../store.js";
+import { card, empty, h, meter, table, text, thing, visit } from "../parts.js";
+import { groupBy, localName, select } from "../store.js";
+import { count } from "../wording.js";
 
 const OPEN_UP_TO = 150; // A larger tree starts folded, and a branch is drawn only when it is opened.
 const PROPOSALS_SHOWN = 50;

@@ -1,5 +1,6 @@
-import { card, count, empty, h, meter, percent, queryLink, route, table, text, words } from "../parts.js";
+import { card, empty, h, meter, queryLink, route, table, text } from "../parts.js";
 import { select } from "../store.js";
+import { count, percent, words } from "../wording.js";
 
 const TOP_SITES = 10;
 

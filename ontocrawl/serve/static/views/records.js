@@ -1,21 +1,8 @@
-import {
-  card,
-  count,
-  empty,
-  failure,
-  fill,
-  groupBy,
-  h,
-  paged,
-  plural,
-  queryLink,
-  route,
-  table,
-  text,
-  thing,
-  visit,
-} from "../parts.js";
-import { iri, literal, select, state } from "../store.js";
+import { paged } from "../paging.js";
+import { empty, failure, fill, h, queryLink, route, table, text, visit } from "../parts.js";
+import { groupBy, iri, literal, select, state } from "../store.js";
+import { count, plural, shown } from "../wording.js";
+import { evidence } from "./evidence.js";
 
 const PAGE_SIZE = 25;
 const SORTED_BY_DEFAULT = 20_000; // Sorting more records than this takes long enough to be left to a click.
@@ -119,9 +106,6 @@ function sortHead(field, choice) {
   );
 }
 
-const shown = (field, value) => (field.type === "money" && value.toFixed ? money(value) : String(value));
-const money = (amount) => amount.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: 4 });
-
 function recordRow(fields, statements, signal) {
   const [{ record, page, site, sites }] = statements;
   const byProperty = groupBy(statements, "property");
@@ -159,43 +143,4 @@ function recordRow(fields, statements, signal) {
     fill(inside, await evidence(record, page, fields, signal).catch(failure));
   });
   return row;
-}
-
-async function evidence(record, page, fields, signal) {
-  const [sources, offers] = await Promise.all(
-    ["views/record-sources", "views/record-offers"].map((name) => select(name, { record: iri(record) }, { signal })),
-  );
-  const byProperty = groupBy(sources, "property");
-  const lines = fields.flatMap((field) => (byProperty.get(field.iri) ?? []).map((row) => sourceCells(field, row)));
-  return [
-    card(
-      "Where each value came from",
-      sources,
-      table(["Property", "Value", "Found by", "#Confidence"], lines),
-      h("footer", "From ", thing(page), visit(page), " · ", thing(record, "all facts of this record")),
-    ),
-    offers.length > 0 && card("Prices across shops", offers, offerTable(offers)),
-  ];
-}
-
-function sourceCells(field, { value, raw, method, why, element, confidence }) {
-  return [
-    field.label,
-    [text(shown(field, value)), raw && h("span.quiet", " from “", text(raw), "”")],
-    [h("span", { title: why }, method?.replace(/ clue$/, "")), element && [" ", h("code", text(element))]],
-    confidence.toFixed(2),
-  ];
-}
-
-function offerTable(offers) {
-  const byCurrency = groupBy(offers, "currency");
-  const cells = ({ site, page, amount, currency }) => {
-    const rivals = byCurrency.get(currency);
-    const cheapest = amount === rivals[0].amount && amount < rivals.at(-1).amount;
-    return [
-      [thing(page, site), visit(page), cheapest && h("span.badge.yes", "lowest")],
-      [money(amount), h("small.quiet", ` ${currency ?? ""}`)],
-    ];
-  };
-  return table(["Site", "#Price"], offers.map(cells));
 }

@@ -1,6 +1,7 @@
 import { editor } from "../editor.js";
-import { count, empty, failure, fill, h, plural, route, table, term } from "../parts.js";
+import { empty, failure, fill, h, route, table, term } from "../parts.js";
 import { isNumber, queryText, send, state } from "../store.js";
+import { count, plural } from "../wording.js";
 
 const MOST_ROWS = 500;
 const ACCEPT = "application/sparql-results+json, application/n-triples";
