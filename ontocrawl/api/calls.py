@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from enum import Enum
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from ontocrawl.crawl.progress import Progress
 from ontocrawl.errors import InputError
@@ -48,7 +48,7 @@ def make_settings(given: dict[str, Any]) -> Settings:
             values[name] = as_member(type(default), value)
         elif isinstance(default, tuple):
             values[name] = tuple(as_list(value))
-        elif value and "Path" in str(Settings.__annotations__.get(name)):
+        elif value and Path in get_args(Settings.__annotations__.get(name)):
             values[name] = Path(value)
     return replace(defaults, **values)
 

@@ -37,9 +37,8 @@ def _root(
 def main() -> None:
     gc.set_threshold(50_000)  # A crawl makes millions of small objects, and few cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # Pages hold characters that the terminal's encoding may lack.
+        # Pages hold characters that the terminal's encoding may lack.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="ontocrawl")
     except OntocrawlError as error:

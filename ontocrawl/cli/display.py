@@ -1,6 +1,5 @@
 """Live progress on standard error, and the summary of a run."""
 
-import shlex
 import signal
 import sys
 import threading
@@ -10,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
+from ontocrawl.cli.wording import count_reasons, count_records, counted, store_option, tell
 from ontocrawl.crawl.progress import INTERRUPTED, Progress
-from ontocrawl.rdf import printable
-from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE
+from ontocrawl.settings import DEMO_STORE
 
 if TYPE_CHECKING:
     from ontocrawl.crawl.runs import Summary
@@ -23,7 +22,7 @@ _LOG_SECONDS = 5
 @contextmanager
 def watch() -> Iterator[Progress]:
     """Show a job's progress. The first Ctrl-C asks it to finish what is in hand; the second ends it at once."""
-    progress = Progress(notify=lambda message: print(printable(message), file=sys.stderr))
+    progress = Progress(notify=tell)
 
     def interrupt(number: int, frame: object) -> None:
         if progress.stop_requested:
@@ -69,7 +68,7 @@ def _logged(progress: Progress) -> Iterator[None]:
 
     def log() -> None:
         while not done.wait(_LOG_SECONDS):
-            print(_line(progress), file=sys.stderr)
+            tell(_line(progress))
 
     threading.Thread(target=log, daemon=True).start()
     try:
@@ -83,7 +82,7 @@ def print_summary(summary: "Summary") -> None:
     print(f"Stopped: {summary.stopped}.\n")
     for name, text in _rows(summary):
         print(f"  {name:<11}{text}")
-    where = "" if summary.store == DEFAULT_STORE else f" --store {shlex.quote(str(summary.store))}"
+    where = store_option(summary.store)
     found = {
         "clashes": summary.clashes,
         "programs": summary.saved,
@@ -99,10 +98,6 @@ def print_summary(summary: "Summary") -> None:
         raise typer.Exit(128 + signal.SIGINT)
 
 
-def count_records(records: int, distinct: int) -> str:
-    return f"{records:,} in the store" + (f"; {distinct:,} distinct by ISBN or other key" if distinct else "")
-
-
 def _rows(summary: "Summary") -> Iterator[tuple[str, str]]:
     share = (
         f", of which {summary.relevant:,} relevant ({summary.relevant / summary.pages:.0%})" if summary.pages else ""
@@ -111,14 +106,14 @@ def _rows(summary: "Summary") -> Iterator[tuple[str, str]]:
     yield "Pages", f"{summary.pages:,}{share}" + (f" in this run; {summary.stored:,} in the store" if continued else "")
     if summary.unchanged:
         yield "Unchanged", f"{summary.unchanged:,}"
-    yield "Entries", f"{summary.entries:,} search form{'s' * (summary.entries != 1)} of this domain"
+    yield "Entries", f"{counted(summary.entries, 'search form')} of this domain"
     yield "Records", count_records(summary.records, summary.distinct)
     if summary.saved is not None:
         yield "Saved", f"{summary.saved:,} new files"
     if summary.queued:
         yield "Queued", f"{summary.queued:,}"
     if summary.dropped:
-        yield "Dropped", ", ".join(f"{count:,} {reason}" for reason, count in summary.dropped.items())
+        yield "Dropped", count_reasons(summary.dropped)
     if summary.shells:
         yield "Scripted", f"{summary.shells:,} looked empty without JavaScript; --render auto reads such pages"
     if summary.clashes:

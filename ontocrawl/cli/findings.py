@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
+from ontocrawl.cli.wording import counted
 from ontocrawl.ontology.findings import Finding, Severity
+from ontocrawl.ontology.names import prefixed
 from ontocrawl.rdf import printable
 
 _EXAMPLES = 5
@@ -31,15 +33,6 @@ def tally(totals: Counter[Severity]) -> str:
     return ", ".join(counted(totals[severity], severity) for severity in Severity if totals[severity])
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def _example(finding: Finding, prefixes: Mapping[str, str]) -> str:
-    parts = (_shortened(part, prefixes) for part in (finding.subject, finding.path, finding.value) if part)
+    parts = (prefixed(part, prefixes) for part in (finding.subject, finding.path, finding.value) if part)
     return " ".join(printable("  ".join(parts)).splitlines())
-
-
-def _shortened(iri: str, prefixes: Mapping[str, str]) -> str:
-    short = (f"{prefix}:{iri[len(space) :]}" for prefix, space in prefixes.items() if iri[:-1].startswith(space))
-    return min(short, key=len, default=iri)

@@ -1,17 +1,16 @@
 """`learn`: proposals for the ontology, and the user's verdicts on them."""
 
-import sys
-from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ontocrawl.cli.display import watch
-from ontocrawl.cli.options import StoreOption, WorkersOption
-from ontocrawl.cli.table import print_table
+from ontocrawl.cli.options import StoreOption, WorkersOption, in_panel
+from ontocrawl.cli.table import RowFormat, print_rows, print_table
+from ontocrawl.cli.wording import tell
 from ontocrawl.ontology.names import local_name
-from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE, Settings
 
 if TYPE_CHECKING:
@@ -22,24 +21,14 @@ commands = typer.Typer()
 
 _SHOWN = ("score", "kind", "term", "parent", "evidence")
 _ANSWERS = "[y]es, [n]o, [s]kip or [q]uit"
-
-
-class ListFormat(StrEnum):
-    TABLE = "table"
-    JSONL = "jsonl"
-    JSON = "json"
-    CSV = "csv"
-
-
-def _verdict(metavar: str | None, text: str, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel="Verdicts", **more)
+_verdict = partial(in_panel, "Verdicts")
 
 
 @commands.command()
 def learn(
     store: StoreOption = DEFAULT_STORE,
     limit: Annotated[int, typer.Option(metavar="N", min=0, help="How many proposals to show.")] = 50,
-    format: Annotated[ListFormat, typer.Option(help="How to print them.")] = ListFormat.TABLE,
+    format: Annotated[RowFormat, typer.Option(case_sensitive=False, help="How to print them.")] = RowFormat.TABLE,
     accept: Annotated[list[str] | None, _verdict("TERM", "Add this proposal to the ontology. Repeatable.")] = None,
     reject: Annotated[list[str] | None, _verdict("TERM", "Never propose this term again. Repeatable.")] = None,
     accept_above: Annotated[float | None, _verdict("SCORE", "Accept all from this score up.", min=0, max=1)] = None,
@@ -59,7 +48,7 @@ def learn(
     elif not verdicts:
         _list(lesson, limit, format)
     elif not lesson.accepted and not lesson.rejected:
-        _tell("No open proposal fits that, so nothing was changed.")
+        tell("No open proposal fits that, so nothing was changed.")
 
 
 def _learn(store: Path, verdicts: "Verdicts", settings: Settings) -> "Lesson":
@@ -70,23 +59,21 @@ def _learn(store: Path, verdicts: "Verdicts", settings: Settings) -> "Lesson":
     with watch() as progress:
         lesson = asyncio.run(learn(store, verdicts, settings, progress))
     if terms := [proposal.term for proposal in lesson.accepted]:
-        _tell(f"Accepted into {lesson.files.learned}: {', '.join(terms)}.")
+        tell(f"Accepted into {lesson.files.learned}: {', '.join(terms)}.")
     if lesson.rejected:
-        _tell(f"Rejected: {', '.join(lesson.rejected)}.")
+        tell(f"Rejected: {', '.join(lesson.rejected)}.")
     return lesson
 
 
-def _list(lesson: "Lesson", limit: int, format: ListFormat) -> None:
-    from ontocrawl.graph.formats import write_rows
-
+def _list(lesson: "Lesson", limit: int, format: RowFormat) -> None:
     rows = [_row(proposal) for proposal in lesson.proposals[:limit]]
-    if format is not ListFormat.TABLE:
-        write_rows(rows, (), format, sys.stdout.buffer)
+    if format is not RowFormat.TABLE:
+        print_rows(rows, (), format)
     elif rows:
         print_table(_SHOWN, [[f"{row['score']:.2f}", *(row[name] for name in _SHOWN[1:])] for row in rows])
-        _tell(f"\nNext: add --review, --accept TERM or --accept-above SCORE, or open {lesson.files.review} in Protégé.")
+        tell(f"\nNext: add --review, --accept TERM or --accept-above SCORE, or open {lesson.files.review} in Protégé.")
     if not lesson.proposals:
-        _tell("Nothing to propose yet. A term must recur on several relevant pages, so crawl more of them.")
+        tell("Nothing to propose yet. A term must recur on several relevant pages, so crawl more of them.")
 
 
 def _row(proposal: "Proposal") -> dict[str, Any]:
@@ -101,8 +88,8 @@ def _ask(proposals: list["Proposal"]) -> "Verdicts":
     for proposal in proposals:
         relation = {"class": "under", "synonym": "of", "property": "of"}[proposal.kind]
         place = f" {relation} {local_name(proposal.parent)}" if proposal.parent else ""
-        _tell(f"\n{proposal.term}: a new {proposal.kind}{place}, score {proposal.score:.2f}")
-        _tell(f"  {proposal.evidence}\n  Example: {proposal.example}")
+        tell(f"\n{proposal.term}: a new {proposal.kind}{place}, score {proposal.score:.2f}")
+        tell(f"  {proposal.evidence}\n  Example: {proposal.example}")
         if (answer := _answer()) == "q":
             break
         answers[answer].append(proposal.term)
@@ -113,11 +100,7 @@ def _answer() -> str:
     """The end of the input, or Ctrl-C, keeps the answers so far."""
     try:
         while (answer := typer.prompt(f"Accept? {_ANSWERS}", "s", err=True).strip().lower()[:1]) not in tuple("ynsq"):
-            _tell(f"Answer {_ANSWERS}.")
+            tell(f"Answer {_ANSWERS}.")
     except typer.Abort:
         return "q"
     return str(answer)
-
-
-def _tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)

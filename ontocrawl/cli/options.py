@@ -1,15 +1,26 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.domain import Imports
-from ontocrawl.settings import Settings
+from ontocrawl.serve.policy import DEFAULT_PORT
+from ontocrawl.settings import DEFAULT_STORE, Settings
+
+
+def in_panel(panel: str, metavar: str | None, text: str, *names: str, **more: Any) -> Any:
+    """An option that the help lists under a heading."""
+    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel, **more)
+
 
 StoreOption = Annotated[Path, typer.Option("--store", metavar="DIR", help="The store's folder.")]
+DemoStoreOption = Annotated[
+    Path | None, typer.Option("--store", metavar="DIR", help="The store's folder.", show_default=str(DEFAULT_STORE))
+]
+"""For commands whose --demo has a store of its own."""
 OntologyOption = Annotated[
     str | None,
     typer.Option(
@@ -28,23 +39,23 @@ FocusOption = Annotated[
 ]
 DelayOption = Annotated[
     float | None,
-    typer.Option(
-        "--delay",
-        metavar="SECONDS",
-        help="The pause between requests to one host.",
-        show_default=f"{Settings.delay:g}",
-        rich_help_panel="Fetching",
-    ),
+    in_panel("Fetching", "SECONDS", "The pause between requests to one host.", show_default=f"{Settings.delay:g}"),
+]
+TimeoutOption = Annotated[float, in_panel("Fetching", "SECONDS", "The limit for one whole fetch.")]
+UserAgentOption = Annotated[
+    str, in_panel("Fetching", "TEXT", "Say who you are, and how to reach you.", show_default="ontocrawl/VERSION")
 ]
 HeaderOption = Annotated[
     list[str] | None,
+    in_panel("Fetching", "'NAME: VALUE'", "Sent to the seeds' hosts only, and never stored. Repeatable."),
+]
+PortOption = Annotated[
+    int | None,
     typer.Option(
-        "--header",
-        metavar="'NAME: VALUE'",
-        help="Sent to the seeds' hosts only, and never stored. Repeatable.",
-        rich_help_panel="Fetching",
+        "--port", metavar="N", help="The port on 127.0.0.1.", show_default=f"{DEFAULT_PORT}, or any if that is taken"
     ),
 ]
+AllowServiceOption = Annotated[bool, typer.Option("--allow-service", help="Let SERVICE clauses reach the network.")]
 WorkersOption = Annotated[
     int | None,
     typer.Option("--workers", metavar="N", help="Processes that analyse pages.", show_default="one per core"),

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ontocrawl.cli.findings import counted
+from ontocrawl.cli.wording import counted
 from ontocrawl.ontology.domain import Concept, Domain, Kind, Phrase
 from ontocrawl.rdf import printable
 

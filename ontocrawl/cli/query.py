@@ -12,13 +12,14 @@ import pyoxigraph as ox
 import typer
 
 import ontocrawl
-from ontocrawl.cli.options import StoreOption
+from ontocrawl.cli.options import AllowServiceOption, StoreOption
 from ontocrawl.cli.table import print_table
 from ontocrawl.errors import InputError, QueryError
 from ontocrawl.graph.export.dispatch import Export
 from ontocrawl.graph.formats import SUFFIXES, Format, term_rows, utf8, write_results
 from ontocrawl.graph.graph import Node, Results, python_value
 from ontocrawl.graph.output import replacing
+from ontocrawl.ontology.names import prefixed
 from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
@@ -28,7 +29,6 @@ OutputOption = Annotated[
     Path | None,
     typer.Option("--output", "-o", metavar="FILE", help="Write to this file. Its suffix sets the default format."),
 ]
-AllowServiceOption = Annotated[bool, typer.Option("--allow-service", help="Let SERVICE clauses reach the network.")]
 
 
 @commands.command()
@@ -97,7 +97,7 @@ def export(
     output: OutputOption = None,
 ) -> None:
     """Write pages, forms, records, the whole graph, or an OWL file for Protégé."""
-    if format == "sqlite" and not output and sys.stdout.isatty():
+    if format and format.lower() in ("sqlite", "db") and not output and sys.stdout.isatty():
         raise InputError("A SQLite database is not for the screen. Name a file with --output.")
     with ontocrawl.Store(store) as opened, _output(None) as out:
         opened.export(what, output or out, format)
@@ -162,8 +162,4 @@ def _write_table(results: Results, out: IO[str], prefixes: Mapping[str, str], li
 
 
 def _shown(term: Node | None, prefixes: Mapping[str, str]) -> object:
-    if isinstance(term, ox.NamedNode):
-        for prefix, namespace in sorted(prefixes.items(), key=lambda pair: not pair[0]):
-            if term.value.startswith(namespace) and (name := term.value.removeprefix(namespace)).isidentifier():
-                return f"{prefix}:{name}"
-    return python_value(term)
+    return prefixed(term.value, prefixes) if isinstance(term, ox.NamedNode) else python_value(term)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -13,24 +13,25 @@ import ontocrawl
 from ontocrawl.cli.display import print_summary, watch
 from ontocrawl.cli.options import (
     DelayOption,
+    DemoStoreOption,
     FocusOption,
     HeaderOption,
     ImportsOption,
     OntologyOption,
+    PortOption,
+    TimeoutOption,
+    UserAgentOption,
     WorkersOption,
+    in_panel,
     parse_headers,
 )
-from ontocrawl.cli.serve import PortOption, wait_at
+from ontocrawl.cli.serve import wait_at
 from ontocrawl.errors import InputError
 from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE, Goal, Render, Settings, Strategy
 
 commands = typer.Typer()
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
-
-
-def _option(panel: str, metavar: str | None, text: str, *names: str, **more: Any) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel, **more)
 
 
 @commands.command()
@@ -46,41 +47,39 @@ def run(
     ontology: OntologyOption = None,
     imports: ImportsOption = None,
     focus: FocusOption = None,
-    store: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The store's folder.", show_default=str(DEFAULT_STORE))
-    ] = None,
+    store: DemoStoreOption = None,
     download: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save the relevant source files and code blocks here.")
     ] = None,
     learn: Annotated[bool, typer.Option("--learn", help="Use confident new terms as the crawl goes.")] = False,
     serve: Annotated[bool, typer.Option("--serve", help="Show the graph in a browser during the crawl.")] = False,
     port: PortOption = None,
-    max_pages: Annotated[int, _option("Where to go", "N", "Pages to fetch in this call.")] = Settings.max_pages,
-    max_pages_per_site: Annotated[int | None, _option("Where to go", "N", "Pages to fetch from any one site.")] = None,
-    max_depth: Annotated[int | None, _option("Where to go", "N", "Links to follow from a seed; 0 for none.")] = None,
-    strategy: Annotated[Strategy, _option("Where to go", None, "The order of links.")] = Settings.strategy,
-    goal: Annotated[Goal, _option("Where to go", None, "What a focused crawl looks for.")] = Settings.goal,
-    same_site: Annotated[bool, _option("Where to go", None, "Keep to the seeds' sites.", "--same-site")] = False,
+    max_pages: Annotated[int, in_panel("Where to go", "N", "Pages to fetch in this call.")] = Settings.max_pages,
+    max_pages_per_site: Annotated[int | None, in_panel("Where to go", "N", "Pages to fetch from any one site.")] = None,
+    max_depth: Annotated[int | None, in_panel("Where to go", "N", "Links to follow from a seed; 0 for none.")] = None,
+    strategy: Annotated[Strategy, in_panel("Where to go", None, "The order of links.")] = Settings.strategy,
+    goal: Annotated[Goal, in_panel("Where to go", None, "What a focused crawl looks for.")] = Settings.goal,
+    same_site: Annotated[bool, in_panel("Where to go", None, "Keep to the seeds' sites.", "--same-site")] = False,
     include: Annotated[
-        list[str] | None, _option("Where to go", "REGEX", "Follow only matching URLs. Repeatable.")
+        list[str] | None, in_panel("Where to go", "REGEX", "Follow only matching URLs. Repeatable.")
     ] = None,
-    exclude: Annotated[list[str] | None, _option("Where to go", "REGEX", "Follow no matching URL. Repeatable.")] = None,
+    exclude: Annotated[
+        list[str] | None, in_panel("Where to go", "REGEX", "Follow no matching URL. Repeatable.")
+    ] = None,
     refresh: Annotated[
-        str | None, _option("Where to go", "AGE", "Revisit pages older than this, such as 12h or 7d.")
+        str | None, in_panel("Where to go", "AGE", "Revisit pages older than this, such as 12h or 7d.")
     ] = None,
     delay: DelayOption = None,
-    per_host: Annotated[int, _option("Fetching", "N", "Requests in flight to one host.")] = Settings.per_host,
-    timeout: Annotated[float, _option("Fetching", "SECONDS", "The limit for one whole fetch.")] = Settings.timeout,
-    user_agent: Annotated[
-        str, _option("Fetching", "TEXT", "Say who is crawling, and how to reach you.", show_default="ontocrawl/VERSION")
-    ] = Settings.user_agent,
+    per_host: Annotated[int, in_panel("Fetching", "N", "Requests in flight to one host.")] = Settings.per_host,
+    timeout: TimeoutOption = Settings.timeout,
+    user_agent: UserAgentOption = Settings.user_agent,
     header: HeaderOption = None,
-    render: Annotated[Render, _option("Fetching", None, "Run pages' scripts in Chromium.")] = Settings.render,
+    render: Annotated[Render, in_panel("Fetching", None, "Run pages' scripts in Chromium.")] = Settings.render,
     chromium: Annotated[
-        Path | None, _option("Fetching", "FILE", "The browser, if not on PATH.", envvar="ONTOCRAWL_CHROMIUM")
+        Path | None, in_panel("Fetching", "FILE", "The browser, if not on PATH.", envvar="ONTOCRAWL_CHROMIUM")
     ] = None,
     workers: WorkersOption = None,
-    ray: Annotated[str | None, _option("Fetching", "ADDRESS", "Fetch and analyse on this Ray cluster.")] = None,
+    ray: Annotated[str | None, in_panel("Fetching", "ADDRESS", "Fetch and analyse on this Ray cluster.")] = None,
 ) -> None:
     """Crawl toward the ontology's domain, and store what is found."""
     from ontocrawl.crawl.seeds import read_seeds

@@ -1,12 +1,11 @@
 """`seeds`: what a crawl from keywords would start with."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from ontocrawl.cli.options import FocusOption, ImportsOption, OntologyOption, StoreOption
-from ontocrawl.rdf import printable
+from ontocrawl.cli.wording import tell
 from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
@@ -32,6 +31,6 @@ def seeds(
     from ontocrawl.crawl.replay import OntologyChoice
     from ontocrawl.graph.layout import Layout
 
-    progress = Progress(notify=lambda message: print(printable(message), file=sys.stderr))
+    progress = Progress(notify=tell)
     domain = OntologyChoice(ontology, imports, focus or ()).load(Layout(store), progress)
     print(*find_seeds([" ".join(words or ()), *(keywords or ())], domain, progress, limit=limit), sep="\n")

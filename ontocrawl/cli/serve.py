@@ -7,19 +7,11 @@ from typing import Annotated
 
 import typer
 
-from ontocrawl.cli.options import StoreOption
-from ontocrawl.cli.query import AllowServiceOption
-from ontocrawl.serve.policy import DEFAULT_PORT, Policy
+from ontocrawl.cli.options import AllowServiceOption, PortOption, StoreOption
+from ontocrawl.serve.policy import Policy
 from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
-
-PortOption = Annotated[
-    int | None,
-    typer.Option(
-        "--port", metavar="N", help="The port on 127.0.0.1.", show_default=f"{DEFAULT_PORT}, or any if that is taken"
-    ),
-]
 
 
 @commands.command()

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import ontocrawl
-from ontocrawl.cli.display import count_records
 from ontocrawl.cli.options import StoreOption
+from ontocrawl.cli.wording import count_reasons, count_records
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE
 
@@ -27,7 +27,9 @@ class StatusFormat(StrEnum):
 @commands.command()
 def status(
     store: StoreOption = DEFAULT_STORE,
-    format: Annotated[StatusFormat, typer.Option(help="For people or for programs.")] = StatusFormat.TEXT,
+    format: Annotated[
+        StatusFormat, typer.Option(case_sensitive=False, help="For people or for programs.")
+    ] = StatusFormat.TEXT,
 ) -> None:
     """Say what a store holds, how its last run ended, and whether it is being written."""
     with ontocrawl.Store(store) as opened:
@@ -54,7 +56,7 @@ def _lines(found: "Status") -> dict[str, str]:
         "Forms": f"{found.forms:,}, of which {found.entries:,} deep-web entries",
         "Records": count_records(found.records, found.distinct),
         "Queued": f"{queued:,}" if queued else "",
-        "Dropped": ", ".join(f"{count:,} {reason}" for reason, count in found.dropped.items()),
+        "Dropped": count_reasons(found.dropped),
         "Last run": _last_run(found),
     }
 

@@ -6,9 +6,12 @@ import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from enum import StrEnum
 from itertools import chain, islice, zip_longest
 from typing import IO
 
+from ontocrawl.graph.formats import write_rows
+from ontocrawl.graph.graph import Row
 from ontocrawl.rdf import printable
 
 _MEASURED_ROWS = 1000
@@ -17,6 +20,22 @@ _IRI = re.compile(r"(https?|file|urn):\S+")
 _GAP = "  "
 # These would reorder the rest of the line.
 _DIRECTION_MARKS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+
+
+class RowFormat(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    TSV = "tsv"
+    JSON = "json"
+    JSONL = "jsonl"
+
+
+def print_rows(rows: Sequence[Row], columns: Sequence[str], format: RowFormat) -> None:
+    if format is RowFormat.TABLE:
+        print_table(columns, ([row.get(name) for name in columns] for row in rows))
+    else:
+        write_rows(rows, columns, format, sys.stdout.buffer)
+    sys.stdout.flush()
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], out: IO[str] | None = None) -> None:
@@ -66,6 +85,8 @@ def _text(value: object) -> str:
         return ""
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, list):
+        return "; ".join(map(_text, value))
     if isinstance(value, float | Decimal):
         return f"{value:.4f}".rstrip("0").rstrip(".") if abs(float(value)) >= 0.001 else f"{float(value):.2g}"
     return " ".join(printable(str(value)).translate(_DIRECTION_MARKS).split())

@@ -23,7 +23,7 @@ from ontocrawl.deepweb.submission import urldecode
 from ontocrawl.graph.graph import Graph
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.spelling import words
-from ontocrawl.ontology.tuning import number, texts
+from ontocrawl.ontology.tuning import listed_words, number
 from ontocrawl.rdf import OC
 from ontocrawl.settings import Settings
 
@@ -98,10 +98,8 @@ def prospects(graph: Graph, domain: Domain, sheets: Sequence[Sheet]) -> Prospect
 def _starters(domain: Domain, sheet: Sheet) -> list[str]:
     """Common words, and those of the form's own page, which are in the site's language."""
     text = sheet.page.document.to_text() if sheet.page else ""
-    own = Counter(word.decode() for word in words(text) if len(word) > 2 and not word.isdigit()).most_common(
-        _PAGE_WORDS
-    )
-    return [*" ".join(texts(domain, OC.firstProbes)).split(), *(word for word, _ in own)]
+    own = Counter(word.decode() for word in words(text) if len(word) > 2 and not word.isdigit())
+    return [*listed_words(domain, OC.firstProbes), *(word for word, _ in own.most_common(_PAGE_WORDS))]
 
 
 class _Digger:

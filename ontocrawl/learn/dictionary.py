@@ -6,7 +6,7 @@ from math import sqrt
 
 from ontocrawl.learn.candidates import Candidate
 from ontocrawl.ontology.domain import Concept, Domain, Kind
-from ontocrawl.ontology.senses import disambiguate, english_terms
+from ontocrawl.ontology.senses import disambiguate, english_terms, senses_of
 from ontocrawl.ontology.wordnet import Sense, wordnet
 from ontocrawl.rdf import OC
 
@@ -21,7 +21,7 @@ class Dictionary:
         meanings = disambiguate({concept.iri: concept for concept in classes(domain)})
         self._concepts: dict[int, dict[str, float]] = defaultdict(dict)
         for iri, meaning in meanings.items():
-            for sense in next(filter(None, map(wordnet().senses, english_terms(domain.concepts[iri]))), []):
+            for sense in senses_of(domain.concepts[iri]):
                 self._concepts[sense.synset][iri] = 1.0 if sense.synset == meaning.synset else sense.share / 2
         self._broader = {above for each in meanings.values() for above in wordnet().ancestors(each.synset)}
         self._broader -= self._concepts.keys()

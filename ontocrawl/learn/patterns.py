@@ -8,7 +8,7 @@ from ontocrawl.learn.corpus import BREAK, Corpus, Text
 from ontocrawl.learn.dictionary import classes
 from ontocrawl.learn.terms import Finder, Gram
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.tuning import texts
+from ontocrawl.ontology.tuning import listed_words, texts
 from ontocrawl.rdf import OC, Term
 
 _LONGEST_LIST = 30
@@ -30,8 +30,8 @@ class Patterns:
             [list(corpus.gram(cue)) for cue in texts(domain, cues)]
             for cues in (OC.kindsFollow, OC.kindsPrecede, OC.kindDefinition)
         )
-        self._articles = set(" ".join(texts(domain, OC.articles)).split())
-        self._separators = set(" ".join(texts(domain, OC.listSeparators)).split())
+        self._articles = set(listed_words(domain, OC.articles))
+        self._separators = set(listed_words(domain, OC.listSeparators))
 
     def measure(self) -> None:
         uses, near = Counter[Gram](), Counter[Gram]()

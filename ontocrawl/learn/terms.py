@@ -8,7 +8,7 @@ from operator import and_
 from ontocrawl.learn.candidates import Candidate
 from ontocrawl.learn.corpus import Corpus, Text
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.tuning import number, texts
+from ontocrawl.ontology.tuning import listed_words, number
 from ontocrawl.ontology.wordnet import wordnet
 from ontocrawl.rdf import OC, Term
 
@@ -43,8 +43,8 @@ class TermCounter:
         self._corpus = corpus
         self._least_pages = number(domain, OC.leastTermPages)
         self._most = int(number(domain, OC.measuredTerms))
-        self._stop_words = set(" ".join(texts(domain, OC.stopWords) + texts(domain, OC.emptyWords)).split())
-        self._articles = set(" ".join(texts(domain, OC.articles)).split())
+        self._stop_words = set(listed_words(domain, OC.stopWords) + listed_words(domain, OC.emptyWords))
+        self._articles = set(listed_words(domain, OC.articles))
         self._uses: Counter[Gram] = Counter()
         self._pages: Counter[Gram] = Counter()
         spread = Counter(chain.from_iterable(map(set, corpus.relevant.values())))

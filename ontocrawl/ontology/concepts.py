@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
 from math import isfinite
 
@@ -11,6 +11,7 @@ from ontocrawl.ontology.document import Index
 from ontocrawl.ontology.domain import Concept, Kind
 from ontocrawl.ontology.entities import CLASS, DATA_PROPERTY, OBJECT_PROPERTY, entities
 from ontocrawl.ontology.names import OC, OWL, RDF, RDFS, SKOS, XSD, local_name, namespace
+from ontocrawl.ontology.walks import distances
 from ontocrawl.ontology.words import NAMING, keywords_of, patterns_of, terms_of
 from ontocrawl.rdf import MINTED
 
@@ -125,13 +126,13 @@ def _named(name: str, ontology: Index, kinds: Mapping[str, Kind], prefixes: Mapp
 def _subtree(ontology: Index, roots: set[str], kinds: Mapping[str, Kind], parents: Parents) -> set[str]:
     """The roots, all below them, and the properties of those classes, inherited ones included."""
     children = _inverted(parents)
-    below = set(_levels(roots, children))
-    owners = below | set(_levels(roots, parents))
+    below = set(distances(roots, children.__getitem__))
+    owners = below | set(distances(roots, parents.__getitem__))
     properties = {iri for iri, kind in kinds.items() if kind is Kind.PROPERTY and owners & _domains(ontology, iri)}
     restrictions = (each for iri in owners for each in ontology.blanks(iri, RDFS + "subClassOf"))
     properties.update(iri for each in restrictions for iri in ontology.iris(each, OWL + "onProperty") if iri in kinds)
     heirs = {iri: [child for child in children[iri] if not _domains(ontology, child)] for iri in kinds}
-    return below | set(_levels(properties, heirs))
+    return below | set(distances(properties, heirs.__getitem__))
 
 
 def _domains(ontology: Index, iri: str) -> set[str]:
@@ -141,8 +142,7 @@ def _domains(ontology: Index, iri: str) -> set[str]:
 
 
 def _depths(parents: Parents) -> dict[str, int]:
-    children = _inverted(parents)
-    depths = _levels((iri for iri in parents if not parents[iri]), children)
+    depths = distances((iri for iri in parents if not parents[iri]), _inverted(parents).__getitem__)
     # A cycle of subclasses with nothing above it has no root; its members are all at the top.
     return dict.fromkeys(parents, 0) | depths
 
@@ -153,18 +153,6 @@ def _inverted(parents: Parents) -> dict[str, list[str]]:
         for parent in above:
             children[parent].append(iri)
     return children
-
-
-def _levels(starts: Iterable[str], steps: Parents) -> dict[str, int]:
-    """How many steps each reachable concept is from the nearest start."""
-    levels = dict.fromkeys(starts, 0)
-    queue = list(levels)
-    for iri in queue:
-        for reached in steps[iri]:
-            if reached not in levels:
-                levels[reached] = levels[iri] + 1
-                queue.append(reached)
-    return levels
 
 
 def _number(index: Index, subject: str, predicate: str, default: float) -> float:

@@ -9,6 +9,7 @@ from pathlib import Path
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from ontocrawl.ontology.names import OWL, RDF
+from ontocrawl.ontology.walks import distances
 
 Parsed = tuple[list[Quad], dict[str, str]]
 """The triples and the prefixes of a file."""
@@ -56,12 +57,7 @@ class Index:
 
     def members(self, subject: str, predicate: str) -> list[str]:
         """The IRIs in the RDF lists that the subject has for this predicate."""
-        cells = self.blanks(subject, predicate)
-        seen = set(cells)
-        for cell in cells:
-            rest = set(self.blanks(cell, RDF + "rest")) - seen
-            seen |= rest
-            cells.extend(rest)
+        cells = distances(self.blanks(subject, predicate), lambda cell: self.blanks(cell, RDF + "rest"))
         return [member for cell in cells for member in self.iris(cell, RDF + "first")]
 
     def instances(self, *classes: str) -> set[str]:

@@ -30,6 +30,10 @@ class Phrase(NamedTuple):
     language: str = ""
     """A lower-case language tag, or nothing if the term holds in any language."""
 
+    @property
+    def serves_english(self) -> bool:
+        return self.language.partition("-")[0] in ("", "en")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Concept:

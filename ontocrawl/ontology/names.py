@@ -1,14 +1,12 @@
-"""The namespaces of the terms that compiling an ontology reads, and how an IRI splits."""
+"""Namespaces as plain text, which is how Oxigraph and compiled concepts name things, and how an IRI splits."""
 
 import re
+from collections.abc import Mapping
 
-OC = "https://w3id.org/ontocrawl/ns#"
-OWL = "http://www.w3.org/2002/07/owl#"
-RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-RDFS = "http://www.w3.org/2000/01/rdf-schema#"
-SKOS = "http://www.w3.org/2004/02/skos/core#"
+from ontocrawl import rdf
+
+OC, OWL, RDF, RDFS, SKOS, XSD = map(str, (rdf.OC, rdf.OWL, rdf.RDF, rdf.RDFS, rdf.SKOS, rdf.XSD))
 SWRL = "http://www.w3.org/2003/11/swrl#"
-XSD = "http://www.w3.org/2001/XMLSchema#"
 BUILT_IN_PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 
 
@@ -18,3 +16,11 @@ def local_name(iri: str) -> str:
 
 def namespace(iri: str) -> str:
     return iri.rstrip("#/").removesuffix(local_name(iri))
+
+
+def prefixed(iri: str, prefixes: Mapping[str, str]) -> str:
+    """An IRI as a query could spell it, by a named prefix rather than the empty one."""
+    for prefix, space in sorted(prefixes.items(), key=lambda pair: not pair[0]):
+        if iri.startswith(space) and re.fullmatch(r"\w[\w-]*", name := iri.removeprefix(space)):
+            return f"{prefix}:{name}"
+    return iri

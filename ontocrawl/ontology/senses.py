@@ -24,13 +24,13 @@ class Meaning:
 
 
 def english_terms(concept: Concept) -> list[str]:
-    return [term.text for term in concept.terms if term.language.partition("-")[0] in ("", "en")]
+    return [term.text for term in concept.terms if term.serves_english]
 
 
 def disambiguate(concepts: Mapping[str, Concept]) -> dict[str, Meaning]:
     """The likeliest sense of each class and individual that WordNet knows, by IRI."""
     ranked = sorted((each for each in concepts.values() if each.weight), key=lambda each: -each.weight)[:MAX_CONCEPTS]
-    candidates = {concept.iri: _candidates(concept) for concept in ranked if concept.kind is not Kind.PROPERTY}
+    candidates = {concept.iri: senses_of(concept) for concept in ranked if concept.kind is not Kind.PROPERTY}
     said = {concept.iri: _context_of(concept, candidates.get(concept.iri, [])) for concept in ranked}
     context: Counter[str] = Counter()
     for own in said.values():
@@ -53,7 +53,8 @@ def disambiguate(concepts: Mapping[str, Concept]) -> dict[str, Meaning]:
     return meanings
 
 
-def _candidates(concept: Concept) -> list[Sense]:
+def senses_of(concept: Concept) -> list[Sense]:
+    """Those of its first term that WordNet knows."""
     return next(filter(None, map(wordnet().senses, english_terms(concept))), [])
 
 

@@ -1,13 +1,14 @@
 """Look-ups in a compiled domain's triples, for stages that ask about a few terms and need no index of them all."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.domain import Domain, Kind, Phrase
 from ontocrawl.ontology.names import RDF, RDFS, local_name
+from ontocrawl.ontology.walks import distances
 
 Subject = str | BlankNode
 
@@ -26,10 +27,10 @@ class Statements:
 
     def above(self, iri: str) -> set[str]:
         """A class and its superclasses, in focus or not."""
-        return _reach(iri, lambda each: self.texts(each, RDFS + "subClassOf"))
+        return set(distances([iri], lambda each: self.texts(each, RDFS + "subClassOf")))
 
     def below(self, iri: str) -> set[str]:
-        return _reach(iri, lambda each: self._children.get(each, ()))
+        return set(distances([iri], lambda each: self._children.get(each, ())))
 
     def texts(self, subject: Subject, *predicates: str) -> list[str]:
         """IRIs and literals alike."""
@@ -50,21 +51,10 @@ class Statements:
             raise OntologyError(f"{local_name(predicates[0])} is {' and '.join(texts)}. Give a number.") from None
 
     def members(self, subject: Subject, predicate: str) -> list[str]:
-        cells = self.blanks(subject, predicate)
-        for cell in cells:
-            cells.extend(rest for rest in self.blanks(cell, RDF + "rest") if rest not in cells)
+        cells = distances(self.blanks(subject, predicate), lambda cell: self.blanks(cell, RDF + "rest"))
         return [member for cell in cells for member in self.texts(cell, RDF + "first")]
 
     def _values(self, subject: Subject, predicates: Iterable[str]) -> Iterator[object]:
         node = NamedNode(subject) if isinstance(subject, str) else subject
         for predicate in predicates:
             yield from (quad.object for quad in self._store.quads_for_pattern(node, NamedNode(predicate), None))
-
-
-def _reach(start: str, steps: Callable[[str], Iterable[str]]) -> set[str]:
-    reached, queue = {start}, [start]
-    for iri in queue:
-        fresh = [each for each in steps(iri) if each not in reached]
-        reached.update(fresh)
-        queue.extend(fresh)
-    return reached

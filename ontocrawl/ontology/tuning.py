@@ -15,6 +15,11 @@ def texts(domain: Domain, predicate: Term) -> list[str]:
     return sorted(quad.object.value for quad in quads if isinstance(quad.object, Literal))
 
 
+def listed_words(domain: Domain, predicate: Term) -> list[str]:
+    """The words in every value of a property, each of which lists some with spaces between."""
+    return " ".join(texts(domain, predicate)).split()
+
+
 def number(domain: Domain, predicate: Term) -> float:
     try:
         (value,) = texts(domain, predicate)

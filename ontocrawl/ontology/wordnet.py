@@ -1,13 +1,13 @@
 """WordNet's nouns, read from the tables in ontologies/wordnet. A synset is known by its number."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 from isal import isal_zlib
 
 from ontocrawl.ontology.project import ONTOLOGIES
+from ontocrawl.ontology.walks import distances
 
 _GZIP = 31
 # The endings that WordNet's own morphy(7) detaches from nouns.
@@ -134,11 +134,11 @@ class WordNet:
 
     def ancestors(self, number: int) -> dict[int, int]:
         """The synset itself and all above it, nearest first, each with its distance."""
-        return _closure(number, lambda near: self.synset(near).hypernyms)
+        return distances([number], lambda near: self.synset(near).hypernyms)
 
     def descendants(self, number: int) -> dict[int, int]:
         """The synset itself and all its kinds and instances, nearest first, each with its distance."""
-        return _closure(number, lambda near: self.synset(near).hyponyms + self.synset(near).instances)
+        return distances([number], lambda near: self.synset(near).hyponyms + self.synset(near).instances)
 
     def _row(self, lemma: str) -> list[str]:
         key = lemma + "\t"
@@ -155,14 +155,3 @@ def wordnet() -> WordNet:
 def _read(table: str) -> list[str]:
     packed = (ONTOLOGIES / "wordnet" / f"{table}.tsv.gz").read_bytes()
     return isal_zlib.decompress(packed, wbits=_GZIP).decode("ascii").split("\n")
-
-
-def _closure(start: int, step: Callable[[int], Iterable[int]]) -> dict[int, int]:
-    distances = {start: 0}
-    queue = [start]
-    for near in queue:
-        for far in step(near):
-            if far not in distances:
-                distances[far] = distances[near] + 1
-                queue.append(far)
-    return distances

@@ -25,7 +25,7 @@ def terms_of(ontology: Index, iri: str) -> tuple[Phrase, ...]:
         Phrase(_spoken(text) if text == name else text, language)
         for text, language in _terms(ontology.literals(iri, *_LABELS))
     ]
-    if not any(label.language.partition("-")[0] in ("", "en") for label in labels) and not _is_code(name):
+    if not any(label.serves_english for label in labels) and not _is_code(name):
         labels.insert(0, Phrase(_spoken(name)))
     return _distinct([*labels, *_terms(ontology.literals(iri, *_SYNONYMS))])
 

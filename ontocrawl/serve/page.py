@@ -73,4 +73,4 @@ def _shapes(domain: Domain) -> list[Row]:
 
 
 def _label(field: Field) -> str:
-    return next((term.text for term in field.terms if term.language.startswith("en") or not term.language), field.name)
+    return next((term.text for term in field.terms if term.serves_english), field.name)
