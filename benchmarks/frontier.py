@@ -13,7 +13,7 @@ import time
 from collections import Counter
 from itertools import count
 
-from ontocrawl.crawl.analysis import Outcome
+from ontocrawl.crawl.batches import Outcome
 from ontocrawl.crawl.frontier import Frontier
 from ontocrawl.crawl.keeping import no_collection
 from ontocrawl.crawl.scope import Scope

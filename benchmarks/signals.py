@@ -17,7 +17,8 @@ from statistics import mean
 from common import read_pages, read_truth
 from harvest import SEEDS
 
-from ontocrawl.crawl.analysis import Analyser, Batch, Outcome
+from ontocrawl.crawl.analysis import Analyser
+from ontocrawl.crawl.batches import Batch, Outcome
 from ontocrawl.crawl.frontier import Frontier
 from ontocrawl.crawl.scope import Scope
 from ontocrawl.observe.leads import Detail

@@ -51,7 +51,8 @@ class Child:
         return self._process.returncode is None
 
     def send(self, message: object) -> None:
-        self._input.write(_frame(message))
+        for part in _frame(message):
+            self._input.write(part)
 
     async def receive(self) -> Any:
         """Raises EOFError if the child has died."""
@@ -75,7 +76,7 @@ class Parent:
         self._output = output
 
     def send(self, message: object) -> None:
-        self._output.write(_frame(message))
+        self._output.writelines(_frame(message))
         self._output.flush()
 
     def receive(self) -> Any:
@@ -94,9 +95,9 @@ def run(main: Callable[[Parent], None]) -> None:
     os._exit(0)
 
 
-def _frame(message: object) -> bytes:
+def _frame(message: object) -> tuple[bytes, bytes]:
     data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return _LENGTH.pack(len(data)) + data
+    return _LENGTH.pack(len(data)), data
 
 
 def _read(size: int) -> bytes:

@@ -19,7 +19,8 @@ import ray
 from ray.exceptions import ActorUnschedulableError, ObjectLostError, RayActorError, RayTaskError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from ontocrawl.crawl.analysis import Analyser, Analysis, Batch
+from ontocrawl.crawl.analysis import Analyser
+from ontocrawl.crawl.batches import Analysis, Batch
 from ontocrawl.crawl.worker import SECONDS_FOR_A_BATCH, WorkerLostError
 from ontocrawl.errors import OntocrawlError, ServiceError
 from ontocrawl.ontology.domain import Domain

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 
-from ontocrawl.crawl.analysis import Outcome
+from ontocrawl.crawl.batches import Outcome
 from ontocrawl.crawl.frontier import Frontier, Visit
 from ontocrawl.crawl.pipeline import Pipeline
 from ontocrawl.crawl.plan import Plan

@@ -9,7 +9,7 @@ from operator import attrgetter, itemgetter
 from sys import intern
 from typing import Any
 
-from ontocrawl.crawl.analysis import Outcome
+from ontocrawl.crawl.batches import Outcome
 from ontocrawl.crawl.schedule import URGENT, Schedule
 from ontocrawl.crawl.scope import Scope
 from ontocrawl.crawl.scoring import Candidate, Scorer, Source

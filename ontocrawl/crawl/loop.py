@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from ontocrawl.crawl.analysis import Outcome
+from ontocrawl.crawl.batches import Outcome
 from ontocrawl.crawl.documents import Documents
 from ontocrawl.crawl.frontier import Frontier, Visit
 from ontocrawl.crawl.keeping import Keeper

@@ -13,7 +13,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ontocrawl.crawl.analysis import Analysis, Batch, Outcome
+from ontocrawl.crawl.batches import Analysis, Batch, Outcome
 from ontocrawl.crawl.progress import Progress
 from ontocrawl.crawl.versions import Standing, Versions
 from ontocrawl.crawl.worker import LocalWorker, Worker, WorkerLostError

@@ -7,7 +7,7 @@ from math import inf
 
 from pyoxigraph import NamedNode
 
-from ontocrawl.crawl.analysis import Outcome
+from ontocrawl.crawl.batches import Outcome
 from ontocrawl.crawl.frontier import Frontier, Visit, is_final
 from ontocrawl.crawl.keeping import Keeper
 from ontocrawl.graph.store import Store

@@ -8,7 +8,7 @@ from math import log, log1p, sqrt
 from sys import intern
 from typing import Any
 
-from ontocrawl.crawl.analysis import Outcome
+from ontocrawl.crawl.batches import Outcome
 from ontocrawl.crawl.naming import NOUN, Namer
 from ontocrawl.crawl.topic import Tally, Topic, Vector
 from ontocrawl.crawl.weights import Weights, read_weights

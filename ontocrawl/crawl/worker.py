@@ -5,7 +5,7 @@ import gc
 from typing import Protocol
 
 from ontocrawl.children import Child, Parent
-from ontocrawl.crawl.analysis import Analyser, Analysis, Batch
+from ontocrawl.crawl.batches import Analysis, Batch
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.ontology.domain import Domain
 
@@ -56,6 +56,8 @@ class LocalWorker:
 
 def work(parent: Parent) -> None:
     """The child's side: a domain comes first, then batches, each answered in turn."""
+    from ontocrawl.crawl.analysis import Analyser
+
     try:
         analyser = Analyser(parent.receive())
         gc.freeze()

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from pyoxigraph import NamedNode
 
-from ontocrawl.crawl.analysis import Analysis
+from ontocrawl.crawl.batches import Analysis
 from ontocrawl.graph.forget import Forgetter
 from ontocrawl.graph.graph import Row, to_ntriples
 from ontocrawl.graph.site import SiteDecider

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from ontocrawl.crawl.analysis import Analyser, Batch
+from ontocrawl.crawl.analysis import Analyser
+from ontocrawl.crawl.batches import Batch
 from ontocrawl.crawl.seeds import parse_seed
 from ontocrawl.errors import CrawlError, InputError
 from ontocrawl.graph.graph import ONTOLOGY_GRAPH, Graph

@@ -2,7 +2,8 @@
 
 import pytest
 
-from ontocrawl.crawl.analysis import Analyser, Batch
+from ontocrawl.crawl.analysis import Analyser
+from ontocrawl.crawl.batches import Batch
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.web.messages import Response
 from tests.commands import select, succeed

@@ -6,7 +6,8 @@ from functools import cache
 
 import pytest
 
-from ontocrawl.crawl.analysis import Analyser, Batch
+from ontocrawl.crawl.analysis import Analyser
+from ontocrawl.crawl.batches import Batch
 from ontocrawl.crawl.frontier import Frontier
 from ontocrawl.crawl.scope import Scope
 from ontocrawl.errors import OntologyError

@@ -3,7 +3,8 @@ import json
 import pytest
 from pyoxigraph import RdfFormat, Store
 
-from ontocrawl.crawl.analysis import Analyser, Batch
+from ontocrawl.crawl.analysis import Analyser
+from ontocrawl.crawl.batches import Batch
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.web.messages import Response, Role
 

@@ -5,7 +5,8 @@ from math import sqrt
 import pyoxigraph as ox
 import pytest
 
-from ontocrawl.crawl.analysis import Analyser, Batch
+from ontocrawl.crawl.analysis import Analyser
+from ontocrawl.crawl.batches import Batch
 from ontocrawl.graph.graph import Graph
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.ontology.tuning import number
