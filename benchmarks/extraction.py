@@ -46,7 +46,7 @@ def measure(dataset: Path) -> dict[str, object]:
         start = process_time()
         decided = decider.decide("".join(facts.evidence).encode())
         totals["decide_us"] += round(1e6 * (process_time() - start))
-        totals["triples"] += len(facts.evidence) + len(facts.bulk) + decided.count(b"\n")
+        totals["triples"] += "".join(facts.evidence + facts.bulk).count("\n") + decided.count(b"\n")
     count = totals.pop("pages")
     return {"set": dataset.name, "pages": count, **{name: round(total / count) for name, total in totals.items()}}
 

@@ -26,14 +26,15 @@ _APART = 10
 def sight_forms(scan: Scan) -> None:
     joined = _sight_cut_amounts(scan)
     for at, reading in scan.readings.items():
-        for spot, clues in reading.spots if at not in joined else ():
-            scan.add(spot.field, spot.parsed, scan.layout.texts[at][spot.start : spot.end], clues, at, at + 1)
+        if reading.spots and at not in joined:
+            for spot, clues in reading.spots:
+                scan.add(spot.field, spot.parsed, scan.layout.texts[at][spot.start : spot.end], clues, at, at + 1)
 
 
 def _sight_cut_amounts(scan: Scan) -> set[int]:
     """Such as `$`, `12` and a raised `99`. Returns the runs that they use up."""
     used: set[int] = set()
-    fields = scan.wording.of_type[ValueType.MONEY]
+    fields = scan.wording.amounts
     for start, end in _fragments(scan) if fields else ():
         text = _mended(scan.layout, start, end)
         for amount in scan.kit.values.money.find(text):
@@ -95,23 +96,22 @@ def part_by_labels(scan: Scan) -> None:
 
 def compare_amounts(scan: Scan) -> None:
     """Only the first amount of a shape is what is asked now; another may well be struck out."""
-    for field in scan.wording.of_type[ValueType.MONEY][:1]:
-        amounts = sorted((each for each in scan.sightings if each.field is field), key=START)
-        for amount in (each for each in amounts if Clue.COUNTER_KEYWORD not in each.clues):
-            _note_style(scan, amount)
+    for field in scan.wording.amounts[:1]:
+        amounts = sorted([each for each in scan.sightings if each.field is field], key=START)
         for n, amount in enumerate(amounts):
-            is_alone = all(
-                abs(other.start - amount.start) > _APART
-                for other in amounts[max(0, n - 1) : n + 2]
-                if other is not amount
-            )
-            if is_alone and Clue.COUNTER_KEYWORD in amount.clues and _is_list_price(scan, amount):
+            if Clue.COUNTER_KEYWORD not in amount.clues:
+                _note_style(scan, amount)
+            elif _stands_apart(amounts, n) and _is_list_price(scan, amount):
                 amount.clues ^= {Clue.COUNTER_KEYWORD, Clue.LIST_PRICE}
                 _note_style(scan, amount)
         for pair in pairwise([each for each in amounts if scan.doubts.isdisjoint(each.clues)]):
             cheaper, dearer = sorted(pair, key=lambda each: each.values)
             if _may_replace(scan, cheaper, dearer) and _are_rivals(scan.layout, *pair):
                 dearer.clues.add(Clue.DEARER)
+
+
+def _stands_apart(amounts: list[Sighting], n: int) -> bool:
+    return all(after.start - before.start > _APART for before, after in pairwise(amounts[max(0, n - 1) : n + 2]))
 
 
 def _is_list_price(scan: Scan, amount: Sighting) -> bool:

@@ -126,11 +126,11 @@ def _adjoins_fragment(scan: Scan, start: int, end: int) -> bool:
 def sight_links(scan: Scan) -> None:
     """A link to `/author/...` or `?publisher=...` has that value for its text."""
     layout, routes = scan.layout, scan.kit.hints.routes
-    for link in layout.tagged(("a",)):
+    for link in layout.tagged({"a"}):
         start, end = link.start, link.end
-        if end - start > _MOST_LINK_RUNS or (start in scan.readings and scan.readings[start].is_phrase):
+        if end - start > _MOST_LINK_RUNS or scan.is_phrase(start):
             continue
-        for field in routes[url := link.element.attr("href") or ""]:
+        for field in routes(url := link.element.attr("href") or ""):
             # A search's links to other things carry its parameters along.
             is_own = url.count("&") < 2 or any(word in unquote(url).lower() for word in words(layout.texts[start])[:2])
             if is_own and layout.line_end(start, _MOST_LINK_RUNS) >= end:

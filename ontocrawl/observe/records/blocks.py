@@ -9,8 +9,8 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
-from heapq import nlargest
 from itertools import pairwise, takewhile
+from typing import TypeVar
 
 from ontocrawl.observe.records.clues import START, Clue, Region, Sighting
 from ontocrawl.observe.records.layout import Box
@@ -19,6 +19,7 @@ from ontocrawl.observe.records.names import name_in
 from ontocrawl.observe.records.scan import Scan
 from ontocrawl.ontology.shape import ValueType
 
+_T = TypeVar("_T")
 _SLIGHT = frozenset({Clue.KNOWN_VALUE, Clue.FORM_OF_VALUE, Clue.ALONE})
 _MOST_GROUPS = 100
 _LONGEST_BLOCK = 150
@@ -54,12 +55,12 @@ class BlockFinder:
         groups: dict[Hashable, list[Member]] = defaultdict(list)
         for member in self._all_members():
             groups[signature(self._scan, member)].append(member)
-        largest = nlargest(_MOST_GROUPS, groups.values(), key=len)
+        largest = sorted(groups.values(), key=len, reverse=True)[:_MOST_GROUPS]
         found = [blocks for members in largest if len(members) > 1 and (blocks := self._blocks(members))]
         taken = bytearray(len(self._layout.texts))
         chosen: list[_Block] = []
-        for blocks in sorted(found, key=self._merit, reverse=True):
-            free = [block for block in blocks if not any(taken[block.start : block.end])]
+        for blocks in sorted(found, key=self._merit, reverse=True) if len(found) > 1 else found:
+            free = [block for block in blocks if 1 not in taken[block.start : block.end]]
             for block in free if 2 * len(free) > len(blocks) else ():
                 taken[block.start : block.end] = b"\1" * (block.end - block.start)
                 chosen.append(block)
@@ -68,7 +69,7 @@ class BlockFinder:
 
     def lone(self, after: int) -> list[Region]:
         """The only result of a search: a prominent link with values beside it, after the page's own name."""
-        for member in self._all_members():
+        for member in self._all_members() if self._hits else ():
             holder = self._holder(member) if member.target and member.start > after and member.strength else None
             if holder and (boxes := list(takewhile(lambda each: _is_apart(each, after), holder.outwards()))):
                 box = next((each for each in boxes if each.tag in ITEMS), boxes[-1])
@@ -80,8 +81,7 @@ class BlockFinder:
         """Menus link to formats and years, and sentences mention them; neither makes a record."""
         if sighting.field is self._scan.wording.name_field or Clue.IN_PROSE in sighting.clues:
             return False
-        is_slight = sighting.clues <= _SLIGHT
-        return not (is_slight and self._layout.link(sighting.start))
+        return not (sighting.clues <= _SLIGHT and self._layout.link(sighting.start))
 
     def _repeats(self) -> bool:
         """Whether some field has values that are set alike, and far enough apart for a name to stand between."""
@@ -155,12 +155,11 @@ class BlockFinder:
         """A block for each member, all as many levels above their members as most can be."""
         bounds = [-1, *(member.start for member in spine), len(self._layout.texts)]
         climbs = [self._climb(member, bounds[n], bounds[n + 2]) for n, member in enumerate(spine)]
-        heights = Counter(sorted(map(len, climbs)))
-        height = heights.most_common(1)[0][0]
+        height = _commonest(sorted(map(len, climbs)))
         tops = [
             (member, climb[height - 1]) for member, climb in zip(spine, climbs, strict=True) if len(climb) >= height
         ]
-        tag = Counter(top.tag for _, top in tops).most_common(1)[0][0]
+        tag = _commonest([top.tag for _, top in tops])
         return [_Block(member, top, top.start, top.end) for member, top in tops if top.tag == tag]
 
     def _climb(self, member: Member, previous: int, following: int) -> list[Box]:
@@ -234,6 +233,10 @@ class BlockFinder:
         name = name_in(scan, member.box, {Clue.BLOCK_NAME, *member.clues}, member.start)
         region.sightings += [name] if name else []
         return region if name else None
+
+
+def _commonest(values: list[_T]) -> _T:
+    return values[0] if 2 * values.count(values[0]) >= len(values) else Counter(values).most_common(1)[0][0]
 
 
 def _is_apart(box: Box, name: int) -> bool:

@@ -1,9 +1,11 @@
 """People who are named right after a record's name, or within it."""
 
 from ontocrawl.observe.records.clues import Clue, Region, Sighting
+from ontocrawl.observe.records.labelling import PROSE_WORDS
 from ontocrawl.observe.records.layout import LINE
 from ontocrawl.observe.records.names import name_key, trimmed
 from ontocrawl.observe.records.scan import Scan
+from ontocrawl.observe.records.values import LONGEST_VALUE
 from ontocrawl.ontology.shape import Field, ValueType
 
 _GUESSED = frozenset({Clue.BYLINE, Clue.NEAR_NAME})
@@ -34,7 +36,7 @@ def sight_byline(scan: Scan, name: Sighting, end: int) -> None:
     layout = scan.layout
     following = range(name.end, min(end, name.end + _MOST_SKIPPED + 1))
     at = next((at for at in following if not _is_remark(layout.texts[at])), None)
-    if at is None or at in scan.labels or (at in scan.readings and scan.readings[at].is_phrase):
+    if at is None or at in scan.labels or scan.is_phrase(at) or _is_prose(layout.texts[at]):
         return
     firms = (each for field in scan.wording.of_type[ValueType.ORGANIZATION] for each in scan.within(field, at, at + 1))
     if any(each.clues - {Clue.KNOWN_VALUE} for each in firms):
@@ -42,6 +44,11 @@ def sight_byline(scan: Scan, name: Sighting, end: int) -> None:
     for field in scan.wording.of_type[ValueType.PERSON][:1] if not layout.closest(at, "button, label") else ():
         fills_line = layout.gaps[at] >= LINE or layout.link(at)
         scan.claim(field, Clue.BYLINE, at, min(end, layout.line_end(at, _MOST_BYLINE_RUNS)) if fills_line else at + 1)
+
+
+def _is_prose(text: str) -> bool:
+    """A list of people may be as long as a paragraph, but has a comma every few words."""
+    return len(text) > LONGEST_VALUE and text.count(" ") > PROSE_WORDS * (text.count(",") + text.count(";") + 1)
 
 
 def _is_remark(text: str) -> bool:

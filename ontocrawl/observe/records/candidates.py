@@ -1,7 +1,7 @@
 """From a region's sightings to a few candidates for each field. Sightings that agree pool their clues."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Set
+from collections.abc import Hashable, Set
 
 from ontocrawl.observe.records.clues import NOWHERE, Clue, Region, Sighting
 from ontocrawl.observe.records.names import name_key
@@ -15,30 +15,36 @@ _MOST_VALUES = 50
 _LIST_GAP = 3
 _CROWD = 4
 _OFTEN_MANY = (ValueType.MONEY, ValueType.DATE)
+_IN_TITLES = (*NAMED, ValueType.ISBN)
+_CANONICAL = (ValueType.DATE, ValueType.ISBN)
 _PADDING = ("-01", "-01-01")
 _NAMING = frozenset({Clue.LABEL, Clue.KEYWORD, Clue.JSON_LD, Clue.MICRODATA, Clue.RDFA, Clue.IMPRINT, Clue.LEAD_IN})
 # Clues that tell nothing without another, and so make no candidate by themselves.
 _SLIGHT = frozenset({Clue.FORM_OF_VALUE, Clue.ALONE, Clue.KNOWN_VALUE, Clue.CURRENCY_SIGN, Clue.FIRST, Clue.COMMONEST})
+_FIRST_AMOUNT = frozenset({Clue.CURRENCY_SIGN, Clue.FIRST})
 
 Groups = dict[Hashable, list[Sighting]]
 
 
-def candidates(region: Region, title: PageTitle, doubts: Set[Clue]) -> Iterator[Sighting]:
+def candidates(region: Region, title: PageTitle, doubts: Set[Clue]) -> list[Sighting]:
     by_field: dict[Field, list[Sighting]] = defaultdict(list)
     for sighting in region.sightings:
         by_field[sighting.field].append(sighting)
-    is_main = Clue.OWN_PAGE in region.clues
+    is_main, found = Clue.OWN_PAGE in region.clues, []
     for field, sightings in by_field.items():
         pooled = _pooled(field, _joined(sightings, doubts) if field.is_list else sightings, doubts, region.start)
-        if is_main and field.value_type is ValueType.NAME:
-            _compare_names(pooled, title, _named(by_field))
-        elif is_main and field.value_type in (*NAMED, ValueType.ISBN):
+        if is_main and field.value_type in _IN_TITLES:
             _compare_values(pooled, title)
-        yield from _best_attested(pooled, doubts)
+        elif is_main and field.value_type is ValueType.NAME:
+            _compare_names(pooled, title, _named(by_field))
+        found += _best_attested(pooled, doubts)
+    return found
 
 
 def _joined(sightings: list[Sighting], doubts: Set[Clue]) -> list[Sighting]:
     """Neighbours that were found in the same way are one list, such as a link for each of three authors."""
+    if len(sightings) == 1 and sightings[0].values and not sightings[0].others:
+        return sightings
     others = {name_key(name) for each in sightings for name in each.others}
     joined: list[Sighting] = []
     for each in (each for each in sightings if each.values):
@@ -70,7 +76,7 @@ def _append(last: Sighting, each: Sighting) -> None:
 
 def _key(field: Field, value: object) -> Hashable:
     """Equal for values that agree. A person's names may come in either order."""
-    if not isinstance(value, str) or field.value_type in (ValueType.DATE, ValueType.ISBN):
+    if not isinstance(value, str) or field.value_type in _CANONICAL:
         return value
     return frozenset(name_key(value)) if field.value_type is ValueType.PERSON else name_key(value)
 
@@ -177,9 +183,10 @@ def _best_attested(pooled: list[Sighting], doubts: Set[Clue]) -> list[Sighting]:
     if len(pooled) == 1 and not pooled[0].clues <= _SLIGHT and doubts.isdisjoint(pooled[0].clues):
         return pooled
     distinct: dict[frozenset[Clue], Sighting] = {}
+    support = {each: len(each.clues - _SLIGHT - doubts) for each in pooled}
     for each in pooled:
-        if each.clues - _SLIGHT - doubts or {Clue.CURRENCY_SIGN, Clue.FIRST} <= each.clues:
+        if support[each] or each.clues >= _FIRST_AMOUNT:
             distinct.setdefault(frozenset(each.clues), each)
-    clear = [each for each in distinct.values() if doubts.isdisjoint(each.clues)]
-    ranked = sorted(clear or distinct.values(), key=lambda each: -len(each.clues - _SLIGHT - doubts))
+    clear = [each for clues, each in distinct.items() if doubts.isdisjoint(clues)]
+    ranked = sorted(clear or distinct.values(), key=support.__getitem__, reverse=True)
     return ranked[: MOST_CANDIDATES if clear else 1]

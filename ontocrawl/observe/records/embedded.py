@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from turbohtml import Document
+from turbohtml import Document, Element
 
 from ontocrawl.observe.records.clues import Clue, Region, Sighting
 from ontocrawl.observe.records.layout import tidy
@@ -41,6 +41,10 @@ def stated(scan: Scan, field: Field, texts: list[str], method: Clue) -> Sighting
     return Sighting(field, parsed.values, "; ".join(texts), clues, currency=parsed.currency)
 
 
+def is_linked_data(script: Element) -> bool:
+    return "ld+json" in (script.attr("type") or "").lower()
+
+
 class Embedded:
     def __init__(self, scan: Scan, document: Document) -> None:
         self._scan = scan
@@ -50,8 +54,9 @@ class Embedded:
         self.page_clues: set[Clue] = set()
         self.currency = ""
         for script in document.iter_elements("script"):
-            text = script.text
-            if "ld+json" in (script.attr("type") or "").lower():
+            if not (text := script.text):
+                continue
+            if is_linked_data(script):
                 self._read(list(_decoded(text, whole=True)), Clue.JSON_LD)
             elif self._markup.state_sign.search(text):
                 self._read(list(_decoded(text, whole=text.lstrip()[0] in "{[")), Clue.SCRIPT_STATE)

@@ -10,20 +10,20 @@ from ontocrawl.observe.records.names import name_in
 from ontocrawl.observe.records.phrases import words
 from ontocrawl.observe.records.scan import Scan
 from ontocrawl.observe.records.titles import PageTitle
-from ontocrawl.observe.records.wording import Role
+from ontocrawl.observe.records.wording import OF_THE_TRADE, Role
 
 _HOME = re.compile(r"(https?://[^/]+/?|/|\./)(index\.\w+)?")
-_OF_THE_TRADE = (Role.TOPIC, Role.KIND)
 _MOST_NAMES = 60
 _MOST_NAME_RUNS = 5
 _COMMONPLACE = frozenset({Clue.HEADING, Clue.NAME_CLASS, Clue.ALONE})
+_MARKED = frozenset({Clue.MICRODATA, Clue.RDFA, Clue.OWN_NAME_CLASS})
 _SLIGHT = _COMMONPLACE | {Clue.COUNTER_KEYWORD, Clue.IN_PAGE_TITLE, Clue.LINKS_AWAY}
 
 
 def own_heading(scan: Scan, title: PageTitle) -> list[int]:
     """Where the first heading begins that agrees with the page's title, and that is not a link to another page."""
     layout = scan.layout
-    for heading in layout.tagged(("h1", "h2")):
+    for heading in layout.tagged({"h1", "h2"}):
         if not layout.link(heading.start) and Clue.TITLE_SEGMENT in title.clues(layout.texts[heading.start]):
             return [heading.start]
     return []
@@ -97,8 +97,9 @@ def _doubts(scan: Scan, name: Sighting, title: PageTitle) -> Iterator[Clue]:
 
 def _is_trade_name(scan: Scan, name: Sighting, title: PageTitle) -> bool:
     """Whether a heading has a word of the trade and is all of the page's title. That of a record adds more."""
-    is_unmarked = name.clues.isdisjoint((Clue.MICRODATA, Clue.RDFA, Clue.OWN_NAME_CLASS))
-    return is_unmarked and name.raw == title.text and Role.TOPIC in scan.wording.roles(words(name.raw))
+    return (
+        name.raw == title.text and name.clues.isdisjoint(_MARKED) and Role.TOPIC in scan.wording.roles(words(name.raw))
+    )
 
 
 def _is_banner(scan: Scan, name: Sighting, below: Sighting) -> bool:
@@ -107,7 +108,7 @@ def _is_banner(scan: Scan, name: Sighting, below: Sighting) -> bool:
         return False
     header = scan.layout.closest(name.start, "header, #header, .header")
     is_framed = header is not None and not header.closest("main, article")
-    return is_framed or not scan.wording.roles(words(name.raw)).isdisjoint(_OF_THE_TRADE)
+    return is_framed or not scan.wording.roles(words(name.raw)).isdisjoint(OF_THE_TRADE)
 
 
 def _is_section(scan: Scan, name: Sighting) -> bool:
@@ -116,7 +117,7 @@ def _is_section(scan: Scan, name: Sighting) -> bool:
     if not reading:
         return False
     if reading.is_phrase and name.end == name.start + 1:
-        return any(role is not Role.TOPIC and role is not Role.KIND for role in scan.wording.whole(words(name.raw)))
+        return not scan.wording.whole(words(name.raw)) <= OF_THE_TRADE
     found = scan.wording.phrases.within(words(name.raw))
     leading = (label for label in reading.labels if label.mark in (Mark.LEAD_IN, Mark.WHOLE))
     is_byline = any(name.raw.startswith(label.text) for label in leading)

@@ -14,8 +14,9 @@ from ontocrawl.ontology.shape import Field
 _LISTS = ("aside", "chrome", "struck", "selected", "product", "highlight", "unseen", "article", "state")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # The second choice passes over any other word in one step.
-_ROUTE = re.compile(r"(?<![\w-])([A-Za-z]{2,20}+(?:[_-][A-Za-z]{2,14}+)?)(?:\.\w{3,4}\?|[/=:]|%3A)(?=[^&#])|[\w-]++")
+_ROUTE = re.compile(r"(?<![\w-])([A-Za-z]{2,20}+(?:[_-][A-Za-z]{2,14}+)?)(?:\.\w{3,4}\?|[/=:])(?=[^&#])|[\w-]++")
 _STEM = re.compile(r"\s*([^\d\s]*)")
+_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _SHORTEST = 4
 _END_OF_LATIN = "\u0250"
 
@@ -36,9 +37,13 @@ class Hints:
         # "priceold" has no break between its words; "authorized" and "information" are one word.
         self._glued = re.compile(f"({any_of(names)}s?+(?!i[oszt]))")
         self.of = Memo(self._hint, ROOM)
-        self.routes = Memo(self._routes, ROOM)
+        self._of_route = Memo(self._route_fields, ROOM)
         self.stems = Memo(self._stem, ROOM)
         self._of_name = Memo(self._name_hint, ROOM)
+
+    def routes(self, url: str) -> tuple[Field, ...]:
+        """The people and organisations that a URL's folders and parameters name, whatever numbers are in it."""
+        return self._of_route[url.replace("%3A", ":").encode(errors="replace").translate(_ZEROS)]
 
     def _entries(self) -> Iterator[tuple[str, Meaning | str]]:
         general = self._wording.general
@@ -78,8 +83,8 @@ class Hints:
             fields.pop(self._wording.name_field, None)
         return Hint(tuple(fields), tuple(against), frozenset(lists)) if fields or against or lists else None
 
-    def _routes(self, url: str) -> tuple[Field, ...]:
-        """The people and organisations that the folders and parameters of a URL name."""
+    def _route_fields(self, route: bytes) -> tuple[Field, ...]:
+        url = route.decode()
         fields: list[Field] = []
         for name in _ROUTE.findall(url.partition("//")[2].partition("/")[2] or url):
             if name and (hint := self._of_name[name]) and not hint.against:

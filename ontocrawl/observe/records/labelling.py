@@ -1,14 +1,14 @@
 """The labels in one run of text, and the fields that they name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ontocrawl.observe.records.clues import Clue
 from ontocrawl.observe.records.general import text_memo
 from ontocrawl.observe.records.locales import PageLocale
-from ontocrawl.observe.records.phrases import WORD, Found, Words, any_of, words
+from ontocrawl.observe.records.phrases import MEANING, WORD, Found, Words, any_of, words
 from ontocrawl.observe.records.values import Values
 from ontocrawl.observe.records.wording import LABELLING, NAMED, Meaning, Role, Wording
 from ontocrawl.ontology.shape import Field, ValueType
@@ -26,7 +26,7 @@ _ROLE_AFTER = re.compile(r"[(（\[【][^\d)）\]】]{1,20}[)）\]】]|[ ／/][\u
 _RESPONSIBILITY = re.compile(r"(^/| /(?=.* [-–—] )) ([^;:/]{3,100}?)(?:\.? [-–—] | ;|$)")
 _LONGEST_LABEL = 50
 _MOST_LABEL_WORDS = 8
-_COMPOUND_PART = 5
+_COMPOUND_START, _COMPOUND_PART = 3, 5
 
 Claims = tuple[tuple[Field, Clue], ...]
 
@@ -71,7 +71,10 @@ class Labeller:
             (words(term.text), field) for field in wording.fields[1:] for term in field.terms if term.language != "en"
         )
         self._stems = {said[0]: field for said, field in terms if len(said) == 1 and len(said[0]) >= _COMPOUND_PART}
-        self._endings = tuple(self._stems)
+        self._endings = {stem[-_COMPOUND_PART:] for stem in self._stems}
+        led = {field for field in wording.fields if field.value_type in (*NAMED, ValueType.ISBN) or field.patterns}
+        self._leading = {each for _, each in wording.entries if each.role in LABELLING and each.field in led}
+        """The meanings of phrases that may run into their values."""
         places = any_of(wording.general.texts("place"))
         self._placed = re.compile(rf"^(?:{places})([,:]) ([^:;\d]{{2,60}} \d{{4}})(?![-–\d])")
         self.claims = text_memo(self._claims)
@@ -80,7 +83,7 @@ class Labeller:
     def labels(self, run: Run, has_value: bool) -> list[Label]:
         """`has_value` says that the run holds a value of its own, and so is no label for the next."""
         text = run.text
-        labels = list(self._before_colons(run)) if _COLON.search(text) else []
+        labels = self._before_colons(run) if ":" in text or not text.isascii() else []
         if not labels and (run.found or (len(run.said) == 1 and self._compounds(run.said[0]))):
             labels = self._without_colon(run, has_value)
         if " : " in text or " / " in text or text[0] == "/" or (has_value and self._placed.match(text)):
@@ -91,46 +94,50 @@ class Labeller:
         """The fields that a label names, wholly or in part, or that it speaks against."""
         said = words(label)
         found = self._phrases.within(said)
-        exact = self._phrases.exactly(said) or self._phrases.exactly(words(_BRACKETS.sub("", label)))
-        is_slight = len(said) == 1 and len(said[0]) < 4 and said[0].isascii()
-        keyworded = (field for role, field, _ in exact if field and role is Role.KEYWORD)
-        clues = {field: Clue.LEAD_IN if is_slight and field.is_list else Clue.KEYWORD for field in keyworded}
-        clues |= {field: Clue.LABEL for role, field, _ in exact if field and role is Role.TERM}
+        exact = self._phrases.exactly(said)
+        if not exact and (bare := _BRACKETS.sub("", label)) != label:
+            exact = self._phrases.exactly(words(bare))
+        clues = _named_wholly(said, exact) if exact else {}
         clues = clues or dict.fromkeys(self._named_in_part(said, found), Clue.PART_LABEL)
         # "Editor" is the publisher in Spanish, and a counter-keyword of it in English.
-        native = {field for role, field, tongue in exact if role in LABELLING and tongue == (language or "en")}
-        against = (field for _, _, (role, field, _) in found if field and role is Role.COUNTER and field not in native)
-        return tuple((clues | dict.fromkeys(against, Clue.COUNTER_KEYWORD)).items())
+        native = [field for role, field, tongue in exact if role in LABELLING and tongue == (language or "en")]
+        for _, _, meaning in found:
+            if meaning.field and meaning.role is Role.COUNTER and meaning.field not in native:
+                clues[meaning.field] = Clue.COUNTER_KEYWORD
+        return tuple(clues.items())
 
     def _named_in_part(self, said: Words, found: list[Found[Meaning]]) -> Iterator[Field]:
-        yield from (field for word in said for field in self._compounds(word))
+        for word in said:
+            if len(word) >= _COMPOUND_START + _COMPOUND_PART:
+                yield from self._compounds(word)
         for start, end, (role, field, _) in found:
-            is_telling = role is Role.TERM or (role is Role.KEYWORD and len("".join(said[start:end])) > 3)
-            if field and is_telling and field is not self._wording.name_field and not field.known_values:
+            is_open = field and role in LABELLING and field is not self._wording.name_field and not field.known_values
+            if field and is_open and (role is Role.TERM or len("".join(said[start:end])) > 3):
                 yield field
 
     def _compounds(self, word: str) -> list[Field]:
         """German, Dutch and others write "main publisher" as one word."""
-        if not word.endswith(self._endings, 3):
+        if word[-_COMPOUND_PART:] not in self._endings:
             return []
-        ends = (word[cut:] for cut in range(3, len(word) - _COMPOUND_PART + 1))
+        ends = (word[cut:] for cut in range(_COMPOUND_START, len(word) - _COMPOUND_PART + 1))
         return [self._stems[end] for end in ends if end in self._stems]
 
-    def _before_colons(self, run: Run) -> Iterator[Label]:
+    def _before_colons(self, run: Run) -> list[Label]:
         text, since = run.text, 0
-        openings: list[tuple[int, int, int]] = []
+        labels: list[Label] = []
         for colon in _COLON.finditer(text):
-            start = self._opening[text[since : colon.start()], not openings]
+            start = self._opening[text[since : colon.start()], not labels]
             if start is not None:
-                openings.append((since + start, *colon.span()))
-                since = colon.end()
-        ends = [*(opening[0] for opening in openings[1:]), len(text)]
-        for (start, stop, value), end in zip(openings, ends, strict=False):
-            label = text[start:stop].strip()
-            yield Label(label, Mark.COLON, self.claims[label, run.locale.language], value, end)
+                if labels:
+                    labels[-1] = labels[-1]._replace(end=since + start)
+                label, since = text[since + start : colon.start()].strip(), colon.end()
+                labels.append(Label(label, Mark.COLON, self.claims[label, run.locale.language], since, len(text)))
+        return labels
 
     def _label_start(self, text: str, is_first: bool) -> int | None:
         """The first label is all that comes before its colon; a later one must be a known phrase."""
+        if is_first and 0 < len(text) <= _LONGEST_LABEL and not _DIGIT.search(text):
+            return 0
         starts = [word.start() for word in WORD.finditer(text, max(0, len(text) - _LONGEST_LABEL))]
         said = words(text[starts[0] :]) if starts else ()
         found = [first for first, end, meaning in self._phrases.within(said) if end == len(said) and meaning.field]
@@ -140,12 +147,14 @@ class Labeller:
 
     def _without_colon(self, run: Run, has_value: bool) -> list[Label]:
         text, end = run.text, len(run.text)
-        roles = self._wording.whole(run.said) or (
-            text[-1] in ")）" and self._wording.whole(words(_BRACKETS.sub("", text)))
-        )
-        if roles and roles & LABELLING and not has_value:
+        meanings = self._phrases.exactly(run.said)
+        if not meanings and text[-1] in ")）":
+            meanings = self._phrases.exactly(words(_BRACKETS.sub("", text)))
+        if meanings and not has_value and any(each.role in LABELLING for each in meanings):
             return [Label(text, Mark.WHOLE, self.claims[text, run.locale.language], end, end)]
-        if labels := self._role_after(text) or list(self._lead_ins(run)):
+        if labels := self._role_after(text):
+            return labels
+        if not self._leading.isdisjoint(map(MEANING, run.found)) and (labels := list(self._lead_ins(run))):
             return labels
         claims = () if has_value or len(run.said) > _MOST_LABEL_WORDS else self.claims[text, run.locale.language]
         return [Label(text, Mark.LOOSE, claims, end, end)] if claims else []
@@ -161,26 +170,23 @@ class Labeller:
     def _role_after(self, text: str) -> list[Label]:
         """A role after a name, as in "Jane Austen (Author)" or "夏目漱石 著"."""
         match = _ROLE_AFTER.search(text, 1)
-        meanings = self._phrases.exactly(words(match[0])) if match else ()
+        if not match:
+            return []
+        meanings = self._phrases.exactly(words(match[0]))
         people = [field for role, field, _ in meanings if role in LABELLING and field and field.is_list]
         return [Label(text, Mark.LEAD_IN, ((field, Clue.KEYWORD),), 0, len(text)) for field in people[:1]]
 
     def _lead_ins(self, run: Run) -> Iterator[Label]:
         """As in "by Jane Austen", "ISBN 0141439513", "Published May 2003 by Penguin" or "A novel by" before a link."""
-        if not any(role in LABELLING and self._takes_lead_in(field) for _, _, (role, field, _) in run.found):
-            return
         run, spans = self._without_date(run)
         against = {(field, end) for _, end, (role, field, _) in run.found if role is Role.COUNTER}
         for found in run.found if spans else ():
-            start, end, (role, field, _) = found
-            if field and role in LABELLING and self._takes_lead_in(field) and (field, start) not in against:
+            start, end, meaning = found
+            if (field := meaning.field) and meaning in self._leading and (field, start) not in against:
                 left, right = spans[start][0], spans[end - 1][1]
                 clue = Clue.LEAD_IN if field.value_type in NAMED else Clue.KEYWORD
                 if clue is Clue.KEYWORD or _leads_to_name(run, found, field, run.text[:left]):
                     yield Label(run.text[left:right], Mark.LEAD_IN, ((field, clue),), right, len(run.text))
-
-    def _takes_lead_in(self, field: Field | None) -> bool:
-        return field is not None and (field.value_type in (*NAMED, ValueType.ISBN) or bool(field.patterns))
 
     def _without_date(self, run: Run) -> tuple[Run, list[tuple[int, int]]]:
         """A date may interrupt the phrase that opens a run."""
@@ -191,6 +197,13 @@ class Labeller:
         kept = [at for at, (start, _) in enumerate(spans) if not date.start <= start < date.end]
         said = tuple(run.said[at] for at in kept)
         return run._replace(said=said, found=self._phrases.within(said)), [spans[at] for at in kept]
+
+
+def _named_wholly(said: Words, meanings: Sequence[Meaning]) -> dict[Field, Clue]:
+    is_slight = len(said) == 1 and len(said[0]) < 4 and said[0].isascii()
+    keyworded = (field for role, field, _ in meanings if field and role is Role.KEYWORD)
+    clues = {field: Clue.LEAD_IN if is_slight and field.is_list else Clue.KEYWORD for field in keyworded}
+    return clues | {field: Clue.LABEL for role, field, _ in meanings if field and role is Role.TERM}
 
 
 def _leads_to_name(run: Run, found: Found[Meaning], field: Field, before: str) -> bool:

@@ -129,7 +129,7 @@ class Labels:
         if not label.claims:
             self._scan.pairs.append((at, label.text, first or layout.text(start, end).lstrip(COLONS + " ")))
         for field, clue in claims:
-            if clue is Clue.LABEL and label.mark is Mark.WHOLE and layout.parents[at].tag in HEADINGS:
+            if layout.parents[at].tag in HEADINGS and clue is Clue.LABEL and label.mark is Mark.WHOLE:
                 clue = Clue.PART_LABEL  # A heading such as "Publishers" more often tops a list than labels a value.
             stop = self._list_end(start, end) if field.is_list and not first else end
             self._claim(field, clue, start, stop, first)
@@ -229,7 +229,7 @@ class Labels:
 def unclaimed_cells(scan: Scan) -> Iterator[tuple[int, str, str]]:
     """Each `th` or `dt` that names no field and has no colon, with the value beside it."""
     layout = scan.layout
-    for box in layout.tagged(("th", "dt")):
+    for box in layout.tagged({"th", "dt"}):
         at, end = box.start, box.end
         is_plain = end == at + 1 and not (at in scan.readings and scan.readings[at].labels) and at not in scan.labels
         if (

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from turbohtml import Element, Text
@@ -64,14 +64,14 @@ class Layout:
         self.texts: list[str] = []
         self.parents: list[Box] = []
         self.gaps: list[int] = []
-        self.box_of = {root: self.root}
-        """The root's, and those that hold text."""
+        self._boxes: list[Box] = []
+        """Those below the root that hold text, in document order."""
         self._read(self.root, LINE)
         self.root.end = len(self.texts)
         self.gaps.append(LINE)
-        self.named: list[tuple[Box, str]] = []
+        self.box_of = {box.element: box for box in (self.root, *self._boxes)}
+        self.named = self._read_names()
         """Boxes with their class names and ids. Inner ones come before those that hold them."""
-        self._read_names()
 
     def _read(self, parent: Box, gap: int) -> int:
         """The one pass over all nodes, which is why it is not split into smaller calls."""
@@ -96,28 +96,33 @@ class Layout:
                     gap = least
                 if tag not in _TEXTLESS:
                     box = Box(node, tag, parent, node if tag == "a" else parent.link, len(texts))
+                    self._boxes.append(box)
                     gap = self._read(box, gap)
                     if gap < least:
                         gap = least
-                    if box.start < (end := len(texts)):
-                        box.end, self.box_of[node] = end, box
+                    box.end = len(texts)
+                    if box.start == box.end:
+                        self._boxes.pop()
                 elif tag in _CONTROLS and node.attr("type") != "hidden":
                     gap = CONTROL
         return gap
 
-    def _read_names(self) -> None:
-        for box in reversed(self._boxes(self.root.element.select("[class], [id], [data-testid], [data-test]"))):
-            attribute = box.element.attr
-            box.classes, box.id = attribute("class") or "", attribute("id") or ""
-            for name in filter(None, (box.classes, box.id, attribute("data-testid"), attribute("data-test"))):
-                self.named.append((box, name))
+    def _read_names(self) -> list[tuple[Box, str]]:
+        named = []
+        tested = set(self.root.element.select("[data-testid], [data-test]"))
+        for box in reversed(self._boxes):
+            if name := box.element.attr("class"):
+                box.classes = name
+                named.append((box, name))
+            if name := box.element.attr("id"):
+                box.id = name
+                named.append((box, name))
+            if tested and box.element in tested:
+                named += [(box, name) for name in map(box.element.attr, ("data-testid", "data-test")) if name]
+        return named
 
-    def _boxes(self, elements: Iterable[Element]) -> list[Box]:
-        return list(filter(None, map(self.box_of.get, elements)))
-
-    def tagged(self, tags: Iterable[str]) -> list[Box]:
-        """In document order."""
-        return self._boxes(self.root.element.iter_elements(tags))
+    def tagged(self, tags: Container[str]) -> list[Box]:
+        return [box for box in self._boxes if box.tag in tags]
 
     def span(self, element: Element | None) -> tuple[int, int]:
         box = element and self.box_of.get(element)

@@ -29,11 +29,9 @@ class Markup:
         self.parts = {key(name) for name in general.texts("part")}
         self.value_keys = general.texts("valueKey")
         self.citation_prefixes = frozenset(general.texts("citationTag"))
-        self.tag_prefixes = self.citation_prefixes | {
-            *general.texts("tag"),
-            *self.types,
-            *(f"{t}s" for t in self.types),
-        }
+        prefixes = (*self.citation_prefixes, *general.texts("tag"), *self.types, *(f"{t}s" for t in self.types))
+        self.tag = re.compile(f"({any_of(prefixes)})[:._](.*)")
+        """Parts the name of a meta tag that may describe a thing into its prefix and the rest."""
         self._fields = dict(reversed(list(_keys(wording))))
         telling = [field for field in wording.telling if field.value_type is not ValueType.MONEY]
         names = (name for field in telling for name in (field.name, *map(local_name, field.maps_to)))

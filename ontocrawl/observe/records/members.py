@@ -16,6 +16,7 @@ _MOST_NAME_RUNS = 8
 ITEMS = frozenset({"li", "tr", "article"})
 _NUMERIC_NAME = re.compile(r"\d+([/-]\d+)*")
 _MARKED = frozenset({Clue.LABEL, Clue.MICRODATA, Clue.RDFA})
+_EVIDENT = frozenset({Clue.CURRENCY_SIGN, Clue.KNOWN_VALUE})
 _FIRM = _MARKED | {Clue.KEYWORD, Clue.CLASS_NAME, Clue.LINK_TARGET, Clue.LEAD_IN}
 
 
@@ -33,7 +34,7 @@ class Member:
     @property
     def strength(self) -> int:
         """How many things set it apart as a name."""
-        return len(self.clues) + len(self.clues & _MARKED) + self.pictured
+        return self.pictured + (len(self.clues) + len(self.clues & _MARKED) if self.clues else 0)
 
 
 def members_of(scan: Scan, hits: list[Sighting]) -> list[Member]:
@@ -111,7 +112,7 @@ def _marked(scan: Scan) -> Iterator[tuple[Box, int, int, Clue | None]]:
 def _chrome(scan: Scan) -> bytearray:
     """The menus, header and footer of the site. Those of a single card are too short to count."""
     chrome = bytearray(len(scan.layout.texts))
-    for box in scan.layout.tagged(("header", "nav", "footer")) + scan.boxes_with("chrome"):
+    for box in scan.layout.tagged({"header", "nav", "footer"}) + scan.boxes_with("chrome"):
         runs = box.end - box.start
         if _MOST_NAME_RUNS < runs < len(chrome) / 2 and not box.element.select_one("h1:not(:has(a, img)), main"):
             chrome[box.start : box.end] = b"\1" * runs
@@ -123,16 +124,18 @@ def _spoken_for(scan: Scan, hits: list[Sighting]) -> set[int]:
     texts = scan.layout.texts
     runs = {at for at, reading in scan.readings.items() if reading.is_phrase and (reading.marks or reading.labels)}
     for hit in hits:
-        fills_run = 2 * len(hit.raw) + 6 > len(texts[hit.start])
-        if fills_run and hit.clues & {Clue.CURRENCY_SIGN, Clue.KNOWN_VALUE}:
+        if not hit.clues.isdisjoint(_EVIDENT) and 2 * len(hit.raw) + 6 > len(texts[hit.start]):
             runs.update(range(hit.start, hit.end))
-        elif hit.clues & _FIRM:
-            runs.update(at for at in range(hit.start, hit.end) if texts[at] in hit.raw)
+        elif not hit.clues.isdisjoint(_FIRM):
+            runs.update([at for at in range(hit.start, hit.end) if texts[at] in hit.raw])
     return runs | scan.labelling | {at for at in scan.labels if texts[at][-1] in ":："}
 
 
 def _pictured(root: Element) -> set[str | None]:
     """The texts of pictures, and the targets of the links around them."""
-    images = list(root.iter_elements("img"))
-    links = (image.closest("a") for image in images)
-    return {*(each.attr("alt") for each in images), *(link.attr("href") for link in links if link)} - {None, "", "#"}
+    pictured = set()
+    for image in root.iter_elements("img"):
+        pictured.add(image.attr("alt"))
+        if link := image.closest("a"):
+            pictured.add(link.attr("href"))
+    return pictured - {None, "", "#"}

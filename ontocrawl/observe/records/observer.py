@@ -14,7 +14,7 @@ from ontocrawl.observe.records.scan import Kit, Scan
 from ontocrawl.observe.records.signs import ENOUGH_SIGNS, Signs
 from ontocrawl.observe.records.sources import Sources
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.shape import ValueType, compile_shapes
+from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.rdf import OC, RDFS, Facts, Term, iri, iri_of, literal, mint
 from ontocrawl.web import urls
 
@@ -48,18 +48,17 @@ class _ShapeObserver:
         regions = Regions(page, scan, in_context)
         stem = iri_of(mint("record", page.url, scan.wording.shape.iri))
         for rank, region in enumerate([regions.main, *regions.others][:MOST_RECORDS]):
-            found = list(candidates(region, regions.title, scan.doubts)) if self._has_signs(region) else []
-            if any(each.field is scan.wording.name_field for each in found):
+            found = candidates(region, regions.title, scan.doubts) if self._has_signs(region) else []
+            if scan.wording.name_field in [each.field for each in found]:
                 # The IRIs of records and candidates sort as the page has them.
                 record = f"{stem}-{rank:04}"
+                terms = [iri(f"{record}-{number:02}") for number in range(len(found))]
                 self._describe_record(page, iri(record), region, regions, facts)
-                for number, candidate in enumerate(found):
-                    term = iri(f"{record}-{number:02}")
-                    facts.add(iri(record), OC.hasValueCandidate, term)
+                facts.add_all(iri(record), OC.hasValueCandidate, terms)
+                for term, candidate in zip(terms, found, strict=True):
                     self._describe_candidate(page, term, candidate, facts)
-                    if candidate.field.value_type is ValueType.MONEY:
-                        code = self._kit.values.money.code(candidate.currency, regions.currency, scan.locale.territory)
-                        facts.describe(term, {OC.candidateCurrency: literal(code) if code else None})
+                    if candidate.field in scan.wording.amounts and (code := regions.currency_of(candidate)):
+                        facts.add(term, OC.candidateCurrency, literal(code))
 
     def _has_signs(self, region: Region) -> bool:
         """Listings of other things are long and common, so their items are held to the same signs as pages are."""
@@ -81,6 +80,7 @@ class _ShapeObserver:
 
     def _describe_candidate(self, page: Page, term: Term, candidate: Sighting, facts: Facts) -> None:
         facts.add(term, OC.valueSource, self._sources.of_value(page.site, candidate, facts))
-        facts.add_all(term, OC.candidateValue, map(literal, candidate.values))
+        for value in candidate.values:
+            facts.add(term, OC.candidateValue, literal(value))
         if candidate.raw != str(candidate.values[0]):
             facts.add(term, OC.rawText, literal(candidate.raw), bulk=True)

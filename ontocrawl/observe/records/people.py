@@ -4,8 +4,8 @@ import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from ontocrawl.observe.records.phrases import UNSPACED, Words, any_of, words
-from ontocrawl.observe.records.wording import LABELLING, Role, Wording
+from ontocrawl.observe.records.phrases import UNSPACED, Found, Words, any_of, words
+from ontocrawl.observe.records.wording import LABELLING, Meaning, Role, Wording
 from ontocrawl.ontology.shape import Field, ValueType
 
 _BRACKETED = r"[(\[（【〔][^)\]）】〕]*[)\]）】〕]?"
@@ -16,6 +16,10 @@ _TRAILING_DOTS = re.compile(r"(?<=\w{3})\.+$|…$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.? ?-?){1,3}")
 _SUFFIXED = re.compile(rf"(?<=[{UNSPACED}가-힣]) ?[／/ ]([{UNSPACED}가-힣]{{1,3}})$")
 _NOT_PEOPLE = re.compile(r"https?://\S+|(?<=\w\w)\.? (?:[-–—] (?!\d{4})|[$€£¥]|\d+[.,]\d\d\b).*")
+_NOISE = re.compile(r"[\d:$€£¥–—-]")
+"""A date or anything else that is no person has one of these, and most texts have none."""
+_NO_NAME = re.compile(r"[\d@:?!<>=%$€£]|www\.|\.com")
+_YEAR = re.compile(r"\d{4}")
 _TRIM = ' ,;:/|·•-–—"“”«»，、：>'
 _LONGEST_NAME = 60
 _MOST_WORDS = 6
@@ -45,14 +49,15 @@ class People:
         """The names in a text in which a line break parts what the page has in separate elements."""
         names: list[str] = []
         others: list[str] = []
-        parts = self._parts.split(_SUFFIXED.sub(r" (\1)", _NOT_PEOPLE.sub("", text)))
+        if has_noise := _NOISE.search(text):
+            text = _NOT_PEOPLE.sub("", text)
+        parts = self._parts.split(text if text.isascii() else _SUFFIXED.sub(r" (\1)", text))
         for part, remark in zip(parts[::2], [*parts[1::2], None], strict=True):
-            pieces = [each.strip(_TRIM) for each in _COMMA.split(_LIFE.sub("", part))]
+            pieces = [each.strip(_TRIM) for each in _COMMA.split(_LIFE.sub("", part) if has_noise else part)]
             # In "More, Thomas" the first word is a surname, whatever else it means.
             kept = pieces[:1] if len(pieces) > 1 and pieces[0].isalpha() and pieces[0].istitle() and pieces[1] else []
             # "translated by ..." ends the list, and "..., translator" takes one person off it.
-            end = next((n for n in range(len(kept), len(pieces)) if self._is_other_role(field, pieces[n])), None)
-            kept += [name for piece in pieces[len(kept) : end] if (name := self._name(field, piece))]
+            end = self._keep_names(field, pieces, kept)
             names += [", ".join(kept)] if len(kept) == 2 and _LIFE.search(part) else _uninverted(kept)
             if end is not None and (not end or " " in pieces[end]):
                 break
@@ -67,12 +72,22 @@ class People:
         parts = [part for part in name.split() if part not in self._particles]
         return 1 < len(parts) < _MOST_WORDS and not any(map(str.islower, parts)) and not self._subtitle.match(name)
 
-    def _name(self, field: Field, piece: str) -> str:
+    def _keep_names(self, field: Field, pieces: list[str], kept: list[str]) -> int | None:
+        """Add to `kept` the names among the further pieces, up to one that opens with another role. Returns which."""
+        for n in range(len(kept), len(pieces)):
+            said = words(pieces[n])
+            found = self._phrases.within(said)
+            if found and any(not start and meaning[:2] == (Role.COUNTER, field) for start, _, meaning in found):
+                return n
+            if name := self._name(field, pieces[n], said, found):
+                kept.append(name)
+        return None
+
+    def _name(self, field: Field, piece: str, said: Words, found: list[Found[Meaning]]) -> str:
         """The piece without a word such as "by" before it; nothing if it is only such a word, or a degree."""
-        said = words(piece)
         if not said or said in self._fillers:
             return ""
-        for start, end, (role, owner, language) in self._phrases.within(said):
+        for start, end, (role, owner, language) in found:
             is_label = owner is field and role in LABELLING
             # In German the one word "Herausgeber" labels an editor or a publisher; "Suhrkamp Verlag" says which.
             is_firm = role is Role.TERM and language != "en" and owner and owner.value_type is ValueType.ORGANIZATION
@@ -83,12 +98,11 @@ class People:
                 return piece[: start - end].strip(_TRIM)
             # "Von" and "De" with a capital begin names.
             if is_label and not start and (piece[0].islower() or language == "en" or len(said[0]) > 3):
-                return self._name(field, piece.split(" ", end)[-1].strip(_TRIM)) if " " in piece else piece
-        return _TRAILING_DOTS.sub("", piece)
-
-    def _is_other_role(self, field: Field, piece: str) -> bool:
-        found = self._phrases.within(words(piece))
-        return any(not start and meaning[:2] == (Role.COUNTER, field) for start, _, meaning in found)
+                rest = piece.split(" ", end)[-1].strip(_TRIM)
+                return (
+                    self._name(field, rest, words(rest), self._phrases.within(words(rest))) if " " in piece else piece
+                )
+        return _TRAILING_DOTS.sub("", piece) if piece[-1] in ".…" else piece
 
     def _has_other_role(self, field: Field, said: Words) -> bool:
         roles = {meaning.role for _, _, meaning in self._phrases.within(said) if meaning.field is field}
@@ -112,7 +126,7 @@ def _uninverted(pieces: Sequence[str]) -> list[str]:
 
 def is_name(text: str) -> bool:
     fits = 1 < len(text) <= _LONGEST_NAME and text.count(" ") < _MOST_WORDS
-    return fits and not re.search(r"[\d@:?!<>=%$€£]|www\.|\.com", text)
+    return fits and not _NO_NAME.search(text)
 
 
 def is_capitalised(name: str) -> bool:
@@ -122,7 +136,7 @@ def is_capitalised(name: str) -> bool:
 def organisation(text: str, places: Container[str]) -> str:
     """The name in an imprint such as "London : Chapman & Hall, 1861" or "Tor; 1st edition (May 2010)"."""
     name = text.strip(_TRIM)
-    if " : " in name or (re.search(r"\d{4}", name) and ": " in name):
+    if " : " in name or (": " in name and _YEAR.search(name)):
         name = _PLACE.sub("", name)
     name = _AFTER_ORGANISATION.sub("", name).strip(_TRIM)
     name = ", ".join(piece for piece in name.split(", ") if piece not in places)

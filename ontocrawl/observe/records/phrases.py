@@ -12,6 +12,7 @@ T = TypeVar("T")
 Words = tuple[str, ...]
 Found = tuple[int, int, T]
 """The words at which a phrase starts and ends, and its meaning."""
+MEANING = itemgetter(2)
 
 # Thai, kana and Han are written without spaces, so there each character counts as a word.
 UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"

@@ -10,7 +10,7 @@ from ontocrawl.observe.records.labelling import COLONS, PROSE_WORDS, Label, Labe
 from ontocrawl.observe.records.locales import PageLocale
 from ontocrawl.observe.records.money import NUMBER
 from ontocrawl.observe.records.people import is_capitalised
-from ontocrawl.observe.records.phrases import Words, words
+from ontocrawl.observe.records.phrases import MEANING, Words, words
 from ontocrawl.observe.records.values import LONGEST_VALUE, Parsed, Spotted, Values
 from ontocrawl.observe.records.wording import Meaning, Role, Wording
 from ontocrawl.ontology.shape import ValueType
@@ -23,7 +23,6 @@ _PIECE = re.compile(r"[^\W\d][^,;:|/()•·，：\d]*[^\W\d]")
 _STRUCTURE = re.compile(r"[:：|/]|\d{5}|\d-\d")
 _TELLING = re.compile(rf"[\d{COLONS}/]")
 _CONTEXT = 32
-_MARKING = (Role.FOREIGN, Role.KIND, Role.VALUE)
 _COUNTED = (ValueType.INTEGER, ValueType.NUMBER)
 
 
@@ -44,6 +43,10 @@ class Reader:
         self._phrases = wording.phrases
         self._values = values
         self.labeller = Labeller(wording, values)
+        meanings = {meaning for _, meaning in wording.entries}
+        self._valued = {each for each in meanings if each.role is Role.VALUE or _is_unit(each)}
+        self._in_values = {each for each in meanings if each.role is Role.IN_VALUE}
+        self._marking = {each for each in meanings if each.role in (Role.FOREIGN, Role.KIND, Role.VALUE)}
         self._read = text_memo(self._reading, 3 * ROOM)
 
     def read_all(self, texts: Sequence[str], locale: PageLocale) -> dict[int, Reading]:
@@ -67,9 +70,13 @@ class Reader:
         clued = [(spot, frozenset(self._clues(run, spot, spots))) for spot in spots]
         if not found:
             return Reading(labels, tuple(clued), (), False, is_fragment)
-        clued += [(spot, frozenset(_alone(run, spot))) for spot in self._beside_phrases(run)]
-        clued += [(spot, frozenset([spot.clue])) for spot in self._by_value_keywords(run)]
-        return Reading(labels, tuple(clued), self._marks(run, labels), bool(self._phrases.exactly(said)), is_fragment)
+        meanings = set(map(MEANING, found))
+        if not meanings.isdisjoint(self._valued):
+            clued += [(spot, frozenset(_alone(run, spot))) for spot in self._beside_phrases(run)]
+        if not meanings.isdisjoint(self._in_values):
+            clued += [(spot, frozenset([spot.clue])) for spot in self._by_value_keywords(run)]
+        marks = () if meanings.isdisjoint(self._marking) else tuple(self._marks(run, labels))
+        return Reading(labels, tuple(clued), marks, bool(self._phrases.exactly(said)), is_fragment)
 
     def _is_plain(self, text: str, said: Words) -> bool:
         """Most runs are names and menu items with nothing that a label, a value or a part of an amount needs."""
@@ -83,21 +90,21 @@ class Reader:
                 return len(text) == spot.end - spot.start and not _DECIMALS.search(text)
         return bool(_FRAGMENT.fullmatch(text)) or self._values.money.borders_on_sign(text)
 
-    def _marks(self, run: Run, labels: Sequence[Label]) -> tuple[Clue, ...]:
-        roles = {meaning.role for _, _, meaning in run.found}
-        if roles.isdisjoint(_MARKING):
-            return ()
+    def _marks(self, run: Run, labels: Sequence[Label]) -> Iterator[Clue]:
         is_pair = bool(labels) and labels[0].mark is Mark.COLON
         whole = self._wording.whole(words(labels[0].text) if is_pair else run.said)
         if is_pair:
             whole |= self._wording.whole(words(run.text[labels[0].start :]))
-        is_kind = Role.KIND in whole or (Role.VALUE in roles and len(run.said) <= PROSE_WORDS)
-        return (Clue.FOREIGN_WORD,) * (Role.FOREIGN in whole) + (Clue.KIND_WORD,) * is_kind
+        if Role.FOREIGN in whole:
+            yield Clue.FOREIGN_WORD
+        has_known_value = len(run.said) <= PROSE_WORDS and any(each.role is Role.VALUE for _, _, each in run.found)
+        if has_known_value or Role.KIND in whole:
+            yield Clue.KIND_WORD
 
     def _beside_phrases(self, run: Run) -> Iterator[Spotted]:
         """Counts such as "320 pages", and values that the ontology lists, such as "Paperback"."""
-        wanted = [each for each in run.found if each[2].role is Role.VALUE or _is_unit(each[2])]
-        spans = run.word_spans() if wanted else []
+        wanted = [(start, end, meaning) for start, end, meaning in run.found if meaning in self._valued]
+        spans = run.word_spans()
         for start, end, (role, field, _) in wanted if spans else ():
             left, right = spans[start][0], spans[end - 1][1]
             if field and role is Role.VALUE:
@@ -112,7 +119,7 @@ class Reader:
     def _by_value_keywords(self, run: Run) -> Iterator[Spotted]:
         """Names such as "Hogarth Press", which stand between commas in a line of details."""
         fields = {meaning.field for _, _, meaning in run.found if meaning.role is Role.IN_VALUE}
-        for piece in _PIECE.finditer(run.text) if fields and len(run.said) <= PROSE_WORDS else ():
+        for piece in _PIECE.finditer(run.text) if len(run.said) <= PROSE_WORDS else ():
             said = words(piece[0])
             found = self._phrases.within(said)
             roles = {(role, field) for start, end, (role, field, _) in found if end - start < len(said)}
@@ -124,10 +131,10 @@ class Reader:
     def _clues(self, run: Run, spot: Spotted, spots: list[Spotted]) -> Iterator[Clue]:
         """What the words on either side say of a value."""
         yield from _alone(run, spot)
-        others = [each for each in spots if each.field is spot.field]
+        others = [each for each in spots if each.field is spot.field] if len(spots) > 1 else spots
         if len(others) == 2 and run.text[others[0].end : others[1].start].strip() in ("-", "–", "~"):
             yield Clue.RANGE
-        if not any(meaning.field is spot.field for _, _, meaning in run.found):
+        if spot.field not in [meaning.field for _, _, meaning in run.found]:
             return
         since = max([spot.start - _CONTEXT, 0, *(each.end for each in others if each.end <= spot.start)])
         before = self._phrases.within(words(run.text[since : spot.start]))
@@ -142,13 +149,16 @@ class Reader:
 
 def _alone(run: Run, spot: Spotted) -> Iterator[Clue]:
     yield spot.clue
-    # In "Paperback, 2003" the kind is no company for the year.
-    kinds = (end - start for start, end, meaning in run.found if meaning.role in (Role.KIND, Role.VALUE))
-    is_dated_kind = spot.clue is Clue.FORM_OF_VALUE and max(kinds, default=0) == len(run.said) - 1
-    if len(run.text) - (spot.end - spot.start) < 4 or is_dated_kind:
+    if len(run.text) - (spot.end - spot.start) < 4 or (spot.clue is Clue.FORM_OF_VALUE and _is_dated_kind(run)):
         yield Clue.ALONE
     elif run.text.count(" ") > (PROSE_WORDS * 2 // 3 if spot.clue is Clue.CURRENCY_SIGN else PROSE_WORDS):
         yield Clue.IN_PROSE
+
+
+def _is_dated_kind(run: Run) -> bool:
+    """In "Paperback, 2003" the kind is no company for the year."""
+    kinds = (end - start for start, end, meaning in run.found if meaning.role in (Role.KIND, Role.VALUE))
+    return max(kinds, default=0) == len(run.said) - 1
 
 
 def _is_unit(meaning: Meaning) -> bool:

@@ -42,8 +42,8 @@ class Regions:
         self._scan = scan
         declared = _sight_all(scan)
         tags, embedded = Tags(scan, page.document), Embedded(scan, page.document)
-        self.currency = embedded.currency or tags.currency or scan.kit.values.money.declared(declared)
-        self.title = PageTitle(scan, page.document, urls.host(page.url), tags.site_name)
+        self._currency = embedded.currency or tags.currency or scan.kit.values.money.declared(declared)
+        self.title = PageTitle(scan, page.title, urls.host(page.url), tags.site_name)
         self.main = Region({Clue.OWN_PAGE, *tags.clues, *embedded.page_clues}, link=page.url)
         self._cut()
         self._share_out()
@@ -54,6 +54,9 @@ class Regions:
         attach_tags(tags, self.title, self.main)
         self.others = [*self._blocks, *attach_items(scan, embedded.items, self.title, self.main, self._blocks)]
         note_context(scan, self.title, self.main, self.others, self._anchor, in_context)
+
+    def currency_of(self, amount: Sighting) -> str:
+        return self._scan.kit.values.money.code(amount.currency, self._currency, self._scan.locale.territory)
 
     def pairs(self) -> list[tuple[str, str]]:
         """The labels after the page's own name that name no field, with their values."""
@@ -68,7 +71,7 @@ class Regions:
 
     def _cut(self) -> None:
         scan = self._scan
-        self._aside_boxes = scan.layout.tagged(("nav", "footer", "aside")) + scan.boxes_with("aside")
+        self._aside_boxes = scan.layout.tagged({"nav", "footer", "aside"}) + scan.boxes_with("aside")
         finder = BlockFinder(scan, own_heading(scan, self.title))
         self._take(finder.listings())
         clues = self._anchor.clues if self._anchor else set()
@@ -85,8 +88,8 @@ class Regions:
             self._outside[block.start : block.end] = bytes(block.end - block.start)
         aside = self._asides(None)
         own = [each for each in scan.sightings if self._outside[each.start]]
-        stated = [each for each in own if self._is_stated(each) and not aside[each.start]]
-        names = sight_names(scan, self.title, self._outside, min((each.start for each in stated), default=NOWHERE))
+        stated = [each for each in own if not aside[each.start] and self._is_stated(each)]
+        names = sight_names(scan, self.title, self._outside, min(map(START, stated), default=NOWHERE))
         if not names and (firm := [each.start for each in stated if each.clues & _FIRM]):
             names = sight_names(scan, self.title, self._outside, min(firm))
         labelled = [each for each in own if each.field is scan.wording.name_field]
@@ -163,9 +166,9 @@ class Regions:
 
     def _sight_address(self, region: Region) -> None:
         for field in self._scan.wording.of_type[ValueType.ISBN][:1] if "97" in region.link else ():
-            for match in ISBN_13.finditer(region.link):
-                if parsed := self._scan.parse(field, match[0]):
-                    region.sightings.append(Sighting(field, parsed.values, match[0], {Clue.IN_ADDRESS}))
+            for raw in ISBN_13.findall(region.link):
+                if parsed := self._scan.parse(field, raw):
+                    region.sightings.append(Sighting(field, parsed.values, raw, {Clue.IN_ADDRESS}))
 
 
 def _sight_all(scan: Scan) -> str:
@@ -184,8 +187,10 @@ def _sight_all(scan: Scan) -> str:
 
 def _doubt_within_name(region: Region, name: Sighting | None) -> None:
     """The year in "1984" and the amount in "The $100 Startup" are only parts of a name."""
-    for each in region.sightings if name and name.field.value_type is ValueType.NAME else ():
-        if name and each.start == name.start and each.clues & _BY_FORM and each.raw in str(name.values[0]):
+    if not name or name.field.value_type is not ValueType.NAME:
+        return
+    for each in region.sightings:
+        if each.start == name.start and each.clues & _BY_FORM and each.raw in str(name.values[0]):
             each.clues.add(Clue.OTHER_FIELD)
 
 

@@ -87,12 +87,13 @@ class Scan:
             parsed, clue = self._plausible(parsed, clue)
         if not parsed or not (parsed.values or parsed.others):
             return
-        clues = [clue, Clue.ALONE] if field.value_type is ValueType.MONEY else [clue]
-        # In "Penguin, 2003" the name and the date vouch for each other.
-        for dated in self.wording.of_type[ValueType.DATE] if field.value_type is ValueType.ORGANIZATION else ():
-            for date in self.within(dated, start, end)[:1] if clue is not Clue.META_RECORD else ():
-                date.clues.add(Clue.IMPRINT)
-                clues.append(Clue.IMPRINT)
+        clues = [clue, Clue.ALONE] if field in self.wording.amounts else [clue]
+        if field.value_type is ValueType.ORGANIZATION and clue is not Clue.META_RECORD:
+            # In "Penguin, 2003" the name and the date vouch for each other.
+            for dated in self.wording.of_type[ValueType.DATE]:
+                for date in self.within(dated, start, end)[:1]:
+                    date.clues.add(Clue.IMPRINT)
+                    clues.append(Clue.IMPRINT)
         self.add(field, parsed, text.replace("\n", " "), clues, start, end)
 
     def _plausible(self, parsed: Parsed, clue: Clue) -> tuple[Parsed, Clue]:
@@ -163,6 +164,9 @@ class Scan:
         if layout.gaps[end] < LINE and layout.texts[end][0] in _OPENERS:
             lines[-1] += " " + layout.text(end, layout.line_end(end, 3)).partition(")")[0] + ")"
         return "\n".join(lines)
+
+    def is_phrase(self, at: int) -> bool:
+        return at in self.readings and self.readings[at].is_phrase
 
     def has_word(self, box: Box, name: str) -> bool:
         """Whether the box's class has a word of a general list."""

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from turbohtml import Element
 
 from ontocrawl.observe.page import Page
+from ontocrawl.observe.records.embedded import is_linked_data
 from ontocrawl.observe.records.labelling import IMPRINT
-from ontocrawl.observe.records.phrases import SUFFIX_SCRIPT, any_of, unaccented, words
+from ontocrawl.observe.records.phrases import SUFFIX_SCRIPT, any_of, spellings, unaccented, words
 from ontocrawl.observe.records.scan import Kit
 from ontocrawl.observe.records.values import ISBN_13
-from ontocrawl.observe.records.wording import Role
+from ontocrawl.observe.records.wording import OF_THE_TRADE
 from ontocrawl.ontology.domain import Phrase
 from ontocrawl.ontology.shape import Field, ValueType
 
@@ -22,7 +23,7 @@ _SHORT = 120
 _PARTICLE = 3
 _MOST_CLIMBED = 24
 _BLANKS = " \t\n\r\f\xa0\u2009\u202f\u3000\u200e\u200f"
-_CONTEXT = "h1, [class*=readcrumb], [class*=readCrumb], [id*=readcrumb]"
+_CONTEXT = "h1, [class*=readcrumb i], [id*=readcrumb]"
 
 
 class Glance(NamedTuple):
@@ -48,14 +49,16 @@ class Signs:
         phrases = ((each, field) for field in wording.telling for each in (*field.terms, *field.keywords))
         self._labels = {spelling: field for phrase, field in phrases for spelling in _spellings(phrase)}
         self._kinds = {each for term in wording.shape.kinds for each in (term.text, term.text.capitalize())}
+        terms = (*wording.shape.kinds, *wording.shape.topics)
+        self._term_words = {form[0] for term in terms for form in spellings(term.text)}
         self._of_type = {field.value_type: field for field in reversed(wording.telling)}
         people = wording.of_type[ValueType.PERSON]
         lead_ins = (
             word for field in people for each in field.keywords for word in _spellings(each) if not word.isupper()
         )
         self._lead_in = re.compile(rf"\n(?:(?:{any_of(lead_ins)}) [^\W\da-z]\S* +\w|/ [^\W\da-z][^\n]*\.)")
-        self._roles = [each.text for field in people for each in field.keywords if SUFFIX_SCRIPT.match(each.text)]
-        self._role = re.compile(rf"[ ／(（]{any_of(self._roles)}(?!\w)")
+        roles = (each.text for field in people for each in field.keywords if SUFFIX_SCRIPT.match(each.text))
+        self._role = re.compile(rf"[ ／(（]{any_of(roles)}(?!\w)")
         self._classes = {
             field: f'[class*="{field.name}" i], [itemprop="{field.name}"]'
             for field in wording.telling
@@ -86,8 +89,8 @@ class Signs:
         text = "\n" + "\n".join(short)
         if person := self._of_type.get(ValueType.PERSON):
             fields += [person] * len(self._lead_in.findall(text))
-            if not text.isascii() and any(map(text.__contains__, self._roles)):
-                fields += [person] * len(self._role.findall(text))
+            if not text.isascii():
+                fields += [person] * len(self._role.findall("\n".join(filterfalse(str.isascii, short))))
         return _Look(text, fields)
 
     def _by_form(self, text: str, url: str) -> Iterator[Field]:
@@ -109,46 +112,48 @@ class Signs:
     def _in_context(self, page: Page) -> bool:
         if page.response.entry:
             return True
-        title, logo = page.document.find("title"), page.document.find("img")
-        said = (title and title.text, logo and logo.attr("alt"), unquote(page.url))
+        logo = page.document.find("img")
+        said = (page.title, logo and logo.attr("alt"), unquote(page.url))
         return self._has_term(" ".join(text[:300] for text in said if text)) or any(
             self._has_term(" ".join(islice(each.stripped_strings, 12))[:300])
             for each in page.document.select(_CONTEXT)[:4]
         )
 
     def _has_term(self, text: str) -> bool:
-        return not self._kit.wording.roles(words(text)).isdisjoint((Role.KIND, Role.TOPIC))
+        said = words(text)
+        return not self._term_words.isdisjoint(said) and not self._kit.wording.roles(said).isdisjoint(OF_THE_TRADE)
 
     def _in_markup(self, page: Page) -> bool:
-        elements = page.document.select("script:not([src]), meta[content], [itemtype], [itemprop], [typeof], .Z3988")
-        properties = {self._kit.markup.field(each.attr("itemprop") or "") for each in elements}
-        fields = properties.intersection(self._kit.wording.telling)
+        markup, wording = self._kit.markup, self._kit.wording
+        items = page.document.select("[itemtype], [itemprop], [typeof], .Z3988")
+        fields = {markup.field(each.attr("itemprop") or "") for each in items}.intersection(wording.telling)
         return (
             len(fields) >= ENOUGH_SIGNS
-            or not fields.isdisjoint(self._kit.wording.decisive)
-            or any(map(self._is_marked, elements))
+            or not fields.isdisjoint(wording.decisive)
+            or any(map(self._is_typed, items))
+            or any(map(self._tells, page.document.iter_elements(("script", "meta"))))
         )
 
-    def _is_marked(self, element: Element) -> bool:
+    def _is_typed(self, item: Element) -> bool:
+        types = (item.attr("itemtype") or item.attr("typeof") or "").split()
+        return item.has_class("Z3988") or any(self._kit.markup.type_sign.search(f'"{each}"') for each in types)
+
+    def _tells(self, element: Element) -> bool:
         markup = self._kit.markup
-        if element.tag == "script":
-            is_linked_data = "ld+json" in (element.attr("type") or "").lower()
-            if is_linked_data and _has_isbn(element.text):
-                return True
-            return bool((markup.type_sign if is_linked_data else markup.state_sign).search(element.text))
         if element.tag == "meta":
             content, prefix = (element.attr("content") or "")[:40], (element.attr("name") or "").partition("_")[0]
             is_typed = content.lower().rpartition(".")[2] in markup.types
-            return is_typed or prefix in markup.citation_prefixes or _has_isbn(content)
-        types = (element.attr("itemtype") or element.attr("typeof") or "").split()
-        return element.has_class("Z3988") or any(markup.type_sign.search(f'"{each}"') for each in types)
+            return bool(content) and (is_typed or prefix in markup.citation_prefixes or _has_isbn(content))
+        if not (text := element.text):
+            return False
+        if is_linked_data(element):
+            return _has_isbn(text) or bool(markup.type_sign.search(text))
+        return bool(markup.state_sign.search(text))
 
     def _narrowed(self, page: Page, body: Element, whole: _Look) -> Element:
         """The smallest element that holds the page's own heading, every label and byline, and an amount if any."""
-        title = page.document.find("title")
-        opening = " ".join(title.text.split()) if title else ""
-        headings = (each for each in body.iter_elements(("h1", "h2")) if not each.closest("header, a"))
-        heading = next((each for each in headings if opening.startswith(next(each.stripped_strings, "\0"))), None)
+        agreeing = (each for each in body.iter_elements(("h1", "h2")) if page.title.startswith(_opening(each)))
+        heading = next((each for each in agreeing if not each.closest("header, a")), None)
         for element in islice(heading.ancestors, _MOST_CLIMBED) if heading else ():
             if isinstance(element, Element) and (element == body or self._holds_all(element, body, whole)):
                 return element
@@ -161,7 +166,8 @@ class Signs:
         if not seen_in(own.text) and seen_in(whole.text):
             return False
         classes = self._person_classes
-        return not classes or len(element.select(classes)) == len(body.select(classes))
+        people = body.select(classes) if classes else []
+        return not people or len(element.select(classes)) == len(people)
 
 
 def _spellings(phrase: Phrase) -> set[str]:
@@ -186,6 +192,10 @@ def _inner_labels(texts: list[str]) -> list[str]:
         if len(text) < _SHORT // 3:
             labels += text.partition(" (")[0] if " (" in text else "", text.replace("(", "").replace(")", "")
     return labels
+
+
+def _opening(element: Element) -> str:
+    return next(element.stripped_strings, "\0")
 
 
 def _has_isbn(text: str) -> bool:

@@ -27,9 +27,9 @@ class Tags:
         self.currency = ""
         self.site_name = ""
         for meta in document.iter_elements("meta"):
-            prefix, *name = _SEPARATOR.split((meta.attr("property") or meta.attr("name") or "").lower(), maxsplit=1)
-            if name and prefix in self._markup.tag_prefixes and (content := tidy(meta.attr("content") or "")):
-                self._read(prefix, name[0].removesuffix(":amount"), content)
+            tag = self._markup.tag.fullmatch((meta.attr("property") or meta.attr("name") or "").lower())
+            if tag and (content := tidy(meta.attr("content") or "")):
+                self._read(tag[1], tag[2].removesuffix(":amount"), content)
 
     def sightings(self) -> list[Sighting]:
         found = []

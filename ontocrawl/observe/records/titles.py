@@ -3,26 +3,26 @@
 import re
 from functools import lru_cache
 
-from turbohtml import Document
-
 from ontocrawl.observe.records.clues import Clue
 from ontocrawl.observe.records.layout import tidy
+from ontocrawl.observe.records.markup import key
 from ontocrawl.observe.records.names import name_key, trimmed
-from ontocrawl.observe.records.phrases import Words, words
+from ontocrawl.observe.records.phrases import Words
 from ontocrawl.observe.records.scan import Scan
 from ontocrawl.observe.records.wording import Role
 
 _SEPARATOR = re.compile(r" [-–—/>«»·•~]+ | ?[|｜_] ?| ?::? |[：,，(\[（【《》]|(?<=[^\x00-\u2e7f])-")
 _STRONG_SEPARATOR = re.compile(r" [-–—>«»·•~]+ | ?[|｜] ?| :: ")
-_LONGEST_TITLE = 400
+_MENTIONED = frozenset({Clue.IN_PAGE_TITLE})
+_SEGMENT = _MENTIONED | {Clue.TITLE_SEGMENT}
+_OPENING = _SEGMENT | {Clue.OPENS_TITLE}
 
 
 class PageTitle:
-    def __init__(self, scan: Scan, document: Document, host: str, site_name: str) -> None:
+    def __init__(self, scan: Scan, text: str, host: str, site_name: str) -> None:
         self._scan = scan
-        title = document.find("title")
-        self.text = tidy(title.text)[:_LONGEST_TITLE] if title else ""
-        self._site_names = _site_names(host, site_name)
+        self.text = tidy(text)
+        self._site_names = _site_names(host) | {key(site_name)} - {""}
         said: Words = ()
         self._bounds = {0}
         """The numbers of the words at which a part of the title begins or ends."""
@@ -42,16 +42,14 @@ class PageTitle:
     def mentions(self, said: Words) -> bool:
         return bool(said) and f" {' '.join(said)} " in self._spaced
 
-    def clues(self, name: str) -> set[Clue]:
+    def clues(self, name: str) -> frozenset[Clue]:
         said = name_key(name)
-        clues = {Clue.SITE_NAME} if self.is_site(said) else set()
-        at = self._spaced.find(f" {' '.join(said)} ") if said else -1
-        if at >= 0:
+        clues: frozenset[Clue] = frozenset()
+        if said and (at := self._spaced.find(f" {' '.join(said)} ")) >= 0:
             start = self._spaced.count(" ", 0, at)
-            clues.add(Clue.IN_PAGE_TITLE)
-            if start + len(said) in self._bounds and (start in self._bounds or len(said) > 1):
-                clues |= {Clue.TITLE_SEGMENT, Clue.OPENS_TITLE} if start == self._opening else {Clue.TITLE_SEGMENT}
-        return clues
+            is_segment = start + len(said) in self._bounds and (start in self._bounds or len(said) > 1)
+            clues = _MENTIONED if not is_segment else _OPENING if start == self._opening else _SEGMENT
+        return clues | {Clue.SITE_NAME} if self.is_site(said) else clues
 
     def own_part(self, title: str) -> str:
         """The first part of a title that is not the site's name."""
@@ -62,6 +60,6 @@ class PageTitle:
 
 
 @lru_cache(1000)
-def _site_names(host: str, declared: str) -> frozenset[str]:
+def _site_names(host: str) -> frozenset[str]:
     labels = [label for label in host.split(".")[:-1] if len(label) > 3]
-    return frozenset("".join(words(name)) for name in (host.removeprefix("www."), declared, *labels)) - {""}
+    return frozenset(map(key, (host.removeprefix("www."), *labels))) - {""}

@@ -19,6 +19,7 @@ LONGEST_VALUE = 300
 ISBN_13 = re.compile(r"97(?<!\d97)[89](?:[- ‐–]?\d){10}(?!\d)")
 _ISBN_10 = re.compile(r"(?<![\d-])\d(?:[- ‐–]?\d){8}[- ‐–]?[\dXx](?![\dA-Za-z])")
 _NOT_DIGIT = re.compile("[^0-9Xx]")
+_DIGIT_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
 _NUMBER = re.compile(NUMBER)
 _LIST_SEPARATOR = re.compile(r" ?[,;|/、，\n] ?")
 
@@ -41,17 +42,27 @@ class Spotted(NamedTuple):
 
 def isbn_13(text: str) -> str | None:
     """An ISBN of either length as 13 digits, if its check digit is right."""
-    number = _NOT_DIGIT.sub("", text)
+    number = (text if text.isascii() and text.isdigit() else _NOT_DIGIT.sub("", text)).upper()
     if len(number) == 10 and number[:9].isdigit():
-        check = sum(map(mul, map(int, number[:9]), range(1, 10))) % 11
-        number = _with_check_digit(f"978{number[:9]}") if number[9].upper() == "0123456789X"[check] else ""
-    elif len(number) != 13 or not number.isdigit() or number != _with_check_digit(number[:12]):
-        return None
-    return number if len(set(number[3:12])) > 1 else None  # A row of zeros passes the check, and stands for "none".
+        is_right = number[9] == "0123456789X"[sum(map(mul, _digits(number), range(1, 10))) % 11]
+        number = _with_check_digit(f"978{number[:9]}")
+    else:
+        is_right = len(number) == 13 and number.isdigit() and number == _with_check_digit(number[:12])
+    is_filler = len(set(number[3:12])) == 1  # A row of zeros passes the check, and stands for "none".
+    return number if is_right and not is_filler else None
 
 
-def _with_check_digit(digits: str) -> str:
-    return digits + str(-sum(map(int, digits + 2 * digits[1::2])) % 10)
+def _first_isbn(pattern: re.Pattern[str], text: str) -> str | None:
+    return next(filter(None, map(isbn_13, pattern.findall(text))), None)
+
+
+def _with_check_digit(number: str) -> str:
+    digits = _digits(number)
+    return f"{number}{-(sum(digits) + 2 * sum(digits[1::2])) % 10}"
+
+
+def _digits(number: str) -> bytes:
+    return number.encode().translate(_DIGIT_VALUES)
 
 
 class Values:
@@ -101,14 +112,19 @@ class Values:
         if field.value_type is ValueType.MONEY:
             amount = self.money.read(text)
             return Parsed((amount.value,), amount.sign) if amount else None
-        pieces = _LIST_SEPARATOR.split(text)[: field.most] if field.is_list else [text]
+        if not field.is_list:
+            value = self._one(field.value_type, text, locale)
+            return None if value is None else Parsed((value,))
+        pieces = _LIST_SEPARATOR.split(text)[: field.most]
         values = [value for piece in pieces if (value := self._one(field.value_type, piece, locale)) is not None]
         return Parsed(tuple(dict.fromkeys(values))) if values else None
 
     def _one(self, value_type: ValueType, text: str, locale: PageLocale) -> Value | None:
         match value_type:
+            case ValueType.NAME | ValueType.TEXT:
+                return text.strip(" :;,|") if any(map(str.isalnum, text)) else None
             case ValueType.ISBN:
-                return next(filter(None, map(isbn_13, ISBN_13.findall(text) + _ISBN_10.findall(text))), None)
+                return _first_isbn(ISBN_13, text) or _first_isbn(_ISBN_10, text)
             case ValueType.DATE:
                 date = self.dates.find(text, locale, expected=True)
                 return date.iso if date else None
@@ -123,4 +139,4 @@ class Values:
             case ValueType.ORGANIZATION:
                 date = self.dates.find(text, locale)
                 return None if date and date.start < 4 else organisation(text, self._places) or None
-        return text.strip(" :;,|") if any(map(str.isalnum, text)) else None
+        return None

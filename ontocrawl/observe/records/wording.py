@@ -24,6 +24,7 @@ class Role(IntEnum):
 
 
 LABELLING = frozenset({Role.TERM, Role.KEYWORD})
+OF_THE_TRADE = frozenset({Role.KIND, Role.TOPIC})
 
 
 class Meaning(NamedTuple):
@@ -39,6 +40,7 @@ class Wording:
         self.name_field = shape.name_field
         self.fields = [field for field in shape.fields if field.value_type is not ValueType.CURRENCY]
         self.of_type = {kind: [field for field in self.fields if field.value_type is kind] for kind in ValueType}
+        self.amounts = self.of_type[ValueType.MONEY]
         self.telling = [
             field for field in self.fields[1:] if field.evidence is None or field.evidence >= general.least_sign
         ]
