@@ -1,13 +1,14 @@
 """Remember what a pure function gave, in bounded space."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 
-_ENTRY = 100
-"""What an entry takes besides its text, counted in characters."""
+_ENTRY = 60
+_STRING = 15
+"""What an entry, and each string of a tuple, take besides their text, counted in characters."""
 
 
 class Memo(dict[_Key, _Value]):
@@ -31,6 +32,6 @@ class Memo(dict[_Key, _Value]):
         return value
 
 
-def characters(texts: Iterable[str]) -> int:
+def characters(texts: Sequence[str]) -> int:
     """The weight of a key that is a tuple of strings."""
-    return len("".join(texts))
+    return len("".join(texts)) + _STRING * len(texts)

@@ -1,8 +1,7 @@
 """Forms and their controls, as they stand in a parsed page."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from turbohtml import Element, Node
@@ -48,12 +47,18 @@ class Control(NamedTuple):
         return " ".join(said[:200].split())
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(NamedTuple):
     element: Element | None
     """None for controls that stand in no form, and that only a script can submit."""
     controls: tuple[Control, ...]
     """All that it owns, hidden inputs and buttons too, in tree order."""
+    fillable: list[Control]
+    buttons: list[Control]
+
+    @classmethod
+    def of(cls, element: Element | None, controls: Sequence[Control]) -> "Form":
+        fillable = [control for control in controls if control.type not in _UNFILLED]
+        return cls(element, tuple(controls), fillable, [control for control in controls if control.type in BUTTONS])
 
     def attr(self, name: str) -> str:
         return (self.element.attr(name) or "") if self.element else ""
@@ -63,20 +68,12 @@ class Form:
         written = self.attr("method").upper()
         return written if written in ("POST", "DIALOG") else "GET"
 
-    @cached_property
-    def fillable(self) -> list[Control]:
-        return [control for control in self.controls if control.type not in _UNFILLED]
-
-    @cached_property
-    def buttons(self) -> list[Control]:
-        return [control for control in self.controls if control.type in BUTTONS]
-
 
 def common_ancestor(elements: Iterable[Element]) -> Node:
     """The lowest node that is above them all. Each node is visited once."""
     first, *others = elements
     line: list[Node] = [*first.ancestors]
-    heights = {node: height for height, node in enumerate(line)}
+    heights = dict(zip(line, count())) if others else {}
     highest = 0
     for element in others:
         for node in element.ancestors:

@@ -1,7 +1,6 @@
 """A form's fields: what a person sees as one question, with its label and its options."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,8 +23,7 @@ class Option(NamedTuple):
     value: str
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(NamedTuple):
     control: Control
     """The first control, if radio buttons or checkboxes share the field's name."""
     label: Label

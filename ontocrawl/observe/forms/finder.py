@@ -23,22 +23,22 @@ _LANDMARKS = frozenset({"html", "body", "main", "header", "footer", "nav", "asid
 
 def find_forms(page: Page) -> list[Form]:
     """Every `<form>` in tree order, then each group of boxes that stands in none."""
-    elements = _live_elements(page)
-    forms = [element for element in elements if element.tag == "form"]
-    controls = [Control.of(element) for element in elements if element.tag != "form"]
+    forms: list[Element] = []
+    controls: list[Control] = []
+    inert: set[Element] = set()
+    for element in page.document.iter_elements(_TAGS):
+        if element.namespace is not Namespace.HTML or element in inert:
+            continue
+        if element.tag == "form":
+            forms.append(element)
+        elif element.tag == "template":
+            inert.update(element.iter_elements(_TAGS))
+        else:
+            controls.append(Control.of(element))
     owned: dict[Element | None, list[Control]] = defaultdict(list)
     for control, owner in zip(controls, _owners(page, forms, controls), strict=True):
         owned[owner].append(control)
-    return [*(Form(form, tuple(owned[form])) for form in forms), *_formless(owned[None])]
-
-
-def _live_elements(page: Page) -> list[Element]:
-    elements = [element for element in page.document.iter_elements(_TAGS) if element.namespace is Namespace.HTML]
-    inert: set[Element] = set()
-    for element in elements:
-        if element.tag == "template" and element not in inert:
-            inert.update(element.iter_elements(_TAGS, include_self=True))
-    return [element for element in elements if element not in inert] if inert else elements
+    return [Form.of(form, owned[form]) for form in forms] + (list(_formless(owned[None])) if None in owned else [])
 
 
 def _owners(page: Page, forms: list[Element], controls: list[Control]) -> list[Element | None]:
@@ -49,13 +49,12 @@ def _owners(page: Page, forms: list[Element], controls: list[Control]) -> list[E
     """
     if not forms:
         return [None] * len(controls)
-    by_id = {form.attr("id"): form for form in reversed(forms) if form.attr("id")}
-    named = [control.element.attr("form") for control in controls]
+    by_id = {name: form for form in reversed(forms) if (name := form.attr("id"))}
     owners = [
-        control.element.closest("form") if name is None else by_id.get(name)
-        for control, name in zip(controls, named, strict=True)
+        element.closest("form") if (name := element.attr("form")) is None else by_id.get(name)
+        for element, _, _ in controls
     ]
-    if strays := {number: form for number, form in _strays(forms, controls, owners) if named[number] is None}:
+    if any(map(_may_be_open, forms)) and (strays := dict(_strays(forms, controls, owners))):
         ends = _end_tags(page, sorted({_position(form) for form in strays.values()}))
         for number, form in strays.items():
             end = ends.get(_position(form))
@@ -78,7 +77,7 @@ def _strays(
         before = bisect_left(starts, _position(control.element))
         if before and (form := started[before - 1]) != owners[number] and _may_be_open(form):
             is_wanted_button = control.type in BUTTONS and form not in with_button
-            if control.name or control.fillable or is_wanted_button:
+            if (control.name or control.fillable or is_wanted_button) and control.element.attr("form") is None:
                 yield number, form
 
 
@@ -135,7 +134,7 @@ def _formless(controls: list[Control]) -> Iterator[Form]:
     for group in groups.values():
         types = [control.type for control in group]
         if not BOXES.isdisjoint(types) or "password" in types or "email" in types or _is_menu_search(types):
-            yield Form(None, tuple(group))
+            yield Form.of(None, group)
 
 
 def _is_menu_search(types: list[str]) -> bool:

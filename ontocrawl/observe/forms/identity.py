@@ -1,7 +1,7 @@
 """A form's IRI: the same on every page of a site that shows the form, and on every visit."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote
 
 from ontocrawl.observe.forms.controls import Control, Form
@@ -21,8 +21,7 @@ _OPAQUE = re.compile(r"(?<=/)(?:\d+|[^/]*\d{3}[^/]*|(?=[^/]*\d)[^/.]{20,})(?=/|$
 _TOKEN = re.compile(r"(?<=/)(?=[^/]*\d)[A-Za-z\d]{20,}(?=/|$)")
 
 
-@dataclass(frozen=True, slots=True)
-class Identity:
+class Identity(NamedTuple):
     term: Term
     action: str | None
     """Where the form submits to, less any session. None if that depends on the page or on a script."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -23,8 +22,7 @@ _FORMAT_HINT = re.compile(rf" ?[(\[]{_FORMAT.pattern}[)\]]$", re.IGNORECASE)
 _SAMPLE = re.compile(r"[\d@]|^\W|(?i:\b(?:dd|mm|yy+)\b)|://")
 
 
-@dataclass(frozen=True, slots=True)
-class Label:
+class Label(NamedTuple):
     text: str = ""
     source: str = ""
     """Where it was found, such as `label`, `placeholder` or `left`."""

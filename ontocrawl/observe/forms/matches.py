@@ -1,7 +1,7 @@
 """Measure how each field's words meet the ontology. `queries/decide/` scores these candidates."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
@@ -21,8 +21,7 @@ _MOST_CAPTIONS = 8
 _MOST_OPTIONS_MATCHED = 12
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(NamedTuple):
     concept: str
     by: Term
     place: Term
@@ -34,8 +33,7 @@ class Candidate:
     """The option to pick, if an option matched."""
 
 
-@dataclass(frozen=True, slots=True)
-class Understanding:
+class Understanding(NamedTuple):
     field: Field
     candidates: tuple[Candidate, ...]
     groups: frozenset[str]
@@ -101,7 +99,9 @@ class Matcher:
         own = own or self._match(hint, OC.InPlaceholder, language) or self._match(name, OC.InName, language)
         if not own and part.endswith("Name") and self._is_bare(label):
             own = [Candidate(concept, OC.ByValueType, OC.InLabel, 1.0, False) for concept in self._people[:1]]
-        candidates = tuple(_distinct([*own, *self._match_options(field, language)]))
+        if field.options:
+            own += self._match_options(field, language)
+        candidates = tuple(_distinct(own)) if own else ()
         is_unknown = "elsewhere" in said or (not said & _OPEN and not all(map(self.groups.of_word, label)))
         is_unexplained = is_unknown and not candidates and (field.control.type != "checkbox" or len(field.options) > 1)
         return Understanding(field, candidates, groups, is_unexplained, part, ends_range)
@@ -129,18 +129,18 @@ class Matcher:
         said = [one for one in previous.candidates if one.value is None and one.concept != FOREIGN]
         if self._is_bare(words_of(previous.field.label.text)):
             said = [one for one in said if one.place != OC.InLabel]
-        return [replace(one, place=OC.InNeighbour) for one in said]
+        return [one._replace(place=OC.InNeighbour) for one in said]
 
     def _match(self, words: Words, place: Term, language: str) -> list[Candidate]:
-        hits = self._terms.find(words, language, place == OC.InLabel and len(words) <= 4) if words else ()
-        return [self._candidate(hit, hits, words, place) for hit in hits]
+        hits = self._terms.find(words, language, place == OC.InLabel and len(words) <= 4)
+        return [self._candidate(hit, hits, words, place) for hit in hits] if hits else []
 
     def _match_options(self, field: Field, language: str) -> list[Candidate]:
         found = []
         for option in field.options[field.label.source in ("option", "beside") :]:
             if 0 < len(words := words_of(option.text)) <= 6 and (named := self._terms.find(words, language, False)):
                 hits = [hit for hit in named if not self._frames(hit, words)]
-                found += [replace(self._candidate(hit, hits, words, OC.InOption), value=option.value) for hit in hits]
+                found += [self._candidate(hit, hits, words, OC.InOption)._replace(value=option.value) for hit in hits]
         return found and _distinct(sorted(found, key=lambda one: -one.coverage))[:_MOST_OPTIONS_MATCHED]
 
     def _frames(self, hit: Hit, words: Words) -> bool:

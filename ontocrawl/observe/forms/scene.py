@@ -1,11 +1,10 @@
 """All that reading a form depends on, gathered cheaply so that a form met before is known before it is read."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 from turbohtml import Element, Node
@@ -26,8 +25,7 @@ _MOST_HIDDEN = 30
 _LONGEST = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Scene:
+class Scene(NamedTuple):
     form: Form
     scope: Node
     """The node that holds the controls and the text among them."""
@@ -38,7 +36,6 @@ class Scene:
     """For each control, the text of a `<label for>` anywhere on the page."""
     prompts: Mapping[Element, str]
     """Text that stands in a box until it is clicked, as pages did before `placeholder`."""
-
     hidden: tuple[tuple[str, str | None], ...]
     """The hidden inputs that have a name and a value. A value that might be a token is None."""
     tag_cues: frozenset[str]
@@ -46,7 +43,7 @@ class Scene:
 
     def key(self) -> tuple[str, ...]:
         """Equal for two showings of one form that must read the same. Tokens and actions are left out."""
-        outside = [f"{piece.role.name} {piece.text}" for piece in self.lead_in]
+        outside = [f"{piece.role} {piece.text}" for piece in self.lead_in]
         texts = [*self.described.values(), "", *self.tied.values(), "", *self.prompts.values(), str(self.hidden)]
         return _UNREAD.sub("", self.scope.html), *sorted(self.tag_cues), *outside, "", *texts
 
@@ -63,9 +60,13 @@ class Stage:
             form,
             scope,
             tuple(lead_in(scope)),
-            described={each.element: text for each in controls if (text := self._described(each.element))},
-            tied={each.element: text for each in controls if (text := self._tied(each.element))},
-            prompts={each.element: text for each in controls if (text := self._prompt(each))},
+            described={
+                box: self._described(box, ids) for box, _, _ in controls if (ids := box.attr("aria-labelledby"))
+            },
+            tied={box: text for box, _, _ in controls if (name := box.attr("id")) and (text := self._tied(name))},
+            prompts={
+                each.element: text for each in controls if each.type in _PREFILLED and (text := self._prompt(each))
+            },
             hidden=tuple(islice(self._hidden(form), _MOST_HIDDEN)),
             tag_cues=self._tag_cues(form),
         )
@@ -75,11 +76,13 @@ class Stage:
         return {element.attr("id"): element for element in reversed(self._page.document.select("[id]"))}
 
     @cached_property
-    def _labels(self) -> dict[str | None, list[Element]]:
-        labels = defaultdict(list)
-        for label in self._page.document.iter_elements("label"):
-            labels[label.attr("for")].append(label)
-        return dict(labels)
+    def _labels(self) -> dict[str | None, Element | None]:
+        """The label for each id, or None if there are several."""
+        labels: dict[str | None, Element | None] = {}
+        for label in self._page.document.select("label[for]"):
+            name = label.attr("for")
+            labels[name] = None if name in labels else label
+        return labels
 
     @cached_property
     def _asked(self) -> frozenset[str]:
@@ -97,19 +100,17 @@ class Stage:
         action = unquote_plus(form.attr("action")[:_LONGEST])
         return self._groups.cues(markup[:_LONGEST], "markup") | self._groups.cues(action, "action")
 
-    def _described(self, element: Element) -> str:
-        if not (ids := (element.attr("aria-labelledby") or "").split()[:5]):
-            return ""
-        sources = [self._by_id[each] for each in ids if each in self._by_id and self._by_id[each] != element]
+    def _described(self, element: Element, ids: str) -> str:
+        sources = [source for each in ids.split()[:5] if (source := self._by_id.get(each)) and source != element]
         return " ".join(" ".join(source.text[:_LONGEST].split()) for source in sources)
 
-    def _tied(self, element: Element) -> str:
-        labels = self._labels.get(name, []) if (name := element.attr("id")) else []
-        return " ".join(labels[0].text[: 5 * _LONGEST].split()) if len(labels) == 1 else ""
+    def _tied(self, name: str) -> str:
+        label = self._labels.get(name)
+        return " ".join(label.text[: 5 * _LONGEST].split()) if label else ""
 
     def _prompt(self, control: Control) -> str:
         """On a page of results the box holds the query instead, which the URL gives away."""
-        if control.type not in _PREFILLED or self._page.response.entry:
+        if self._page.response.entry:
             return ""
         text = control.element.text if control.type == "textarea" else control.element.attr("value")
         if not text or len(text) > _LONGEST or not text.strip()[:1].isalpha() or any(map(str.isdigit, text)):

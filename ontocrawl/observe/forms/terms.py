@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import starmap, zip_longest
 from operator import ne
+from typing import NamedTuple
 
 from pyoxigraph import Literal, NamedNode
 
-from ontocrawl.observe.forms.words import Words, unaccented, words_of
+from ontocrawl.memo import Memo, characters
+from ontocrawl.observe.forms.words import Words, all_unaccented, words_of
 from ontocrawl.ontology.domain import Domain, Kind, Phrase
 from ontocrawl.ontology.spelling import stemmer
 from ontocrawl.ontology.wordnet import wordnet
@@ -24,10 +25,10 @@ _LONGEST_ENDING = 2
 """A stem also joins "book" to "booking" and "author" to "authority". An inflection changes the length less."""
 _LEAST_SHARE = 0.3
 _MOST_STEPS = 2
+_ROOM = 2_000_000
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(NamedTuple):
     concept: str
     by: Term
     start: int
@@ -35,12 +36,13 @@ class Hit:
     """The words `start` up to `end` matched."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Entry:
+class _Entry(NamedTuple):
     concept: str
     by: Term
     language: str
     words: Words
+    plain: Words
+    """Its words without accents."""
 
 
 class Terms:
@@ -56,41 +58,46 @@ class Terms:
         for quad in domain.graph.quads_for_pattern(None, NamedNode(iri_of(OC.foreignTerm)), None):
             if isinstance(quad.object, Literal):
                 self._learn(FOREIGN, OC.ByTerm, Phrase(quad.object.value, quad.object.language or ""))
-        self.find = lru_cache(50_000)(self._find)
-        self._loose = lru_cache(50_000)(self._find_loose)
+        self._hits = Memo(self._find, _ROOM, lambda asked: characters(asked[0]))
+        self._loose = Memo(self._find_loose, _ROOM, lambda asked: len(asked[0]))
+
+    def find(self, words: Words, language: str, loosely: bool) -> tuple[Hit, ...]:
+        """The longest matches from left to right. `loosely` also tries compounds and WordNet."""
+        return self._hits[words, language, loosely] if words else ()
 
     def _learn(self, concept: str, by: Term, phrase: Phrase) -> None:
         if words := words_of(phrase.text):
-            entry, first = _Entry(concept, by, phrase.language.partition("-")[0], words), unaccented(words[0])
+            entry = _Entry(concept, by, phrase.language.partition("-")[0], words, all_unaccented(words))
+            first = entry.plain[0]
             self._by_word[first].append(entry)
             self._by_start[first[:4]].append(entry)
             if entry.language in _COMPOUNDING and len(words) == 1 and len(first) >= _SHORTEST_PART:
                 self._parts[first].append(entry)
 
-    def _find(self, words: Words, language: str, loosely: bool) -> tuple[Hit, ...]:
-        """The longest matches from left to right. `loosely` also tries compounds and WordNet."""
-        plain = tuple(map(unaccented, words))
+    def _find(self, asked: tuple[Words, str, bool]) -> tuple[Hit, ...]:
+        words, language, loosely = asked
+        plain = all_unaccented(words)
         found: list[Hit] = []
         for at, word in enumerate(plain):
             if found and at < found[-1].end:
                 continue
             hits = self._spelled(words, plain, at, language) if word[:4] in self._by_start else []
             if not hits and loosely:
-                hits = [Hit(concept, by, at, at + 1) for concept, by in self._loose(word, language in ("", "en"))]
+                hits = [Hit(concept, by, at, at + 1) for concept, by in self._loose[word, language in ("", "en")]]
             found += hits
         return tuple(found)
 
     def _spelled(self, words: Words, plain: Words, at: int, language: str) -> list[Hit]:
         hits = [*self._exact(plain, at, language)]
         reach = max((hit.end for hit in hits), default=at)
-        stemmed = [(change, hit) for change, hit in self._stemmed(words, plain, at, language) if hit.end > reach]
+        if not (stemmed := list(self._stemmed(words, plain, at, reach, language))):
+            return [hit for hit in hits if hit.end == reach]
         # "Publishers" is nearer to "publisher" than to "published", though all three have one stem.
-        nearest = min(((-hit.end, change) for change, hit in stemmed), default=None)
-        hits += [hit for change, hit in stemmed if (-hit.end, change) == nearest]
-        end = max((hit.end for hit in hits), default=at)
-        return [hit for hit in hits if hit.end == end]
+        nearest = min((-hit.end, change) for change, hit in stemmed)
+        return [hit for change, hit in stemmed if (-hit.end, change) == nearest]
 
-    def _find_loose(self, word: str, may_be_english: bool) -> list[tuple[str, Term]]:
+    def _find_loose(self, asked: tuple[str, bool]) -> list[tuple[str, Term]]:
+        word, may_be_english = asked
         compound = [(concept, OC.ByCompound) for concept in self._in_compound(word)]
         related = self._related(word) if may_be_english and not compound and len(word) > 3 and word.isascii() else None
         return [(related, OC.ByWordNet)] if related else compound
@@ -98,20 +105,18 @@ class Terms:
     def _exact(self, plain: Words, at: int, language: str) -> Iterator[Hit]:
         for entry in self._by_word.get(plain[at], ()):
             end = at + len(entry.words)
-            is_false_friend = language == "en" and _is_english_too(entry, plain[at])
-            if tuple(map(unaccented, entry.words)) == plain[at:end] and not is_false_friend:
+            if entry.plain == plain[at:end] and not (language == "en" and _is_english_too(entry, plain[at])):
                 yield Hit(entry.concept, entry.by, at, end)
 
-    def _stemmed(self, words: Words, plain: Words, at: int, language: str) -> Iterator[tuple[int, Hit]]:
-        """Each with the number of letters that differ from the term's."""
+    def _stemmed(self, words: Words, plain: Words, at: int, reach: int, language: str) -> Iterator[tuple[int, Hit]]:
+        """Those that end past `reach`, each with the number of letters that differ from the term's."""
         for entry in self._by_start.get(plain[at][:4], ()):
             said = words[at : at + len(entry.words)]
-            snowball = stemmer(entry.language or "en")
             if (
-                snowball
-                and len(said) == len(entry.words)
-                and snowball.stemWords(said) == snowball.stemWords(entry.words)
+                len(said) == len(entry.words) > reach - at
                 and abs(len("".join(said)) - len("".join(entry.words))) <= _LONGEST_ENDING * len(said)
+                and (snowball := stemmer(entry.language or "en"))
+                and snowball.stemWords(said) == snowball.stemWords(entry.words)
                 and not (language in ("", "en") and _is_english_too(entry, plain[at]))
             ):
                 change = sum(starmap(ne, zip_longest(" ".join(said), " ".join(entry.words))))

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections import defaultdict
-from functools import lru_cache
 from operator import add
 
 from pyoxigraph import Literal, NamedNode, Store
 
+from ontocrawl.memo import Memo, characters
 from ontocrawl.ontology.names import local_name
 from ontocrawl.ontology.spelling import fold
 from ontocrawl.rdf import OC, RDF, iri_of
@@ -17,16 +17,19 @@ Words = tuple[str, ...]
 # In scripts that are written without spaces each character counts as a word, so that their terms match as phrases.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(f"[^\\s\\d{_UNSPACED}]+|[^\\s\\d]")
-_ASCII_WORD = re.compile("[a-z]+")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_ASCII_LETTERS = bytes(code if chr(code).isalpha() else ord(" ") for code in range(256)).lower()
+_HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[A-Z])(?=.[a-z]{2}))")
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0655]")
 _LONGEST_WORD = 40
+_ROOM = 2_000_000
 _NONE: frozenset[str] = frozenset()
+_BEYOND_ASCII = Memo[str, Words](lambda text: tuple(_WORD.findall(fold(text).decode())), _ROOM // 10)
+"""Folding is slow, and a label is split into words several times."""
 
 
 def words_of(text: str) -> Words:
     """In lower case, without digits and punctuation."""
-    return tuple(_ASCII_WORD.findall(text.lower()) if text.isascii() else _WORD.findall(fold(text).decode()))
+    return tuple(text.encode().translate(_ASCII_LETTERS).decode().split()) if text.isascii() else _BEYOND_ASCII[text]
 
 
 def words_of_name(name: str) -> Words:
@@ -39,6 +42,10 @@ def unaccented(word: str) -> str:
     if word.isascii():
         return word
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+
+
+def all_unaccented(words: Words) -> Words:
+    return words if "".join(words).isascii() else tuple(map(unaccented, words))
 
 
 class WordGroups:
@@ -56,9 +63,14 @@ class WordGroups:
                     self._learn(entry.strip(), group)
         telling = graph.quads_for_pattern(None, NamedNode(iri_of(RDF.type)), NamedNode(iri_of(OC.CueWords)))
         self._cue_groups = {local_name(quad.subject.value) for quad in telling if isinstance(quad.subject, NamedNode)}
-        self.of_word = lru_cache(50_000)(self._of_word)
-        self.find = lru_cache(10_000)(self._find)
-        self.cues = lru_cache(10_000)(self._cues)
+        self._firsts = frozenset(self._phrases)
+        self.of_word = Memo(self._of_word, _ROOM).__getitem__
+        self.find = Memo(self._find, _ROOM, characters).__getitem__
+        self._cues = Memo(self._find_cues, _ROOM, characters)
+
+    def cues(self, text: str, place: str) -> frozenset[str]:
+        """Names such as `search-in-button`, for a text or a run of identifiers."""
+        return self._cues[text, place] if text else _NONE
 
     def _learn(self, entry: str, group: str) -> None:
         words, open_start, open_end = words_of(entry), entry.startswith("*"), entry.endswith("*")
@@ -80,15 +92,16 @@ class WordGroups:
 
     def _find(self, words: Words) -> frozenset[str]:
         """The groups that have a word or a phrase among these words."""
-        found = _NONE.union(*map(self.of_word, words))
+        found = _NONE.union(*filter(None, map(self.of_word, words)))
         if len(words) < 2:
             return found
         text = unaccented(f" {' '.join(words)} ")
-        firsts = self._phrases.keys() & text.split()
+        if not (firsts := self._firsts.intersection(text.split())):
+            return found
         return found.union([group for first in firsts for phrase, group in self._phrases[first] if phrase in text])
 
-    def _cues(self, text: str, place: str) -> frozenset[str]:
-        """Names such as `search-in-button`, for a text or a run of identifiers."""
+    def _find_cues(self, asked: tuple[str, str]) -> frozenset[str]:
+        text, place = asked
         return frozenset([f"{group}-in-{place}" for group in self._find(words_of_name(text)) & self._cue_groups])
 
     def is_common(self, words: Words) -> bool:
