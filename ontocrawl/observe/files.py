@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
-from email.message import Message
 from functools import cached_property
 from hashlib import sha256
 from itertools import islice
@@ -45,6 +44,8 @@ class Code:
 
 def file_name(response: Response) -> PurePosixPath:
     """The name that a browser would save it under. It is the server's word, so not yet safe to use."""
+    from email.message import Message  # It is slow to import, and most ontologies ask for no files.
+
     header = Message()
     header["Content-Disposition"] = response.header("content-disposition")
     return PurePosixPath(header.get_filename() or unquote(response.url.partition("?")[0]))

@@ -1,7 +1,7 @@
 """A page's links, as facts and as leads for the frontier."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 from zlib import crc32
 
 from turbohtml import Element, Text
@@ -23,10 +23,16 @@ _ROOM = 5_000_000
 _FROM_ROOT = ("/", "http://", "https://")
 
 
-class _Known(NamedTuple):
-    """A link with its terms. A site repeats its menus on every page, so they are worked out once."""
+@dataclass(slots=True)
+class _Known:
+    """A link with its terms. A site repeats its menus on every page, so they are worked out once.
 
-    link: Link
+    It is never changed, but a frozen class takes four times as long to make.
+    """
+
+    url: str
+    anchor: str
+    nofollow: bool
     term: Term
     target: Term
     ends_group: bool
@@ -52,7 +58,8 @@ class LinkObserver:
         _describe(page, links, facts)
         if detail is Detail.CONTEXT:
             return Leads(tuple(self._in_context(page, found)), malformed, surplus, page.language)
-        return Leads(tuple([known.link for known in links]) if detail else (), malformed, surplus)
+        told = [Link(known.url, known.anchor, known.nofollow) for known in links] if detail else []
+        return Leads(tuple(told), malformed, surplus)
 
     def _distinct(self, page: Page, elements: list[Element]) -> tuple[Iterable[_Found], int]:
         """Each link to another page, with the first element that makes it; and the number of malformed ones."""
@@ -75,17 +82,19 @@ class LinkObserver:
         base, reference, anchor, rel = written
         if not (url := urls.resolve(reference, base)):
             return None
-        target, anchor = self._identity.strip(url), " ".join(anchor.split())[:_MAX_ANCHOR]
-        nofollow = "nofollow" in rel.lower()
-        ends_group = not crc32(target.encode()) % _LINKS_IN_A_GROUP
-        return _Known(Link(target, anchor, nofollow), mint("link", target, anchor, nofollow), iri(target), ends_group)
+        url, anchor, nofollow = (
+            self._identity.strip(url),
+            " ".join(anchor.split())[:_MAX_ANCHOR],
+            "nofollow" in rel.lower(),
+        )
+        ends_group = not crc32(url.encode()) % _LINKS_IN_A_GROUP
+        return _Known(url, anchor, nofollow, mint("link", url, anchor, nofollow), iri(url), ends_group)
 
     def _in_context(self, page: Page, found: Iterable[_Found]) -> Iterator[Link]:
         aside = self._content.boilerplate_links(page.document)
         for known, element in found:
-            target, anchor, nofollow, _, _ = known.link
             is_aside = element in aside
-            yield Link(target, anchor, nofollow, "" if is_aside else _nearby(element), is_aside)
+            yield Link(known.url, known.anchor, known.nofollow, "" if is_aside else _nearby(element), is_aside)
 
 
 def _description(element: Element) -> str:
@@ -104,8 +113,8 @@ def _describe(page: Page, links: list[_Known], facts: Facts) -> None:
     """A group of links ends where a target's hash says, so a menu falls into the same groups on any page."""
     if not links:
         return
-    _, terms, targets, ends_group = zip(*links, strict=True)
-    ends = [end for end, is_last in enumerate(ends_group[:-1], start=1) if is_last]
+    terms = [known.term for known in links]
+    ends = [end for end, known in enumerate(links[:-1], start=1) if known.ends_group]
     groups = []
     for start, end in zip([0, *ends], [*ends, len(links)], strict=True):
         groups.append(group := mint("links", "".join(terms[start:end])))
@@ -113,13 +122,11 @@ def _describe(page: Page, links: list[_Known], facts: Facts) -> None:
             facts.add_all(group, OC.hasLink, terms[start:end], bulk=True)
             facts.bulk += [_described(known) for known in links[start:end] if facts.once(known.term)]
     facts.add_all(page.term, OC.hasLinkGroup, groups, bulk=True)
-    facts.add_all(page.term, OC.linksTo, dict.fromkeys(targets), bulk=True)
+    facts.add_all(page.term, OC.linksTo, {known.target: None for known in links}, bulk=True)
 
 
 def _described(known: _Known) -> str:
     """Links are most of all that is stored, so their triples are formatted in one step."""
-    link, term, target, _ = known
-    lines = (
-        f"{term} {RDF.type} {OC.Link} .\n{term} {OC.target} {target} .\n{term} {OC.anchor} {literal(link.anchor)} .\n"
-    )
-    return f"{lines}{term} {OC.nofollow} {literal(True)} .\n" if link.nofollow else lines
+    term, anchor = known.term, literal(known.anchor)
+    lines = f"{term} {RDF.type} {OC.Link} .\n{term} {OC.target} {known.target} .\n{term} {OC.anchor} {anchor} .\n"
+    return f"{lines}{term} {OC.nofollow} {literal(True)} .\n" if known.nofollow else lines

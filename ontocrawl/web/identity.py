@@ -11,6 +11,8 @@ from ontocrawl.web import urls
 
 _PATH_PARAMETER = re.compile(r";([^=/;]+=[^/;]*)")
 _HOME_WITH_QUERY = re.compile(r"(https?://[^/?]+)?/((index|default)\.\w+)?\?([^#]*)")
+_MOST_PAIRS = 20
+"""How many parameters of the link to the home page are tried, each against all the links."""
 _ROOM = 500_000
 
 
@@ -36,25 +38,26 @@ class UrlIdentity:
 
         Such a token was not in the page's own URL, yet is on its link to the home page and on most of its others.
         """
-        for home in filter(None, map(_HOME_WITH_QUERY.match, [each for each in references if "?" in each])):
-            if not home[1] or urls.site(f"{home[1]}/") == urls.site(page):
-                for pair in home[4].split("&"):
-                    if self._is_stamp(pair, references, page):
-                        return [_without(pair, each) if pair in each else each for each in references]
-                break
+        homes = filter(None, map(_HOME_WITH_QUERY.match, [each for each in references if "?" in each]))
+        home = next((each for each in homes if not each[1] or urls.site(f"{each[1]}/") == urls.site(page)), None)
+        for pair in home[4].split("&")[:_MOST_PAIRS] if home else ():
+            if self._is_stamp(pair, references, page):
+                return [_without(pair, each) if pair in each else each for each in references]
         return references
 
     def _is_stamp(self, pair: str, references: Sequence[str], page: str) -> bool:
         value = pair.partition("=")[2]
         if not self._token.fullmatch(value) or value in page:
             return False
-        stamped = [reference.partition("?")[0] for reference in references if pair in reference]
-        return 2 * len(stamped) > len(references) and len(set(stamped)) >= self._least_stamped
+        stamped = [reference for reference in references if pair in reference]
+        paths = {reference.partition("?")[0] for reference in stamped} if 2 * len(stamped) > len(references) else ()
+        return len(paths) >= self._least_stamped
 
 
 def _without(pair: str, reference: str) -> str:
-    path, _, query = reference.partition("#")[0].partition("?")
-    if path and query == pair:
+    path, _, query = reference.partition("?")
+    if path and query == pair:  # The usual case, and much the quicker.
         return path
+    path, _, query = reference.partition("#")[0].partition("?")
     kept = [each for each in query.split("&") if each != pair]
     return f"{path}?{'&'.join(kept)}" if kept or not path else path

@@ -34,7 +34,9 @@ def resolve(reference: str, base: str = _NO_BASE) -> str | None:
     # Nine links in ten are plain and start from one of a few folders. The parser is slow to call, so it sees those.
     if len(base) <= _LONGEST_BASE and (plain := _PLAIN.match(reference)):
         start, rest = plain.groups()
-        if folder := _folder(start, _NO_BASE if "://" in start else base):
+        # Keeping only as much of the base as matters lets a site's pages share the answer.
+        needed = base[: base.find("/", len("https://")) + 1] if start == "/" else _NO_BASE if "://" in start else base
+        if folder := _folder(start, needed):
             return folder + (_as_iri(rest) if "%" in rest else rest)
     return _parsed(reference, base)
 
