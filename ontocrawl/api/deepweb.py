@@ -1,12 +1,12 @@
 """Asking a store's deep-web entries. Further keywords are fields of `Settings`, such as `delay` and `timeout`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ontocrawl.api.calls import as_list, finish, make_settings
+from ontocrawl.api.calls import as_list, finish, make_settings, store_folder
 from ontocrawl.crawl.progress import Progress
 from ontocrawl.crawl.replay import OntologyChoice
 from ontocrawl.crawl.run import crawl
@@ -21,13 +21,13 @@ from ontocrawl.errors import InputError
 from ontocrawl.graph.access import read_store
 from ontocrawl.graph.layout import Layout
 from ontocrawl.rdf import OC, iri
-from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE, Settings
+from ontocrawl.settings import DEMO_STORE, Settings
 
 Job = tuple[Path, Limits, Settings, Progress]
 
 
 def search(
-    terms: str | Iterable[str],
+    terms: str | Iterable[str] | Mapping[str, object],
     *,
     store: str | Path | None = None,
     demo: bool = False,
@@ -39,8 +39,9 @@ def search(
 ) -> Findings:
     """Put terms such as `author=Austen` to every entry that can answer them, and store the result pages."""
     limits = Limits(sites=tuple(as_list(sites)), allow_post=allow_post, max_pages=max_pages)
+    asked = [f"{name}={value}" for name, value in terms.items()] if isinstance(terms, Mapping) else as_list(terms)
     with _job(store, demo, limits, settings, progress or Progress()) as job:
-        return finish(ask(as_list(terms), *job), job[-1])
+        return finish(ask(asked, *job), job[-1])
 
 
 def surface(
@@ -72,7 +73,7 @@ def _job(
     store: str | Path | None, demo: bool, limits: Limits, given: dict[str, Any], progress: Progress
 ) -> Iterator[Job]:
     """The demo's sites run only during a call, so they are started whenever the store is the demo's."""
-    folder = Path(store or (DEMO_STORE if demo else DEFAULT_STORE))
+    folder = store_folder(store, demo=demo)
     if not (demo or store or folder.exists()) and _is_demo(DEMO_STORE):
         raise InputError(f"There is no store at {folder}. To ask the demo's sites, add --demo.")
     if not (demo or _is_demo(folder)):

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from ontocrawl.api.calls import as_list, as_member, finish, make_settings
+from ontocrawl.api.calls import as_list, as_member, finish, make_settings, store_folder
 from ontocrawl.crawl import replay
 from ontocrawl.crawl.ingest import ingest as ingest_files
 from ontocrawl.crawl.progress import Progress
@@ -14,7 +14,7 @@ from ontocrawl.crawl.runs import Summary
 from ontocrawl.errors import InputError
 from ontocrawl.graph.changes import Changes
 from ontocrawl.ontology.domain import Imports
-from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE
+from ontocrawl.settings import DEFAULT_STORE
 
 
 def run(
@@ -30,7 +30,7 @@ def run(
 ) -> Summary:
     """Crawl from the seeds, or without any, continue the store. Further keywords are fields of `Settings`."""
     starts, progress = as_list(seeds), progress or Progress()
-    folder = Path(store or (DEMO_STORE if demo else DEFAULT_STORE))
+    folder = store_folder(store, demo=demo)
     with ExitStack() as stack:
         if demo:
             from ontocrawl.demo import demo_web
@@ -57,8 +57,9 @@ def ingest(
     **settings: Any,
 ) -> Summary:
     """Analyse WARC files, saved pages and folders of them as if they had been crawled."""
-    files, choice, progress = list(map(Path, as_list(paths))), _choice(ontology, imports, focus), progress or Progress()
-    return finish(ingest_files(files, Path(store), choice, make_settings(settings), progress), progress)
+    files = [Path(path).expanduser() for path in as_list(paths)]
+    choice, progress = _choice(ontology, imports, focus), progress or Progress()
+    return finish(ingest_files(files, store_folder(store), choice, make_settings(settings), progress), progress)
 
 
 def reload(
@@ -72,7 +73,7 @@ def reload(
 ) -> Changes:
     """Decide everything anew from the archive, with this ontology or the store's own as it is now."""
     choice, progress = _choice(ontology, imports, focus), progress or Progress()
-    return finish(replay.reload(Path(store), choice, make_settings(settings), progress), progress)
+    return finish(replay.reload(store_folder(store), choice, make_settings(settings), progress), progress)
 
 
 def _choice(ontology: str | Path | None, imports: str | None, focus: str | Iterable[str]) -> replay.OntologyChoice:

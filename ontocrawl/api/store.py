@@ -14,7 +14,7 @@ from ontocrawl.graph.access import Reader, read_store
 from ontocrawl.graph.export.dispatch import Export, export_rows, find_writer
 from ontocrawl.graph.formats import Format, python_rows, term_rows
 from ontocrawl.graph.graph import Results, Row
-from ontocrawl.graph.output import replacing
+from ontocrawl.graph.output import replacing, spare
 from ontocrawl.graph.questions import Parameter, evaluating, named_queries
 from ontocrawl.graph.sources import local_source, prepare
 from ontocrawl.settings import DEFAULT_STORE
@@ -30,10 +30,11 @@ class Store:
     """A store as it was when it was opened. It never gets in the way of a crawl, and a crawl does not change it."""
 
     def __init__(self, folder: str | Path = DEFAULT_STORE, *, allow_service: bool = False) -> None:
-        self.folder = Path(folder).absolute()
+        folder = Path(folder).expanduser()
+        self.folder = folder.absolute()
         self._allow_service = allow_service
         self._held = ExitStack()
-        self._opened: Reader | None = self._held.enter_context(read_store(Path(folder)))
+        self._opened: Reader | None = self._held.enter_context(read_store(folder))
         weakref.finalize(self, self._held.close)
 
     def query(self, query: str | Path, /, **parameters: Parameter | Iterable[Parameter]) -> list[Row]:
@@ -81,8 +82,10 @@ class Store:
         """Write pages, forms, records, graph or owl. A file's suffix sets the default format."""
         graph, domain = self._reader.graph, self._reader.domain
         if isinstance(to, str | Path):
-            writer = find_writer(what, format, Path(to).suffix)
-            with replacing(Path(to)) as out:
+            path = Path(to).expanduser()
+            writer = find_writer(what, format, path.suffix)
+            spare(path, self._reader.layout, domain.source)
+            with replacing(path) as out:
                 writer(graph, domain, out)
         else:
             find_writer(what, format)(graph, domain, to)

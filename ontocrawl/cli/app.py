@@ -2,7 +2,6 @@
 
 import gc
 import io
-import os
 import sys
 from typing import Annotated
 
@@ -43,5 +42,3 @@ def main() -> None:
         app(prog_name="ontocrawl")
     except OntocrawlError as error:
         sys.exit(f"Error: {printable(str(error))}")
-    except BrokenPipeError:  # As after `| head`. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

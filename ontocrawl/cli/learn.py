@@ -42,7 +42,7 @@ def learn(
     settings = Settings(workers=workers)
     verdicts = Verdicts(accept or (), reject or (), accept_above, reject_below)
     lesson = _learn(store, verdicts, settings)
-    if review:
+    if review and lesson.proposals:
         if answers := _ask(lesson.proposals[:limit]):
             _learn(store, answers, settings)
     elif not verdicts:

@@ -13,6 +13,7 @@ from ontocrawl.cli.options import FocusOption, ImportsOption, StoreOption
 from ontocrawl.cli.schema import schema
 from ontocrawl.ontology.domain import Imports
 from ontocrawl.ontology.findings import Severity
+from ontocrawl.ontology.project import ONTOLOGY_FILE
 from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
@@ -43,7 +44,7 @@ def init(
     ] = None,
 ) -> None:
     """Start a project: an ontology that opens in Protégé offline, and a seeds file."""
-    from ontocrawl.ontology.scaffold import ONTOLOGY_FILE, init_project
+    from ontocrawl.ontology.scaffold import init_project
 
     scaffold = init_project(folder, base, copies or ())
     for name in scaffold.written:

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,10 +17,14 @@ def in_panel(panel: str, metavar: str | None, text: str, *names: str, **more: An
     return typer.Option(*names, metavar=metavar, help=text, rich_help_panel=panel, **more)
 
 
-StoreOption = Annotated[Path, typer.Option("--store", metavar="DIR", help="The store's folder.")]
-DemoStoreOption = Annotated[
-    Path | None, typer.Option("--store", metavar="DIR", help="The store's folder.", show_default=str(DEFAULT_STORE))
-]
+def at_home(path: Path | None) -> Path | None:
+    """A shell leaves the tilde of `--store=~/books` as it is."""
+    return path and path.expanduser()
+
+
+_store = partial(typer.Option, "--store", metavar="DIR", help="The store's folder.", callback=at_home)
+StoreOption = Annotated[Path, _store()]
+DemoStoreOption = Annotated[Path | None, _store(show_default=str(DEFAULT_STORE))]
 """For commands whose --demo has a store of its own."""
 OntologyOption = Annotated[
     str | None,

@@ -2,32 +2,40 @@
 
 import signal
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Annotated
 
-import pyoxigraph as ox
 import typer
 
 import ontocrawl
-from ontocrawl.cli.options import AllowServiceOption, StoreOption
+from ontocrawl.cli.options import AllowServiceOption, StoreOption, at_home
+from ontocrawl.cli.results import show_results
 from ontocrawl.cli.table import print_table
+from ontocrawl.cli.wording import tell
 from ontocrawl.errors import InputError, QueryError
 from ontocrawl.graph.export.dispatch import Export
-from ontocrawl.graph.formats import SUFFIXES, Format, term_rows, utf8, write_results
-from ontocrawl.graph.graph import Node, Results, python_value
-from ontocrawl.graph.output import replacing
-from ontocrawl.ontology.names import prefixed
+from ontocrawl.graph.formats import ROW_FORMATS, Format, format_of, utf8, write_rows
+from ontocrawl.graph.graph import Graph
+from ontocrawl.graph.layout import Layout
+from ontocrawl.graph.output import replacing, spare
 from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
 
-_SCREEN_ROWS = 25
+_TEXT_SUFFIXES = ("", "txt", "ndjson", "rq", "sparql")
+
+
+def _file(path: Path | None) -> Path | None:
+    return None if path == Path("-") else at_home(path)
+
+
 OutputOption = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Write to this file. Its suffix sets the default format."),
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Write to this file. Its suffix sets the default format.", callback=_file
+    ),
 ]
 
 
@@ -63,22 +71,25 @@ def query(
     allow_service: AllowServiceOption = False,
 ) -> None:
     """Ask the graph a question in SPARQL. Prefixes are predeclared."""
-    from ontocrawl.graph.questions import evaluating, named_queries
-    from ontocrawl.graph.sources import known_queries, open_source, prepare
+    from ontocrawl.graph.questions import evaluating
+    from ontocrawl.graph.sources import known_ontology, open_source, prepare
 
+    if output:
+        spare(output, Layout(store), known_ontology(store))
+    format = format or _format_of(output)
     if names or query is None:
-        print_table(["name", "question"], named_queries(known_queries(store)).items())
+        _list(store, format, output)
         return
     values = _parameters(parameters or [])
     if query == "-":
-        query = sys.stdin.buffer.read().decode("utf-8-sig", "replace") + " "
+        query = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
     with open_source(store, endpoint, allow_service=allow_service) as source, evaluating():
         text = prepare(source, query, values)
-        if show:
-            print(text.rstrip())
-            return
         with _output(output) as out:
-            _write(source.ask(text), format or _format_of(output), out, source.prefixes, limit)
+            if show:
+                out.write(f"{text.rstrip()}\n".encode(errors="replace"))
+            elif not show_results(source.ask(text), format, out, source.prefixes, limit):
+                _explain_no_rows(text, source.graph)
 
 
 @commands.command()
@@ -101,6 +112,29 @@ def export(
         raise InputError("A SQLite database is not for the screen. Name a file with --output.")
     with ontocrawl.Store(store) as opened, _output(None) as out:
         opened.export(what, output or out, format)
+    if output and not format and format_of(output) not in (*Format, "sqlite"):
+        _note_suffix(output)
+
+
+def _list(store: Path, format: Format | None, output: Path | None) -> None:
+    from ontocrawl.graph.questions import named_queries
+    from ontocrawl.graph.sources import known_queries
+
+    columns, listed = ["name", "question"], named_queries(known_queries(store)).items()
+    with _output(output) as out:
+        if format in ROW_FORMATS:
+            write_rows((dict(zip(columns, each, strict=True)) for each in listed), columns, format, out)
+        else:
+            with utf8(out) as text:
+                print_table(columns, listed, text)
+
+
+def _explain_no_rows(text: str, graph: Graph | None) -> None:
+    from ontocrawl.graph.questions import unknown_names
+
+    tell("No rows.")
+    for name, alike in unknown_names(text, graph) if graph else ():
+        tell(f"{name} is nowhere in the graph or its ontology." + "".join(f" Did you mean {each}?" for each in alike))
 
 
 def _parameters(pairs: list[str]) -> dict[str, list[str]]:
@@ -114,8 +148,16 @@ def _parameters(pairs: list[str]) -> dict[str, list[str]]:
 
 
 def _format_of(path: Path | None) -> Format | None:
-    suffix = path.suffix.lower().removeprefix(".") if path else ""
-    return next((each for each in Format if each in (suffix, SUFFIXES.get(suffix))), None)
+    if path and format_of(path) in set(Format):
+        return Format(format_of(path))
+    if path:
+        _note_suffix(path)
+    return None
+
+
+def _note_suffix(path: Path) -> None:
+    if format_of(path) not in _TEXT_SUFFIXES:
+        tell(f"{path.suffix} is no format that ontocrawl writes, so {path} is in the default one. See --format.")
 
 
 @contextmanager
@@ -135,31 +177,3 @@ def _output(path: Path | None) -> Iterator[IO[bytes]]:
         raise QueryError(f"The answer was cut short: {error.strerror or error}.") from error
     finally:
         signal.signal(signal.SIGINT, handler)
-
-
-def _write(
-    results: Results, format: Format | None, out: IO[bytes], prefixes: dict[str, str], limit: int | None
-) -> None:
-    format = format or (Format.TURTLE if isinstance(results, ox.QueryTriples) else Format.TABLE)
-    if format is not Format.TABLE:
-        write_results(results, format, out, prefixes, limit or None)
-    elif isinstance(results, ox.QueryBoolean):
-        out.write(b"true\n" if results else b"false\n")
-    else:
-        with utf8(out) as text:
-            _write_table(results, text, prefixes, _SCREEN_ROWS if limit is None and out.isatty() else limit or None)
-
-
-def _write_table(results: Results, out: IO[str], prefixes: Mapping[str, str], limit: int | None) -> None:
-    names, rows = term_rows(results)
-    first = list(islice(rows, 1))
-    print_table(names, ([_shown(term, prefixes) for term in row] for row in islice(chain(first, rows), limit)), out)
-    out.flush()
-    if not first:
-        print("No rows.", file=sys.stderr)
-    elif next(rows, None) is not None:
-        print(f"These are the first {limit:,} rows. --limit 0 shows all.", file=sys.stderr)
-
-
-def _shown(term: Node | None, prefixes: Mapping[str, str]) -> object:
-    return prefixed(term.value, prefixes) if isinstance(term, ox.NamedNode) else python_value(term)

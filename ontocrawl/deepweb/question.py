@@ -102,6 +102,7 @@ def _parse_term(argument: str, domain: Domain, fields: Mapping[str, Field]) -> T
     name, operator, value = parts.groups() if parts else ("", "", argument)
     if not plain_words(value):
         raise InputError(f"{argument!r} has nothing to search for. Write NAME=VALUE, as in author=Austen.")
+    _refuse_slips(value, operator, fields)
     if not operator:
         return Term(text=value)
     if operator in "<>":
@@ -116,6 +117,15 @@ def _parse_term(argument: str, domain: Domain, fields: Mapping[str, Field]) -> T
     if operator != "=":
         raise InputError(f"{concept.name} is neither a number nor a date, so it has no range. Use {name}=VALUE.")
     return replace(term, text=re.sub(r"[\s-]", "", value) if kind is ValueType.ISBN else value)
+
+
+def _refuse_slips(value: str, operator: str, fields: Mapping[str, Field]) -> None:
+    """A search engine's `name:value`, or two terms in one argument, would be sent as words and find nothing."""
+    names = "|".join(re.escape(field.name) for field in fields.values()) or "(?!)"
+    if not operator and (slip := re.match(rf"({names}):(\S.*)", value, re.IGNORECASE)):
+        raise InputError(f"Write {slip[1]}={slip[2]}, with = in place of the colon.")
+    if slip := re.search(rf"\s(?:{names})\s*[<>]?=", value, re.IGNORECASE):
+        raise InputError(f"{value[slip.start() :].strip()!r} is a term of its own. Give it as a separate argument.")
 
 
 def _ends(value: str) -> tuple[str, str]:

@@ -20,7 +20,7 @@ from ontocrawl.deepweb.question import record_fields
 from ontocrawl.deepweb.refusal import CHANGED, REQUIRED, RefusalError
 from ontocrawl.deepweb.sheet import Sheet
 from ontocrawl.deepweb.submission import urldecode
-from ontocrawl.graph.graph import Graph
+from ontocrawl.graph.graph import Graph, Row
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.spelling import words
 from ontocrawl.ontology.tuning import listed_words, number
@@ -78,8 +78,7 @@ class Prospects:
 def prospects(graph: Graph, domain: Domain, sheets: Sequence[Sheet]) -> Prospects:
     """Where a site stands: the records that the store has from it, and what it has been asked."""
     prospector = Prospector(sheets, record_fields(domain).values(), Filler(domain), _starters(domain, sheets[0]))
-    pages = [row["page"] for row in graph.select("deepweb/record-pages", site=NamedNode(sheets[0].entry.site))]
-    prospector.see(records_on(graph, domain, sorted(pages)))
+    prospector.see(_records_of(sheets[0].entry.site, graph, domain))
     hits, read, unread = Counter[Probe](), Counter[Probe](), dict[Probe, str]()
     for sheet in sheets:
         for row in graph.select("deepweb/asked", entry=NamedNode(sheet.entry.iri)):
@@ -95,6 +94,11 @@ def prospects(graph: Graph, domain: Domain, sheets: Sequence[Sheet]) -> Prospect
     return Prospects(prospector, [(probe, url, read[probe]) for probe, url in unread.items() if url])
 
 
+def _records_of(site: str, graph: Graph, domain: Domain) -> list[Row]:
+    pages = sorted(row["page"] for row in graph.select("deepweb/record-pages", site=NamedNode(site)))
+    return records_on(graph, domain, pages)
+
+
 def _starters(domain: Domain, sheet: Sheet) -> list[str]:
     """Common words, and those of the form's own page, which are in the site's language."""
     text = sheet.page.document.to_text() if sheet.page else ""
@@ -105,7 +109,7 @@ def _starters(domain: Domain, sheet: Sheet) -> list[str]:
 class _Digger:
     def __init__(self, session: Session, entries: Sequence[Entry], budget: int) -> None:
         self._session, self._budget = session, budget
-        self._site = entries[0].site_name
+        self._site, self._site_iri = entries[0].site_name, entries[0].site
         self._callers = {entry.iri: Caller(session, entry) for entry in entries}
         self._recent: deque[int] = deque(maxlen=max(1, int(number(session.store.domain, OC.dryRequests))))
         self._dry_share = number(session.store.domain, OC.dryShare)
@@ -134,8 +138,14 @@ class _Digger:
                 refusals.append(refusal)
                 waiting.extend(self._newly_judged() if refusal.reason == CHANGED else ())
         if not sheets:
+            self._known = self._count_known()
             raise refusals[0]
         return sheets
+
+    def _count_known(self) -> int:
+        graph, domain = self._session.store.graph, self._session.store.domain
+        prospector = Prospector((), record_fields(domain).values(), Filler(domain), ())
+        return prospector.see(_records_of(self._site_iri, graph, domain))
 
     def _newly_judged(self) -> list[Caller]:
         entries = read_entries(self._session.store.graph, [self._site])

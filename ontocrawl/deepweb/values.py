@@ -64,7 +64,7 @@ def _date(text: str, parameter: Parameter, hint: str) -> str:
         return "".join(whole[_DATE_PARTS.index(parameter.part) :][:1])
     if length := _PICKERS.get(parameter.type):
         return "-".join(whole[:length]) if len(whole) >= length else ""
-    if len(whole) == 3 and (shown := _DATE_FORMAT.search(hint.lower())):
+    if len(whole) == 3 and not parameter.is_choice and (shown := _DATE_FORMAT.search(hint.lower())):
         return _written_as(shown[0], *whole)
     return given[0] if parameter.is_choice or parameter.type == "number" else text
 

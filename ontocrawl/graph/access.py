@@ -1,6 +1,6 @@
 """Reading a store, whether or not another process is writing it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from ontocrawl.graph.graph import Graph
 from ontocrawl.graph.layout import Layout, Manifest
 from ontocrawl.graph.snapshots import snapshot
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.project import Project
+from ontocrawl.ontology.project import Project, bundled_names
 from ontocrawl.ontology.saved import saved_domain
 
 
@@ -42,12 +42,20 @@ def read_store(folder: Path) -> Iterator[Reader]:
 
 
 def current_queries(domain: Domain) -> dict[str, str]:
-    """Queries as their files are now, so a new one needs no reload. Decisions stay those that made the graph."""
-    project = Project.of(domain.source)
-    return {
-        **domain.queries,
-        **{name: text for name, text in project.queries().items() if not name.startswith("decide/")},
-    }
+    """Queries as their files are now, so an edit needs no reload. Decisions stay those that made the graph."""
+    files = _current(domain, domain.queries, Project.of(domain.source).queries())
+    decisions = {name: text for name, text in domain.queries.items() if name.startswith("decide/")}
+    return {name: text for name, text in files.items() if not name.startswith("decide/")} | decisions
+
+
+def current_shapes(domain: Domain) -> dict[str, str]:
+    """Shapes change no fact, so they too count as their files are now."""
+    return _current(domain, domain.shapes, Project.of(domain.source).shapes())
+
+
+def _current(domain: Domain, saved: Mapping[str, str], files: dict[str, str]) -> dict[str, str]:
+    """A file that was deleted is gone. But where the whole project is, as on another machine, its copies stand."""
+    return files if domain.source in bundled_names() or Path(domain.source).exists() else {**saved, **files}
 
 
 def _open(layout: Layout, held: ExitStack) -> Reader:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pyoxigraph import NamedNode, RdfFormat, Store
 
 from ontocrawl.errors import QueryError
+from ontocrawl.graph.access import current_shapes
 from ontocrawl.graph.graph import ONTOLOGY_GRAPH, Graph
 from ontocrawl.graph.reasoning import Reasoner
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.findings import Finding, Severity
-from ontocrawl.ontology.project import Project
 from ontocrawl.ontology.schema import Notation, render_schema
 from ontocrawl.ontology.shacl import violations
 from ontocrawl.ontology.shape import compile_shapes
@@ -38,9 +38,7 @@ def check_ontology(domain: Domain) -> Iterator[Finding]:
 
 def check_graph(graph: Graph, domain: Domain) -> Iterator[Finding]:
     """The constraints in shapes/graph/ and in the record shapes, and the contradictions that the reasoner has met."""
-    # Shapes change no fact, so the files count as they are now, with no reload.
-    shapes = {**domain.shapes, **Project.of(domain.source).shapes()}
-    yield from violations(graph.store, shapes, "graph")
+    yield from violations(graph.store, current_shapes(domain), "graph")
     # A user's own individuals may be of a record's class too, and need not hold what a record does.
     of_classes = {"classes": render_schema(compile_shapes(domain), Notation.SHACL)}
     yield from (each for each in violations(graph.store, of_classes, "graph") if each.subject.startswith(MINTED))

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from enum import StrEnum
 from itertools import chain, islice
+from pathlib import Path
 from typing import IO, Any
 
 import pyoxigraph as ox
@@ -18,6 +19,7 @@ from ontocrawl.graph.graph import Node, Results, Row, python_value
 from ontocrawl.rdf import printable
 
 _FORMULA = ("=", "+", "-", "@")
+_NOT_FINITE = {"inf": "INF", "-inf": "-INF", "nan": "NaN"}
 _DECIMAL = re.compile(r"-?\d+\.\d+")
 
 
@@ -73,7 +75,18 @@ def write_results(
     if format == Format.TSV:
         out.writelines(_tsv_lines(names, islice(rows, limit)))
     else:
-        write_rows(python_rows(names, islice(rows, limit)), names, format, out)
+        write_rows(map(_finite, python_rows(names, islice(rows, limit))), names, format, out)
+
+
+def _finite(row: Row) -> Row:
+    """JSON has no infinity and no NaN, so they go as text, spelled as in SPARQL."""
+    return {name: _NOT_FINITE.get(repr(value), value) if type(value) is float else value for name, value in row.items()}
+
+
+def format_of(path: Path) -> str:
+    """The name of the format that a file's suffix stands for, if it stands for one."""
+    suffix = path.suffix.lower().removeprefix(".")
+    return SUFFIXES.get(suffix, suffix)
 
 
 def term_rows(results: Results) -> tuple[list[str], Iterator[Iterable[Node | None]]]:

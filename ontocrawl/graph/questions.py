@@ -3,12 +3,13 @@
 import re
 import secrets
 import string
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from difflib import get_close_matches
-from itertools import accumulate, takewhile
+from itertools import accumulate, chain, takewhile
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -23,7 +24,11 @@ Parameter = str | int | float | Decimal | Value
 _UPDATE = re.compile(r"(?im)(?:^|>)[ \t]*(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|WITH|COPY|MOVE|ADD)\s")
 _POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
 _PREFIX = re.compile(r"(?<![\w?$:.-])([^\W\d][\w.-]*|):")
+_DECLARATION = re.compile(r"(?i)PREFIX\s*([\w.-]*):")
 _NOT_CODE = re.compile(r"""<[^<>\s]*>|"[^"\n]*"|'[^'\n]*'|#.*""")
+_LOCAL_NAME = re.compile(r"[\w.:%/#-]*")
+_PASTED = re.compile("[\u00a0\u200b\u202f\u2018\u2019\u201c\u201d]")
+"""The spaces and quotes of web pages and word processors."""
 _EXCERPT = 40
 _DEEPEST = 100
 """Levels of brackets. Oxigraph's parser recurses, and a few thousand would overflow its stack."""
@@ -88,11 +93,11 @@ def query_text(query: str | Path, queries: Mapping[str, str]) -> str:
     if isinstance(query, str):
         if query in queries:
             return queries[query]
-        if "{" in query or "<" in query or (" " in query.strip() and not query.endswith((".rq", ".sparql"))):
+        if "{" in query or "<" in query or (len(query.split()) != 1 and not query.endswith((".rq", ".sparql"))):
             return query
     try:
         return Path(query).read_text(encoding="utf-8-sig")
-    except FileNotFoundError:
+    except (FileNotFoundError, IsADirectoryError):
         hint = "".join(f" Did you mean {name}?" for name in get_close_matches(str(query), named_queries(queries), 1))
         raise QueryError(f"{query} is no named query and no file.{hint} See `ontocrawl query --list`.") from None
     except (OSError, UnicodeDecodeError) as error:
@@ -110,7 +115,7 @@ def term(text: Parameter, prefixes: Mapping[str, str]) -> Value:
     text = printable(text)
     prefix, colon, local = text.partition(":")
     try:
-        if colon and prefix in prefixes:
+        if colon and prefix in prefixes and _LOCAL_NAME.fullmatch(local):
             return ox.NamedNode(prefixes[prefix] + local)
         if colon and prefix in ("http", "https", "file", "urn"):
             return ox.NamedNode(text)
@@ -121,6 +126,24 @@ def term(text: Parameter, prefixes: Mapping[str, str]) -> Value:
     except ValueError as error:
         raise QueryError(f"{text} is not a valid IRI: {error}.") from error
     return ox.Literal(text)
+
+
+def unknown_names(text: str, graph: Graph) -> Iterator[tuple[str, list[str]]]:
+    """The prefixed names in a query that no fact uses, each with the known one that is most like it, if any is."""
+    code = _NOT_CODE.sub("<>", text)
+    own = _DECLARATION.findall(code)
+    for prefix, local in dict.fromkeys(re.findall(_PREFIX.pattern + r"(\w[\w-]*)", code)):
+        if prefix in graph.prefixes and prefix not in own and not _is_used(graph.prefixes[prefix] + local, graph):
+            space = graph.prefixes[prefix]
+            terms = (row["term"] for row in graph.select("views/terms"))
+            known = [term.removeprefix(space) for term in terms if term.startswith(space)]
+            if known:  # Otherwise it may be a function, such as xsd:integer.
+                yield f"{prefix}:{local}", [f"{prefix}:{name}" for name in get_close_matches(local, known, 1)]
+
+
+def _is_used(iri: str, graph: Graph) -> bool:
+    term, find = ox.NamedNode(iri), graph.store.quads_for_pattern
+    return any(chain(find(term, None, None), find(None, term, None), find(None, None, term)))
 
 
 def _graphs(names: Sequence[str]) -> list[ox.NamedNode]:
@@ -161,7 +184,9 @@ def _explain(error: str, text: str, prefixes: Mapping[str, str]) -> str:
         return "The query is empty. Try: SELECT * WHERE { ?page a oc:Page } LIMIT 10"
     if _UPDATE.search(code):
         return "The graph follows from the archive and is read-only, so SPARQL Update is refused."
-    declared = {*prefixes, *re.findall(r"(?i)PREFIX\s*([\w.-]*):", code), "_"}
+    if pasted := _PASTED.search(code):
+        return f"The query has a {unicodedata.name(pasted[0]).lower()}, as pasted text often does. Type a plain one."
+    declared = {*prefixes, *_DECLARATION.findall(code), "_"}
     if "Prefix not found" in error and (unknown := [name for name in _PREFIX.findall(code) if name not in declared]):
         return (
             f"The prefix {unknown[0]}: is not declared. Add a PREFIX line, or use one of: {' '.join(sorted(prefixes))}."

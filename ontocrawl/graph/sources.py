@@ -8,7 +8,7 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from ontocrawl.graph.access import Reader, current_queries, read_store
-from ontocrawl.graph.graph import Results
+from ontocrawl.graph.graph import Graph, Results
 from ontocrawl.graph.layout import Layout
 from ontocrawl.graph.questions import Parameter, Question, query_text, term
 from ontocrawl.ontology.domain import Domain
@@ -22,6 +22,8 @@ class Source:
     prefixes: dict[str, str]
     queries: Mapping[str, str]
     ask: Callable[[str], Results]
+    graph: Graph | None = None
+    """None for an endpoint."""
 
 
 @contextmanager
@@ -43,7 +45,7 @@ def open_source(folder: Path, endpoint: str | None = None, *, allow_service: boo
 
 def local_source(reader: Reader, *, allow_service: bool = False) -> Source:
     graph = reader.graph
-    return Source(graph.prefixes, graph.queries, lambda text: Question(text, allow_service).ask(graph))
+    return Source(graph.prefixes, graph.queries, lambda text: Question(text, allow_service).ask(graph), graph)
 
 
 def prepare(source: Source, query: str | Path, values: Mapping[str, Parameter | Iterable[Parameter]]) -> str:
@@ -58,6 +60,11 @@ def prepare(source: Source, query: str | Path, values: Mapping[str, Parameter | 
 def known_queries(folder: Path) -> dict[str, str]:
     """Those of the store, if there is one, else the bundled ones."""
     return current_queries(domain) if (domain := _domain(folder)) else Project().queries()
+
+
+def known_ontology(folder: Path) -> str | None:
+    """The name or the file of the store's ontology, if there is a store."""
+    return domain.source if (domain := _domain(folder)) else None
 
 
 def _known_prefixes(folder: Path) -> dict[str, str]:

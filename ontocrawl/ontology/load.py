@@ -13,7 +13,7 @@ from ontocrawl.ontology.document import Document, Index
 from ontocrawl.ontology.domain import Concept, Domain, Imports
 from ontocrawl.ontology.imports import with_imports
 from ontocrawl.ontology.names import OC, XSD, namespace
-from ontocrawl.ontology.project import BUNDLED, VOCABULARY, Project, bundled_file, bundled_names
+from ontocrawl.ontology.project import BUNDLED, ONTOLOGY_FILE, VOCABULARY, Project, bundled_file, bundled_names
 from ontocrawl.ontology.reading import read_document
 from ontocrawl.ontology.shape import compile_shapes
 
@@ -68,7 +68,10 @@ def _locate(name_or_file: str | Path) -> tuple[str, Path]:
     path = Path(name).expanduser().resolve()
     if not path.is_file():
         problem = "is a folder" if path.is_dir() else "does not exist"
-        raise OntologyError(f"The ontology {name} {problem}. Give a file, or one of: {', '.join(bundled_names())}.")
+        example = f" such as {Path(name, ONTOLOGY_FILE)}" if (path / ONTOLOGY_FILE).is_file() else ""
+        raise OntologyError(
+            f"The ontology {name} {problem}. Give a file{example}, or one of: {', '.join(bundled_names())}."
+        )
     return str(path), path
 
 

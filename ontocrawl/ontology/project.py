@@ -10,6 +10,8 @@ BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.
 """Holds the data folders: inside the package in a wheel, beside it in a checkout."""
 ONTOLOGIES = BUNDLED / "ontologies"
 VOCABULARY = "ontocrawl"
+ONTOLOGY_FILE = "ontology.ttl"
+"""What `init` calls a project's ontology."""
 
 
 def bundled_names() -> list[str]:

@@ -10,11 +10,10 @@ from pyoxigraph import Literal
 
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.imports import BUNDLED_BASE, CATALOG, VOCABULARY_IRI
-from ontocrawl.ontology.project import BUNDLED, ONTOLOGIES, VOCABULARY, bundled_file, bundled_names
+from ontocrawl.ontology.project import BUNDLED, ONTOLOGIES, ONTOLOGY_FILE, VOCABULARY, bundled_file, bundled_names
 from ontocrawl.ontology.reading import read_document
 from ontocrawl.ontology.words import split_name
 
-ONTOLOGY_FILE = "ontology.ttl"
 _TEMPLATES = ONTOLOGIES / "project"
 
 

@@ -83,3 +83,22 @@ def test_a_closed_store_says_so(store):
     store.close()
     with pytest.raises(StoreError, match="closed"):
         store.query("pages")
+
+
+@pytest.mark.parametrize("text", ["book: a novel", "java: the island", ":)"])
+def test_text_that_only_starts_like_a_prefixed_name_is_bound_as_text(store, text):
+    assert store.query("SELECT ?x { VALUES ?x { UNDEF } FILTER isLiteral(?x) }", x=text) == [{"x": text}]
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "page.html").write_text("<p>Text")
+    assert ontocrawl.ingest("~/page.html", store="~/kept", workers=1).store == tmp_path / "kept"
+    with ontocrawl.Store("~/kept") as opened:
+        opened.export("pages", "~/pages.csv")
+    assert "page.html" in (tmp_path / "pages.csv").read_text()
+
+
+def test_search_takes_its_terms_as_a_dict(demo_copy):
+    findings = ontocrawl.search({"author": "Austen", "price": "..10"}, store=demo_copy, workers=1)
+    assert {author for record in findings.records for author in record["author"]} == {"Jane Austen"}

@@ -142,6 +142,33 @@ def test_validate_takes_a_projects_shapes_as_they_are_now(tmp_path):
     assert "does not conform: 1 error" in done.stdout
 
 
+def test_a_shape_or_query_that_is_deleted_is_gone_at_once(tmp_path):
+    init_project(tmp_path)
+    files = {"shapes/a.ttl": SHACL + "[] sh:targetClass oc:Page ; sh:class oc:Run .", "queries/mine.rq": "ASK {}"}
+    for name, text in (files | {"pages/page.html": "<p>Text"}).items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(text)
+    succeed("ingest", "pages", "--ontology", "ontology.ttl", cwd=tmp_path)
+    for name in files:
+        (tmp_path / name).unlink()
+    assert succeed("validate", cwd=tmp_path) == "The graph conforms.\n"
+    assert "no named query" in fail("query", "mine", cwd=tmp_path)
+    (tmp_path / "ontology.ttl").unlink()
+    assert succeed("query", "mine", cwd=tmp_path) == "true\n", "without its project, a store has its own copies"
+
+
+def test_no_output_replaces_the_ontology_or_a_file_of_the_store(tmp_path):
+    init_project(tmp_path)
+    (tmp_path / "page.html").write_text("<p>Text")
+    succeed("ingest", "page.html", "--ontology", "ontology.ttl", cwd=tmp_path)
+    before = {name: (tmp_path / name).read_bytes() for name in ("ontology.ttl", "ontocrawl-store/journal.nt")}
+    for name, content in before.items():
+        assert "Name another file" in fail("export", "owl", "--output", name, cwd=tmp_path)
+        assert "Name another file" in fail("query", "DESCRIBE oc:Page", "--output", name, cwd=tmp_path)
+        assert (tmp_path / name).read_bytes() == content
+    succeed("export", "pages", "--output", "ontocrawl-store/pages.csv", cwd=tmp_path)
+
+
 def test_validate_reports_misplaced_and_ill_typed_literals_as_findings(tmp_path):
     init_project(tmp_path)
     with (tmp_path / "ontology.ttl").open("a") as ontology:

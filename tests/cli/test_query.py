@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 import ontocrawl
 from ontocrawl.cli.table import print_table
-from tests.commands import fail, start, succeed
+from tests.commands import call, fail, start, succeed
 from tests.servers import Reply, serve
 from tests.stores import HOSTILE, small_store
 
@@ -75,6 +75,10 @@ def test_the_list_needs_no_store(tmp_path):
     ("arguments", "message"),
     [
         (["query", "SELECT * { FILTER(<urn:f>(1)) }"], "urn:f"),
+        (["query", ""], "The query is empty"),
+        (["query", "."], "no named query and no file"),
+        (["query", "SELECT\u00a0* { ?s ?p ?o }"], "has a no-break space"),
+        (["query", "SELECT * { ?s ?p “Emma” }"], "has a left double quotation mark"),
         (["query", "pages", "--format", "turtle"], "Only CONSTRUCT"),
         (["query", "pages", "--store", "nowhere"], "no store at nowhere"),
         (["export", "pages", "--format", "turtle"], "Choose from: jsonl"),
@@ -83,6 +87,33 @@ def test_the_list_needs_no_store(tmp_path):
 )
 def test_a_mistake_gets_one_line(store, tmp_path, arguments, message):
     assert message in fail(arguments[0], *store, *arguments[1:], cwd=tmp_path)
+
+
+def test_no_rows_names_a_misspelt_term_and_no_other(store):
+    query = "SELECT * { ?b book:Title 'book:x' ; book:pages ?n ; a oc:Redirect FILTER(xsd:double(?n) > 1) }"
+    assert call("query", query, *store).stderr.splitlines() == [
+        "No rows.",
+        "book:Title is nowhere in the graph or its ontology. Did you mean book:title?",
+    ]
+
+
+def test_output_and_format_count_for_the_list_and_the_text_of_a_query(store, tmp_path):
+    assert {"name", "question"} == json.loads(succeed("query", "--list", "--format", "json", *store))[0].keys()
+    succeed("query", "sites", "--show", "--output", "mine.rq", *store, cwd=tmp_path)
+    assert "shop.test" in succeed("query", "mine.rq", "--output", "-", *store, cwd=tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.rq"]
+
+
+def test_an_output_keeps_its_permissions_and_an_unknown_suffix_is_noted(store, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (private := tmp_path / "pages.xlsx").touch(0o600)
+    assert ".xlsx is no format" in call("export", "pages", "--output=~/pages.xlsx", *store).stderr
+    assert (private.stat().st_mode & 0o777, len(private.read_text().splitlines())) == (0o600, 3)
+
+
+def test_json_lines_stay_json_and_an_empty_csv_has_its_header(store):
+    assert succeed("query", "SELECT (1e0 / 0 AS ?x) {}", *store, "--format", "jsonl") == '{"x": "INF"}\n'
+    assert succeed("export", "forms", *store, "--format", "csv").startswith("page,form,kind,")
 
 
 def test_service_reaches_the_network_only_if_allowed(store):

@@ -39,6 +39,8 @@ def test_two_ends_make_one_range_and_text_has_none(books):
         (["price<5"], "Write price<=5"),
         (["price=5", "price=6"], "given twice"),
         (["year=1851-13"], "datePublished takes a date"),
+        (["author:Austen"], "Write author=Austen"),
+        (["author=Jane Austen price<=10"], "'price<=10' is a term of its own"),
         (["title>=M"], "has no range"),
         (["title=" + "x" * 500], "may have 500 characters"),
     ],

@@ -97,3 +97,9 @@ def test_each_site_is_surfaced_or_reported_by_itself(tmp_path):
     assert signed.paths.count("/") > 3, "a token works once, so each query needs the form again"
     assert repeating.paths.count("/") == 2, "unless the results show it"
     assert [len(queries(site)) for site in sites[2:]] == [3, 0, 0]
+
+
+def test_a_site_that_cannot_be_asked_still_has_its_known_records(demo_copy):
+    (refused,) = (each for each in surface(store=demo_copy, budget=1, workers=1) if each.reason)
+    assert (refused.reason, refused.requests) == ("needs-allow-post", 0)
+    assert refused.known > 0

@@ -1,7 +1,7 @@
 """Which module writes which export, and in which formats.
 
-A module has `rows(graph, domain)`, and `columns(domain)` if rows differ in their keys. For formats that are not
-made of rows it has `WRITERS`, a function for each by name.
+A module has `rows(graph, domain)` and `columns(domain)`. For formats that are not made of rows it has `WRITERS`,
+a function for each by name.
 """
 
 from collections.abc import Callable, Iterator
@@ -51,5 +51,4 @@ def _module(what: str) -> ModuleType:
 
 
 def _rows(module: ModuleType, format: str, graph: Graph, domain: Domain, out: IO[bytes]) -> None:
-    columns = module.columns(domain) if hasattr(module, "columns") else ()
-    write_rows(module.rows(graph, domain), columns, format, out)
+    write_rows(module.rows(graph, domain), module.columns(domain), format, out)

@@ -12,6 +12,10 @@ from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.names import local_name
 
 
+def columns(domain: Domain) -> list[str]:
+    return ["page", "form", "kind", "entry", "score", "method", "action", "fields"]
+
+
 def rows(graph: Graph, domain: Domain) -> Iterator[Row]:
     fields_of = lru_cache(1024)(partial(_fields, graph))
     for row in graph.select("export/forms"):
