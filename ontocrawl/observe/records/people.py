@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from ontocrawl.observe.records.phrases import UNSPACED, Found, Words, any_of, words
+from ontocrawl.observe.records.phrases import FIRST_UNSPACED, UNSPACED, Found, Words, any_of, words
 from ontocrawl.observe.records.wording import LABELLING, Meaning, Role, Wording
 from ontocrawl.ontology.shape import Field, ValueType
 
@@ -14,7 +14,8 @@ _COMMA = re.compile("[,，،]")
 _ARABIC = re.compile("[\u0600-\u06ff]")
 _TRAILING_DOTS = re.compile(r"(?<=\w{3})\.+$|…$")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.? ?-?){1,3}")
-_SUFFIXED = re.compile(rf"(?<=[{UNSPACED}가-힣]) ?[／/ ]([{UNSPACED}가-힣]{{1,3}})$")
+_SUFFIXED = rf"(?<=[{UNSPACED}가-힣]) ?[／/ ]([{UNSPACED}가-힣]{{1,3}})$"
+"""Compiled only when a page needs it, since ranges this wide take milliseconds."""
 _NOT_PEOPLE = re.compile(r"https?://\S+|(?<=\w\w)\.? (?:[-–—] (?!\d{4})|[$€£¥]|\d+[.,]\d\d\b).*")
 _NOISE = re.compile(r"[\d:$€£¥–—-]")
 """A date or anything else that is no person has one of these, and most texts have none."""
@@ -51,7 +52,7 @@ class People:
         others: list[str] = []
         if has_noise := _NOISE.search(text):
             text = _NOT_PEOPLE.sub("", text)
-        parts = self._parts.split(text if text.isascii() else _SUFFIXED.sub(r" (\1)", text))
+        parts = self._parts.split(re.sub(_SUFFIXED, r" (\1)", text) if text[-1:] >= FIRST_UNSPACED else text)
         for part, remark in zip(parts[::2], [*parts[1::2], None], strict=True):
             pieces = [each.strip(_TRIM) for each in _COMMA.split(_LIFE.sub("", part) if has_noise else part)]
             # In "More, Thomas" the first word is a surname, whatever else it means.

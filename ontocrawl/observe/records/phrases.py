@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
@@ -15,10 +14,9 @@ Found = tuple[int, int, T]
 MEANING = itemgetter(2)
 
 # Thai, kana and Han are written without spaces, so there each character counts as a word.
+FIRST_UNSPACED = "\u0e00"
 UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 WORD = re.compile(rf"[^\W\d_{UNSPACED}]+|\d+|[{UNSPACED}]")
-SUFFIX_SCRIPT = re.compile(f"[{UNSPACED}가-힣]")
-"""The scripts in which a role follows a name."""
 _ASCII_WORD = re.compile(r"[a-z]+|[0-9]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters that Unicode does not decompose, and the Arabic forms of two Persian letters.
@@ -40,8 +38,8 @@ def words(text: str) -> Words:
 def unaccented(text: str) -> str:
     if text.isascii():
         return text
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_PLAIN_LETTERS)
-    return unicodedata.normalize("NFC", plain)
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", text))
+    return plain if plain.isascii() else unicodedata.normalize("NFC", plain.translate(_PLAIN_LETTERS))
 
 
 def any_of(texts: Iterable[str]) -> str:
@@ -60,22 +58,29 @@ def _branches(texts: list[str]) -> str:
 
 def spellings(phrase: str) -> set[Words]:
     """A phrase as it is, without its accents, and with the plural ending that most of the web's languages share."""
-    forms = {form for text in (phrase, unaccented(fold(phrase))) if (form := words(text))}
-    return forms | {(*form[:-1], form[-1] + "s") for form in forms if len(form[-1]) > 3}
+    forms = set()
+    for text in (phrase,) if phrase.isascii() else {fold(phrase), unaccented(fold(phrase))}:
+        if form := words(text):
+            forms.add(form)
+            if len(form[-1]) > 3:
+                forms.add((*form[:-1], form[-1] + "s"))
+    return forms
 
 
 class Phrases(Generic[T]):
     """Phrases with what each means."""
 
     def __init__(self, entries: Iterable[tuple[str, T]]) -> None:
-        meanings: dict[Words, dict[T, None]] = defaultdict(dict)
-        lengths: dict[str, set[int]] = defaultdict(set)
+        self._meanings: dict[Words, tuple[T, ...]] = {}
         for phrase, meaning in entries:
             for form in spellings(phrase):
-                meanings[form][meaning] = None
-                lengths[form[0]].add(len(form))
-        self._meanings = {form: tuple(each) for form, each in meanings.items()}
-        self._lengths = {word: sorted(each, reverse=True) for word, each in lengths.items()}
+                if meaning not in (known := self._meanings.get(form, ())):
+                    self._meanings[form] = (*known, meaning)
+        self._lengths: dict[str, list[int]] = {}
+        """Of the phrases that begin with each word, longest first."""
+        for form in sorted(self._meanings, key=len, reverse=True):
+            if len(form) not in (lengths := self._lengths.setdefault(form[0], [])):
+                lengths.append(len(form))
 
     def exactly(self, text: Words) -> Sequence[T]:
         return self._meanings.get(text, ())

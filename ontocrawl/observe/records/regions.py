@@ -43,7 +43,7 @@ class Regions:
         declared = _sight_all(scan)
         tags, embedded = Tags(scan, page.document), Embedded(scan, page.document)
         self._currency = embedded.currency or tags.currency or scan.kit.values.money.declared(declared)
-        self.title = PageTitle(scan, page.title, urls.host(page.url), tags.site_name)
+        self.title = PageTitle(scan, page.document, urls.host(page.url), tags.site_name)
         self.main = Region({Clue.OWN_PAGE, *tags.clues, *embedded.page_clues}, link=page.url)
         self._cut()
         self._share_out()

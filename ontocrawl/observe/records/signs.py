@@ -11,7 +11,7 @@ from turbohtml import Element
 from ontocrawl.observe.page import Page
 from ontocrawl.observe.records.embedded import is_linked_data
 from ontocrawl.observe.records.labelling import IMPRINT
-from ontocrawl.observe.records.phrases import SUFFIX_SCRIPT, any_of, spellings, unaccented, words
+from ontocrawl.observe.records.phrases import FIRST_UNSPACED, any_of, spellings, unaccented, words
 from ontocrawl.observe.records.scan import Kit
 from ontocrawl.observe.records.values import ISBN_13
 from ontocrawl.observe.records.wording import OF_THE_TRADE
@@ -57,7 +57,7 @@ class Signs:
             word for field in people for each in field.keywords for word in _spellings(each) if not word.isupper()
         )
         self._lead_in = re.compile(rf"\n(?:(?:{any_of(lead_ins)}) [^\W\da-z]\S* +\w|/ [^\W\da-z][^\n]*\.)")
-        roles = (each.text for field in people for each in field.keywords if SUFFIX_SCRIPT.match(each.text))
+        roles = (each.text for field in people for each in field.keywords if each.text >= FIRST_UNSPACED)
         self._role = re.compile(rf"[ ／(（]{any_of(roles)}(?!\w)")
         self._classes = {
             field: f'[class*="{field.name}" i], [itemprop="{field.name}"]'
@@ -175,7 +175,7 @@ def _spellings(phrase: Phrase) -> set[str]:
     text = phrase.text
     if len(text) <= _PARTICLE and text.islower():  # With capitals, "de" is a country and "van" a vehicle.
         return {text, text.capitalize()} if phrase.language == "en" else {text}
-    forms = (form + ending for form in (text, unaccented(text)) for ending in ("", "s", "(s)"))
+    forms = (form + ending for form in {text, unaccented(text)} for ending in ("", "s", "(s)"))
     return {each for form in forms for each in (form, form.lower(), form.capitalize(), form.title(), form.upper())}
 
 

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from turbohtml import Document
+
 from ontocrawl.observe.records.clues import Clue
 from ontocrawl.observe.records.layout import tidy
 from ontocrawl.observe.records.markup import key
@@ -13,15 +15,17 @@ from ontocrawl.observe.records.wording import Role
 
 _SEPARATOR = re.compile(r" [-–—/>«»·•~]+ | ?[|｜_] ?| ?::? |[：,，(\[（【《》]|(?<=[^\x00-\u2e7f])-")
 _STRONG_SEPARATOR = re.compile(r" [-–—>«»·•~]+ | ?[|｜] ?| :: ")
+_LONGEST_TITLE = 400
 _MENTIONED = frozenset({Clue.IN_PAGE_TITLE})
 _SEGMENT = _MENTIONED | {Clue.TITLE_SEGMENT}
 _OPENING = _SEGMENT | {Clue.OPENS_TITLE}
 
 
 class PageTitle:
-    def __init__(self, scan: Scan, text: str, host: str, site_name: str) -> None:
+    def __init__(self, scan: Scan, document: Document, host: str, site_name: str) -> None:
         self._scan = scan
-        self.text = tidy(text)
+        title = document.find("title")
+        self.text = tidy(title.text)[:_LONGEST_TITLE] if title else ""
         self._site_names = _site_names(host) | {key(site_name)} - {""}
         said: Words = ()
         self._bounds = {0}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum, auto
+from itertools import product
 from typing import NamedTuple
 
 from ontocrawl.observe.records.general import General
@@ -71,7 +72,7 @@ class Wording:
             avoided = [
                 each
                 for each in general.phrases(field.value_type, "counterWord")
-                if own.isdisjoint((words(each.text), language) for language in ("", "en", each.language))
+                if own.isdisjoint(product([words(each.text)], ("", "en", each.language)))
             ]
             lists += [
                 (Role.TERM, field, field.terms),
