@@ -9,6 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import TypeVar
 
@@ -46,14 +47,13 @@ class BlockFinder:
         self._looks = [(each.field, look(scan, self._layout.parents[each.start])) for each in self._hits]
         names = (each for each in scan.sightings if each.field is scan.wording.name_field)
         self._all_names = sorted([*own_names, *(each.start for each in names if Clue.LABEL in each.clues)])
-        self._members: list[Member] | None = None
 
     def listings(self) -> list[Region]:
         """The blocks of all listings on the page, in document order."""
         if not self._repeats():
             return []
         groups: dict[Hashable, list[Member]] = defaultdict(list)
-        for member in self._all_members():
+        for member in self._members:
             groups[signature(self._scan, member)].append(member)
         largest = sorted(groups.values(), key=len, reverse=True)[:_MOST_GROUPS]
         found = [blocks for members in largest if len(members) > 1 and (blocks := self._blocks(members))]
@@ -69,7 +69,7 @@ class BlockFinder:
 
     def lone(self, after: int) -> list[Region]:
         """The only result of a search: a prominent link with values beside it, after the page's own name."""
-        for member in self._all_members() if self._hits else ():
+        for member in self._members if self._hits else ():
             holder = self._holder(member) if member.target and member.start > after and member.strength else None
             if holder and (boxes := list(takewhile(lambda each: _is_apart(each, after), holder.outwards()))):
                 box = next((each for each in boxes if each.tag in ITEMS), boxes[-1])
@@ -97,13 +97,12 @@ class BlockFinder:
         return False
 
     def _all_spoken(self, start: int, end: int) -> bool:
-        readings = self._scan.readings
-        return all(at in readings and (readings[at].is_phrase or at in self._scan.labels) for at in range(start, end))
+        scan = self._scan
+        return all(scan.is_phrase(at) or (at in scan.labels and at in scan.readings) for at in range(start, end))
 
-    def _all_members(self) -> list[Member]:
-        if self._members is None:
-            self._members = members_of(self._scan, self._hits)
-        return self._members
+    @cached_property
+    def _members(self) -> list[Member]:
+        return members_of(self._scan, self._hits)
 
     def _between(self, start: int, end: int) -> range:
         """The numbers of the hits among these runs."""

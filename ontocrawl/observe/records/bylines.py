@@ -25,9 +25,8 @@ def sight_listing_bylines(scan: Scan, blocks: list[Region]) -> None:
                     scan.claim(field, Clue.BYLINE, name.start - 1, name.start)
         guesses = [each.values for each in scan.sightings[known:]]
         with_people = sum(bool(scan.within(field, block.start, block.end)) for block in blocks)
-        if 2 * with_people < len(blocks) or (
-            len(guesses) > 3 and len(set(guesses)) == 1 and len(guesses) == with_people
-        ):
+        is_constant = 3 < len(guesses) == with_people and len(set(guesses)) == 1
+        if 2 * with_people < len(blocks) or is_constant:
             del scan.sightings[known:]
 
 

@@ -18,9 +18,9 @@ _Rest = TypeVarTuple("_Rest")
 _Result = TypeVar("_Result")
 
 
-def text_memo(work: Callable[[str, *_Rest], _Result], room: int = ROOM) -> Memo[tuple[str, *_Rest], _Result]:
+def text_memo(work: Callable[[str, *_Rest], _Result]) -> Memo[tuple[str, *_Rest], _Result]:
     """A memo of a function of a text and of further arguments, which must be small."""
-    return Memo(lambda key: work(*key), room, lambda key: len(key[0]))
+    return Memo(lambda key: work(*key), ROOM, lambda key: len(key[0]))
 
 
 class General:

@@ -37,9 +37,10 @@ class Hints:
         # "priceold" has no break between its words; "authorized" and "information" are one word.
         self._glued = re.compile(f"({any_of(names)}s?+(?!i[oszt]))")
         self.of = Memo(self._hint, ROOM)
-        self._of_route = Memo(self._route_fields, ROOM)
+        """By the whole value of an attribute, which may hold several names."""
         self.stems = Memo(self._stem, ROOM)
         self._of_name = Memo(self._name_hint, ROOM)
+        self._of_route = Memo(self._route_fields, ROOM)
 
     def routes(self, url: str) -> tuple[Field, ...]:
         """The people and organisations that a URL's folders and parameters name, whatever numbers are in it."""

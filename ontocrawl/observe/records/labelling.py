@@ -24,7 +24,7 @@ _BRACKETS = re.compile(r"[(（][^)）]*[)）]")
 _CLAUSE_END = re.compile(r"[,;|•·(–—/] ?$|- $|^$")
 _ROLE_AFTER = re.compile(r"[(（\[【][^\d)）\]】]{1,20}[)）\]】]|[ ／/][\u3400-\u9fff가-힣]{1,3}(?=$|[ ,;|/、，])")
 _RESPONSIBILITY = re.compile(r"(^/| /(?=.* [-–—] )) ([^;:/]{3,100}?)(?:\.? [-–—] | ;|$)")
-_LONGEST_LABEL = 50
+LONGEST_LABEL = 50
 _MOST_LABEL_WORDS = 8
 _COMPOUND_START, _COMPOUND_PART = 3, 5
 
@@ -84,11 +84,14 @@ class Labeller:
         """`has_value` says that the run holds a value of its own, and so is no label for the next."""
         text = run.text
         labels = self._before_colons(run) if ":" in text or not text.isascii() else []
-        if not labels and (run.found or (len(run.said) == 1 and self._compounds(run.said[0]))):
+        if not labels and (run.found or self.is_compound(run.said)):
             labels = self._without_colon(run, has_value)
         if " : " in text or " / " in text or text[0] == "/" or (has_value and self._placed.match(text)):
             labels += self._by_punctuation(text)
         return labels
+
+    def is_compound(self, said: Words) -> bool:
+        return len(said) == 1 and bool(self._compounds(said[0]))
 
     def _claims(self, label: str, language: str) -> Claims:
         """The fields that a label names, wholly or in part, or that it speaks against."""
@@ -136,14 +139,14 @@ class Labeller:
 
     def _label_start(self, text: str, is_first: bool) -> int | None:
         """The first label is all that comes before its colon; a later one must be a known phrase."""
-        if is_first and 0 < len(text) <= _LONGEST_LABEL and not _DIGIT.search(text):
+        may_fill = is_first and 0 < len(text) <= LONGEST_LABEL
+        if may_fill and not _DIGIT.search(text):
             return 0
-        starts = [word.start() for word in WORD.finditer(text, max(0, len(text) - _LONGEST_LABEL))]
+        starts = [word.start() for word in WORD.finditer(text, max(0, len(text) - LONGEST_LABEL))]
         said = words(text[starts[0] :]) if starts else ()
         found = [first for first, end, meaning in self._phrases.within(said) if end == len(said) and meaning.field]
         start = starts[found[0]] if found and len(starts) == len(said) else None
-        fills = is_first and 0 < len(text) <= _LONGEST_LABEL and not _DIGIT.search(text, 0, start or 0)
-        return 0 if fills else start
+        return 0 if may_fill and not _DIGIT.search(text, 0, start or 0) else start
 
     def _without_colon(self, run: Run, has_value: bool) -> list[Label]:
         text, end = run.text, len(run.text)

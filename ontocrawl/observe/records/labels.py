@@ -7,7 +7,7 @@ from turbohtml import Element
 
 from ontocrawl.observe.records.clues import START, Clue
 from ontocrawl.observe.records.columns import labelled_cells
-from ontocrawl.observe.records.labelling import COLONS, PROSE_WORDS, Claims, Label, Mark
+from ontocrawl.observe.records.labelling import COLONS, LONGEST_LABEL, PROSE_WORDS, Claims, Label, Mark
 from ontocrawl.observe.records.layout import CONTROL, HEADINGS, LINE, Box, next_element
 from ontocrawl.observe.records.names import trimmed
 from ontocrawl.observe.records.scan import MOST_RUNS, Scan
@@ -21,7 +21,6 @@ _LABELLED = _EXACT | {Clue.PART_LABEL}
 _OPENING = _EXACT | {Clue.LEAD_IN}
 _PUNCTUATED = (Mark.COLON, Mark.LEAD_IN)
 _DEFINITE = (Mark.COLON, Mark.WHOLE)
-_LONGEST_LABEL = 50
 _COMPANY = 12
 _PAIR = 3
 
@@ -38,7 +37,7 @@ class Labels:
         """The runs that begin another pair."""
         found = {at: reading.labels for at, reading in scan.readings.items() if reading.labels} | self._before_colons()
         for at in sorted(found):
-            self._place(at, found[at])
+            self._file(at, found[at])
 
     def sight(self) -> None:
         bare = self._scan.labels
@@ -70,10 +69,11 @@ class Labels:
         return {
             at: (Label(text, Mark.COLON, claims[text, language], len(text), len(text)),)
             for at, text in before
-            if len(text) < _LONGEST_LABEL and ":" not in text
+            if len(text) < LONGEST_LABEL and ":" not in text
         }
 
-    def _place(self, at: int, labels: tuple[Label, ...]) -> None:
+    def _file(self, at: int, labels: tuple[Label, ...]) -> None:
+        """Decide from where a run stands whether it is a role, a label or neither, and whether it ends a value."""
         label = labels[0]
         is_whole_in_line = self._layout.gaps[at] < LINE and label.mark is Mark.WHOLE
         if is_whole_in_line and (label.text[:1] in "(（[【" or (len(label.text) < 3 and not label.text.isascii())):
@@ -231,13 +231,10 @@ def unclaimed_cells(scan: Scan) -> Iterator[tuple[int, str, str]]:
     layout = scan.layout
     for box in layout.tagged({"th", "dt"}):
         at, end = box.start, box.end
-        is_plain = end == at + 1 and not (at in scan.readings and scan.readings[at].labels) and at not in scan.labels
-        if (
-            is_plain
-            and (value := next_element(box.element))
-            and value.tag in ("td", "dd")
-            and layout.span(value)[0] == end
-        ):
+        if end > at + 1 or at in scan.labels or (at in scan.readings and scan.readings[at].labels):
+            continue
+        value = next_element(box.element)
+        if value and value.tag in ("td", "dd") and layout.span(value)[0] == end:
             yield at, layout.texts[at], layout.text(end, layout.line_end(end, MOST_RUNS))
 
 

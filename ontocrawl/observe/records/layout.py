@@ -91,7 +91,7 @@ class Layout:
                     gap = SPACE
             elif type(node) is Element:
                 tag = node.tag
-                least = LINE if tag in _BLOCKS else GLUED
+                least = LINE if tag in _BLOCKS else GLUED  # The gap on either side of it. `max` is slow.
                 if gap < least:
                     gap = least
                 if tag not in _TEXTLESS:

@@ -18,7 +18,7 @@ _SUFFIXED = rf"(?<=[{UNSPACED}가-힣]) ?[／/ ]([{UNSPACED}가-힣]{{1,3}})$"
 """Compiled only when a page needs it, since ranges this wide take milliseconds."""
 _NOT_PEOPLE = re.compile(r"https?://\S+|(?<=\w\w)\.? (?:[-–—] (?!\d{4})|[$€£¥]|\d+[.,]\d\d\b).*")
 _NOISE = re.compile(r"[\d:$€£¥–—-]")
-"""A date or anything else that is no person has one of these, and most texts have none."""
+"""`_LIFE` and `_NOT_PEOPLE` are slow to search for, and each needs one of these."""
 _NO_NAME = re.compile(r"[\d@:?!<>=%$€£]|www\.|\.com")
 _YEAR = re.compile(r"\d{4}")
 _TRIM = ' ,;:/|·•-–—"“”«»，、：>'
@@ -57,9 +57,9 @@ class People:
             pieces = [each.strip(_TRIM) for each in _COMMA.split(_LIFE.sub("", part) if has_noise else part)]
             # In "More, Thomas" the first word is a surname, whatever else it means.
             kept = pieces[:1] if len(pieces) > 1 and pieces[0].isalpha() and pieces[0].istitle() and pieces[1] else []
-            # "translated by ..." ends the list, and "..., translator" takes one person off it.
             end = self._keep_names(field, pieces, kept)
             names += [", ".join(kept)] if len(kept) == 2 and _LIFE.search(part) else _uninverted(kept)
+            # "translated by ..." ends the list, and "..., translator" takes one person off it.
             if end is not None and (not end or " " in pieces[end]):
                 break
             if names and (end or (remark and self._has_other_role(field, words(remark)))):
@@ -99,10 +99,10 @@ class People:
                 return piece[: start - end].strip(_TRIM)
             # "Von" and "De" with a capital begin names.
             if is_label and not start and (piece[0].islower() or language == "en" or len(said[0]) > 3):
-                rest = piece.split(" ", end)[-1].strip(_TRIM)
-                return (
-                    self._name(field, rest, words(rest), self._phrases.within(words(rest))) if " " in piece else piece
-                )
+                if " " not in piece:
+                    return piece
+                said = words(rest := piece.split(" ", end)[-1].strip(_TRIM))
+                return self._name(field, rest, said, self._phrases.within(said))
         return _TRAILING_DOTS.sub("", piece) if piece[-1] in ".…" else piece
 
     def _has_other_role(self, field: Field, said: Words) -> bool:
@@ -141,9 +141,5 @@ def organisation(text: str, places: Container[str]) -> str:
         name = _PLACE.sub("", name)
     name = _AFTER_ORGANISATION.sub("", name).strip(_TRIM)
     name = ", ".join(piece for piece in name.split(", ") if piece not in places)
-    is_sentence = name.count(" ") > 3 and name[:1].islower()
-    return (
-        name
-        if not is_sentence and 1 < len(name) <= 100 and name.count(" ") < 12 and any(map(str.isalpha, name))
-        else ""
-    )
+    is_sentence = name.count(" ") > (3 if name[:1].islower() else 11)
+    return name if not is_sentence and 1 < len(name) <= 100 and any(map(str.isalpha, name)) else ""

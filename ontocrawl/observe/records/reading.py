@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ontocrawl.memo import Memo
 from ontocrawl.observe.records.clues import Clue
-from ontocrawl.observe.records.general import ROOM, text_memo
+from ontocrawl.observe.records.general import ROOM
 from ontocrawl.observe.records.labelling import COLONS, PROSE_WORDS, Label, Labeller, Mark, Run
 from ontocrawl.observe.records.locales import PageLocale
 from ontocrawl.observe.records.money import NUMBER
@@ -24,6 +25,9 @@ _STRUCTURE = re.compile(r"[:：|/]|\d{5}|\d-\d")
 _TELLING = re.compile(rf"[\d{COLONS}/]")
 _CONTEXT = 32
 _COUNTED = (ValueType.INTEGER, ValueType.NUMBER)
+_WEIGHT_OF_PART = 100
+
+_Key = tuple[str, PageLocale]
 
 
 class Reading(NamedTuple):
@@ -47,11 +51,16 @@ class Reader:
         self._valued = {each for each in meanings if each.role is Role.VALUE or _is_unit(each)}
         self._in_values = {each for each in meanings if each.role is Role.IN_VALUE}
         self._marking = {each for each in meanings if each.role in (Role.FOREIGN, Role.KIND, Role.VALUE)}
-        self._read = text_memo(self._reading, 3 * ROOM)
+        self._read = Memo[_Key, Reading | None](lambda key: self._reading(*key), 3 * ROOM, self._weight)
 
     def read_all(self, texts: Sequence[str], locale: PageLocale) -> dict[int, Reading]:
         read = self._read
         return {at: got for at, text in enumerate(texts) if len(text) <= LONGEST_VALUE and (got := read[text, locale])}
+
+    def _weight(self, key: _Key) -> int:
+        """A run that is all amounts takes a hundred times the room of its text."""
+        reading = self._read.get(key)
+        return len(key[0]) + (_WEIGHT_OF_PART * (len(reading.spots) + len(reading.labels)) if reading else 0)
 
     def _reading(self, text: str, locale: PageLocale) -> Reading | None:
         if text.count(" ") > 2 * PROSE_WORDS and not self._values.patterns and not _STRUCTURE.search(text):
@@ -68,8 +77,6 @@ class Reader:
         if not (found or spots or labels or is_fragment):
             return None
         clued = [(spot, frozenset(self._clues(run, spot, spots))) for spot in spots]
-        if not found:
-            return Reading(labels, tuple(clued), (), False, is_fragment)
         meanings = set(map(MEANING, found))
         if not meanings.isdisjoint(self._valued):
             clued += [(spot, frozenset(_alone(run, spot))) for spot in self._beside_phrases(run)]
@@ -80,7 +87,7 @@ class Reader:
 
     def _is_plain(self, text: str, said: Words) -> bool:
         """Most runs are names and menu items with nothing that a label, a value or a part of an amount needs."""
-        if len(said) < 2 or self._values.patterns or _TELLING.search(text):
+        if not said or self._values.patterns or _TELLING.search(text) or self.labeller.is_compound(said):
             return False
         return len(text) >= _CONTEXT or not self._values.money.borders_on_sign(text)
 
@@ -124,8 +131,8 @@ class Reader:
             found = self._phrases.within(said)
             roles = {(role, field) for start, end, (role, field, _) in found if end - start < len(said)}
             for field in fields if is_capitalised(piece[0]) and piece[0].count(" ") < 6 else ():
-                is_plain = field and (Role.IN_VALUE, field) in roles and (Role.COUNTER, field) not in roles
-                if field and is_plain and (parsed := self._values.parsed[piece[0], field, run.locale]):
+                is_named = field and (Role.IN_VALUE, field) in roles and (Role.COUNTER, field) not in roles
+                if field and is_named and (parsed := self._values.parsed[piece[0], field, run.locale]):
                     yield Spotted(field, *piece.span(), parsed, Clue.KNOWN_VALUE)
 
     def _clues(self, run: Run, spot: Spotted, spots: list[Spotted]) -> Iterator[Clue]:
@@ -134,7 +141,7 @@ class Reader:
         others = [each for each in spots if each.field is spot.field] if len(spots) > 1 else spots
         if len(others) == 2 and run.text[others[0].end : others[1].start].strip() in ("-", "–", "~"):
             yield Clue.RANGE
-        if spot.field not in [meaning.field for _, _, meaning in run.found]:
+        if not run.found or spot.field not in [meaning.field for _, _, meaning in run.found]:
             return
         since = max([spot.start - _CONTEXT, 0, *(each.end for each in others if each.end <= spot.start)])
         before = self._phrases.within(words(run.text[since : spot.start]))

@@ -130,12 +130,13 @@ class Scan:
         head = (layout.texts[start] if first is None else first).lstrip(COLONS + " ")
         if field.is_list:
             return self._listed(head, start, end)
-        if end > start + 1 and field.value_type is ValueType.ORGANIZATION and layout.texts[start + 1][0] in COLONS:
-            return layout.text(start + 1, end)  # The first run is the place of an imprint.
-        if end > start + 1 and field.value_type is ValueType.ORGANIZATION and head[-1:] not in COLONS:
-            link = layout.link(start)
-            end = min(end, layout.span(link)[1] if link else layout.parents[start].end)
-            end = next((at for at in range(start + 1, end) if layout.link(at) != link), end)
+        if end > start + 1 and field.value_type is ValueType.ORGANIZATION:
+            if layout.texts[start + 1][0] in COLONS:
+                return layout.text(start + 1, end)  # The first run is the place of an imprint.
+            if head[-1:] not in COLONS:
+                link = layout.link(start)
+                end = min(end, layout.span(link)[1] if link else layout.parents[start].end)
+                end = next((at for at in range(start + 1, end) if layout.link(at) != link), end)
         if end <= start + 1:
             return head
         if field.value_type is ValueType.MONEY and end == start + 2 and layout.texts[end - 1].isdigit():

@@ -7,6 +7,7 @@ import pytest
 from tests.observe.records.extracting import record_of, records_of
 
 BOOKS = (("Emma", "Jane Austen"), ("Villette", "Charlotte Brontë"), ("Silas Marner", "George Eliot"))
+SURNAMES = ("Brontë", "Bell", "Nicholls", "Branwell", "Brunty")
 ISBN = "<p>ISBN 9780141439587</p>"
 
 
@@ -96,3 +97,10 @@ def test_the_names_of_a_listing(page):
 )
 def test_a_look_alike_gives_no_record(page):
     assert records_of(page) == []
+
+
+def test_a_paragraph_below_the_name_is_no_byline_but_a_long_list_of_people_is():
+    prose = "She has lived " + "nearly twenty-one years in the world with very little to vex her and " * 5
+    assert record_of(f"<h1>Emma</h1><p>{prose}, Harriet Smith, her friend</p>{ISBN}")["author"] == []
+    people = [f"{first} {last}" for first in ("Charlotte", "Emily", "Anne", "Branwell", "Patrick") for last in SURNAMES]
+    assert record_of(f"<h1>Poems</h1><p>{', '.join(people)}</p>{ISBN}")["author"] == people

@@ -14,6 +14,7 @@ from ontocrawl.observe.records.layout import tidy
 from ontocrawl.observe.records.locales import page_locale
 from ontocrawl.observe.records.money import Money
 from ontocrawl.observe.records.scan import Kit
+from ontocrawl.observe.records.values import isbn_13
 from ontocrawl.ontology.shape import compile_shapes
 from tests.observe.records.extracting import books, record_of
 
@@ -112,6 +113,12 @@ def test_a_date_is_as_precise_as_its_text(text, language, iso):
 def test_an_isbn_of_ten_digits_becomes_thirteen(digits):
     ten = next(digits + check for check in "0123456789X" if isbn.is_valid(digits + check))
     assert read("isbn", f"{ten[:3]}-{ten[3:]} (pbk.)") == [isbn.to_isbn13(ten)]
+
+
+@settings(max_examples=200)
+@given(st.from_regex(r"(97[89])?[1-8]0[0-9]{8}|10[0-9]{7}[xX]", fullmatch=True))
+def test_check_digits_agree_with_stdnum(text):
+    assert isbn_13(text) == (isbn.to_isbn13(text.upper()) if isbn.is_valid(text) else None)
 
 
 @pytest.mark.parametrize("text", ["9780141439540", "0141439540", "0000000000", "4006381333931"])
