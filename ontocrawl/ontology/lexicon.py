@@ -1,11 +1,12 @@
 """Find the concepts that a text mentions: by their own terms, or by any kind of them that WordNet knows."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property, lru_cache
 from math import sqrt
 from typing import Any, NamedTuple
 
+from ontocrawl.memo import Memo
 from ontocrawl.ontology.domain import Domain, Kind
 from ontocrawl.ontology.senses import Meaning, disambiguate, english_terms
 from ontocrawl.ontology.spelling import fold, stemmer, words
@@ -17,6 +18,7 @@ from ontocrawl.rdf import OC
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 # A concept as broad as "animal" has thousands of kinds. Each costs start-up time in every worker.
 MAX_KINDS = 6000
+_ROOM_FOR_STEMS = 2_000_000
 
 
 class Mention(NamedTuple):
@@ -69,7 +71,7 @@ class Lexicon:
         # Where two concepts share a term, the weightier has it.
         self._concepts = sorted(domain.concepts.values(), key=lambda concept: -concept.weight)
         self._languages = {_primary(term.language) for concept in self._concepts for term in concept.terms}
-        self._foreign: dict[str, _Phrases] = {}
+        self._foreign = cache(self._prepare)
         self.stop_words = frozenset(" ".join(texts(domain, OC.stopWords)).split())
 
     @cached_property
@@ -96,7 +98,8 @@ class Lexicon:
         if language in ("", "en") or language not in self._languages:
             reading = Reading(len(spaced), self._english.find(spaced))
         else:
-            reading = Reading(len(spaced), self._phrases_in(language).find(_stemmed(spaced, language)))
+            phrases, stem = self._foreign(language)
+            reading = Reading(len(spaced), phrases.find(list(map(stem, spaced))))
         # Characters of the unspaced scripts take three bytes each, which spares most texts the search for them.
         return self._with_unspaced(folded.decode(), reading) if len(folded) > 1.02 * len(text) else reading
 
@@ -134,14 +137,15 @@ class Lexicon:
                     phrases.add(_spaced(term), Mention(concept.iri, 1.0))
         return phrases
 
-    def _phrases_in(self, language: str) -> _Phrases:
-        if language not in self._foreign:
-            phrases = self._foreign[language] = _Phrases()
-            for concept in self._concepts:
-                for term in concept.terms:
-                    if _primary(term.language) in (language, "", "en"):
-                        phrases.add(_stemmed(_spaced(term.text), language), Mention(concept.iri, 1.0))
-        return self._foreign[language]
+    def _prepare(self, language: str) -> tuple[_Phrases, Callable[[bytes], bytes]]:
+        """The terms for one of the ontology's other languages, as stems, and what gives the stem of a word."""
+        snowball, phrases = stemmer(language), _Phrases()
+        stem = Memo[bytes, bytes](snowball.stemWord, _ROOM_FOR_STEMS).__getitem__ if snowball else bytes
+        for concept in self._concepts:
+            for term in concept.terms:
+                if _primary(term.language) in (language, "", "en"):
+                    phrases.add(map(stem, _spaced(term.text)), Mention(concept.iri, 1.0))
+        return phrases, stem
 
     def _kinds(self) -> Iterator[tuple[str, Mention]]:
         """WordNet's words for each concept and for all below it, each folded into the nearest concept."""
@@ -173,11 +177,6 @@ def _primary(language: str) -> str:
 
 def _spaced(term: str) -> list[bytes]:
     return [] if _UNSPACED.search(term) else words(term)
-
-
-def _stemmed(text: list[bytes], language: str) -> list[bytes]:
-    snowball = stemmer(language)
-    return snowball.stemWords(text) if snowball else text
 
 
 def _numbers(phrase: list[bytes]) -> Iterator[list[bytes]]:

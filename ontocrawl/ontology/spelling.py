@@ -42,7 +42,7 @@ def words(text: str) -> list[bytes]:
 def stemmer(language: str) -> Stemmer.Stemmer | None:
     """Snowball's stemmer for a two-letter language code, if it has one."""
     try:
-        return Stemmer.Stemmer(language)
+        return Stemmer.Stemmer(language, 0)  # Its own cache is no faster than stemming, and keeps words of any length.
     except (KeyError, UnicodeError):
         return None
 
