@@ -31,7 +31,11 @@ class Content:
         return "\n".join(self.main_element(document).stripped_strings)
 
     def boilerplate_links(self, document: turbohtml.Document) -> set[turbohtml.Element]:
-        return {link for part in self._boilerplate_in(document) for link in part.iter_elements("a")}
+        links: set[turbohtml.Element] = set()
+        for part in self._boilerplate_in(document):
+            if part.find("a") not in links:  # Else it lies inside an earlier part.
+                links.update(part.iter_elements("a"))
+        return links
 
     def _boilerplate_in(self, root: turbohtml.Node) -> list[turbohtml.Element]:
         """Wrappers get names such as "has-sidebar" too, so what holds the content, or most of the text, is none."""

@@ -82,11 +82,8 @@ class LinkObserver:
         base, reference, anchor, rel = written
         if not (url := urls.resolve(reference, base)):
             return None
-        url, anchor, nofollow = (
-            self._identity.strip(url),
-            " ".join(anchor.split())[:_MAX_ANCHOR],
-            "nofollow" in rel.lower(),
-        )
+        url, anchor = self._identity.strip(url), " ".join(anchor.split())[:_MAX_ANCHOR]
+        nofollow = "nofollow" in rel.lower()
         ends_group = not crc32(url.encode()) % _LINKS_IN_A_GROUP
         return _Known(url, anchor, nofollow, mint("link", url, anchor, nofollow), iri(url), ends_group)
 

@@ -29,9 +29,6 @@ class Observer:
         self._actions = ActionObserver(domain)
         self._things = (FormObserver(domain), RecordObserver(domain), FileObserver(domain), self._actions)
 
-    def observe(self, response: Response, facts: Facts, detail: Detail = Detail.NONE) -> Leads:
-        return self.observe_all([response], facts, detail)[0]
-
     def observe_all(self, responses: Sequence[Response], facts: Facts, detail: Detail = Detail.NONE) -> list[Leads]:
         """Add the facts of each response, and give its leads."""
         return [leads for run in _runs(responses) for leads in self._guarded(run, facts, detail)]

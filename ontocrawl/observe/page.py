@@ -12,6 +12,8 @@ from ontocrawl.web.messages import Response
 
 MAX_DEPTH = 500
 MAX_TAGS = 300_000
+MAX_BASE = 2000
+"""The length of a `<base>`, which is copied into every relative link."""
 
 _HTML_TYPES = frozenset({"text/html", "application/xhtml+xml", ""})
 _DEPTH_TESTS = [turbohtml.XPath(f"boolean({'/*' * depth})") for depth in (40, MAX_DEPTH)]
@@ -56,7 +58,7 @@ def parse_page(response: Response) -> Page:
         document = turbohtml.parse(b"<plaintext>" + response.body, encoding=response.charset)
     else:
         document = turbohtml.parse("")
-    base, title = document.select_one("base[href]"), document.select_one("title:not(svg *)")
+    title = document.select_one("title:not(svg *)")
     language = (document.root and document.root.attr("lang")) or response.header("content-language").split(",")[0]
     return Page(
         response=response,
@@ -64,7 +66,7 @@ def parse_page(response: Response) -> Page:
         site=site_term(response.url),
         document=document,
         is_html=is_html,
-        base=(base and urls.resolve(base.attr("href") or "", response.url)) or response.url,
+        base=_base(response, document),
         title=" ".join(title.text.split())[:_MAX_TITLE] if title else "",
         language=language.strip().lower().replace("_", "-")[:35],
         robots=_robot_rules(response, document),
@@ -78,6 +80,15 @@ def _parse_html(response: Response) -> turbohtml.Document:
     if all(is_as_deep(document) for is_as_deep in _DEPTH_TESTS):
         raise UnfitPageError("too-deep")
     return document
+
+
+def _base(response: Response, document: turbohtml.Document) -> str:
+    element = document.select_one("base[href]")
+    if not (base := element and urls.resolve(element.attr("href") or "", response.url)):
+        return response.url
+    if len(base) > max(MAX_BASE, len(response.url)):
+        raise UnfitPageError("base-too-long")
+    return base
 
 
 def _robot_rules(response: Response, document: turbohtml.Document) -> frozenset[str]:

@@ -14,31 +14,38 @@ _ODD_ESCAPE = re.compile(r"%(?:2D|3[0-9]|[4-7][0-9A-F]|[a-f][0-9A-Fa-f]|[0-9A-F]
 """One in lower case, or one that may stand for an unreserved character."""
 _UNRESERVED = re.compile(r"[\w\-~]", re.ASCII)
 _SAFE = r"A-Za-z0-9_\-.~:@!$&()*+,;=%"
+_STEP = rf"(?!\.|%2[eE])[{_SAFE}]++"
+"""A segment of a path that cannot mean this folder or the one above."""
 _PLAIN = re.compile(
     rf"""
-    ( / (?!/) | (?:https?:)?//[A-Za-z0-9\-.:]{{1,260}}/ | (?:\.\.?/){{1,20}} | (?=[^:/?\#]++(?!:)) )  # The folder.
+    ( / (?!/) | (?:https?:)?//[A-Za-z0-9\-.:]{{1,260}}/ | (?:\.\.?/){{1,20}} | (?=[^:/?\#]++(?!:)) )
     (
-        (?: (?!\.|%2[eE]) [{_SAFE}]++ /? )*+  # Steps down from it, none of them "." or "..".
+        (?: {_STEP} / )* (?: {_STEP} )?
         (?: \? [{_SAFE}/?]*+ )?
     )
     (?: \# | \Z )
     """,
     re.VERBOSE,
 )
-"""A reference whose second part the URL Standard only appends to the first."""
-_LONGEST_BASE = 1000
+"""A reference to a folder, then a path and a query that the URL Standard appends to it unchanged."""
+_LONGEST_PLAIN = 2000
 
 
 def resolve(reference: str, base: str = _NO_BASE) -> str | None:
     """The http, https or file URL that `reference` names, less its fragment and credentials; else None."""
-    # Nine links in ten are plain and start from one of a few folders. The parser is slow to call, so it sees those.
-    if len(base) <= _LONGEST_BASE and (plain := _PLAIN.match(reference)):
+    # Nine links in ten are plain, and start from a few folders. The parser is slow to call, so it gets only those.
+    if len(base) + len(reference) <= _LONGEST_PLAIN and (plain := _PLAIN.match(reference)):
         start, rest = plain.groups()
-        # Keeping only as much of the base as matters lets a site's pages share the answer.
-        needed = base[: base.find("/", len("https://")) + 1] if start == "/" else _NO_BASE if "://" in start else base
-        if folder := _folder(start, needed):
+        if folder := _folder(start, _needed(base, start)):
             return folder + (_as_iri(rest) if "%" in rest else rest)
     return _parsed(reference, base)
+
+
+def _needed(base: str, start: str) -> str:
+    """As much of the base as matters to a folder, so that the pages of a site share the answer."""
+    if start == "/":
+        return base[: base.find("/", len("https://")) + 1]
+    return _NO_BASE if "://" in start else base
 
 
 @lru_cache(4096)

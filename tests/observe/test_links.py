@@ -68,6 +68,12 @@ def test_context_is_gathered_only_on_request_and_changes_no_fact():
     assert facts[Detail.NONE].bulk == facts[Detail.CONTEXT].bulk
 
 
+def test_links_are_aside_in_menus_within_menus_and_after_them():
+    menus = "<nav><nav><a href=/a>a</a></nav><a href=/b>b</a></nav><nav></nav><footer><a href=/c>c</a></footer>"
+    found = leads(f"{menus}<p>The page's own words, and <a href=/d>a link</a>.", detail=Detail.CONTEXT)
+    assert [link.aside for link in found.links] == [True, True, True, False]
+
+
 def test_a_repeated_menu_costs_little_more_than_its_edges():
     menu, known = "".join(f"<a href=/genre/{n}>Genre {n}</a>" for n in range(200)), set()
     leads(menu, facts=Facts(known))

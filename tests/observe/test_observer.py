@@ -1,5 +1,7 @@
 from functools import cache
 
+import pytest
+
 from ontocrawl.observe.files import FileObserver
 from ontocrawl.observe.leads import Detail
 from ontocrawl.observe.observer import Observer
@@ -39,6 +41,22 @@ def test_responses_give_the_same_together_as_alone():
     assert (facts, leads) == observed(*([each] for each in responses))
     assert [each.gist.opening.partition("\n")[0] for each in leads] == ["emma", "", "large", "", "persuasion"]
     assert [len(each.links) for each in leads] == [2, 0, 2, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("html", "reason"),
+    [
+        ("<div>" * 497, None),
+        ("<div>" * 498, "too-deep"),
+        (f"<base href=/{'a' * 1900}/>", None),
+        (f"<base href=/{'a' * 2000}/>", "base-too-long"),
+    ],
+    ids=range(4),
+)
+def test_a_page_past_a_limit_is_left_with_a_reason(html, reason):
+    facts, (leads,) = observed([Response("http://site.test/", 200, body=f"<a href=next>Next</a>{html}".encode())])
+    assert [line.split('"')[1] for line in facts if OC.reason in line] == ([reason] if reason else [])
+    assert len(leads.links) == (not reason)
 
 
 def test_a_page_that_trips_an_observer_costs_the_others_nothing(monkeypatch):

@@ -23,6 +23,7 @@ _PLAIN = re.compile(r"\d\d?|(?!.*[b-df-hj-np-tv-xz]{5})(?:[A-Z]{2,8}|[A-Z]?[a-z]
 _RANDOM_NAME = re.compile(r"[\da-fA-F]{16}")
 _MOST_HIDDEN = 30
 _LONGEST = 200
+_LONGEST_LABEL = 1000
 
 
 class Scene(NamedTuple):
@@ -53,6 +54,8 @@ class Stage:
 
     def __init__(self, page: Page, groups: WordGroups) -> None:
         self._page, self._groups = page, groups
+        # A thousand controls may all point to one vast element, so each is read once.
+        self._openings: dict[Element, str] = {}
 
     def scene(self, form: Form) -> Scene:
         scope, controls = _scope(form), form.fillable
@@ -60,13 +63,9 @@ class Stage:
             form,
             scope,
             tuple(lead_in(scope)),
-            described={
-                box: self._described(box, ids) for box, _, _ in controls if (ids := box.attr("aria-labelledby"))
-            },
-            tied={box: text for box, _, _ in controls if (name := box.attr("id")) and (text := self._tied(name))},
-            prompts={
-                each.element: text for each in controls if each.type in _PREFILLED and (text := self._prompt(each))
-            },
+            described=self._described(controls),
+            tied=self._tied(controls),
+            prompts={each.element: text for each in controls if (text := self._prompt(each))},
             hidden=tuple(islice(self._hidden(form), _MOST_HIDDEN)),
             tag_cues=self._tag_cues(form),
         )
@@ -100,17 +99,31 @@ class Stage:
         action = unquote_plus(form.attr("action")[:_LONGEST])
         return self._groups.cues(markup[:_LONGEST], "markup") | self._groups.cues(action, "action")
 
-    def _described(self, element: Element, ids: str) -> str:
-        sources = [source for each in ids.split()[:5] if (source := self._by_id.get(each)) and source != element]
-        return " ".join(" ".join(source.text[:_LONGEST].split()) for source in sources)
+    def _described(self, controls: list[Control]) -> dict[Element, str]:
+        described = {}
+        for element, _, _ in controls:
+            if ids := element.attr("aria-labelledby"):
+                sources = [
+                    source for each in ids.split()[:5] if (source := self._by_id.get(each)) and source != element
+                ]
+                described[element] = " ".join(self._opening(source, _LONGEST) for source in sources)
+        return described
 
-    def _tied(self, name: str) -> str:
-        label = self._labels.get(name)
-        return " ".join(label.text[: 5 * _LONGEST].split()) if label else ""
+    def _tied(self, controls: list[Control]) -> dict[Element, str]:
+        return {
+            element: self._opening(label, _LONGEST_LABEL)
+            for element, _, _ in controls
+            if (name := element.attr("id")) and (label := self._labels.get(name))
+        }
+
+    def _opening(self, element: Element, length: int) -> str:
+        if element not in self._openings:
+            self._openings[element] = element.text[:_LONGEST_LABEL]
+        return " ".join(self._openings[element][:length].split())
 
     def _prompt(self, control: Control) -> str:
         """On a page of results the box holds the query instead, which the URL gives away."""
-        if self._page.response.entry:
+        if control.type not in _PREFILLED or self._page.response.entry:
             return ""
         text = control.element.text if control.type == "textarea" else control.element.attr("value")
         if not text or len(text) > _LONGEST or not text.strip()[:1].isalpha() or any(map(str.isdigit, text)):
