@@ -20,8 +20,9 @@ from ontocrawl.web import urls
 from ontocrawl.web.problems import BUSY, TRANSIENT, Problem
 
 # Priorities age as the crawl learns. These bound the work spent on renewing them, whatever the size of the queue.
-_SWEPT_FOR_A_PAGE = 4
-_CHECKED_FOR_A_VISIT = 4
+_SWEPT_FOR_A_PAGE = 16
+_CHECKED_FOR_A_VISIT = 32
+_LEAST_EFFORT = 2
 # A menu's links come again with every page, and each time say less.
 _TELLING_SOURCES = 64
 _VALUES = attrgetter(*(field.name for field in fields(Candidate)))
@@ -44,6 +45,9 @@ class _TakeTurns:
 
     def bar(self, best: float) -> float:
         return -inf
+
+    def is_worthwhile(self, section: str, priority: float) -> bool:
+        return False
 
 
 def is_final(status: int, reason: str) -> bool:
@@ -136,7 +140,7 @@ class Frontier:
 
     def pop(self) -> Visit | None:
         """The next visit to a host that is ready and has a free slot. The slot is taken until `release`."""
-        checks = _CHECKED_FOR_A_VISIT if self._scorer else 0
+        checks = self._effort(_CHECKED_FOR_A_VISIT)
         checked = None
         while url := self._schedule.peek():
             if url not in self._urgent and self._is_full(url):
@@ -248,14 +252,16 @@ class Frontier:
         """Pages and failures teach something about links. Redirects and sitemaps do not."""
         if not self._scorer or not (outcome.is_page or outcome.reason):
             return Source()
-        source, alike = self._scorer.judge(outcome, candidate)
+        source = self._scorer.judge(outcome, candidate)
         self._schedule.reconsider(candidate.section)
-        swept = [self._sweep.popleft() for _ in range(min(_SWEPT_FOR_A_PAGE, len(self._sweep)))]
-        self._sweep.extend(url for url in swept if url in self._queued)
-        for url in dict.fromkeys([*alike, *swept]):
-            if url in self._queued:
+        for _ in range(min(self._effort(_SWEPT_FOR_A_PAGE), len(self._sweep))):
+            if (url := self._sweep.popleft()) in self._queued:
+                self._sweep.append(url)
                 self._rescore(url)
         return source
+
+    def _effort(self, at_first: int) -> int:
+        return max(_LEAST_EFFORT, at_first // self._scorer.age**2) if self._scorer else 0
 
     def _priority(self, url: str, candidate: Candidate) -> float:
         if url in self._urgent:

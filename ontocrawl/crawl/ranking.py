@@ -20,6 +20,9 @@ class Ranking(Generic[Key]):
     def __len__(self) -> int:
         return len(self._entries)
 
+    def __contains__(self, key: Key) -> bool:
+        return key in self._entries
+
     def __iter__(self) -> Iterator[tuple[Key, float]]:
         """Each key with its priority, in order of arrival."""
         return ((key, -cost) for cost, _, key in self._entries.values())

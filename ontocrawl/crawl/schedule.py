@@ -31,6 +31,9 @@ class Policy(Protocol):
     def bar(self, best: float) -> float:
         """The least priority that is worth a page of the budget while one of `best` waits for its host."""
 
+    def is_worthwhile(self, section: str, priority: float) -> bool:
+        """Whether a section's best link is worth a page whatever waits. The priority has no site's bonus in it."""
+
 
 @dataclass(eq=False, slots=True)
 class _Lane:
@@ -62,6 +65,8 @@ class Schedule:
         self._changed: dict[str, None] = {}
         self._all: Ranking[_Lane] = Ranking()
         self._ready: Ranking[_Lane] = Ranking()
+        self._worthwhile: Ranking[_Lane] = Ranking()
+        """Those of the ready lanes that no bar holds back."""
         self._busy: Counter[str] = Counter()
         self._started: dict[str, float] = {}
         self._parked: defaultdict[str, list[_Lane]] = defaultdict(list)
@@ -100,7 +105,10 @@ class Schedule:
             if self._rest(lane):
                 continue
             if self._spare < 1 and priority < self._bar():
-                return None
+                if not (best := self._worthwhile.best()):
+                    return None
+                if self._rest(lane := best[0]):
+                    continue
             section = lane.sections.best()
             url = section and self._sections[section[0]][0].best()
             return url[0] if url else None
@@ -111,7 +119,7 @@ class Schedule:
         lane = self._sections[section][1]
         lane.in_flight = self._priority(lane)
         self._started[lane.host] = time.monotonic()
-        self._spare -= lane.in_flight < self._bar()
+        self._spare -= lane not in self._worthwhile and lane.in_flight < self._bar()
         self._busy[lane.host] += 1
         self.visits[lane.site] += 1
         self.discard(url, section)
@@ -164,10 +172,13 @@ class Schedule:
     def _rank(self, lane: _Lane) -> None:
         priority = self._priority(lane)
         self._all.put(lane, max(priority, lane.in_flight))
-        if lane.resting or not lane.sections:
+        self._worthwhile.discard(lane)
+        if lane.resting or not (best := lane.sections.best()):
             self._ready.discard(lane)
         else:
             self._ready.put(lane, priority)
+            if self._policy.is_worthwhile(*best):
+                self._worthwhile.put(lane, priority)
 
     def _rest(self, lane: _Lane) -> bool:
         """Set a lane aside if its host cannot be asked now."""
@@ -179,6 +190,7 @@ class Schedule:
             return False
         lane.resting = True
         self._ready.discard(lane)
+        self._worthwhile.discard(lane)
         return True
 
     def _bar(self) -> float:

@@ -20,11 +20,9 @@ from ontocrawl.web import urls
 
 _MAX_ANCHORS = 8
 _MAX_SECTIONS = 100
-_RECENT = 12
-_SURPRISE = 0.3
 # What is learned about a cue is worked out anew once the crawl has grown by this factor.
 _AGEING = 1.05
-_MAX_WATCHED = 100_000
+_YOUTH = 1000
 _VARIABLE = re.compile(r"[^/]*(?:[^a-zA-Z/]|[a-zA-Z]{14})[^/]*")
 _PARAMETER = re.compile(r"(?:^|&)([a-zA-Z_]{1,12})=")
 
@@ -86,10 +84,13 @@ class Scorer:
         """The first page with each fingerprint."""
         self._unrewarded: dict[str, tuple[str, tuple[str, ...]]] = {}
         self._sections: defaultdict[str, set[str]] = defaultdict(set)
-        self._watchers: dict[str, tuple[str, ...]] = {}
-        """The URLs that were last queued with each cue."""
         self._learned: dict[str, float] = {}
         self._stale_at = 0.0
+
+    @property
+    def age(self) -> int:
+        """1 for the first thousand pages, then 2, and so on. Each page teaches ever less, so effort falls with age."""
+        return 1 + self._by_name.pages // _YOUTH
 
     def section(self, url: str) -> str:
         """The part of a site that a URL belongs to by its shape: its folders and the names of its parameters."""
@@ -104,27 +105,24 @@ class Scorer:
         known.add(section)
         return section
 
-    def judge(self, outcome: Outcome, candidate: Candidate) -> tuple[Source, list[str]]:
-        """Learn from a fetched page. Also gives queued URLs that are named like it, if it came as a surprise."""
+    def judge(self, outcome: Outcome, candidate: Candidate) -> Source:
+        """Learn from a fetched page."""
         weights, gist, site = self.weights, outcome.leads.gist, urls.site(outcome.url)
         is_copy = bool({self._originals.setdefault(each, outcome.url) for each in gist.fingerprints} - {outcome.url})
         self._entries[site] += outcome.entries
         good = outcome.relevant or outcome.entries > 0
         gains = (weights.page_reward * good, weights.entry_reward * bool(outcome.entries))
         reward = 0.0 if is_copy else min(1.0, sum(gains) + weights.record_reward * bool(outcome.records))
-        expected = self._by_name.reward / (self._by_name.pages + 1)
         self._reward(outcome.url, candidate, reward)
         self._by_site.add({site: 1.0}, good)
-        if gist.opening and not is_copy:
+        if gist.opening and not is_copy and not self._by_name.pages % self.age:
             self._topic.learn(gist.opening, outcome.relevant)
         if self._by_name.pages >= self._stale_at:
             self._stale_at = _AGEING * self._by_name.pages
             self._learned.clear()
         merit = max(min(1.0, outcome.relevance / weights.full_relevance), 0.5 * good)
         trail = max(merit, weights.trail_decay * candidate.trail)
-        alike = [url for cue in candidate.cues for url in self._watchers.get(cue, ())]
-        source = Source(outcome.url, outcome.leads.language, good, merit, trail, is_copy)
-        return source, alike if abs(reward - expected) > _SURPRISE else []
+        return Source(outcome.url, outcome.leads.language, good, merit, trail, is_copy)
 
     def add_link(self, candidate: Candidate, link: Link, source: Source, *, again: bool) -> None:
         """Pool the evidence of one more link to a queued URL. If its page links there `again`, only its words count."""
@@ -134,7 +132,6 @@ class Scorer:
             name += self.weights.menu * link.aside
             if name > candidate.name or not candidate.sources:
                 candidate.name, candidate.obscurity, candidate.cues = name, _shared(obscurity), cues
-                self._watch(link.target, cues)
         if again or (source.is_copy and candidate.sources):
             return
         share = self.weights.copy_share if source.is_copy else self.weights.aside_share if link.aside else 1.0
@@ -171,6 +168,9 @@ class Scorer:
 
     def bar(self, best: float) -> float:
         return min(best - self.weights.margin, self.weights.promising)
+
+    def is_worthwhile(self, section: str, priority: float) -> bool:
+        return priority >= self.weights.promising and self._by_section.expected(section) >= self.weights.steady_reward
 
     def state(self) -> tuple[Any, ...]:
         """All that was learned, in plain values."""
@@ -212,8 +212,3 @@ class Scorer:
                 topic, links = self._topic.openings.lift(cue), self._by_name.lift(cue)
             self._learned[cue] = self.weights.learned_topic * topic + self.weights.learned_links * links
         return self._learned[cue]
-
-    def _watch(self, url: str, cues: tuple[str, ...]) -> None:
-        for cue in cues:
-            if cue in self._watchers or len(self._watchers) < _MAX_WATCHED:
-                self._watchers[cue] = (*self._watchers.get(cue, ())[-_RECENT:], url)

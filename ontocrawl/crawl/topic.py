@@ -55,6 +55,10 @@ class Tally:
             return 0.0
         return (counts[1] - counts[0] * (self.reward + 0.5) / (self.pages + 2)) / (counts[0] + self.caution)
 
+    def expected(self, cue: str) -> float:
+        """The reward to expect of the cue's next page."""
+        return (self.reward + 0.5) / (self.pages + 2) + self.lift(cue)
+
     def weigh(self, vector: Vector) -> float:
         """The sum of the cues' lifts, each times its weight."""
         known, lift = self.cues, self.lift

@@ -1,6 +1,7 @@
 """The weights of link scoring for one goal. ontologies/weights/links.ttl gives them, and says what each means."""
 
-from dataclasses import dataclass, fields
+from dataclasses import MISSING, dataclass, fields
+from math import inf
 
 from pyoxigraph import Literal
 
@@ -46,14 +47,15 @@ class Weights:
     margin: float
     promising: float
     spare_share: float
+    steady_reward: float = inf
 
 
 def read_weights(domain: Domain, goal: Goal) -> Weights:
     graph = Graph(domain.graph, domain.prefixes, domain.queries)
     given = {row["name"]: row["value"] for row in graph.select("crawl/link-weights", goal=Literal(goal.value))}
-    names = [field.name.replace("_", " ") for field in fields(Weights)]
-    if missing := [name for name in names if name not in given]:
+    names = {field.name.replace("_", " "): field.default for field in fields(Weights)}
+    if missing := [name for name in names if name not in given and names[name] is MISSING]:
         raise OntologyError(f'The weights give no number for the oc:linkWeight "{missing[0]}". Add one to links.ttl.')
     if given["full relevance"] <= 0:
         raise OntologyError('The oc:linkWeight "full relevance" must be more than 0. Correct it in links.ttl.')
-    return Weights(*(float(given[name]) for name in names))
+    return Weights(*(float(given.get(name, default)) for name, default in names.items()))

@@ -1,5 +1,7 @@
 """The frontier, fed by the real analysis of pages that are held in a dictionary."""
 
+import marshal
+import random
 import time
 from collections import Counter
 from functools import cache
@@ -134,6 +136,35 @@ def test_idle_dull_hosts_do_not_eat_the_budget_while_a_good_host_waits():
     waits["good.test"] = 1.0
     assert len(crawl.order()) == 3  # The spare share.
     assert 0 < crawl.frontier.idle_for() <= 1
+
+
+def test_a_large_good_site_does_not_wait_for_a_new_one():
+    waits = {}
+    crawl = Crawl(endless, ["http://good.test/"], lambda url: waits.get(urls.host(url), 0.0), max_pages=1)
+    crawl.order(150)
+    crawl.frontier.insist("http://new.test/")
+    waits["new.test"] = 1.0
+    assert len(crawl.order(5)) == 5
+
+
+@pytest.mark.parametrize("strategy", Strategy)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_whole_state_and_the_changes_since_give_the_same_queue(strategy, seed):
+    chance = random.Random(seed)
+    targets = [f"{A}{n}" for n in range(60)] + [f"http://b.test/{n}" for n in range(20)] + ["x.png", "y.png"]
+    web = cache(lambda url: chance.choice([BOOKISH, DULL]) + links(*chance.sample(targets, 5)))
+    live, copy = (Crawl(web, seeds, strategy=strategy, max_depth=4) for seeds in ([A], []))
+    for step in range(8):
+        live.order(chance.randint(1, 4))
+        under_way = live.frontier.pop()
+        copy.frontier.restore(iter(marshal.loads(marshal.dumps(list(live.frontier.state(whole=not step))))))
+        assert len(copy.frontier) == len(live.frontier) + bool(under_way)
+        for known in (Frontier.depth, Frontier.is_done):
+            assert [known(copy.frontier, url) for url in targets] == [known(live.frontier, url) for url in targets]
+        if under_way:
+            live.finish(under_way)
+    rest = copy.order(200)
+    assert len(rest) == len(set(rest)) > 0
 
 
 def test_a_host_on_a_long_pause_keeps_nobody_waiting():

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import ontocrawl
+from ontocrawl.crawl.writer import Writer
 from ontocrawl.errors import OntologyError, QueryError, StoreError
 from tests.commands import select, succeed, timeless
 from tests.crawl.pages import book, crawl, fetched, page
@@ -82,3 +83,19 @@ def test_a_store_of_a_later_format_is_refused(site, tmp_path):
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
     with pytest.raises(StoreError, match="Upgrade ontocrawl"):
         crawl([], tmp_path)
+
+
+def test_pages_written_before_a_crash_have_their_sites_revised_after_it(tmp_path, monkeypatch):
+    def crash(self):
+        raise KeyError
+
+    form = "<form><label>Title <input name=t></label><label>ISBN <input name=i></label><button>Search</button></form>"
+    with serve({"/": book() + form}) as site:
+        crawl(site.url(), tmp_path / "whole")
+        with monkeypatch.context() as patch, pytest.raises(KeyError):
+            patch.setattr(Writer, "settle", crash)
+            crawl(site.url(), tmp_path / "cut")
+        assert not select(tmp_path / "cut", "SELECT * { ?form oc:hasField ?field }")
+        ontocrawl.ingest([], store=tmp_path / "cut")
+    fields = "SELECT ?field { ?form oc:hasField ?field } ORDER BY ?field"
+    assert select(tmp_path / "cut", fields) == select(tmp_path / "whole", fields) != []

@@ -1,5 +1,7 @@
 """A crawl in several runs, with the copy of the frontier whole, old, damaged or made for other settings."""
 
+import shutil
+
 import pytest
 
 import ontocrawl
@@ -71,3 +73,13 @@ def test_a_busy_page_is_left_for_the_next_run(tmp_path):
         crawl(site, tmp_path, max_pages=2, retries=0)
         crawl(site, tmp_path)
     assert sorted(fetched(site)) == ["/", "/busy", "/busy", "/here", "/moved"]
+
+
+def test_a_copy_that_knows_of_pages_which_the_store_lost_is_ignored(site, tmp_path):
+    crawl(site, tmp_path / "early", max_pages=2)
+    shutil.copytree(tmp_path / "early", tmp_path / "late")
+    crawl(site, tmp_path / "late", max_pages=6)
+    shutil.copy(copy_in(tmp_path / "late"), copy_in(tmp_path / "early"))
+    before = len(fetched(site))
+    crawl(site, tmp_path / "early")
+    assert len(fetched(site)) - before == 14
