@@ -55,6 +55,7 @@ class Loop:
         self._wake = asyncio.Event()
         pipeline.listener = self._learn
         pipeline.detail = frontier.detail
+        pipeline.patience = min(_TICK, settings.delay / 10)
 
     async def run(self) -> str:
         """Crawl until there is a reason to stop, and return it."""

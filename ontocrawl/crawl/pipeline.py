@@ -48,6 +48,8 @@ class Pipeline:
         self.listener: Callable[[Outcome], None] = lambda outcome: None
         self.detail = Detail.NONE
         """How much the listener wants to hear about links."""
+        self.patience = 0.0
+        """Seconds for which a few responses may wait for more. A batch costs as much as five pages, whatever its size."""
         self.heard = store.written
         """The listener has had every outcome up to this place in the archive."""
         self.versions = Versions(store.graph)
@@ -107,6 +109,8 @@ class Pipeline:
     async def _dispatch(self, tasks: asyncio.TaskGroup) -> None:
         while True:
             await self._until(lambda: self._backlog and self._analysed_bytes < 2 * _WRITE_BYTES)
+            if self.patience and len(self._backlog) < _BATCH_PAGES // 2:
+                await asyncio.sleep(self.patience)
             worker = await self._idle.get()
             items = self._next_batch()
             if replaced := [item.response.url for item in items if item.replaces]:
