@@ -13,8 +13,11 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from pyoxigraph import NamedNode
+
 from ontocrawl.graph.graph import Graph, Row
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.names import OC
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType, compile_shapes, schema_org_name
 
 _NODE_TYPES = {ValueType.PERSON: "Person", ValueType.ORGANIZATION: "Organization"}
@@ -38,30 +41,33 @@ def shaped_rows(graph: Graph, domain: Domain, **values: Any) -> Iterator[tuple[R
         for _, own in groupby(sorted(statements, key=itemgetter("record")), itemgetter("record")):
             about = list(own)
             if shape := shapes.get(about[0]["class"]):
-                yield shape, _row(shape, about)
+                yield shape, _row(shape, about, graph)
 
 
-def _row(shape: RecordShape, statements: list[Row]) -> Row:
-    values = defaultdict(list)
+def _row(shape: RecordShape, statements: list[Row], graph: Graph) -> Row:
+    values = defaultdict(set)
     for statement in statements:
-        values[statement["property"]].append(statement)
+        values[statement["property"]].add(statement["value"])
     first = statements[0]
     return {
         "page": first["written"] or first["page"],
-        "main": bool(first["main"]),
-        **{field.key: _value(field, values[field.iri]) for field in shape.fields},
+        "main": any(values[OC + "main"]),
+        **{field.key: _value(field, values[field.iri], first["record"], graph) for field in shape.fields},
         "type": shape.name,
-        "incomplete": bool(first["incomplete"]),
+        "incomplete": any(values[OC + "incomplete"]),
         "detailPage": first["detail"],
         "record": first["record"],
     }
 
 
-def _value(field: Field, statements: list[Row]) -> object:
-    """RDF keeps no order, so a list takes that of the page's text."""
-    raw = next((each["raw"] for each in statements if each["raw"]), "")
-    values = sorted({each["value"] for each in statements}, key=lambda value: (raw.find(str(value)), str(value)))
-    return values if field.is_list else next(iter(values), None)
+def _value(field: Field, values: set[object], record: str, graph: Graph) -> object:
+    """RDF keeps no order, so several values take that of the page's text."""
+    ordered = list(values)
+    if len(ordered) > 1:
+        wording = graph.select("export/wording", record=NamedNode(record), property=NamedNode(field.iri))
+        raw = "".join(row["raw"] for row in wording)
+        ordered.sort(key=lambda value: (raw.find(str(value)), str(value)))
+    return ordered if field.is_list else next(iter(ordered), None)
 
 
 def write_json_ld(graph: Graph, domain: Domain, out: BinaryIO) -> None:
