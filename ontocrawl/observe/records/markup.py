@@ -58,6 +58,6 @@ def _keys(wording: Wording) -> Iterable[tuple[str, Field]]:
     for field in wording.shape.fields:
         yield from ((key(name), field) for name in (*map(local_name, field.maps_to), field.name))
     for field in wording.shape.fields:
-        english = [term.text for term in field.terms if term.language in ("", "en")]
+        english = [term.text for term in field.terms if term.serves_english]
         for name in (*english, *wording.general.texts(field.value_type, "keyName")):
             yield from ((key(name) + ending, field) for ending in ("", "s"))

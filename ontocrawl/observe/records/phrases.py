@@ -18,6 +18,7 @@ FIRST_UNSPACED = "\u0e00"
 UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff"
 WORD = re.compile(rf"[^\W\d_{UNSPACED}]+|\d+|[{UNSPACED}]")
 _ASCII_WORD = re.compile(r"[a-z]+|[0-9]+")
+_LOWER_OR_SPACE = bytes(ord(each.lower() if each.isalnum() else " ") for each in map(chr, range(128))).ljust(256)
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Letters that Unicode does not decompose, and the Arabic forms of two Persian letters.
 _PLAIN_LETTERS = str.maketrans("ıłøđیک", "ilodيك")
@@ -30,7 +31,7 @@ def fold(text: str) -> str:
 
 def words(text: str) -> Words:
     if text.isascii():
-        text = text.lower()
+        text = text.encode().translate(_LOWER_OR_SPACE).decode()
         return tuple(text.split() if text.replace(" ", "").isalpha() else _ASCII_WORD.findall(text))
     return tuple(WORD.findall(fold(text)))
 

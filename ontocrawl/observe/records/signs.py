@@ -195,6 +195,7 @@ def _inner_labels(texts: list[str]) -> list[str]:
 
 
 def _opening(element: Element) -> str:
+    """Its first text, or else what no title begins with."""
     return next(element.stripped_strings, "\0")
 
 
