@@ -7,7 +7,7 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "ontocrawl"
 LAYERS = [
-    {"errors", "rdf", "children", "memo"},
+    {"errors", "paths", "rdf", "children", "memo"},
     {"settings", "demo"},
     {"ontology"},
     {"web"},

@@ -14,6 +14,7 @@ from ontocrawl.crawl.runs import Summary
 from ontocrawl.errors import InputError
 from ontocrawl.graph.changes import Changes
 from ontocrawl.ontology.domain import Imports
+from ontocrawl.paths import user_path
 from ontocrawl.settings import DEFAULT_STORE
 
 
@@ -57,7 +58,7 @@ def ingest(
     **settings: Any,
 ) -> Summary:
     """Analyse WARC files, saved pages and folders of them as if they had been crawled."""
-    files = [Path(path).expanduser() for path in as_list(paths)]
+    files = [user_path(path) for path in as_list(paths)]
     choice, progress = _choice(ontology, imports, focus), progress or Progress()
     return finish(ingest_files(files, store_folder(store), choice, make_settings(settings), progress), progress)
 

@@ -17,6 +17,7 @@ from ontocrawl.graph.graph import Results, Row
 from ontocrawl.graph.output import replacing, spare
 from ontocrawl.graph.questions import Parameter, evaluating, named_queries
 from ontocrawl.graph.sources import local_source, prepare
+from ontocrawl.paths import user_path
 from ontocrawl.settings import DEFAULT_STORE
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Store:
     """A store as it was when it was opened. It never gets in the way of a crawl, and a crawl does not change it."""
 
     def __init__(self, folder: str | Path = DEFAULT_STORE, *, allow_service: bool = False) -> None:
-        folder = Path(folder).expanduser()
+        folder = user_path(folder)
         self.folder = folder.absolute()
         self._allow_service = allow_service
         self._held = ExitStack()
@@ -82,7 +83,7 @@ class Store:
         """Write pages, forms, records, graph or owl. A file's suffix sets the default format."""
         graph, domain = self._reader.graph, self._reader.domain
         if isinstance(to, str | Path):
-            path = Path(to).expanduser()
+            path = user_path(to)
             writer = find_writer(what, format, path.suffix)
             spare(path, self._reader.layout, domain.source)
             with replacing(path) as out:

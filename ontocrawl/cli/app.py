@@ -42,3 +42,7 @@ def main() -> None:
         app(prog_name="ontocrawl")
     except OntocrawlError as error:
         sys.exit(f"Error: {printable(str(error))}")
+    except OSError as error:
+        if not error.filename:
+            raise
+        sys.exit(printable(f"Error: Cannot use {error.filename}: {error.strerror}."))

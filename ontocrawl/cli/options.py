@@ -8,6 +8,7 @@ import typer
 
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.domain import Imports
+from ontocrawl.paths import user_path
 from ontocrawl.serve.policy import DEFAULT_PORT
 from ontocrawl.settings import DEFAULT_STORE, Settings
 
@@ -18,8 +19,7 @@ def in_panel(panel: str, metavar: str | None, text: str, *names: str, **more: An
 
 
 def at_home(path: Path | None) -> Path | None:
-    """A shell leaves the tilde of `--store=~/books` as it is."""
-    return path and path.expanduser()
+    return path and user_path(path)
 
 
 _store = partial(typer.Option, "--store", metavar="DIR", help="The store's folder.", callback=at_home)

@@ -130,7 +130,7 @@ def _list(store: Path, format: Format | None, output: Path | None) -> None:
 
 
 def _explain_no_rows(text: str, graph: Graph | None) -> None:
-    from ontocrawl.graph.questions import unknown_names
+    from ontocrawl.graph.mistakes import unknown_names
 
     tell("No rows.")
     for name, alike in unknown_names(text, graph) if graph else ():

@@ -52,7 +52,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], out: IO
     if widths is None:
         lines = _blocks(header, chain(first, rows))
     else:
-        numeric = [any(_is_number(row[at]) for row in first) for at in range(len(header))]
+        numeric = [all(_is_number(row[at]) for row in first if row[at] not in (None, "")) for at in range(len(header))]
         ruled = chain([header, ["─" * width for width in widths]], first, rows)
         lines = (line for row in ruled for line in _lines(row, widths, numeric, wrap=wrap))
     out.writelines(f"{line.rstrip()}\n" for line in lines)

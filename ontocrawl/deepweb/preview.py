@@ -8,12 +8,13 @@ from ontocrawl.deepweb.controls import Values
 from ontocrawl.deepweb.entries import Entry, by_site, chosen_entries
 from ontocrawl.deepweb.filling import Filler
 from ontocrawl.deepweb.limits import Limits
+from ontocrawl.deepweb.prospects import prospects
 from ontocrawl.deepweb.question import parse_question
 from ontocrawl.deepweb.refusal import REQUIRED, RefusalError
 from ontocrawl.deepweb.search import able_entries, doors, filled
 from ontocrawl.deepweb.sheet import Clerk, Sheet
 from ontocrawl.deepweb.submission import urlencode
-from ontocrawl.deepweb.surface import MOST_ENTRIES, prospects, richest_first
+from ontocrawl.deepweb.surface import MOST_ENTRIES, richest_first
 from ontocrawl.graph.access import Reader, read_store
 from ontocrawl.web.archive import Archive
 

@@ -1,29 +1,22 @@
 """`surface`: harvest the records that no link reaches, by asking each site's entries one query after another."""
 
 import asyncio
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-
-from pyoxigraph import NamedNode
 
 from ontocrawl.crawl.progress import INTERRUPTED, Progress
 from ontocrawl.crawl.replay import OntologyChoice, open_store
-from ontocrawl.deepweb.calls import Caller, Results, Session, open_session, records_on
+from ontocrawl.deepweb.calls import Caller, Results, Session, open_session
 from ontocrawl.deepweb.entries import Entry, by_site, chosen_entries, read_entries
-from ontocrawl.deepweb.filling import Filler
 from ontocrawl.deepweb.limits import Limits
-from ontocrawl.deepweb.probes import Choices, Probe, Standing
+from ontocrawl.deepweb.probes import Choices, Standing
 from ontocrawl.deepweb.prospector import Choice, Prospector
-from ontocrawl.deepweb.question import record_fields
+from ontocrawl.deepweb.prospects import Prospects, count_known, prospects
 from ontocrawl.deepweb.refusal import CHANGED, REQUIRED, RefusalError
 from ontocrawl.deepweb.sheet import Sheet
-from ontocrawl.deepweb.submission import urldecode
-from ontocrawl.graph.graph import Graph, Row
-from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.spelling import words
-from ontocrawl.ontology.tuning import listed_words, number
+from ontocrawl.ontology.tuning import number
 from ontocrawl.rdf import OC
 from ontocrawl.settings import Settings
 
@@ -32,7 +25,6 @@ MOST_ENTRIES = 3
 _MOST_FAILURES = 3
 _NO_HITS = (400, 404, 422)
 """How sites answer a query that they find too short, or that finds nothing."""
-_PAGE_WORDS = 15
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,44 +60,6 @@ def richest_first(entries: Sequence[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: (-len({each.name for each in entry.parameters}), not entry.pages))
 
 
-@dataclass
-class Prospects:
-    prospector: Prospector
-    unread: list[tuple[Probe, str, int]] = field(default_factory=list)
-    """Queries that were cut short: each with its next page, and how many came before that."""
-
-
-def prospects(graph: Graph, domain: Domain, sheets: Sequence[Sheet]) -> Prospects:
-    """Where a site stands: the records that the store has from it, and what it has been asked."""
-    prospector = Prospector(sheets, record_fields(domain).values(), Filler(domain), _starters(domain, sheets[0]))
-    prospector.see(_records_of(sheets[0].entry.site, graph, domain))
-    hits, read, unread = Counter[Probe](), Counter[Probe](), dict[Probe, str]()
-    for sheet in sheets:
-        for row in graph.select("deepweb/asked", entry=NamedNode(sheet.entry.iri)):
-            probe = Probe(sheet.entry.iri).adding(dict(urldecode(row["values"])))
-            if not unread.get(probe):
-                hits[probe] = read[probe] = 0
-            hits[probe] += row["hits"]
-            read[probe] += row["pages"]
-            unread[probe] = row["unread"]
-            prospector.strike(probe)
-    for probe, count in hits.most_common():
-        prospector.finish(probe, 0 if unread[probe] else count)
-    return Prospects(prospector, [(probe, url, read[probe]) for probe, url in unread.items() if url])
-
-
-def _records_of(site: str, graph: Graph, domain: Domain) -> list[Row]:
-    pages = sorted(row["page"] for row in graph.select("deepweb/record-pages", site=NamedNode(site)))
-    return records_on(graph, domain, pages)
-
-
-def _starters(domain: Domain, sheet: Sheet) -> list[str]:
-    """Common words, and those of the form's own page, which are in the site's language."""
-    text = sheet.page.document.to_text() if sheet.page else ""
-    own = Counter(word.decode() for word in words(text) if len(word) > 2 and not word.isdigit())
-    return [*listed_words(domain, OC.firstProbes), *(word for word, _ in own.most_common(_PAGE_WORDS))]
-
-
 class _Digger:
     def __init__(self, session: Session, entries: Sequence[Entry], budget: int) -> None:
         self._session, self._budget = session, budget
@@ -138,14 +92,9 @@ class _Digger:
                 refusals.append(refusal)
                 waiting.extend(self._newly_judged() if refusal.reason == CHANGED else ())
         if not sheets:
-            self._known = self._count_known()
+            self._known = count_known(self._site_iri, self._session.store.graph, self._session.store.domain)
             raise refusals[0]
         return sheets
-
-    def _count_known(self) -> int:
-        graph, domain = self._session.store.graph, self._session.store.domain
-        prospector = Prospector((), record_fields(domain).values(), Filler(domain), ())
-        return prospector.see(_records_of(self._site_iri, graph, domain))
 
     def _newly_judged(self) -> list[Caller]:
         entries = read_entries(self._session.store.graph, [self._site])

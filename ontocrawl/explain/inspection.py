@@ -15,6 +15,7 @@ from ontocrawl.graph.reasoning import Reasoner
 from ontocrawl.graph.site import SiteDecider
 from ontocrawl.observe.response import site_term
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.paths import user_path
 from ontocrawl.rdf import iri_of
 from ontocrawl.settings import Settings
 from ontocrawl.web.files import FileReader
@@ -23,7 +24,7 @@ from ontocrawl.web.messages import Request, Response
 
 async def obtain(target: str, settings: Settings) -> Response:
     """A saved page, or what a URL answers once redirects are followed."""
-    path = Path(target).expanduser()
+    path = user_path(target)
     if "://" not in target and (path.exists() or path.suffix.lower() in (".html", ".htm")) and not _is_address(target):
         return _read(path, settings)
     from ontocrawl.web.fetcher import Fetcher

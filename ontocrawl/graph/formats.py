@@ -129,7 +129,7 @@ def _cell(value: object) -> object:
     if isinstance(value, str):
         value = printable(value)
         return f"'{value}" if value.lstrip().startswith(_FORMULA) else value
-    return value
+    return f"{value:f}" if isinstance(value, Decimal) else value
 
 
 def _tsv_lines(names: Sequence[str], rows: Iterable[Iterable[Node | None]]) -> Iterator[bytes]:

@@ -3,33 +3,25 @@
 import re
 import secrets
 import string
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from difflib import get_close_matches
-from itertools import accumulate, chain, takewhile
+from itertools import accumulate, takewhile
 from pathlib import Path
 
 import pyoxigraph as ox
 
 from ontocrawl.errors import QueryError
 from ontocrawl.graph.graph import Graph, Results, node
+from ontocrawl.graph.mistakes import code_of, explain_error
 from ontocrawl.ontology.sparql import Value
 from ontocrawl.rdf import XSD, printable
 
 Parameter = str | int | float | Decimal | Value
 
-_UPDATE = re.compile(r"(?im)(?:^|>)[ \t]*(?:INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|WITH|COPY|MOVE|ADD)\s")
-_POSITION = re.compile(r"error at (\d+):(\d+): (.*)", re.DOTALL)
-_PREFIX = re.compile(r"(?<![\w?$:.-])([^\W\d][\w.-]*|):")
-_DECLARATION = re.compile(r"(?i)PREFIX\s*([\w.-]*):")
-_NOT_CODE = re.compile(r"""<[^<>\s]*>|"[^"\n]*"|'[^'\n]*'|#.*""")
 _LOCAL_NAME = re.compile(r"[\w.:%/#-]*")
-_PASTED = re.compile("[\u00a0\u200b\u202f\u2018\u2019\u201c\u201d]")
-"""The spaces and quotes of web pages and word processors."""
-_EXCERPT = 40
 _DEEPEST = 100
 """Levels of brackets. Oxigraph's parser recurses, and a few thousand would overflow its stack."""
 
@@ -59,11 +51,11 @@ class Question:
         return graph.store.query(self.text, prefixes=graph.prefixes, use_default_graph_as_union=union)
 
     def vet(self, prefixes: dict[str, str]) -> None:
-        brackets = re.findall(r"[][(){}]", _NOT_CODE.sub("", self.text))
+        brackets = re.findall(r"[][(){}]", code_of(self.text))
         if max(accumulate(1 if each in "[({" else -1 for each in brackets), default=0) > _DEEPEST:
             raise QueryError(f"The query is nested more than {_DEEPEST} brackets deep. Flatten it.")
         if error := _syntax_error(self.text, prefixes):
-            raise QueryError(_explain(error, self.text, prefixes))
+            raise QueryError(explain_error(error, self.text, prefixes))
         if not self.allow_service and _uses("SERVICE", self.text, prefixes):
             raise ServiceRefusedError("SERVICE would reach the network, so it is refused. --allow-service permits it.")
 
@@ -128,24 +120,6 @@ def term(text: Parameter, prefixes: Mapping[str, str]) -> Value:
     return ox.Literal(text)
 
 
-def unknown_names(text: str, graph: Graph) -> Iterator[tuple[str, list[str]]]:
-    """The prefixed names in a query that no fact uses, each with the known one that is most like it, if any is."""
-    code = _NOT_CODE.sub("<>", text)
-    own = _DECLARATION.findall(code)
-    for prefix, local in dict.fromkeys(re.findall(_PREFIX.pattern + r"(\w[\w-]*)", code)):
-        if prefix in graph.prefixes and prefix not in own and not _is_used(graph.prefixes[prefix] + local, graph):
-            space = graph.prefixes[prefix]
-            terms = (row["term"] for row in graph.select("views/terms"))
-            known = [term.removeprefix(space) for term in terms if term.startswith(space)]
-            if known:  # Otherwise it may be a function, such as xsd:integer.
-                yield f"{prefix}:{local}", [f"{prefix}:{name}" for name in get_close_matches(local, known, 1)]
-
-
-def _is_used(iri: str, graph: Graph) -> bool:
-    term, find = ox.NamedNode(iri), graph.store.quads_for_pattern
-    return any(chain(find(term, None, None), find(None, term, None), find(None, None, term)))
-
-
 def _graphs(names: Sequence[str]) -> list[ox.NamedNode]:
     try:
         return [ox.NamedNode(name) for name in dict.fromkeys(names)]
@@ -175,28 +149,3 @@ def _syntax_error(text: str, prefixes: dict[str, str]) -> str:
     except RuntimeError:
         pass
     return ""
-
-
-def _explain(error: str, text: str, prefixes: Mapping[str, str]) -> str:
-    """Oxigraph lists every character that could have come next, over several lines. One line should do."""
-    code = _NOT_CODE.sub("<>", text)
-    if not code.replace("<>", "").strip():
-        return "The query is empty. Try: SELECT * WHERE { ?page a oc:Page } LIMIT 10"
-    if _UPDATE.search(code):
-        return "The graph follows from the archive and is read-only, so SPARQL Update is refused."
-    if pasted := _PASTED.search(code):
-        return f"The query has a {unicodedata.name(pasted[0]).lower()}, as pasted text often does. Type a plain one."
-    declared = {*prefixes, *_DECLARATION.findall(code), "_"}
-    if "Prefix not found" in error and (unknown := [name for name in _PREFIX.findall(code) if name not in declared]):
-        return (
-            f"The prefix {unknown[0]}: is not declared. Add a PREFIX line, or use one of: {' '.join(sorted(prefixes))}."
-        )
-    if not (found := _POSITION.match(error)):
-        return f"The query is not valid SPARQL: {' '.join(error.split())}."
-    line, column = int(found[1]), int(found[2])
-    before = "\n".join([*text.split("\n")[: line - 1], text.split("\n")[line - 1][:column]])
-    hints = re.findall(r"(?:expected (?:one of )?|, )([A-Za-z]+ [A-Za-z *()]{12,})", found[3])
-    near = " ".join(before.split())[-_EXCERPT:]
-    return (
-        f"The query is not valid SPARQL at or before line {line}, column {column}: `{near}`. {' '.join(hints)}".strip()
-    )

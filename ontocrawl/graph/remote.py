@@ -39,6 +39,8 @@ def _fetch(url: str, text: str) -> tuple[str, bytes]:
 
     if not url.lower().startswith(("http://", "https://")):
         raise InputError(f"--endpoint takes an http or https URL, such as http://127.0.0.1:7878/sparql, not {url}.")
+    if "@" in url.split("/")[2]:
+        raise InputError("--endpoint takes no user name or password. Reach such an endpoint through a local proxy.")
     client = SPARQLWrapper(url, agent=Settings.user_agent.partition(" ")[0])
     with warnings.catch_warnings(action="ignore"):  # It guesses the kind of query, and warns when it cannot.
         client.setQuery(text)
@@ -65,7 +67,7 @@ def _refusal(error: Exception) -> str:
     said = (
         " ".join(body.replace("\\n", " ").split())[:_EXCERPT] if "html" not in http.headers.get_content_type() else ""
     )
-    return f"{http.code} {http.reason}. {said}".strip()
+    return f"{http.code} {http.reason}. {'Does the URL lack /sparql?' if http.code in (404, 405) else said}".strip()
 
 
 def _parse(media_type: str, body: bytes, url: str) -> Results:

@@ -16,6 +16,7 @@ from ontocrawl.ontology.names import OC, XSD, namespace
 from ontocrawl.ontology.project import BUNDLED, ONTOLOGY_FILE, VOCABULARY, Project, bundled_file, bundled_names
 from ontocrawl.ontology.reading import read_document
 from ontocrawl.ontology.shape import compile_shapes
+from ontocrawl.paths import user_path
 
 _SETTINGS = {NamedNode(XSD + name) for name in ("integer", "decimal", "double", "float", "boolean")}
 
@@ -65,7 +66,7 @@ def load_domain(
 def _locate(name_or_file: str | Path) -> tuple[str, Path]:
     if (name := str(name_or_file)) in bundled_names():
         return name, bundled_file(name)
-    path = Path(name).expanduser().resolve()
+    path = user_path(name).resolve()
     if not path.is_file():
         problem = "is a folder" if path.is_dir() else "does not exist"
         example = f" such as {Path(name, ONTOLOGY_FILE)}" if (path / ONTOLOGY_FILE).is_file() else ""

@@ -75,6 +75,9 @@ def test_the_list_needs_no_store(tmp_path):
     ("arguments", "message"),
     [
         (["query", "SELECT * { FILTER(<urn:f>(1)) }"], "urn:f"),
+        (["query", "pages", "--store", "~old"], "no store at ~old"),
+        (["query", "pages", "--output", "x" * 300], "File name too long"),
+        (["query", "pages", "--endpoint", "http://me:secret@127.0.0.1/sparql"], "takes no user name or password"),
         (["query", ""], "The query is empty"),
         (["query", "."], "no named query and no file"),
         (["query", "SELECT\u00a0* { ?s ?p ?o }"], "has a no-break space"),
