@@ -7,7 +7,6 @@ from typing import Any
 
 from ontocrawl.api.calls import as_list, as_member, finish, make_settings, store_folder
 from ontocrawl.crawl import replay
-from ontocrawl.crawl.ingest import ingest as ingest_files
 from ontocrawl.crawl.progress import Progress
 from ontocrawl.crawl.run import crawl
 from ontocrawl.crawl.runs import Summary
@@ -58,6 +57,8 @@ def ingest(
     **settings: Any,
 ) -> Summary:
     """Analyse WARC files, saved pages and folders of them as if they had been crawled."""
+    from ontocrawl.crawl.ingest import ingest as ingest_files
+
     files = [user_path(path) for path in as_list(paths)]
     choice, progress = _choice(ontology, imports, focus), progress or Progress()
     return finish(ingest_files(files, store_folder(store), choice, make_settings(settings), progress), progress)

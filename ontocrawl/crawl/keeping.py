@@ -18,6 +18,7 @@ from typing import Any, BinaryIO
 from isal.isal_zlib import crc32
 
 from ontocrawl.crawl.frontier import Frontier
+from ontocrawl.crawl.rest import Rest
 from ontocrawl.graph.store import Store
 from ontocrawl.observe.leads import Detail
 from ontocrawl.settings import VERSION
@@ -25,10 +26,8 @@ from ontocrawl.web.archive import Position
 
 _WORD = 4
 _END = b"end"
-_LEAST_REST = 2.0
-_LEAST_REST_FROM_WHOLE = 60.0
-_REST_FACTOR = 100
-"""Saving rests this many times as long as it took, which bounds its share of a long crawl."""
+_REST = Rest(least=2, factor=100)
+_REST_FROM_WHOLE = Rest(least=60, factor=100)
 
 
 class Keeper:
@@ -40,7 +39,7 @@ class Keeper:
         # A reload makes a new folder, which leaves the copy behind with the graph that it was made from.
         self._path = store.layout.generation(store.layout.read_manifest().generation) / "frontier"
         self._heading = _heading(frontier, seeds)
-        self._due = monotonic() + _LEAST_REST
+        self._due = _REST.end(monotonic())
         self._whole_due = 0.0
 
     def load(self) -> Position | None:
@@ -57,7 +56,7 @@ class Keeper:
                     position, sound = reached, file.tell()
             os.truncate(self._path, sound)
         if position:
-            self._whole_due = _after_rest(started, _LEAST_REST_FROM_WHOLE)
+            self._whole_due = _REST_FROM_WHOLE.end(started)
         return position
 
     def keep_up(self, position: Position) -> None:
@@ -74,7 +73,7 @@ class Keeper:
                     _write_state(file, position, self._frontier.state(whole=False))
             except OSError:
                 self._whole_due = 0.0
-        self._due = _after_rest(started, _LEAST_REST)
+        self._due = _REST.end(started)
 
     def save(self, position: Position) -> None:
         if self._frontier.detail is Detail.NONE:
@@ -89,7 +88,7 @@ class Keeper:
             draft.unlink(missing_ok=True)
             self._whole_due = 0.0
         else:
-            self._whole_due = _after_rest(started, _LEAST_REST_FROM_WHOLE)
+            self._whole_due = _REST_FROM_WHOLE.end(started)
 
 
 @contextmanager
@@ -102,10 +101,6 @@ def no_collection() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-def _after_rest(started: float, least: float) -> float:
-    return monotonic() + max(least, _REST_FACTOR * (monotonic() - started))
 
 
 def _heading(frontier: Frontier, seeds: Sequence[str]) -> bytes:

@@ -5,16 +5,17 @@ Crawling, ingesting, searching, recovery and reload all feed it.
 
 import asyncio
 import os
-import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
+from time import monotonic
 from typing import Any
 
 from ontocrawl.crawl.batches import Analysis, Batch, Outcome
 from ontocrawl.crawl.progress import Progress
+from ontocrawl.crawl.rest import Rest
 from ontocrawl.crawl.versions import Standing, Versions
 from ontocrawl.crawl.worker import LocalWorker, Worker, WorkerLostError
 from ontocrawl.crawl.writer import Writer
@@ -29,9 +30,7 @@ from ontocrawl.web.messages import NOT_MODIFIED, Response
 _BATCH_PAGES = 128
 _BATCH_BYTES = 4 * 2**20
 _WRITE_BYTES = 32 * 2**20
-_LEAST_REST = 2.0
-_REST_FACTOR = 10
-"""Settling rests this many times as long as it took, which bounds its share of a long crawl."""
+_REST = Rest(least=2, factor=10)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +48,7 @@ class Pipeline:
         self.detail = Detail.NONE
         """How much the listener wants to hear about links."""
         self.patience = 0.0
-        """Seconds for which a few responses may wait for more. A batch costs as much as five pages, whatever its size."""
+        """Seconds for which a few responses may wait for more, since each batch has a fixed cost."""
         self.heard = store.written
         """The listener has had every outcome up to this place in the archive."""
         self.versions = Versions(store.graph)
@@ -96,8 +95,11 @@ class Pipeline:
 
     async def settle(self) -> None:
         """Wait until all that was submitted is in the graph, decided and reasoned over."""
+        if self._analysed_bytes > _WRITE_BYTES // 4:  # While the workers finish, rather than after.
+            await self._write()
         await self._until(lambda: not self._backlog and not self._analysing)
-        await self._write(settle=True)
+        await self._write()
+        await self._revise()
 
     async def _on_writer(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Call a function that writes to the store, between the pipeline's own writes."""
@@ -135,7 +137,8 @@ class Pipeline:
     async def _make_way(self, urls: list[str]) -> None:
         """Pages in flight may rely on a form that is about to go, so they are finished first."""
         await self._until(lambda: not self._analysing)
-        await self._write(settle=True)
+        await self._write()
+        await self._revise()
         await self._on_writer(self._writer.forget, urls)
         self._epoch += 1
 
@@ -184,20 +187,21 @@ class Pipeline:
         """A slow crawl shows in the graph within moments. A fast one is written in large pieces, which cost less."""
         while not self._store.is_current:  # Nobody sees a draft, so it is settled once, at the end.
             await self._until(lambda: self._analysed_bytes > _WRITE_BYTES)
-            await self._write(settle=False)
-        due = time.monotonic() + _LEAST_REST
+            await self._write()
+        write_due = settle_due = _REST.end(monotonic())
         while True:
             with suppress(TimeoutError):
-                async with asyncio.timeout(due - time.monotonic()):
+                async with asyncio.timeout(write_due - monotonic()):
                     await self._until(lambda: self._analysed_bytes > _WRITE_BYTES)
-            if (started := time.monotonic()) < due:
-                await self._write(settle=False)
-            else:
-                await self._write(settle=True)
-                due = time.monotonic() + max(_LEAST_REST, _REST_FACTOR * (time.monotonic() - started))
+            started = monotonic()
+            await self._write()
+            written = monotonic()
+            if written >= settle_due:
+                await self._revise()
+                settle_due, write_due = _REST.end(written), _REST.end(started)
                 await self._until(lambda: self._analysed)
 
-    async def _write(self, *, settle: bool) -> None:
+    async def _write(self) -> None:
         async with self._writing:
             done, end, self._analysed, self._analysed_bytes = self._analysed, self.heard, [], 0
             await self._announce()
@@ -207,10 +211,12 @@ class Pipeline:
             if done:
                 await self._on_writer(self._writer.write, done, end)
                 self.versions.written(end)
-            if settle:
-                totals = await self._on_writer(self._writer.settle)
-                unwritten = sum(outcome.records for analysis in self._analysed for outcome in analysis.outcomes)
-                self._progress.entries, self._progress.records = totals["entries"], totals["records"] + unwritten
+
+    async def _revise(self) -> None:
+        async with self._writing:
+            totals = await self._on_writer(self._writer.settle)
+            unwritten = sum(outcome.records for analysis in self._analysed for outcome in analysis.outcomes)
+            self._progress.entries, self._progress.records = totals["entries"], totals["records"] + unwritten
 
     def _has_room(self) -> bool:
         return (

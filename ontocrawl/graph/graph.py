@@ -11,7 +11,6 @@ from ontocrawl.ontology.sparql import bind
 from ontocrawl.rdf import OC, XSD, Term, iri_of
 
 ONTOLOGY_GRAPH = ox.NamedNode(iri_of(OC.ontologyGraph))
-INFERRED_GRAPH = ox.NamedNode(iri_of(OC.inferredGraph))
 
 Node = ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple
 Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from operator import mul
+from functools import lru_cache
 from typing import NamedTuple
 
 from ontocrawl.observe.records.clues import Clue, Value
@@ -19,7 +19,6 @@ LONGEST_VALUE = 300
 ISBN_13 = re.compile(r"97(?<!\d97)[89](?:[- ‐–]?\d){10}(?!\d)")
 _ISBN_10 = re.compile(r"(?<![\d-])\d(?:[- ‐–]?\d){8}[- ‐–]?[\dXx](?![\dA-Za-z])")
 _NOT_DIGIT = re.compile("[^0-9Xx]")
-_DIGIT_VALUES = bytes.maketrans(b"0123456789", bytes(range(10)))
 _NUMBER = re.compile(NUMBER)
 _LIST_SEPARATOR = re.compile(r" ?[,;|/、，\n] ?")
 
@@ -42,27 +41,22 @@ class Spotted(NamedTuple):
 
 def isbn_13(text: str) -> str | None:
     """An ISBN of either length as 13 digits, if its check digit is right."""
-    number = (text if text.isascii() and text.isdigit() else _NOT_DIGIT.sub("", text)).upper()
-    if len(number) == 10 and number[:9].isdigit():
-        is_right = number[9] == "0123456789X"[sum(map(mul, _digits(number), range(1, 10))) % 11]
-        number = _with_check_digit(f"978{number[:9]}")
-    else:
-        is_right = len(number) == 13 and number.isdigit() and number == _with_check_digit(number[:12])
+    return _checked(_NOT_DIGIT.sub("", text)[:14])
+
+
+@lru_cache(maxsize=1000)
+def _checked(number: str) -> str | None:
+    from stdnum import ean, isbn
+
+    if len(number) == 10 and isbn.is_valid(number):
+        number = f"978{number[:9]}{ean.calc_check_digit(f'978{number[:9]}')}"
     is_filler = len(set(number[3:12])) == 1  # A row of zeros passes the check, and stands for "none".
-    return number if is_right and not is_filler else None
+    is_whole = len(number) == 13 and number.isdigit()
+    return number if is_whole and ean.calc_check_digit(number[:12]) == number[12] and not is_filler else None
 
 
 def _first_isbn(pattern: re.Pattern[str], text: str) -> str | None:
     return next(filter(None, map(isbn_13, pattern.findall(text))), None)
-
-
-def _with_check_digit(number: str) -> str:
-    digits = _digits(number)
-    return f"{number}{-(sum(digits) + 2 * sum(digits[1::2])) % 10}"
-
-
-def _digits(number: str) -> bytes:
-    return number.encode().translate(_DIGIT_VALUES)
 
 
 class Values:
