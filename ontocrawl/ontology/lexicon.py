@@ -10,7 +10,7 @@ from ontocrawl.memo import Memo
 from ontocrawl.ontology.domain import Domain, Kind
 from ontocrawl.ontology.senses import Meaning, disambiguate, english_terms
 from ontocrawl.ontology.spelling import fold, stemmer, words
-from ontocrawl.ontology.tuning import number, texts
+from ontocrawl.ontology.tuning import listed_words, number
 from ontocrawl.ontology.wordnet import wordnet
 from ontocrawl.rdf import OC
 
@@ -72,7 +72,7 @@ class Lexicon:
         self._concepts = sorted(domain.concepts.values(), key=lambda concept: -concept.weight)
         self._languages = {_primary(term.language) for concept in self._concepts for term in concept.terms}
         self._foreign = cache(self._prepare)
-        self.stop_words = frozenset(" ".join(texts(domain, OC.stopWords)).split())
+        self.stop_words = frozenset(listed_words(domain, OC.stopWords))
 
     @cached_property
     def meanings(self) -> dict[str, Meaning]:

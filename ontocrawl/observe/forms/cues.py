@@ -10,6 +10,7 @@ from ontocrawl.observe.forms.scene import Scene
 from ontocrawl.observe.forms.words import WordGroups
 
 PLACES = ("button", "label", "heading", "link", "text", "name", "markup", "action", "hidden")
+"""Where a word can be a cue. Training weighs each group of words in each of them."""
 
 _MOST_TEXT = 600
 _TELLING_TYPES = frozenset({"email", "tel", "search", "date"})

@@ -12,6 +12,7 @@ from pyoxigraph import Literal, NamedNode
 from ontocrawl.memo import Memo, characters
 from ontocrawl.observe.forms.words import Words, all_unaccented, words_of
 from ontocrawl.ontology.domain import Domain, Kind, Phrase
+from ontocrawl.ontology.senses import english_terms
 from ontocrawl.ontology.spelling import stemmer
 from ontocrawl.ontology.wordnet import wordnet
 from ontocrawl.rdf import OC, Term, iri_of
@@ -145,8 +146,8 @@ class Terms:
         return {
             sense.synset: concept.iri
             for concept in sorted(self._domain.concepts.values(), key=lambda concept: concept.weight)
-            for term in [term for term in concept.terms if term.language[:2] in ("", "en")][:1]
-            for sense in wordnet().senses(term.text)[:2]
+            for term in english_terms(concept)[:1]
+            for sense in wordnet().senses(term)[:2]
             if sense.share >= _LEAST_SHARE
         }
 

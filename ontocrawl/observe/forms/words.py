@@ -72,6 +72,12 @@ class WordGroups:
         """Names such as `search-in-button`, for a text or a run of identifiers."""
         return self._cues[text, place] if text else _NONE
 
+    def is_common(self, words: Words) -> bool:
+        """Whether the forms of any domain might say this."""
+        if _WORD.fullmatch(words[0][:1] * 2) is None:  # An unspaced script, in which the entries are phrases.
+            return "common" in self.find(words) and len(words) <= 4
+        return all(not self.of_word(word).isdisjoint(("common", "filler")) for word in words)
+
     def _learn(self, entry: str, group: str) -> None:
         words, open_start, open_end = words_of(entry), entry.startswith("*"), entry.endswith("*")
         if len(words) > 1:
@@ -103,9 +109,3 @@ class WordGroups:
     def _find_cues(self, asked: tuple[str, str]) -> frozenset[str]:
         text, place = asked
         return frozenset([f"{group}-in-{place}" for group in self._find(words_of_name(text)) & self._cue_groups])
-
-    def is_common(self, words: Words) -> bool:
-        """Whether the forms of any domain might say this."""
-        if _WORD.fullmatch(words[0][:1] * 2) is None:  # An unspaced script, in which the entries are phrases.
-            return "common" in self.find(words) and len(words) <= 4
-        return all(not self.of_word(word).isdisjoint(("common", "filler")) for word in words)
