@@ -11,7 +11,7 @@ from ontocrawl.ontology.rdf_syntaxes import read_json_ld, read_rdf_xml, read_tur
 _OPENING = re.compile(
     rb"""(?:\xef\xbb\xbf)? (?:\s|\#[^\r\n]*+)*+
     (?: (?P<html> <!(?i:doctype\s+html) | <(?i:html)[\s>] )
-      | (?P<xml> <[?!] | <[\w:.-]+\s )
+      | (?P<xml> <[?!] | <[\w:.-]+\s | \xff\xfe<\0\? | \xfe\xff\0<\0\? )
       | (?P<json> \{ | \[\s*\{ )
       | (?P<ofn> (?:Prefix|Ontology)\s*\( )
       | (?P<omn> (?:Prefix|Ontology|Class): )

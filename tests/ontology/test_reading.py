@@ -133,8 +133,9 @@ def test_protege_4_marks_text_as_plain_literal(tmp_path):
     assert domain.concepts == load(tmp_path, BIRDS["turtle"]).concepts
 
 
-def test_xml_may_declare_its_encoding(tmp_path):
-    content = BIRDS["rdfxml"].replace('"1.0"', '"1.0" encoding="ISO-8859-1"').encode("latin-1")
+@pytest.mark.parametrize("encoding", ["ISO-8859-1", "UTF-16"])
+def test_xml_may_declare_its_encoding(tmp_path, encoding):
+    content = BIRDS["rdfxml"].replace('"1.0"', f'"1.0" encoding="{encoding}"').encode(encoding)
     assert Phrase("Vögel", "de") in load(tmp_path, content).concepts["http://example.org/birds#Bird"].terms
 
 
