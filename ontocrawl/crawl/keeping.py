@@ -26,7 +26,7 @@ from ontocrawl.web.archive import Position
 
 _WORD = 4
 _END = b"end"
-_REST = Rest(least=2, factor=100)
+_SECONDS = 2.0
 _REST_FROM_WHOLE = Rest(least=60, factor=100)
 
 
@@ -39,8 +39,8 @@ class Keeper:
         # A reload makes a new folder, which leaves the copy behind with the graph that it was made from.
         self._path = store.layout.generation(store.layout.read_manifest().generation) / "frontier"
         self._heading = _heading(frontier, seeds)
-        self._due = _REST.end(monotonic())
-        self._whole_due = 0.0
+        self._due = monotonic() + _SECONDS
+        self._whole_due = self._worth_saving_at = 0.0
 
     def load(self) -> Position | None:
         """Fill the frontier from its copy, if there is one that serves."""
@@ -56,26 +56,28 @@ class Keeper:
                     position, sound = reached, file.tell()
             os.truncate(self._path, sound)
         if position:
-            self._whole_due = _REST_FROM_WHOLE.end(started)
+            self._whole_due, self._worth_saving_at = _REST_FROM_WHOLE.end(started), Rest(0, 1).end(started)
         return position
 
     def keep_up(self, position: Position) -> None:
-        """Call it often. What the scorer has learned is saved only with the whole."""
-        if (started := monotonic()) < self._due:
-            return
-        if started >= self._whole_due:
-            self.save(position)
-            started = monotonic()
-        else:
-            try:
-                with self._path.open("r+b") as file:
-                    file.seek(0, os.SEEK_END)
-                    _write_state(file, position, self._frontier.state(whole=False))
-            except OSError:
-                self._whole_due = 0.0
-        self._due = _REST.end(started)
+        """Call it often."""
+        if monotonic() >= self._due:
+            (self._save_whole if monotonic() >= self._whole_due else self._save_changes)(position)
+            self._due = monotonic() + _SECONDS
 
-    def save(self, position: Position) -> None:
+    def finish(self, position: Position) -> None:
+        """Only the whole has what the scorer learned. A run that was over quicker than the loading learned little."""
+        (self._save_whole if monotonic() >= self._worth_saving_at else self._save_changes)(position)
+
+    def _save_changes(self, position: Position) -> None:
+        try:
+            with self._path.open("r+b") as file:
+                file.seek(0, os.SEEK_END)
+                _write_state(file, position, self._frontier.state(whole=False))
+        except OSError:
+            self._whole_due = self._worth_saving_at = 0.0
+
+    def _save_whole(self, position: Position) -> None:
         if self._frontier.detail is Detail.NONE:
             return
         draft, started = self._path.with_suffix(".new"), monotonic()
@@ -86,7 +88,7 @@ class Keeper:
             draft.replace(self._path)
         except OSError:  # On a full disk the older copy, or the graph, still serves.
             draft.unlink(missing_ok=True)
-            self._whole_due = 0.0
+            self._whole_due = self._worth_saving_at = 0.0
         else:
             self._whole_due = _REST_FROM_WHOLE.end(started)
 

@@ -73,7 +73,7 @@ class Loop:
                         await self._wake.wait()
             abandoned = sum(task.cancel() for task in self._fetching)
         await self._pipeline.settle()
-        self._keeper.save(self._pipeline.heard)
+        self._keeper.finish(self._pipeline.heard)
         self._progress.queued = len(self._frontier) + abandoned
         return reason
 
