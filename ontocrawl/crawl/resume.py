@@ -1,7 +1,7 @@
 """Bring back the frontier of an earlier run: from its copy as far as that goes, and from the graph after that."""
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
@@ -10,12 +10,14 @@ from pyoxigraph import NamedNode
 from ontocrawl.crawl.batches import Outcome
 from ontocrawl.crawl.frontier import Frontier, Visit, is_final
 from ontocrawl.crawl.keeping import Keeper
+from ontocrawl.crawl.progress import Progress
+from ontocrawl.errors import CrawlError
 from ontocrawl.graph.store import Store
 from ontocrawl.observe.leads import Detail, Gist, Leads, Link
 from ontocrawl.rdf import OC, iri
 
 
-def restore(frontier: Frontier, keeper: Keeper, store: Store, seeds: Sequence[str]) -> None:
+def restore(frontier: Frontier, keeper: Keeper, store: Store, seeds: Sequence[str], progress: Progress) -> None:
     """`seeds` are those of this run and all earlier ones. Ingested pages count as seeds too."""
     _welcome_moved_seeds(frontier, store, seeds)
     saved = keeper.load()
@@ -34,7 +36,10 @@ def restore(frontier: Frontier, keeper: Keeper, store: Store, seeds: Sequence[st
     for seed in seeds:
         if not frontier.is_done(seed):
             frontier.insist(seed)
-    _walk(frontier, store, starts, outcomes)
+    for number, _ in enumerate(_walk(frontier, store, starts, outcomes)):
+        if progress.stop_requested:
+            raise CrawlError("Interrupted. The same command starts again.")
+        progress.activity = f"Rebuilding the queue ({number:,} pages)"
 
 
 def _welcome_moved_seeds(frontier: Frontier, store: Store, seeds: Sequence[str]) -> None:
@@ -45,8 +50,8 @@ def _welcome_moved_seeds(frontier: Frontier, store: Store, seeds: Sequence[str])
             frontier.scope.welcome(url)
 
 
-def _walk(frontier: Frontier, store: Store, starts: Iterable[Visit], outcomes: dict[str, Outcome]) -> None:
-    """Let the frontier learn each outcome that can be reached, as if the page had just been fetched."""
+def _walk(frontier: Frontier, store: Store, starts: Iterable[Visit], outcomes: dict[str, Outcome]) -> Iterator[Visit]:
+    """Let the frontier learn each outcome that can be reached, as if the page had just been fetched, one at a time."""
     walk = deque(starts)
     while walk:
         visit = walk.popleft()
@@ -58,6 +63,7 @@ def _walk(frontier: Frontier, store: Store, starts: Iterable[Visit], outcomes: d
             frontier.learn(visit, replace(outcome, leads=outcome.leads._replace(links=links)))
             onward = (link.target for link in links if not link.nofollow and link.target in outcomes)
             walk.extend(Visit(target, visit.depth + 1) for target in onward)
+            yield visit
 
 
 def _links(store: Store, url: str) -> tuple[Link, ...]:

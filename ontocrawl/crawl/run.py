@@ -103,7 +103,7 @@ async def _crawl(store: Store, fetcher: Fetching, pipeline: Pipeline, plan: Plan
     scope = Scope(store.domain, settings, plan.all_seeds)
     frontier = Frontier(store.domain, settings, scope, progress.dropped, fetcher.wait)
     keeper = Keeper(frontier, store, plan.all_seeds)
-    resume.restore(frontier, keeper, store, plan.all_seeds)
+    resume.restore(frontier, keeper, store, plan.all_seeds, progress)
     progress.dropped.clear()  # Those were counted by the runs that met them first.
     conditions = _aged_pages(store.graph, settings.refresh)
     if settings.render is not Render.NEVER:
