@@ -1,61 +1,20 @@
 """One spelling for each URL: what a browser would ask for, and a valid IRI too."""
 
 import re
-from functools import lru_cache
 from urllib.parse import quote
 
 from ada_url import join_url
 
-_NO_BASE = "about:blank"
 _PARTS = re.compile(r"(https?://|file://)(?:[^/]*@)?([\w\-.~]*(?::\d+)?|\[[0-9a-f:.]+\](?::\d+)?)(/[^#]*)", re.ASCII)
 # Browsers leave these as they are in paths and queries, but an IRI may not hold them. A % may only start an escape.
 _NOT_IN_IRI = re.compile(r"[^A-Za-z0-9_\-.~:/?@!$&'()*+,;=](?!(?<=%)[0-9A-Fa-f]{2})")
 _ODD_ESCAPE = re.compile(r"%(?:2D|3[0-9]|[4-7][0-9A-F]|[a-f][0-9A-Fa-f]|[0-9A-F][a-f])")
 """One in lower case, or one that may stand for an unreserved character."""
 _UNRESERVED = re.compile(r"[\w\-~]", re.ASCII)
-_SAFE = r"A-Za-z0-9_\-.~:@!$&()*+,;=%"
-_STEP = rf"(?!\.|%2[eE])[{_SAFE}]++"
-"""A segment of a path that cannot mean this folder or the one above."""
-_PLAIN = re.compile(
-    rf"""
-    ( / (?!/) | (?:https?:)?//[A-Za-z0-9\-.:]{{1,260}}/ | (?:\.\.?/){{1,20}} | (?=[^:/?\#]++(?!:)) )
-    (
-        (?: {_STEP} / )* (?: {_STEP} )?
-        (?: \? [{_SAFE}/?]*+ )?
-    )
-    (?: \# | \Z )
-    """,
-    re.VERBOSE,
-)
-"""A reference to a folder, then a path and a query that the URL Standard appends to it unchanged."""
-_LONGEST_PLAIN = 2000
 
 
-def resolve(reference: str, base: str = _NO_BASE) -> str | None:
+def resolve(reference: str, base: str = "about:blank") -> str | None:
     """The http, https or file URL that `reference` names, less its fragment and credentials; else None."""
-    # Nine links in ten are plain, and start from a few folders. The parser is slow to call, so it gets only those.
-    if len(base) + len(reference) <= _LONGEST_PLAIN and (plain := _PLAIN.match(reference)):
-        start, rest = plain.groups()
-        if folder := _folder(start, _needed(base, start)):
-            return folder + (_as_iri(rest) if "%" in rest else rest)
-    return _parsed(reference, base)
-
-
-def _needed(base: str, start: str) -> str:
-    """As much of the base as matters to a folder, so that the pages of a site share the answer."""
-    if start == "/":
-        return base[: base.find("/", len("https://")) + 1]
-    return _NO_BASE if "://" in start else base
-
-
-@lru_cache(4096)
-def _folder(start: str, base: str) -> str | None:
-    """Not for file URLs, in which a step may be a drive letter."""
-    folder = _parsed(start or "./", base)
-    return folder if folder and is_web(folder) else None
-
-
-def _parsed(reference: str, base: str) -> str | None:
     try:
         parts = _PARTS.match(join_url(base, reference))
     except ValueError:

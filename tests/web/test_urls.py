@@ -1,6 +1,6 @@
 import pyoxigraph as ox
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ontocrawl.observe.response import site_term
@@ -31,40 +31,6 @@ def test_a_resolved_url_is_an_iri_and_resolves_to_itself(start, rest):
     if url:
         assert urls.resolve(ox.NamedNode(url).value) == url
         assert ox.NamedNode(iri_of(site_term(url)))
-
-
-PIECES = [
-    "a",
-    "b.html",
-    "/",
-    "/",
-    "//",
-    ".",
-    "..",
-    "../",
-    "./",
-    "?",
-    "#",
-    ":",
-    "@",
-    "%2e",
-    "%2E",
-    "%7e",
-    "%41",
-    "%",
-    "'",
-]
-PIECES += ["http:", "http://", "https://", "file:", "B.example", ":80", "0x7f.1", "xn--", "C|", " ", "\\", "=", "é"]
-
-
-@settings(max_examples=1500)
-@given(
-    st.lists(st.sampled_from(PIECES), max_size=8).map("".join),
-    st.sampled_from(["http://a.example/b/c?d=/e", "https://a.example:81/", "file:///C:/shelf/page", "about:blank"]),
-)
-def test_the_shortcut_for_plain_references_agrees_with_the_parser(reference, base):
-    # The URL Standard drops tabs, and a reference that has one is not plain.
-    assert urls.resolve(reference, base) == urls.resolve("\t" + reference, base)
 
 
 def test_a_site_is_the_same_with_or_without_www_and_tls():
