@@ -15,8 +15,8 @@ from isal import isal_zlib
 
 from ontocrawl.web.messages import Headers, Response, Role
 
+GZIP_MAGIC = b"\x1f\x8b\x08"
 _GZIP = 31
-_GZIP_MAGIC = b"\x1f\x8b\x08"
 _FILE_BYTES = 2**30
 _READ_BYTES = 2**15
 # The first three describe the body as it travelled, not as it is kept. Cookies are secrets.
@@ -89,7 +89,7 @@ class Archive:
                     record, offset = _inflate(data, offset)
                 except (isal_zlib.error, EOFError):  # type: ignore[misc]  # isal's stubs call the class an instance.
                     self.damaged += 1
-                    offset = data.find(_GZIP_MAGIC, offset + 1)
+                    offset = data.find(GZIP_MAGIC, offset + 1)
                 else:
                     yield record, offset
 
@@ -143,7 +143,7 @@ def _head(first: str, fields: list[tuple[str, str]]) -> bytes:
 
 
 def _from_record(data: bytes) -> Response:
-    """The inverse of `_to_record`. Other programs' files are read with warcio, in `files`."""
+    """The inverse of `_to_record`. Other programs' files are read with warcio, in `warcs`."""
     _, head, block = _split_head(data.removesuffix(b"\r\n\r\n"))
     fields = dict(head)
     notes: dict[str, Any] = {name: unquote(fields.get(key, "")) for name, key in _NOTES.items()}

@@ -1,22 +1,22 @@
-"""WARC files and saved pages, read as the responses that a crawl would have got."""
+"""Find the files to ingest, and read each as the responses that a crawl would have got."""
 
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 import turbohtml
 
 from ontocrawl.errors import InputError
 from ontocrawl.web import urls
-from ontocrawl.web.archive import read_role
+from ontocrawl.web.archive import GZIP_MAGIC
 from ontocrawl.web.messages import Response, timestamp
+from ontocrawl.web.problems import Problem
+from ontocrawl.web.warcs import read_warc
 
 _PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 _WARC_SUFFIXES = (".warc", ".warc.gz")
-_WARC_STARTS = (b"WARC/", b"\x1f\x8b")
+_WARC_STARTS = (b"WARC/", GZIP_MAGIC)
 _HTML = (("Content-Type", "text/html"),)
 
 
@@ -49,7 +49,8 @@ class FileReader:
         try:
             with path.open("rb") as file:
                 is_warc = file.read(5).startswith(_WARC_STARTS) or path.name.lower().endswith(_WARC_SUFFIXES)
-            yield from self._read_warc(path) if is_warc else [self._read_page(path)]
+            responses = read_warc(path, self._max_bytes, self._dropped) if is_warc else [self._read_page(path)]
+            yield from map(self._within_limit, responses)
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
 
@@ -61,50 +62,13 @@ class FileReader:
         if self._claims.setdefault(url, self._file_of(url) or own) != own:
             url = own  # Many pages of a site share one <base>, and each must be kept.
         saved_at = timestamp(datetime.fromtimestamp(path.stat().st_mtime, UTC))
-        return self._within_limit(Response(url, 200, _HTML, body, saved_at, file=own))
-
-    def _read_warc(self, path: Path) -> Iterator[Response]:
-        from warcio.archiveiterator import WARCIterator
-        from warcio.exceptions import ArchiveLoadFailed
-
-        with path.open("rb") as file:
-            try:
-                for record in WARCIterator(file):
-                    if record.rec_type in ("response", "resource") and (response := self._read_record(record)):
-                        yield response
-            except (ArchiveLoadFailed, EOFError, zlib.error) as error:
-                problem = " ".join(str(error).split())[:200] or "it ends too early"
-                raise InputError(f"{path} is not a whole WARC file: {problem}") from error
-
-    def _read_record(self, record: Any) -> Response | None:
-        written, http = record.rec_headers.get("WARC-Target-URI", ""), record.http_headers
-        url = urls.resolve(written)
-        if not url:
-            self._dropped["not-a-web-url"] += 1
-            return None
-        try:
-            status = int(http.get_statuscode()) if http else 200
-            fetched_at = timestamp(datetime.fromisoformat(record.rec_headers.get("WARC-Date", "")))
-        except ValueError:
-            self._dropped["damaged-record"] += 1
-            return None
-        body = record.content_stream().read(self._max_bytes + 1)
-        if len(body) <= self._max_bytes:
-            record.raw_stream.read()
-            if record.raw_stream.limit:
-                self._dropped["damaged-record"] += 1
-                return None
-        headers = tuple(http.headers) if http else (("Content-Type", record.content_type or ""),)
-        spelling = written if written != url and "@" not in written else ""  # A password is not to be kept.
-        return self._within_limit(
-            Response(url, status, headers, body, fetched_at, spelling=spelling, role=read_role(record))
-        )
+        return Response(url, 200, _HTML, body, saved_at, file=own)
 
     def _within_limit(self, response: Response) -> Response:
         if len(response.body) <= self._max_bytes:
             return response
         detail = f"larger than {self._max_bytes:,} bytes"
-        return Response(response.url, fetched_at=response.fetched_at, problem="too-large", detail=detail)
+        return Response(response.url, fetched_at=response.fetched_at, problem=Problem.TOO_LARGE.value, detail=detail)
 
 
 def _declared_url(body: bytes) -> str | None:

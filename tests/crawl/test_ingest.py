@@ -87,3 +87,9 @@ def test_a_bad_file_is_named_after_the_good_ones_are_in(tmp_path):
     with pytest.raises(InputError, match=r"a\.warc is not a whole WARC file"):
         ontocrawl.ingest([tmp_path / "a.warc", tmp_path / "b.html"], store=tmp_path / "store")
     assert len(pages_of(tmp_path / "store")) == 1
+
+
+def test_saved_pages_survive_in_an_archive_that_is_ingested_again(tmp_path):
+    (tmp_path / "emma.html").write_text(book())
+    ontocrawl.ingest(tmp_path / "emma.html", store=tmp_path / "first")
+    assert ontocrawl.ingest(tmp_path / "first" / "archive", store=tmp_path / "second").records == 1
