@@ -1,9 +1,11 @@
 """When to read the documents that describe a site: its sitemaps and OpenSearch descriptions. They cost no budget."""
 
 from collections import Counter, defaultdict, deque
+from math import inf
+from pathlib import PurePosixPath
 
 from ontocrawl.crawl.batches import Outcome
-from ontocrawl.crawl.frontier import Frontier, Visit
+from ontocrawl.crawl.frontier import Frontier, Visit, is_final
 from ontocrawl.crawl.pipeline import Pipeline
 from ontocrawl.crawl.plan import Plan
 from ontocrawl.crawl.scope import Scope
@@ -33,21 +35,43 @@ class Documents:
         self._reading: set[str] = set()
         self._read: Counter[str] = Counter()
         self._listed: Counter[str] = Counter()
-        for row in store.graph.select("crawl/documents"):
-            self._want(row["document"], Role(row["role"]))
+        for row in store.graph.select("crawl/documents-named"):
+            self._take_up(row["document"], Role(row["role"]))
 
     def learn(self, visit: Visit, outcome: Outcome) -> None:
         if role := self.roles.get(visit.url):
             site = urls.site(visit.url)
             self._reading.discard(site)
             self._listed[site] += len(outcome.leads.links)
-            if outcome.redirect:
+            if outcome.redirect and self._has_moved(visit.url, outcome.redirect):
                 self._want(outcome.redirect, role)
             self._read_next(site)
         elif outcome.is_page and (outcome.relevant or not visit.depth):
             self._note_sitemaps(visit.url)
         for url, wanted_as in outcome.documents:
             self._want(url, wanted_as)
+
+    def _take_up(self, url: str, role: Role) -> None:
+        """Go on from wherever the redirects of an earlier run left off."""
+        for _ in range(self._settings.max_redirects):
+            target = self._store.graph.value(iri(url), OC.redirectsTo)
+            if not target or not self._has_moved(url, target):
+                break
+            url = target
+        self._want(url, role)
+
+    def _has_moved(self, url: str, target: str) -> bool:
+        """Many sites send a request for a missing file to a page, which would be lost if it were read as that file."""
+        old, new = (PurePosixPath(each.removeprefix(urls.origin(each)).partition("?")[0]) for each in (url, target))
+        if old.suffix and old.suffix == new.suffix:
+            return True
+        is_home = target == f"{urls.origin(target)}/"
+        return not is_home and self._frontier.depth(target) == inf
+
+    def _is_settled(self, url: str) -> bool:
+        graph, term = self._store.graph, iri(url)
+        was_tried = bool(graph.value(term, PROV.generatedAtTime))
+        return was_tried and is_final(graph.value(term, OC.status), graph.value(term, OC.reason))
 
     def _note_sitemaps(self, url: str) -> None:
         if urls.origin(url) in self._origins:
@@ -64,9 +88,7 @@ class Documents:
         depth = self._settings.max_depth
         # A sitemap would make every page of a site one step from its seed.
         too_deep = depth is not None and (role is Role.SITEMAP or not depth)
-        if too_deep or url in self.roles or url in self._seeds or self._scope.bar(url):
-            return
-        if self._store.graph.value(iri(url), PROV.generatedAtTime):
+        if too_deep or url in self.roles or url in self._seeds or self._scope.bar(url) or self._is_settled(url):
             return
         self.roles[url] = role
         waiting = self._waiting[urls.site(url)]
