@@ -102,11 +102,10 @@ class Client:
         if range_of(host):  # aiohttp asks no resolver about an IP literal.
             await self._guard.addresses(host)
         proxy = await self._proxies.choose(url)
-        extra = self._settings.headers if (url.scheme, host, url.port) in self._trusted else {}
         async with (self._proxied if proxy else self._direct).request(
             request.method,
             url,
-            headers=[*request.headers, *extra.items()],
+            headers=[*request.headers, *self._extra_headers(request)],
             data=request.body,
             allow_redirects=False,
             proxy=proxy,
@@ -120,6 +119,12 @@ class Client:
                 raise FetchError(Problem.PROXY, "the proxy answered 407")
             body = (await _read(reply, cut_at))[:cut_at] if cut_at else await self._read_whole(reply)
             return Response(request.url, reply.status, _headers(reply), body)
+
+    def _extra_headers(self, request: Request) -> Headers:
+        """Not for the scripts of another site's page, which could read the answer and pass it on."""
+        if self._settings.headers and _origins([request.url, request.initiator]) <= self._trusted:
+            return tuple(self._settings.headers.items())
+        return ()
 
     async def _read_whole(self, reply: aiohttp.ClientResponse) -> bytes:
         limit = self._settings.max_bytes

@@ -34,6 +34,8 @@ class Request:
     method: str = "GET"
     headers: Headers = ()
     body: bytes | None = None
+    initiator: str = ""
+    """The URL of the page whose script asks, if any."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +72,10 @@ class Response:
 
     @property
     def location(self) -> str:
-        """Where a redirect points, as the server wrote it."""
-        return self.header("location") if self.status in REDIRECTS else ""
+        """Where a redirect points, as the server wrote it. A proxy may repeat the header, and it is no list."""
+        if self.status not in REDIRECTS:
+            return ""
+        return next((value for key, value in self.headers if key.lower() == "location"), "")
 
     @property
     def media_type(self) -> str:

@@ -1,6 +1,7 @@
 """What a browser asks for after a redirect (the Fetch standard's "HTTP-redirect fetch")."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import replace
 
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Request, Response
@@ -34,4 +35,5 @@ def redirected(request: Request, response: Response) -> Request | None:
     if urls.origin(target) != urls.origin(request.url):
         dropped |= _OF_THE_ORIGIN
     headers = tuple((name, value) for name, value in request.headers if name.lower() not in dropped)
-    return Request(target, headers=headers) if becomes_get else Request(target, request.method, headers, request.body)
+    following = replace(request, url=target, headers=headers)
+    return replace(following, method="GET", body=None) if becomes_get else following

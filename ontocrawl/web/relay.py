@@ -24,18 +24,21 @@ _ALLOW_ORIGIN = "access-control-allow-origin"
 
 
 class Scripts:
-    """The scripts of recent pages. A site's pages share most of theirs, and each costs a turn at its host."""
+    """The scripts of recent pages. A site's pages share most of theirs, and each costs a turn at its host.
+
+    They are kept by the page's origin too, since a seed's pages may be given scripts that others may not.
+    """
 
     def __init__(self) -> None:
-        self._kept: dict[str, Response] = {}
+        self._kept: dict[tuple[str, str], Response] = {}
         self._size = 0
 
-    def get(self, url: str) -> Response | None:
-        return self._kept.get(url)
+    def get(self, origin: str, url: str) -> Response | None:
+        return self._kept.get((origin, url))
 
-    def keep(self, url: str, response: Response) -> None:
-        if url not in self._kept and "no-store" not in response.header("cache-control"):
-            self._kept[url] = response
+    def keep(self, origin: str, url: str, response: Response) -> None:
+        if (origin, url) not in self._kept and "no-store" not in response.header("cache-control"):
+            self._kept[origin, url] = response
             self._size += len(response.body)
         while self._size > _CACHE_BYTES:
             self._size -= len(self._kept.pop(next(iter(self._kept))).body)
@@ -49,6 +52,7 @@ class Relay:
         self.destination = ""
         """Where a script tried to send the visitor."""
         self._page = page
+        self._origin = urls.origin(page.url)
         self._fetch = fetch
         self._scripts = scripts
         self._settings = settings
@@ -102,14 +106,16 @@ class Relay:
         url, is_script = urls.resolve(request.url) or "", request.resource_type == "script"
         if request.method != "GET" or not urls.is_web(url):
             return self._refuse("not-get")
-        if is_script and (kept := self._scripts.get(url)):
+        if is_script and (kept := self._scripts.get(self._origin, url)):
             self._last_answer = monotonic()
             return kept
         if url not in self._asked:
             if len(self._asked) >= MAX_REQUESTS or self._is_full():
                 return self._refuse(_OVER_BUDGET)
             headers = tuple(pair for pair in request.headers.items() if not pair[0].startswith(_NOT_PASSED_ON))
-            self._asked[url] = asyncio.create_task(self._follow(Request(url, headers=headers)))
+            self._asked[url] = asyncio.create_task(
+                self._follow(Request(url, headers=headers, initiator=self._page.url))
+            )
         await asyncio.wait([task := self._asked[url]])
         return self._refuse(_OVER_BUDGET) if task.cancelled() else self._checked(url, task.result(), is_script)
 
@@ -129,12 +135,12 @@ class Relay:
         if response.problem or response.location:
             return self._refuse(response.problem or "bad-url")
         # The browser trusts whatever is handed to it, so the same-origin policy is ours to keep. Without
-        # it, any page could read a seed's pages with the user's headers.
-        origin = urls.origin(self._page.url)
-        if not (is_script or urls.origin(response.url) == origin or response.header(_ALLOW_ORIGIN) in ("*", origin)):
+        # it, any page could read an intranet that a seed has opened.
+        is_shared = response.header(_ALLOW_ORIGIN) in ("*", self._origin)
+        if not (is_script or is_shared or urls.origin(response.url) == self._origin):
             return self._refuse("cross-origin")
         if is_script and response.status == 200:
-            self._scripts.keep(url, response)
+            self._scripts.keep(self._origin, url, response)
         return response
 
     def _refuse(self, reason: str) -> Response | None:

@@ -228,3 +228,8 @@ def test_certificates_are_verified(monkeypatch, tmp_path, trusted, host, problem
     with serve({"/": "safe"}, tls=context) as site:
         response = fetch(site.url(host=host), resolver=names(shop="127.0.0.1", fake="127.0.0.1"))
     assert (response.problem, response.body) == (problem, b"" if problem else b"safe")
+
+
+def test_a_location_that_is_sent_twice_is_followed_once(site):
+    site.routes["/"] = Reply(status=302, headers={"Location": "/new", "location": "/new"})
+    assert [hop.url for hop in follow(Request(site.url()))] == [site.url(), site.url("/new")]

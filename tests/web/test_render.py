@@ -97,6 +97,20 @@ def test_another_origin_is_readable_only_if_it_says_so(site, other):
 
 
 @needs_browser
+def test_only_a_seeds_own_pages_can_spend_its_headers(site, other):
+    site.routes |= {
+        "/who": lambda seen: Reply(seen.headers.get("X-Key", "guest"), headers={"Access-Control-Allow-Origin": "*"}),
+        "/who.js": lambda seen: script(f"show('{seen.headers.get('X-Key', 'guest')}')"),
+    }
+    other.routes["/bounce"] = redirect(site.url("/who"))
+    for server, path in (site, "/who"), (other, "/bounce"):
+        asking = shell(f"fetch('{path}').then(r => r.text()).then(show)")
+        server.routes["/"] = f"{asking}<script src={site.url('/who.js')}></script>"
+    own, foreign = fetch_each(site.url(), other.url(), render=Render.ALWAYS, headers={"X-Key": "secret"})
+    assert b">secret|secret|<" in own.body and b">guest|guest|<" in foreign.body
+
+
+@needs_browser
 def test_a_redirect_by_script_becomes_a_link_but_a_form_does_not(site):
     site.routes["/"] = shell("location = '/real?a&b'") + "<p>Moved"
     site.routes["/form"] = "<form action=/sent></form>" + shell("document.forms[0].submit()") + "<p>Sending"
