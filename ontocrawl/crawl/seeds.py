@@ -54,6 +54,6 @@ def read_seeds(path: Path) -> list[str]:
 
 
 def _alone(cell: str) -> str:
-    if " " in cell and urls.is_web(cell):
+    if " " in cell and (urls.is_web(cell.lower()) or _BARE.match(cell)):
         raise InputError(f"{cell[:200]!r} has a space. Write it as %20, or put # before a remark.")
     return cell

@@ -39,7 +39,13 @@ def test_a_seeds_file_may_be_saved_in_any_usual_way(tmp_path, saved):
 
 @pytest.mark.parametrize(
     ("saved", "complaint"),
-    [(f"{A}\nshops\n", "line 2"), (f"{A} my shop", "has a space"), ("# none\n", "no URLs"), (f"{A}é", "not UTF-8")],
+    [
+        (f"{A}\nshops\n", "line 2"),
+        (f"{A} my shop", "has a space"),
+        ("a.example/books b.example/books", "has a space"),
+        ("# none\n", "no URLs"),
+        (f"{A}é", "not UTF-8"),
+    ],
 )
 def test_a_bad_seeds_file_names_the_cause(tmp_path, saved, complaint):
     (tmp_path / "seeds").write_bytes(saved.encode("cp1252"))
