@@ -73,7 +73,7 @@ class Expander:
 
 def _label(concept: Concept) -> str:
     """In English if it has one, the language in which keywords are read."""
-    english = (term.text for term in concept.terms if term.language[:2] in ("", "en"))
+    english = (term.text for term in concept.terms if term.serves_english)
     return next(english, concept.terms[0].text if concept.terms else concept.name)
 
 

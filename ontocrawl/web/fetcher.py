@@ -13,12 +13,10 @@ from ontocrawl.web.client import Client
 from ontocrawl.web.guard import Resolver
 from ontocrawl.web.hosts import Host
 from ontocrawl.web.messages import Request, Response
-from ontocrawl.web.problems import BUSY, FAULTS, TRANSIENT, FetchError, Problem
+from ontocrawl.web.problems import BUSY, FAULTS, FetchError, Problem
 
 if TYPE_CHECKING:
     from ontocrawl.web.render import Renderer
-
-__all__ = ["TRANSIENT", "Fetcher"]
 
 BACK_OFF = 0.5
 """Seconds before the first retry. Each further one waits twice as long."""

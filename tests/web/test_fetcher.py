@@ -13,8 +13,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ontocrawl.errors import InputError
-from ontocrawl.web.fetcher import TRANSIENT
 from ontocrawl.web.messages import Request
+from ontocrawl.web.problems import TRANSIENT
 from tests.servers import Raw, Reply, in_turn, redirect, serve
 from tests.web.fetching import fetch, fetch_each, follow, names
 

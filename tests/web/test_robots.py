@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ontocrawl.web import robots
-from ontocrawl.web.fetcher import TRANSIENT
 from ontocrawl.web.messages import Request
+from ontocrawl.web.problems import TRANSIENT
 from ontocrawl.web.robots import Rules
 from tests.servers import Raw, Reply, in_turn, redirect, serve
 from tests.web.fetching import drive, fetch, fetch_each

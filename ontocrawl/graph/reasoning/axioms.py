@@ -6,8 +6,9 @@ from itertools import combinations, pairwise
 
 from pyoxigraph import BlankNode, NamedNode
 
-from ontocrawl.graph.reasoning.classes import Translator
+from ontocrawl.graph.reasoning.classes import Translator, with_iri
 from ontocrawl.graph.reasoning.datatypes import is_data_range
+from ontocrawl.graph.reasoning.manchester import manchester
 from ontocrawl.graph.reasoning.rules import (
     Atom,
     Body,
@@ -20,8 +21,8 @@ from ontocrawl.graph.reasoning.rules import (
     implies,
     premises,
 )
-from ontocrawl.graph.reasoning.source import Source, local_name
-from ontocrawl.graph.reasoning.terms import OC, OWL, RDF, RDFS, SWRL, Fact, Node, Slot, is_builtin
+from ontocrawl.graph.reasoning.source import Source
+from ontocrawl.graph.reasoning.terms import OC, OWL, RDF, RDFS, SWRL, Fact, Node, Slot, is_builtin, local_name
 
 Reader = Callable[[Translator, Node, Node], Iterator[Rule]]
 """Takes the subject and the object of the triple that states an axiom."""
@@ -59,11 +60,11 @@ def _axiom(source: Source, fact: Fact) -> tuple[str, Reader] | None:
         word, reader = _BY_TYPE[value]
         return f"{word}: {_members_text(source, subject)}", reader
     if predicate == RDF.type and isinstance(value, BlankNode):
-        return f"{source.text(subject)} Type {source.text(value)}", _instance
+        return f"{manchester(source, subject)} Type {manchester(source, value)}", _instance
     if predicate not in _BY_PREDICATE or _is_inert(source, fact):
         return None
     word, reader = _BY_PREDICATE[predicate]
-    return f"{source.text(subject)} {word} {source.text(value)}", reader
+    return f"{manchester(source, subject)} {word} {manchester(source, value)}", reader
 
 
 def _is_inert(source: Source, fact: Fact) -> bool:
@@ -81,10 +82,10 @@ def _is_inert(source: Source, fact: Fact) -> bool:
 
 def _members_text(source: Source, node: Node) -> str:
     if members := source.one(node, OWL.members, OWL.distinctMembers):
-        return source.text(members)
+        return manchester(source, members)
     parts = [source.one(node, role) for role in (OWL.sourceIndividual, OWL.assertionProperty)]
     parts.append(source.one(node, OWL.targetIndividual, OWL.targetValue))
-    return " ".join(source.text(part) for part in parts if part is not None) or source.text(node)
+    return " ".join(manchester(source, part) for part in parts if part is not None) or manchester(source, node)
 
 
 def _subclass(into: Translator, narrow: Node, wide: Node) -> Iterator[Rule]:
@@ -108,9 +109,7 @@ def _defined(into: Translator, named: Node, _: Node) -> Iterator[Rule]:
 
 
 def _instance(into: Translator, individual: Node, kind: Node) -> Iterator[Rule]:
-    if isinstance(individual, BlankNode):
-        raise OutsideRules("a rule cannot refer to an individual that has no IRI")
-    yield from into.consequences(Body(), kind, individual)
+    yield from into.consequences(Body(), kind, with_iri(individual))
 
 
 def _disjoint(into: Translator, one: Node, other: Node) -> Iterator[Rule]:
@@ -149,7 +148,7 @@ def _disjoint_union(into: Translator, whole: Node, parts: Node) -> Iterator[Rule
     for part in into.source.items(parts):
         yield from _subclass(into, part, whole)
     yield from _all_disjoint(into, into.source.items(parts))
-    into.gaps.append(f"rules do not choose among `{into.source.text(parts)}`")
+    into.gaps.append(f"rules do not choose among `{manchester(into.source, parts)}`")
 
 
 def _key(into: Translator, kind: Node, relations: Node) -> Iterator[Rule]:
@@ -260,10 +259,8 @@ def _all_different(into: Translator, node: Node, _: Node) -> Iterator[Rule]:
 
 
 def _denied(into: Translator, node: Node, _: Node) -> Iterator[Rule]:
-    subject = into.source.required(node, OWL.sourceIndividual)
+    subject = with_iri(into.source.required(node, OWL.sourceIndividual))
     value = into.source.required(node, OWL.targetIndividual, OWL.targetValue)
-    if isinstance(subject, BlankNode):
-        raise OutsideRules("a rule cannot refer to an individual that has no IRI")
     yield from into.clash(into.has_value(subject, into.source.required(node, OWL.assertionProperty), value), subject)
 
 

@@ -6,6 +6,7 @@ from itertools import combinations, count
 from pyoxigraph import BlankNode, Literal, NamedNode, Variable
 
 from ontocrawl.graph.reasoning.datatypes import is_data_range, outside, same_value, within
+from ontocrawl.graph.reasoning.manchester import manchester
 from ontocrawl.graph.reasoning.rules import (
     Atom,
     Body,
@@ -40,7 +41,7 @@ class Translator:
         if isinstance(relation, BlankNode):
             return self.edge(value, self.source.required(relation, OWL.inverseOf), subject)
         if isinstance(relation, Literal) or relation in (RDF.type, OWL.topObjectProperty, OWL.topDataProperty):
-            raise OutsideRules(f"{self.source.text(relation)} cannot be used as a property here")
+            raise OutsideRules(f"{manchester(self.source, relation)} cannot be used as a property here")
         return Atom(subject, relation, value)
 
     def has_value(self, subject: Slot, relation: Node, value: Node) -> Body:
@@ -48,7 +49,7 @@ class Translator:
         held = self.variable()
         if isinstance(value, Literal):
             return premises(self.edge(subject, relation, held), same_value(held, value))
-        return premises(self.edge(subject, relation, held)) & Body(fixed=((held, _named(value)),))
+        return premises(self.edge(subject, relation, held)) & Body(fixed=((held, with_iri(value)),))
 
     def clash(self, body: Body, culprit: Slot, *, triggers: int | None = None) -> list[Rule]:
         return implies(body, Atom(culprit, OC.clash, Literal(self.axiom)), triggers=triggers)
@@ -71,7 +72,7 @@ class Translator:
         if members := source.one(node, OWL.unionOf):
             return [body for member in source.items(members) for body in self.proofs(member, thing)]
         if members := source.one(node, OWL.oneOf):
-            return [Body(fixed=((thing, _named(member)),)) for member in source.items(members)]
+            return [Body(fixed=((thing, with_iri(member)),)) for member in source.items(members)]
         match source.restriction(node):
             case on, "some", filler:
                 return self._values(thing, on, filler, 1)
@@ -81,7 +82,7 @@ class Translator:
                 return [premises(self.edge(thing, on, thing))]
             case on, "min", number if _number(number) <= 1 or self._countable(on, _number(number)):
                 return self._values(thing, on, source.qualifier(node), _number(number))
-        self.gaps.append(f"in an open world no facts prove `{source.text(node)}`, so it finds no members")
+        self.gaps.append(f"in an open world no facts prove `{manchester(source, node)}`, so it finds no members")
         return []
 
     def _countable(self, relation: Node, number: int) -> bool:
@@ -118,18 +119,18 @@ class Translator:
         elif restriction := source.restriction(node):
             yield from self._restricted(body, node, thing, *restriction)
         elif (members := source.one(node, OWL.oneOf)) and len(only := source.items(members)) == 1:
-            yield from implies(body, Atom(thing, OWL.sameAs, _named(only[0])))
+            yield from implies(body, Atom(thing, OWL.sameAs, with_iri(only[0])))
         else:
-            self.gaps.append(f"rules do not choose among `{source.text(node)}`")
+            self.gaps.append(f"rules do not choose among `{manchester(source, node)}`")
 
     def _restricted(self, body: Body, node: Node, thing: Slot, on: Node, keyword: str, filler: Node) -> Iterator[Rule]:
         if keyword == "only":
             value = self.variable()
             yield from self.consequences(body & premises(self.edge(thing, on, value)), filler, value, thing)
         elif keyword in ("value", "Self"):
-            yield from implies(body, self.edge(thing, on, thing if keyword == "Self" else _named(filler)))
+            yield from implies(body, self.edge(thing, on, thing if keyword == "Self" else with_iri(filler)))
         elif keyword == "some" or (keyword != "max" and _number(filler) > 0):
-            self.gaps.append(f"rules do not invent the value that `{self.source.text(node)}` promises")
+            self.gaps.append(f"rules do not invent the value that `{manchester(self.source, node)}` promises")
         if keyword in ("max", "exactly"):
             yield from self.at_most(body, thing, on, self.source.qualifier(node), _number(filler))
 
@@ -159,7 +160,7 @@ class Translator:
                     yield from self.clash(both & literals, thing, triggers=len(first.atoms))
 
 
-def _named(individual: Node) -> Node:
+def with_iri(individual: Node) -> Node:
     if isinstance(individual, BlankNode):
         raise OutsideRules("a rule cannot refer to an individual that has no IRI")
     return individual

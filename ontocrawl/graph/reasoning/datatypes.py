@@ -5,8 +5,8 @@ from typing import cast
 from pyoxigraph import Literal, NamedNode
 
 from ontocrawl.graph.reasoning.rules import Body, Condition, OtherDatatype, OutsideRules, condition, joined
-from ontocrawl.graph.reasoning.source import COMPARISONS, Source, local_name
-from ontocrawl.graph.reasoning.terms import OWL, RDF, RDFS, XSD, Node, Slot
+from ontocrawl.graph.reasoning.source import COMPARISONS, Source
+from ontocrawl.graph.reasoning.terms import OWL, RDF, RDFS, XSD, Node, Slot, local_name
 
 # Oxigraph stores all of these as xsd:integer, so only the value can tell them apart.
 _INTEGERS: dict[Node, tuple[int | None, int | None]] = {

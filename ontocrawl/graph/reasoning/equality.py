@@ -7,11 +7,15 @@ from typing import cast
 from pyoxigraph import BlankNode, Literal, NamedNode, Store
 
 from ontocrawl.errors import OntologyError
-from ontocrawl.graph.reasoning.terms import OC, OWL, RDF, Fact, Key, Node, key_of
+from ontocrawl.graph.reasoning.terms import OC, OWL, RDF, Fact, Key, Node, fact_of, key_of
 
 MAX_NAMES = 200
 
 Name = NamedNode | BlankNode
+
+
+def is_in_use(store: Store) -> bool:
+    return any(store.quads_for_pattern(None, OWL.sameAs, None))
 
 
 class Equality:
@@ -24,7 +28,7 @@ class Equality:
 
     def consequences(self, facts: Iterable[Fact]) -> Iterator[Fact]:
         """What follows from these stored facts by equality."""
-        if not self._in_use():
+        if not is_in_use(self._store):
             return
         merged: list[Node] = []
         for fact in facts:
@@ -36,7 +40,7 @@ class Equality:
 
     def about(self, things: Iterable[Node]) -> Iterator[Fact]:
         """All that equality says of these things."""
-        if not self._in_use():
+        if not is_in_use(self._store):
             return
         for group in {self._group(thing) for thing in things}:
             if len(group) > 1:
@@ -44,16 +48,13 @@ class Equality:
                 for fact in self._distinct_facts(group):
                     yield from self._copies(fact)
 
-    def _in_use(self) -> bool:
-        return any(self._store.quads_for_pattern(None, OWL.sameAs, None))
-
     def _distinct_facts(self, group: frozenset[Node]) -> Iterable[Fact]:
         """One fact for each set of copies."""
         found = {}
         for name in cast(frozenset[Name], group):
             for pattern in ((name, None, None), (None, None, name)):
                 for quad in self._store.quads_for_pattern(*pattern):
-                    fact = cast(Fact, (quad.subject, quad.predicate, quad.object))
+                    fact = fact_of(quad)
                     if fact[1] != OWL.sameAs and key_of(fact[1], fact[2]) in self._shared:
                         found[self._group(fact[0]), fact[1], self._values(fact)] = fact
         return found.values()

@@ -11,9 +11,9 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store, parse
 
 from ontocrawl.graph.reasoning.axioms import compile_rules
 from ontocrawl.graph.reasoning.engine import Engine
-from ontocrawl.graph.reasoning.equality import Equality
+from ontocrawl.graph.reasoning.equality import Equality, is_in_use
 from ontocrawl.graph.reasoning.source import Source
-from ontocrawl.graph.reasoning.terms import OC, OWL, RDF, RDFS, Fact, Key, is_builtin, key_of
+from ontocrawl.graph.reasoning.terms import OC, OWL, RDF, RDFS, Fact, Key, fact_of, is_builtin, key_of
 
 # A bulk load is four times cheaper per quad than a transaction, but has a fixed cost of new files.
 _BULK_FROM = 1000
@@ -82,13 +82,13 @@ class Reasoner:
             text[text.rfind(b"\n", 0, hit.start()) + 1 : text.index(b"\n", hit.end()) + 1]
             for hit in self._mention.finditer(text)
         ]
-        facts = map(_fact, parse(b"".join(lines), RdfFormat.N_TRIPLES, lenient=True))
+        facts = map(fact_of, parse(b"".join(lines), RdfFormat.N_TRIPLES, lenient=True))
         return {fact for fact in facts if key_of(fact[1], fact[2]) in self._keys}
 
     def _all_stated(self, store: Store) -> Iterator[Fact]:
         for predicate, kind in self._keys:
             quads = store.quads_for_pattern(None, predicate, cast(NamedNode | None, kind))
-            yield from (_fact(quad) for quad in quads if quad.graph_name != OC.inferredGraph)
+            yield from (fact_of(quad) for quad in quads if quad.graph_name != OC.inferredGraph)
 
     def _propagate(self, store: Store, stored: set[Fact], implied: set[Fact] | None = None) -> None:
         """Close the store under the rules, given the facts that are new in it and some that it may yet lack."""
@@ -117,7 +117,7 @@ class Reasoner:
         return found
 
     def _possibly_inferred(self, store: Store, facts: set[Fact]) -> Iterable[Fact]:
-        if any(store.quads_for_pattern(None, OWL.sameAs, None)):
+        if is_in_use(store):
             return facts
         return (fact for fact in facts if self._engine.concludes(key_of(fact[1], fact[2])))
 
@@ -149,10 +149,6 @@ def _marked(store: Store) -> Iterator[None]:
     store.add(_UNFINISHED)
     yield
     store.remove(_UNFINISHED)
-
-
-def _fact(quad: Quad) -> Fact:
-    return cast(Fact, (quad.subject, quad.predicate, quad.object))
 
 
 def _inferred(fact: Fact) -> Quad:

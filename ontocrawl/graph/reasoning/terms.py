@@ -1,8 +1,10 @@
 """The terms that rules are made of, as Oxigraph objects."""
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Variable
+from typing import cast
 
-from ontocrawl import rdf
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Variable
+
+from ontocrawl.ontology import names
 
 Node = NamedNode | BlankNode | Literal
 Slot = Node | Variable
@@ -15,8 +17,8 @@ Key = tuple[NamedNode, Slot | None]
 class Nodes:
     """Named nodes by attribute: `OWL.Thing`."""
 
-    def __init__(self, namespace: rdf.Namespace | str) -> None:
-        self._prefix = str(namespace)
+    def __init__(self, prefix: str) -> None:
+        self._prefix = prefix
 
     def __getattr__(self, name: str) -> NamedNode:
         if name.startswith("_"):
@@ -28,8 +30,15 @@ class Nodes:
         return isinstance(node, NamedNode) and node.value.startswith(self._prefix)
 
 
-OC, OWL, RDF, RDFS, XSD = map(Nodes, (rdf.OC, rdf.OWL, rdf.RDF, rdf.RDFS, rdf.XSD))
-SWRL = Nodes("http://www.w3.org/2003/11/swrl#")
+OC, OWL, RDF, RDFS, SWRL, XSD = map(Nodes, (names.OC, names.OWL, names.RDF, names.RDFS, names.SWRL, names.XSD))
+
+
+def fact_of(quad: Quad) -> Fact:
+    return cast(Fact, (quad.subject, quad.predicate, quad.object))
+
+
+def local_name(node: NamedNode) -> str:
+    return names.local_name(node.value)
 
 
 def key_of(predicate: NamedNode, value: Slot) -> Key:
