@@ -16,7 +16,14 @@ from time import monotonic
 from typing import Any
 
 import ray
-from ray.exceptions import ActorUnschedulableError, ObjectLostError, RayActorError, RayTaskError
+from ray.exceptions import (
+    ActorUnschedulableError,
+    NodeDiedError,
+    ObjectLostError,
+    OutOfMemoryError,
+    RayActorError,
+    RayTaskError,
+)
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from ontocrawl.crawl.analysis import Analyser
@@ -29,7 +36,8 @@ from ontocrawl.web import urls
 from ontocrawl.web.fetcher import Fetcher
 from ontocrawl.web.messages import Request, Response
 
-_LOSSES = (RayActorError, ActorUnschedulableError, ObjectLostError)
+# An actor that Ray kills to free memory is reported as the last of these, which is no RayActorError.
+_LOSSES = (RayActorError, ActorUnschedulableError, ObjectLostError, NodeDiedError, OutOfMemoryError)
 _Fetched = tuple[Response, float, list[str]]
 """A response, the seconds until its host may be asked again, and the sitemaps of its robots.txt."""
 
