@@ -1,10 +1,12 @@
 """A crawl in several runs, with the copy of the frontier whole, old, damaged or made for other settings."""
 
+import random
 import shutil
 
 import pytest
 
 import ontocrawl
+from ontocrawl.crawl import keeping
 from tests.servers import Reply, in_turn, redirect, serve
 
 BOOKISH = "A novel in paperback and hardcover, with its author, publisher and ISBN."
@@ -83,3 +85,16 @@ def test_a_copy_that_knows_of_pages_which_the_store_lost_is_ignored(site, tmp_pa
     before = len(fetched(site))
     crawl(site, tmp_path / "early")
     assert len(fetched(site)) - before == 14
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_log_of_changes_that_breaks_off_anywhere_loses_no_page(seed, site, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:  # As in a run that is killed.
+        patch.setattr(keeping, "_SECONDS", 0)
+        patch.setattr(keeping.Keeper, "finish", lambda self, position: None)
+        crawl(site, tmp_path, max_pages=8)
+    log = copy_in(tmp_path).read_bytes()
+    assert log.count(b"end") > 8
+    copy_in(tmp_path).write_bytes(log[: random.Random(seed).randrange(len(log) // 4, len(log))])
+    crawl(site, tmp_path)
+    assert sorted(fetched(site)) == sorted(["/", *(f"/{number}" for number in range(1, 16))])
