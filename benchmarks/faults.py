@@ -46,7 +46,7 @@ class Trial:
     def __init__(self, scratch: Path, pages: int, kills: int, seed: int) -> None:
         self._scratch, self._kills, self._chance = scratch, kills, random.Random(seed)
         self._web = GeneratedWeb(pages, HOSTS, latency=0.005)
-        self._run = ["run", self._web.url(0), "--delay", 0]
+        self._run = ["run", self._web.url(0), "--delay", 0, "--max-pages", 2 * pages]
         self._clean = self._new_store()
         self._run_seconds = self._timed(*self._run, "--store", self._clean)
         self._expected = facts(self._clean)
