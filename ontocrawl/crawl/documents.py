@@ -13,7 +13,8 @@ from ontocrawl.graph.store import Store
 from ontocrawl.observe.response import site_term
 from ontocrawl.rdf import OC, PROV, Facts, iri
 from ontocrawl.web import urls
-from ontocrawl.web.messages import Fetching, Role
+from ontocrawl.web.messages import Fetching, Response, Role
+from ontocrawl.web.sitemaps import is_html_instead, is_xml_sitemap
 
 _MOST_FOR_A_SITE = 50
 
@@ -22,7 +23,7 @@ class Documents:
     def __init__(
         self, store: Store, pipeline: Pipeline, frontier: Frontier, scope: Scope, plan: Plan, fetcher: Fetching
     ) -> None:
-        self.roles: dict[str, Role] = {}
+        self._roles: dict[str, Role] = {}
         self._store = store
         self._frontier = frontier
         self._scope = scope
@@ -38,14 +39,25 @@ class Documents:
         for row in store.graph.select("crawl/documents-named"):
             self._take_up(row["document"], Role(row["role"]))
 
+    def role_of(self, visit: Visit, response: Response) -> Role | None:
+        """What a response is to be read as, if not as a page. What was named a sitemap may be none, and a seed one."""
+        if self._roles.get(visit.url) is Role.SITEMAP and is_html_instead(response):
+            del self._roles[visit.url]
+            self._finish(urls.site(visit.url))
+        elif not visit.depth and self._settings.max_depth != 0 and is_xml_sitemap(response):
+            self._roles[visit.url] = Role.SITEMAP
+        return self._roles.get(visit.url)
+
+    def __contains__(self, url: str) -> bool:
+        return url in self._roles
+
     def learn(self, visit: Visit, outcome: Outcome) -> None:
-        if role := self.roles.get(visit.url):
+        if role := self._roles.get(visit.url):
             site = urls.site(visit.url)
-            self._reading.discard(site)
             self._listed[site] += len(outcome.leads.links)
             if outcome.redirect and self._has_moved(visit.url, outcome.redirect):
                 self._want(outcome.redirect, role)
-            self._read_next(site)
+            self._finish(site)
         elif outcome.is_page and (outcome.relevant or not visit.depth):
             self._note_sitemaps(visit.url)
         for url, wanted_as in outcome.documents:
@@ -88,19 +100,23 @@ class Documents:
         depth = self._settings.max_depth
         # A sitemap would make every page of a site one step from its seed.
         too_deep = depth is not None and (role is Role.SITEMAP or not depth)
-        if too_deep or url in self.roles or url in self._seeds or self._scope.bar(url) or self._is_settled(url):
+        if too_deep or url in self._roles or url in self._seeds or self._scope.bar(url) or self._is_settled(url):
             return
-        self.roles[url] = role
+        self._roles[url] = role
         waiting = self._waiting[urls.site(url)]
         waiting.insert(len(waiting) if role is Role.SITEMAP else 0, url)
         self._read_next(urls.site(url))
+
+    def _finish(self, site: str) -> None:
+        self._reading.discard(site)
+        self._read_next(site)
 
     def _read_next(self, site: str) -> None:
         """One at a time, and no more sitemaps once they have listed more than the whole budget could fetch."""
         waiting = self._waiting[site]
         if not waiting or site in self._reading or self._read[site] >= _MOST_FOR_A_SITE:
             return
-        if self.roles[waiting[0]] is not Role.SITEMAP or self._listed[site] < self._settings.max_pages:
+        if self._roles[waiting[0]] is not Role.SITEMAP or self._listed[site] < self._settings.max_pages:
             self._reading.add(site)
             self._read[site] += 1
             self._frontier.insist(waiting.popleft(), depth=1)

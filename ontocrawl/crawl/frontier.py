@@ -17,7 +17,7 @@ from ontocrawl.observe.leads import Detail, Link
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.settings import Settings, Strategy
 from ontocrawl.web import urls
-from ontocrawl.web.problems import BUSY, TRANSIENT, Problem
+from ontocrawl.web.problems import BUSY, TRANSIENT
 
 # Priorities age as the crawl learns. These bound the work spent on renewing them, whatever the size of the queue.
 _SWEPT_FOR_A_PAGE = 16
@@ -52,7 +52,7 @@ class _TakeTurns:
 
 def is_final(status: int, reason: str) -> bool:
     """Whether a later run should leave a URL alone after this answer."""
-    return status not in BUSY and reason not in TRANSIENT and reason != Problem.ADDRESS
+    return status not in BUSY and reason not in TRANSIENT
 
 
 class Frontier:
@@ -130,8 +130,8 @@ class Frontier:
         is_news = self._done.get(url, inf) == inf
         self._done[url] = depth = min(visit.depth, candidate.depth)
         self._changed[url] = None
-        if leads.malformed or leads.surplus:
-            self._dropped += Counter({"malformed-link": leads.malformed, "too-many-links": leads.surplus})
+        if leads.dropped:
+            self._dropped += Counter(dict(leads.dropped))
         source = self._judge(outcome, candidate)
         self._pages[site] += is_news and outcome.is_page
         if self.settings.max_depth and leads.links:

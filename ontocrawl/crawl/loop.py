@@ -97,7 +97,7 @@ class Loop:
 
     async def _visit(self, visit: Visit) -> None:
         response = await self._fetch(visit.url)
-        role = self._documents.roles.get(visit.url, "")
+        role = self._documents.role_of(visit, response) or ""
         self._pages += bool(response.status and not response.location and not role)
         self._analysing[visit.url] = visit
         if not await self._pipeline.submit(replace(response, run=self._run, role=role)):
@@ -115,7 +115,7 @@ class Loop:
     def _learn(self, outcome: Outcome) -> None:
         visit = self._analysing.pop(outcome.url)
         chain = (*self._chains.pop(visit.url, ()), visit.url)
-        if outcome.redirect and visit.url not in self._documents.roles:
+        if outcome.redirect and visit.url not in self._documents:
             self._follow(visit, outcome.redirect, chain)
         self._frontier.learn(visit, outcome)
         self._documents.learn(visit, outcome)

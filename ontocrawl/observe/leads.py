@@ -35,8 +35,7 @@ class Leads(NamedTuple):
     """It travels from the worker to the crawl loop."""
 
     links: tuple[Link, ...] = ()
-    malformed: int = 0
-    surplus: int = 0
-    """Links past the most that are read of one page."""
+    dropped: tuple[tuple[str, int], ...] = ()
+    """Named reasons, each with the number of links that it cost."""
     language: str = ""
     gist: Gist = Gist()

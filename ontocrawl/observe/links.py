@@ -56,10 +56,11 @@ class LinkObserver:
         found, malformed = self._distinct(page, elements)
         links = [known for known, _ in found]
         _describe(page, links, facts)
+        dropped = (("malformed-link", malformed), ("too-many-links", surplus)) if malformed or surplus else ()
         if detail is Detail.CONTEXT:
-            return Leads(tuple(self._in_context(page, found)), malformed, surplus, page.language)
+            return Leads(tuple(self._in_context(page, found)), dropped, page.language)
         told = [Link(known.url, known.anchor, known.nofollow) for known in links] if detail else []
-        return Leads(tuple(told), malformed, surplus)
+        return Leads(tuple(told), dropped)
 
     def _distinct(self, page: Page, elements: list[Element]) -> tuple[Iterable[_Found], int]:
         """Each link to another page, with the first element that makes it; and the number of malformed ones."""

@@ -17,4 +17,4 @@ class SitemapObserver:
         pages = dict.fromkeys(map(self._identity.strip, sitemap.pages))
         facts.add_all(term, OC.lists, map(iri, pages), bulk=True)
         facts.add_all(term, OC.sitemap, map(iri, sitemap.sitemaps))
-        return Leads(tuple(Link(page, "", False) for page in pages), sum(sitemap.dropped.values()))
+        return Leads(tuple(Link(page, "", False) for page in pages), tuple(sitemap.dropped.items()))

@@ -19,6 +19,8 @@ _GZIP = b"\x1f\x8b"
 _LEAD = b"\xef\xbb\xbf \t\r\n"
 # The commonest fault of generated sitemaps. CDATA is matched only so that it is left as it is.
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.S)
+_OPENING = 4096
+_ROOT = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed|RDF)[\s>]", re.IGNORECASE)
 _LINE = re.compile(rb"[^\r\n]+")
 
 # Elements are known by local name and parent, because real sitemaps get the namespace wrong in many ways.
@@ -48,6 +50,18 @@ def read_sitemap(response: Response) -> Sitemap:
     except _Stop as stop:
         found.dropped[str(stop)] += 1
     return Sitemap(tuple(found.pages), tuple(found.sitemaps), dict(found.dropped))
+
+
+def is_xml_sitemap(response: Response) -> bool:
+    """Whether it is surely one: plain text may be a page that happens to hold URLs."""
+    is_candidate = response.body.startswith(_GZIP) or bool(_ROOT.search(response.body, 0, _OPENING))
+    return is_candidate and bool((sitemap := read_sitemap(response)).pages or sitemap.sitemaps)
+
+
+def is_html_instead(response: Response) -> bool:
+    """Servers call sitemaps text/html too, so the body decides."""
+    is_markup = response.body[:_OPENING].lstrip(_LEAD).startswith(b"<") and not _ROOT.search(response.body, 0, _OPENING)
+    return response.status == 200 and response.media_type == "text/html" and is_markup
 
 
 class _Found:

@@ -45,12 +45,12 @@ def test_the_same_reference_resolves_against_each_page():
 
 def test_a_malformed_link_is_counted_and_costs_no_other():
     found = leads("<a href='http://[bad'>a</a><a href='mailto:x@y.test'>b</a><a href=#top>c</a><a href=/ok>d</a>")
-    assert (found.links, found.malformed) == ((Link("http://site.test/ok", "d"),), 1)
+    assert (found.links, dict(found.dropped)["malformed-link"]) == ((Link("http://site.test/ok", "d"),), 1)
 
 
 def test_links_past_the_limit_are_counted():
     found = leads("".join(f"<a href=/{n}>x</a>" for n in range(MAX_LINKS + 7)))
-    assert (len(found.links), found.surplus) == (MAX_LINKS, 7)
+    assert (len(found.links), dict(found.dropped)["too-many-links"]) == (MAX_LINKS, 7)
 
 
 @pytest.mark.parametrize("html", ["<a href=/a rel='UGC NoFollow'>", "<meta name=robots content=nofollow><a href=/a>"])
