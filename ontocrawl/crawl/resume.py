@@ -11,9 +11,10 @@ from ontocrawl.crawl.batches import Outcome
 from ontocrawl.crawl.frontier import Frontier, Visit, is_final
 from ontocrawl.crawl.keeping import Keeper
 from ontocrawl.crawl.progress import Progress
+from ontocrawl.crawl.stored_links import StoredLinks
 from ontocrawl.errors import CrawlError
 from ontocrawl.graph.store import Store
-from ontocrawl.observe.leads import Detail, Gist, Leads, Link
+from ontocrawl.observe.leads import Detail, Gist, Leads
 from ontocrawl.rdf import OC, iri
 
 
@@ -52,23 +53,18 @@ def _welcome_moved_seeds(frontier: Frontier, store: Store, seeds: Sequence[str])
 
 def _walk(frontier: Frontier, store: Store, starts: Iterable[Visit], outcomes: dict[str, Outcome]) -> Iterator[Visit]:
     """Let the frontier learn each outcome that can be reached, as if the page had just been fetched, one at a time."""
-    walk = deque(starts)
+    walk, stored = deque(starts), StoredLinks(store.graph)
     while walk:
         visit = walk.popleft()
         if outcome := outcomes.pop(visit.url, None):
             if outcome.redirect:
                 frontier.redirect(visit, outcome.redirect)
                 walk.appendleft(Visit(outcome.redirect, visit.depth))
-            links = _links(store, visit.url) if frontier.follows_links_at(visit.depth) else ()
+            links = stored.of(visit.url) if frontier.follows_links_at(visit.depth) else ()
             frontier.learn(visit, replace(outcome, leads=outcome.leads._replace(links=links)))
             onward = (link.target for link in links if not link.nofollow and link.target in outcomes)
             walk.extend(Visit(target, visit.depth + 1) for target in onward)
             yield visit
-
-
-def _links(store: Store, url: str) -> tuple[Link, ...]:
-    rows = store.graph.solutions("crawl/links", page=NamedNode(url))
-    return tuple(sorted({Link(target.value, anchor.value, bool(nofollow)) for target, anchor, nofollow in rows}))
 
 
 def _outcomes(frontier: Frontier, store: Store, urls: Collection[str] | None) -> dict[str, Outcome]:
