@@ -6,10 +6,15 @@ from enum import StrEnum
 from pathlib import Path
 
 from ontocrawl.errors import InputError
+from ontocrawl.paths import user_path
 
 VERSION = "0.1.0"
 DEFAULT_STORE = Path("ontocrawl-store")
 DEMO_STORE = Path("ontocrawl-demo")
+
+
+def store_folder(store: str | Path | None, *, demo: bool = False) -> Path:
+    return user_path(store or (DEMO_STORE if demo else DEFAULT_STORE))
 
 
 class Strategy(StrEnum):

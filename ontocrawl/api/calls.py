@@ -12,7 +12,7 @@ from typing import Any, TypeVar, get_args
 from ontocrawl.crawl.progress import Progress
 from ontocrawl.errors import InputError
 from ontocrawl.paths import user_path
-from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE, Settings
+from ontocrawl.settings import Settings
 
 Result = TypeVar("Result")
 Choice = TypeVar("Choice", bound=Enum)
@@ -52,10 +52,6 @@ def make_settings(given: dict[str, Any]) -> Settings:
         elif value and Path in get_args(Settings.__annotations__.get(name)):
             values[name] = user_path(value)
     return replace(defaults, **values)
-
-
-def store_folder(store: str | Path | None, *, demo: bool = False) -> Path:
-    return user_path(store or (DEMO_STORE if demo else DEFAULT_STORE))
 
 
 def as_member(choices: type[Choice], value: object) -> Choice:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ontocrawl.api.calls import as_list, finish, make_settings, store_folder
+from ontocrawl.api.calls import as_list, finish, make_settings
 from ontocrawl.crawl.progress import Progress
 from ontocrawl.crawl.replay import OntologyChoice
 from ontocrawl.crawl.run import crawl
@@ -21,7 +21,7 @@ from ontocrawl.errors import InputError
 from ontocrawl.graph.access import read_store
 from ontocrawl.graph.layout import Layout
 from ontocrawl.rdf import OC, iri
-from ontocrawl.settings import DEMO_STORE, Settings
+from ontocrawl.settings import DEMO_STORE, Settings, store_folder
 
 Job = tuple[Path, Limits, Settings, Progress]
 

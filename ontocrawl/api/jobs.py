@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from ontocrawl.api.calls import as_list, as_member, finish, make_settings, store_folder
+from ontocrawl.api.calls import as_list, as_member, finish, make_settings
 from ontocrawl.crawl import replay
 from ontocrawl.crawl.progress import Progress
 from ontocrawl.crawl.run import crawl
@@ -14,7 +14,7 @@ from ontocrawl.errors import InputError
 from ontocrawl.graph.changes import Changes
 from ontocrawl.ontology.domain import Imports
 from ontocrawl.paths import user_path
-from ontocrawl.settings import DEFAULT_STORE
+from ontocrawl.settings import DEFAULT_STORE, store_folder
 
 
 def run(

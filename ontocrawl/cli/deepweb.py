@@ -21,7 +21,7 @@ from ontocrawl.cli.wording import store_option, tell
 from ontocrawl.crawl.progress import INTERRUPTED
 from ontocrawl.deepweb.limits import Limits
 from ontocrawl.errors import CrawlError
-from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE, Settings
+from ontocrawl.settings import Settings, store_folder
 
 commands = typer.Typer()
 
@@ -114,9 +114,7 @@ def surface(
         )
     print_rows([*map(asdict, harvests)], ["site", "requests", "queries", "new", "known", "stopped"], format)
     if any(harvest.new for harvest in harvests):
-        tell(
-            f"\nSee them with: ontocrawl query records{store_option(store or (DEMO_STORE if demo else DEFAULT_STORE))}"
-        )
+        tell(f"\nSee them with: ontocrawl query records{store_option(store_folder(store, demo=demo))}")
     interrupted = any(harvest.stopped == INTERRUPTED for harvest in harvests)
     _end(interrupted, answered=any(harvest.new or not harvest.reason for harvest in harvests))
 

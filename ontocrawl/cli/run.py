@@ -27,7 +27,7 @@ from ontocrawl.cli.options import (
 )
 from ontocrawl.cli.serve import wait_at
 from ontocrawl.errors import InputError
-from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE, Goal, Render, Settings, Strategy
+from ontocrawl.settings import Goal, Render, Settings, Strategy, store_folder
 
 commands = typer.Typer()
 
@@ -85,7 +85,7 @@ def run(
     from ontocrawl.crawl.seeds import read_seeds
 
     starts = [*(urls or ()), *(read_seeds(seeds) if seeds else ())]
-    store = store or (DEMO_STORE if demo else DEFAULT_STORE)
+    store = store_folder(store, demo=demo)
     with _page(store, port) if serve else nullcontext() as page:
         with watch() as progress:
             summary = ontocrawl.run(

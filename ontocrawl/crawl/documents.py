@@ -74,10 +74,10 @@ class Documents:
 
     def _has_moved(self, url: str, target: str) -> bool:
         """Many sites send a request for a missing file to a page, which would be lost if it were read as that file."""
-        old, new = (PurePosixPath(each.removeprefix(urls.origin(each)).partition("?")[0]) for each in (url, target))
+        old, new = (PurePosixPath(urls.target(each).partition("?")[0]) for each in (url, target))
         if old.suffix and old.suffix == new.suffix:
             return True
-        is_home = target == f"{urls.origin(target)}/"
+        is_home = urls.target(target) == "/"
         return not is_home and self._frontier.depth(target) == inf
 
     def _is_settled(self, url: str) -> bool:

@@ -167,13 +167,14 @@ class Frontier:
         """All that `restore` needs, or only what changed since the last call. Plain values, a section at a time."""
         changed, self._changed = self._changed, {}
         counts = [dict(counter) for counter in self._counters()]
+        queues: Iterable[tuple[str, Iterable[tuple[str, float]]]]
         if whole:
             yield self._done, self._refused, self._links, counts, self._scorer.state() if self._scorer else None
             queues = chain(self._by_section(self._unfinished), self._schedule.sections())
         else:
             done, links = ({url: known[url] for url in changed if url in known} for known in (self._done, self._links))
             yield done, self._refused.intersection(changed), links, counts, None
-            queues = chain(self._by_section(changed))
+            queues = self._by_section(changed)
         for section, queue in queues:
             if entries := [entry for entry in queue if not self._urgent.get(entry[0])]:
                 yield section, entries, [_VALUES(self._queued.get(url) or self._unfinished[url]) for url, _ in entries]

@@ -28,6 +28,7 @@ _WORD = 4
 _END = b"end"
 _SECONDS = 2.0
 _REST_FROM_WHOLE = Rest(least=60, factor=100)
+_AS_LONG_AGAIN = Rest(least=0, factor=1)
 
 
 class Keeper:
@@ -56,7 +57,7 @@ class Keeper:
                     position, sound = reached, file.tell()
             os.truncate(self._path, sound)
         if position:
-            self._whole_due, self._worth_saving_at = _REST_FROM_WHOLE.end(started), Rest(0, 1).end(started)
+            self._whole_due, self._worth_saving_at = _REST_FROM_WHOLE.end(started), _AS_LONG_AGAIN.end(started)
         return position
 
     def keep_up(self, position: Position) -> None:

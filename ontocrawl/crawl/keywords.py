@@ -61,7 +61,7 @@ class _Sieve:
         url = self._identity.strip(url)
         text = f"{hit.title}\n{hit.snippet}"[:_MAX_TEXT]
         # One page under several spellings of its address, or mirrored under several addresses.
-        marks = {urls.site(url) + url.removeprefix(urls.origin(url)).rstrip("/"), *([text] if hit.snippet else [])}
+        marks = {urls.site(url) + urls.target(url).rstrip("/"), *([text] if hit.snippet else [])}
         if not self._seen.isdisjoint(marks):
             return self._drop("duplicate")
         mentioned = [NamedNode(iri) for iri in self._lexicon.count(text) if iri not in asked]

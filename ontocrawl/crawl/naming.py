@@ -10,7 +10,7 @@ from ontocrawl.crawl.topic import Topic
 from ontocrawl.crawl.weights import Weights
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.lexicon import Lexicon
-from ontocrawl.ontology.spelling import fold
+from ontocrawl.ontology.spelling import text_words
 from ontocrawl.ontology.tuning import any_pattern
 from ontocrawl.rdf import OC
 from ontocrawl.web import urls
@@ -52,13 +52,13 @@ class Namer:
         return sum([certainty * self._concepts[concept].weight for _, (concept, certainty) in mentions])
 
     def _name(self, anchor: str, url: str, language: str) -> Name:
-        address = _words(_end_of(url))
-        label = _words(anchor) or address
+        address = text_words(_end_of(url))
+        label = text_words(anchor) or address
         words = label + [word for word in address if word not in label]
         cues = self._topic.stems(words)[:_MAX_STEMS]
         worth = self._weights.words * self._topic.closeness_of_stems(cues)
         # What follows in brackets tells a sense, as in "Mercury (planet)"; the name itself comes before.
-        label = (_words(anchor.partition("(")[0]) or label) if "(" in anchor else label
+        label = (text_words(anchor.partition("(")[0]) or label) if "(" in anchor else label
         obscurity = 1.0
         if len(label) <= _MAX_NOUN_WORDS and (noun := self._topic.noun_in(label)):
             worth += self._defined(noun)
@@ -85,11 +85,7 @@ class Namer:
         return 0.0
 
 
-def _words(text: str) -> list[str]:
-    return fold(text).decode().split()
-
-
 def _end_of(url: str) -> str:
     """The part of a URL that names the page. A home page is named by its host."""
-    path, _, query = url[len(urls.origin(url)) :].partition("?")
+    path, _, query = urls.target(url).partition("?")
     return unquote(f"{path.rstrip('/').rpartition('/')[2]} {query}").strip()[:_MAX_ADDRESS] or urls.host(url)

@@ -36,7 +36,8 @@ class Ranking(Generic[Key]):
         heapq.heappush(self._heap, entry)
         # A replaced entry stays in the heap until it comes to the top, or until there are too many of them.
         if len(self._heap) > 1.25 * len(self._entries) + 32:
-            self._rebuild()
+            self._heap = list(self._entries.values())
+            heapq.heapify(self._heap)
 
     def fill(self, entries: Iterable[tuple[Key, float]]) -> None:
         """Put many keys in one go, as if they were new."""
@@ -56,7 +57,3 @@ class Ranking(Generic[Key]):
                 return key, -cost
             heapq.heappop(self._heap)
         return None
-
-    def _rebuild(self) -> None:
-        self._heap = list(self._entries.values())
-        heapq.heapify(self._heap)

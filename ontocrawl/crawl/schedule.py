@@ -89,7 +89,7 @@ class Schedule:
         self._changed[section] = None
 
     def discard(self, url: str, section: str) -> None:
-        self._queue(url, section).discard(url)
+        self._sections[section][0].discard(url)
         self._changed[section] = None
 
     def reconsider(self, section: str) -> None:

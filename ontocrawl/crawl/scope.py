@@ -60,7 +60,7 @@ class Scope:
         return any(".".join(labels[start:]) in self._sites for start in range(len(labels)))
 
     def _pitfall(self, url: str, anchor: str) -> str | None:
-        target = url[len(urls.origin(url)) :]
+        target = urls.target(url)
         path, _, query = target.partition("?")
         _, dot, extension = path.rpartition(".")
         if dot and self._extension.fullmatch(extension) and extension.lower() not in self._wanted_files:

@@ -95,7 +95,7 @@ class Scorer:
     def section(self, url: str) -> str:
         """The part of a site that a URL belongs to by its shape: its folders and the names of its parameters."""
         authority = urls.authority(url)
-        path, _, query = url[len(urls.origin(url)) :].partition("?")
+        path, _, query = urls.target(url).partition("?")
         folders, _, file = path.rstrip("/").rpartition("/")
         parameters = f"{file[:20]}?{'&'.join(_PARAMETER.findall(query)[:3])}" if query else ""
         section = intern(f"{authority}{_VARIABLE.sub('*', folders)}/{parameters}")

@@ -8,7 +8,7 @@ from math import log, sqrt, tanh
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.lexicon import Lexicon
 from ontocrawl.ontology.senses import english_terms, stems_of
-from ontocrawl.ontology.spelling import fold, stems
+from ontocrawl.ontology.spelling import stems, text_words
 from ontocrawl.ontology.tuning import number
 from ontocrawl.ontology.wordnet import wordnet
 from ontocrawl.rdf import OC
@@ -100,7 +100,7 @@ class Topic:
         return 0.0 if self._start.keys().isdisjoint(stems) else self.closeness(unit({s: rarity(s) for s in stems}))
 
     def learn(self, opening: str, relevant: bool) -> None:
-        self.openings.add(dict.fromkeys(self.stems(fold(opening).decode().split()), 1.0), relevant)
+        self.openings.add(dict.fromkeys(self.stems(text_words(opening)), 1.0), relevant)
 
     def _telling_stem(self, word: str) -> str:
         return next((stem for stem in stems(word) if stem not in self._stop_stems), "")

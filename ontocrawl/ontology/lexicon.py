@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ontocrawl.memo import Memo
 from ontocrawl.ontology.domain import Domain, Kind
 from ontocrawl.ontology.senses import Meaning, disambiguate, english_terms
-from ontocrawl.ontology.spelling import fold, stemmer, words
+from ontocrawl.ontology.spelling import fold, stemmer, text_words, words
 from ontocrawl.ontology.tuning import listed_words, number
 from ontocrawl.ontology.wordnet import wordnet
 from ontocrawl.rdf import OC
@@ -113,7 +113,7 @@ class Lexicon:
     @cached_property
     def _unspaced(self) -> tuple[dict[str, Mention], re.Pattern[str]]:
         terms = {
-            " ".join(fold(term.text).decode().split()): Mention(concept.iri, 1.0)
+            " ".join(text_words(term.text)): Mention(concept.iri, 1.0)
             for concept in reversed(self._concepts)
             for term in concept.terms
             if _UNSPACED.search(term.text)

@@ -130,9 +130,10 @@ def _shape(
     family = [root, *sorted(ontology.below(root) - {root})]
     restrictions = [each for iri in ontology.above(root) for each in ontology.blanks(iri, RDFS + "subClassOf")]
     properties = sorted({iri for member in family for iri in owned.get(member, ())})
-    fields = [_field(ontology, ontology.concepts[iri], restrictions) for iri in properties]
+    type_names = _type_names(ontology)
+    fields = [_field(ontology, ontology.concepts[iri], restrictions, type_names) for iri in properties]
     # The first field of a type takes the values that no label claims: the price, rather than a list price.
-    fields.sort(key=lambda field: (field.name.lower() not in _type_names(ontology), not field.maps_to))
+    fields.sort(key=lambda field: (field.name.lower() not in type_names, not field.maps_to))
     fields.sort(key=lambda field: (not field.necessary, list(ValueType).index(field.value_type)))
     names = [field for field in fields if field.value_type is ValueType.NAME]
     name = replace(names[0], most=1) if names else _LABEL
@@ -155,7 +156,9 @@ def _shape(
     )
 
 
-def _field(ontology: Statements, concept: Concept, restrictions: list[BlankNode]) -> Field:
+def _field(
+    ontology: Statements, concept: Concept, restrictions: list[BlankNode], type_names: Mapping[str, ValueType]
+) -> Field:
     iri = concept.iri
     own = [each for each in restrictions if iri in ontology.texts(each, OWL + "onProperty")]
     exact = ontology.numbers(own, OWL + "cardinality", OWL + "qualifiedCardinality")
@@ -163,7 +166,7 @@ def _field(ontology: Statements, concept: Concept, restrictions: list[BlankNode]
     most = exact + ontology.numbers(own, OWL + "maxCardinality", OWL + "maxQualifiedCardinality")
     if OWL + "FunctionalProperty" in ontology.texts(iri, RDF + "type"):
         most.append(1)
-    value_type = _value_type(ontology, concept)
+    value_type = _value_type(ontology, concept, type_names)
     kinds = [member for kind in ontology.texts(iri, OC + "valuesFrom") for member in sorted(ontology.below(kind))]
     return Field(
         iri=iri,
@@ -183,7 +186,7 @@ def _field(ontology: Statements, concept: Concept, restrictions: list[BlankNode]
     )
 
 
-def _value_type(ontology: Statements, concept: Concept) -> ValueType:
+def _value_type(ontology: Statements, concept: Concept, type_names: Mapping[str, ValueType]) -> ValueType:
     for stated in ontology.texts(concept.iri, OC + "valueType"):
         try:
             return ValueType(local_name(stated).strip().lower().replace("organisation", "organization"))
@@ -196,7 +199,7 @@ def _value_type(ontology: Statements, concept: Concept) -> ValueType:
     by_range = next((kind for name, kind in _TYPE_OF_LOOSE_RANGE.items() if name in loose), by_range)
     # A property that is called what a type's own words call it, such as "price", needs no annotation.
     called = {term.text.lower() for term in concept.terms} | {concept.name.lower()}
-    return next((kind for word, kind in _type_names(ontology).items() if word in called), by_range)
+    return next((kind for word, kind in type_names.items() if word in called), by_range)
 
 
 def _properties_by_class(ontology: Statements, is_focused: bool) -> dict[str, set[str]]:

@@ -38,6 +38,11 @@ def words(text: str) -> list[bytes]:
     return fold(text).split()
 
 
+def text_words(text: str) -> list[str]:
+    """The same words as strings."""
+    return fold(text).decode().split()
+
+
 @lru_cache(maxsize=256)
 def stemmer(language: str) -> Stemmer.Stemmer | None:
     """Snowball's stemmer for a two-letter language code, if it has one."""
@@ -54,7 +59,7 @@ def _english() -> Stemmer.Stemmer:
 
 def stems(text: str) -> list[str]:
     """The English stems of the words that are long enough to name something."""
-    found: list[str] = _english().stemWords([word for word in fold(text).decode().split() if len(word) > 2])
+    found: list[str] = _english().stemWords([word for word in text_words(text) if len(word) > 2])
     return found
 
 

@@ -42,6 +42,11 @@ def origin(url: str) -> str:
     return f"{scheme}//{name}"
 
 
+def target(url: str) -> str:
+    """Path and query of a resolved URL."""
+    return "/" + url.split("/", 3)[3]
+
+
 def authority(url: str) -> str:
     """Host and port of a resolved URL."""
     return url.split("/", 3)[2]

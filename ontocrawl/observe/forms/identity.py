@@ -59,7 +59,7 @@ class FormNamer:
 
     def _serves(self, page: Page, form: Form, address: str) -> bool:
         """Whether the page is where the site's other pages send this form, rather than a page that names itself."""
-        path = address[len(urls.origin(address)) :]
+        path = urls.target(address)
         asked = {name for name, _ in parse_qsl(page.url.partition("?")[2], keep_blank_values=True)}
         is_answer = any(control.name in asked for control in form.fillable)
         last_step = unquote(path).rstrip("/").rpartition("/")[2]
