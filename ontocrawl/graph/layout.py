@@ -16,7 +16,6 @@ from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE
 FORMAT = 1
 _MANIFEST = "ontocrawl.json"
 _LOCK = "ontocrawl.lock"
-_PLACES = ("checkpoint", "written")
 _GLANCE = 0.25
 """Seconds that a writer waits, since `Layout.writer` takes the lock for an instant."""
 
@@ -81,7 +80,8 @@ class Layout:
             fields = json.loads(path.read_bytes())
             if fields["format"] > FORMAT:
                 raise StoreError(f"{self.folder} has store format {fields['format']}. Upgrade ontocrawl to open it.")
-            return Manifest(**fields | {name: tuple(fields[name]) for name in _PLACES if name in fields})
+            checkpoint = tuple(fields["checkpoint"])
+            return Manifest(**fields | {"checkpoint": checkpoint, "written": tuple(fields.get("written", checkpoint))})
         except (ValueError, KeyError, TypeError) as error:
             raise StoreError(f"{path} is damaged. The pages are safe in {self.archive}: ingest them anew.") from error
 

@@ -85,6 +85,13 @@ def test_a_store_of_a_later_format_is_refused(site, tmp_path):
         crawl([], tmp_path)
 
 
+def test_a_manifest_without_its_checkpoint_is_called_damaged(site, tmp_path):
+    crawl(site.url(), tmp_path)
+    (tmp_path / "ontocrawl.json").write_text(json.dumps({"format": 1, "generation": 1}))
+    with pytest.raises(StoreError, match="damaged"):
+        crawl([], tmp_path)
+
+
 def test_pages_written_before_a_crash_have_their_sites_revised_after_it(tmp_path, monkeypatch):
     def crash(self):
         raise KeyError
