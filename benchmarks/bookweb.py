@@ -8,7 +8,7 @@ from pathlib import Path
 
 from stdnum import ean
 
-from ontocrawl.web.archive import Archive
+from ontocrawl.web.archive.archive import Archive
 from ontocrawl.web.messages import Response, timestamp
 
 PAGES_A_SITE = 200

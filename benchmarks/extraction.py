@@ -16,11 +16,11 @@ from time import process_time
 
 from common import read_pages
 
-from ontocrawl.graph.decide import Decider
-from ontocrawl.observe.page import UnfitPageError, parse_page
-from ontocrawl.observe.records import RecordObserver
+from ontocrawl.extraction.page import UnfitPageError, parse_page
+from ontocrawl.extraction.records import RecordExtractor
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.rdf import Facts
+from ontocrawl.store.decide.pages import Decider
 from ontocrawl.web.messages import Response
 from ontocrawl.web.urls import resolve
 
@@ -30,7 +30,7 @@ BATCH = 64
 def measure(dataset: Path) -> dict[str, object]:
     domain = load_domain("books")
     decisions = {name: text for name, text in domain.queries.items() if name.startswith("decide/5")}
-    observer, decider = RecordObserver(domain), Decider(replace(domain, queries=decisions))
+    observer, decider = RecordExtractor(domain), Decider(replace(domain, queries=decisions))
     pages, totals = read_pages(dataset), Counter[str]()
     while batch := list(islice(pages, BATCH)):
         facts = Facts()
@@ -41,7 +41,7 @@ def measure(dataset: Path) -> dict[str, object]:
             except UnfitPageError:
                 continue
             start = process_time()
-            observer.observe(page, facts)
+            observer.extract(page, facts)
             totals.update({"pages": 1, "observe_us": round(1e6 * (process_time() - start))})
         start = process_time()
         decided = decider.decide("".join(facts.evidence).encode())

@@ -13,15 +13,15 @@ import time
 from collections import Counter
 from itertools import count
 
-from ontocrawl.crawl.batches import Outcome
-from ontocrawl.crawl.frontier import Frontier
-from ontocrawl.crawl.keeping import no_collection
-from ontocrawl.crawl.scope import Scope
-from ontocrawl.observe.leads import Gist, Leads, Link
+from ontocrawl.extraction.outlinks import Link, Outlinks, PageSummary
+from ontocrawl.frontier.checkpoint import no_collection
+from ontocrawl.frontier.frontier import Frontier
+from ontocrawl.frontier.scope import Scope
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.ontology.wordnet import wordnet
+from ontocrawl.pipeline.batches import Outcome
 from ontocrawl.rdf import mint
 from ontocrawl.settings import Settings, Strategy
+from ontocrawl.text.wordnet import wordnet
 from ontocrawl.web import urls
 
 HOSTS = 2000
@@ -44,8 +44,8 @@ def new_link(origin: str) -> Link:
 def outcome_of(url: str) -> Outcome:
     origin, relevance = urls.origin(url), CHANCE.random() * 0.3
     menu = [Link(f"{origin}/section/{number}", WORDS[number], aside=True) for number in range(20)]
-    gist = Gist(words(100), tuple(mint("fingerprint", url, number) for number in range(4)))
-    leads = Leads((*menu, *(new_link(origin) for _ in range(10))), gist=gist)
+    gist = PageSummary(words(100), tuple(mint("fingerprint", url, number) for number in range(4)))
+    leads = Outlinks((*menu, *(new_link(origin) for _ in range(10))), gist=gist)
     return Outcome(url, 200, is_page=True, relevance=relevance, relevant=relevance > 0.16, leads=leads)
 
 

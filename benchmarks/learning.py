@@ -21,7 +21,7 @@ from testweb import TestWeb
 
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.ontology.senses import disambiguate
-from ontocrawl.ontology.wordnet import wordnet
+from ontocrawl.text.wordnet import wordnet
 
 PAGES, SHOWN, ACCEPTED = 300, 50, 20
 LABELS = Path(__file__).with_name("learning-labels.tsv")

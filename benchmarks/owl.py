@@ -15,10 +15,10 @@ from pathlib import Path
 import pyoxigraph as ox
 import rdflib
 
-from ontocrawl.graph.reasoning import Reasoner
-from ontocrawl.graph.reasoning.source import Source
-from ontocrawl.graph.reasoning.terms import OC, OWL, RDF, RDFS, Fact, Node, is_builtin
-from ontocrawl.ontology.reading import read_document
+from ontocrawl.ontology.io.reading import read_document
+from ontocrawl.store.reasoning import Reasoner
+from ontocrawl.store.reasoning.index import OntologyIndex
+from ontocrawl.store.reasoning.terms import OC, OWL, RDF, RDFS, Fact, Node, is_builtin
 
 TEST = rdflib.Namespace("http://www.w3.org/2007/OWL/testOntology#")
 X, Y, Z = (ox.NamedNode(f"urn:fresh:{name}") for name in "xyz")
@@ -55,7 +55,7 @@ def denied(subject: Node, relation: Node, value: Node) -> Triples:
     return [(node, role, term) for role, term in {**roles, OWL.targetIndividual: value}.items()]
 
 
-def counter_examples(source: Source, fact: Fact) -> list[Triples] | None:
+def counter_examples(source: OntologyIndex, fact: Fact) -> list[Triples] | None:
     """Each of these contradicts the axiom. None if the axiom's negation cannot be said with individuals."""
     one, predicate, other = fact
     members = source.one(one, OWL.members, OWL.distinctMembers)
@@ -82,7 +82,7 @@ def counter_examples(source: Source, fact: Fact) -> list[Triples] | None:
     return None
 
 
-def claims(source: Source) -> Iterator[Fact]:
+def claims(source: OntologyIndex) -> Iterator[Fact]:
     """The triples that state an axiom, rather than declare a name or spell out an expression."""
     axioms = (RDFS.subClassOf, OWL.equivalentClass, OWL.disjointWith, OWL.AllDifferent, OWL.AllDisjointClasses)
     for subject, predicate, value in source.facts:
@@ -97,7 +97,7 @@ def entailment(premise: list[ox.Quad], conclusion: list[ox.Quad]) -> str | None:
     """How the conclusion was shown, if it was."""
     wanted = ox.Store()
     wanted.extend(conclusion)
-    source, graph = Source(wanted), reason(premise)
+    source, graph = OntologyIndex(wanted), reason(premise)
     expressions = [quad for quad in conclusion if isinstance(quad.subject, ox.BlankNode)]
     way = "direct"
     for fact in claims(source):

@@ -17,14 +17,14 @@ from statistics import mean
 from common import read_pages, read_truth
 from harvest import SEEDS
 
-from ontocrawl.crawl.analysis import Analyser
-from ontocrawl.crawl.batches import Batch, Outcome
-from ontocrawl.crawl.frontier import Frontier
-from ontocrawl.crawl.scope import Scope
-from ontocrawl.observe.leads import Detail
+from ontocrawl.extraction.outlinks import Detail
+from ontocrawl.frontier.frontier import Frontier
+from ontocrawl.frontier.scope import Scope
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.ontology.project import ONTOLOGIES
+from ontocrawl.paths import ONTOLOGIES
+from ontocrawl.pipeline.analysis import Analyser
+from ontocrawl.pipeline.batches import Batch, Outcome
 from ontocrawl.settings import Settings
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Response

@@ -19,15 +19,15 @@ from common import read_pages, read_truth
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from ontocrawl.observe.forms import find_forms
-from ontocrawl.observe.forms.cues import PLACES, cues_of
-from ontocrawl.observe.forms.fields import read_fields
-from ontocrawl.observe.forms.layout import lay_out
-from ontocrawl.observe.forms.scene import Stage
-from ontocrawl.observe.forms.words import WordGroups
-from ontocrawl.observe.page import parse_page
+from ontocrawl.extraction.forms import find_forms
+from ontocrawl.extraction.forms.context import ContextReader
+from ontocrawl.extraction.forms.features import PLACES, cues_of
+from ontocrawl.extraction.forms.fields import read_fields
+from ontocrawl.extraction.forms.layout import lay_out
+from ontocrawl.extraction.forms.words import WordGroups
+from ontocrawl.extraction.page import parse_page
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.ontology.project import ONTOLOGIES
+from ontocrawl.paths import ONTOLOGIES
 from ontocrawl.web.messages import Response
 
 Weights = dict[str, dict[str, float]]
@@ -83,7 +83,7 @@ def examples(dataset: Path) -> Iterator[Example]:
         for expected in truth[url]["forms"]:
             cues: set[str] = set()
             if form := closest_form(expected["controls"], forms).get("form"):
-                scene = Stage(page, groups).scene(form)
+                scene = ContextReader(page, groups).scene(form)
                 pieces = lay_out(form, scene.scope)
                 cues = cues_of(scene, pieces, read_fields(scene, pieces, groups), groups)
             yield Example(truth[url]["site"], expected["kind"], frozenset(cues))

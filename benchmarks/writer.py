@@ -14,12 +14,12 @@ from pathlib import Path
 
 from common import read_pages
 
-from ontocrawl.crawl.analysis import Analyser
-from ontocrawl.crawl.batches import Analysis, Batch
-from ontocrawl.crawl.pipeline import open_pipeline
-from ontocrawl.crawl.progress import Progress
-from ontocrawl.crawl.replay import OntologyChoice, open_store
 from ontocrawl.ontology.load import load_domain
+from ontocrawl.pipeline.analysis import Analyser
+from ontocrawl.pipeline.batches import Analysis, Batch
+from ontocrawl.pipeline.pipeline import open_pipeline
+from ontocrawl.pipeline.progress import Progress
+from ontocrawl.pipeline.replay import OntologyChoice, open_store
 from ontocrawl.settings import Settings
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Response

@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from ontocrawl.api.deepweb import search, surface
     from ontocrawl.api.jobs import ingest, reload, run
     from ontocrawl.api.store import Store
-    from ontocrawl.crawl.progress import Progress
-    from ontocrawl.crawl.runs import Summary
     from ontocrawl.deepweb.search import Findings
-    from ontocrawl.deepweb.surface import Harvest
+    from ontocrawl.deepweb.surfacing.harvester import Harvest
     from ontocrawl.errors import OntocrawlError
-    from ontocrawl.graph.status import Status
+    from ontocrawl.pipeline.progress import Progress
+    from ontocrawl.pipeline.runs import Summary
     from ontocrawl.settings import Settings
+    from ontocrawl.store.status import Status
 
 __all__ = [
     "Findings",
@@ -41,13 +41,13 @@ __all__ = [
 # Each is imported when first used, since every command and every worker process passes through here.
 _HOMES = {
     "Findings": "deepweb.search",
-    "Harvest": "deepweb.surface",
+    "Harvest": "deepweb.surfacing.harvester",
     "OntocrawlError": "errors",
-    "Progress": "crawl.progress",
+    "Progress": "pipeline.progress",
     "Settings": "settings",
-    "Status": "graph.status",
+    "Status": "store.status",
     "Store": "api.store",
-    "Summary": "crawl.runs",
+    "Summary": "pipeline.runs",
     "ingest": "api.jobs",
     "reload": "api.jobs",
     "run": "api.jobs",

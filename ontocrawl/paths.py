@@ -1,7 +1,12 @@
-"""Paths as users write them."""
+"""Where the bundled data is, and paths as users write them."""
 
 import os
 from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+"""Holds the data folders: inside the package in a wheel, beside it in a checkout."""
+ONTOLOGIES = BUNDLED / "ontologies"
 
 
 def user_path(written: str | Path) -> Path:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ontocrawl.graph.access import read_store
+from ontocrawl.store.reader import read_store
 
 COMMAND = [sys.executable, "-m", "ontocrawl"]
 ENVIRONMENT = {"PYTHONPATH": str(Path(__file__).parent.parent)}

@@ -3,7 +3,7 @@
 import os
 
 import ontocrawl
-from ontocrawl.graph.layout import locked
+from ontocrawl.store.files.folder import locked
 
 HOSTILE = '=cmd|"/c calc"!A1 <img src=x onerror="document.title=1"> \u202eé'
 BOOK = """<html lang="en"><link rel="canonical" href="http://shop.test/{name}"><title>{title}</title>

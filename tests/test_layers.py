@@ -7,12 +7,14 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "ontocrawl"
 LAYERS = [
-    {"errors", "paths", "rdf", "children", "memo"},
-    {"settings", "demo"},
+    {"errors", "paths", "rdf", "children", "memo", "walks"},
+    {"settings", "demo", "text"},
     {"ontology"},
     {"web"},
-    {"observe"},
-    {"graph"},
+    {"extraction"},
+    {"store"},
+    {"pipeline"},
+    {"frontier"},
     {"crawl"},
     {"deepweb", "learn", "explain"},
     {"serve"},

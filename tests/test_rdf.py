@@ -4,8 +4,8 @@ import pyoxigraph as ox
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontocrawl.graph.graph import python_value
 from ontocrawl.rdf import OC, Facts, literal, mint, printable
+from ontocrawl.store.graph import python_value
 
 
 def stored(value):

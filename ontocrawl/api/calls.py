@@ -9,9 +9,9 @@ from enum import Enum
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from ontocrawl.crawl.progress import Progress
 from ontocrawl.errors import InputError
 from ontocrawl.paths import user_path
+from ontocrawl.pipeline.progress import Progress
 from ontocrawl.settings import Settings
 
 Result = TypeVar("Result")

@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from ontocrawl.api.calls import as_list, finish, make_settings
-from ontocrawl.crawl.progress import Progress
-from ontocrawl.crawl.replay import OntologyChoice
 from ontocrawl.crawl.run import crawl
 from ontocrawl.deepweb import preview
 from ontocrawl.deepweb.entries import site_name
 from ontocrawl.deepweb.limits import Limits
 from ontocrawl.deepweb.search import Findings
 from ontocrawl.deepweb.search import search as ask
-from ontocrawl.deepweb.surface import Harvest
-from ontocrawl.deepweb.surface import surface as dig
+from ontocrawl.deepweb.surfacing.harvester import Harvest
+from ontocrawl.deepweb.surfacing.harvester import surface as dig
 from ontocrawl.errors import InputError
-from ontocrawl.graph.access import read_store
-from ontocrawl.graph.layout import Layout
+from ontocrawl.pipeline.progress import Progress
+from ontocrawl.pipeline.replay import OntologyChoice
 from ontocrawl.rdf import OC, iri
 from ontocrawl.settings import DEMO_STORE, Settings, store_folder
+from ontocrawl.store.files.folder import StoreFolder
+from ontocrawl.store.reader import read_store
 
 Job = tuple[Path, Limits, Settings, Progress]
 
@@ -94,7 +94,7 @@ def _job(
 
 
 def _is_demo(folder: Path) -> bool:
-    if not Layout(folder).exists():
+    if not StoreFolder(folder).exists():
         return False
     with read_store(folder) as reader:
         commands = {row["command"] for row in reader.graph.select("crawl/commands")}

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from ontocrawl.api.calls import as_list, as_member, finish, make_settings
-from ontocrawl.crawl import replay
-from ontocrawl.crawl.progress import Progress
 from ontocrawl.crawl.run import crawl
-from ontocrawl.crawl.runs import Summary
 from ontocrawl.errors import InputError
-from ontocrawl.graph.changes import Changes
 from ontocrawl.ontology.domain import Imports
 from ontocrawl.paths import user_path
+from ontocrawl.pipeline import replay
+from ontocrawl.pipeline.progress import Progress
+from ontocrawl.pipeline.runs import Summary
 from ontocrawl.settings import DEFAULT_STORE, store_folder
+from ontocrawl.store.changes import Changes
 
 
 def run(
@@ -57,7 +57,7 @@ def ingest(
     **settings: Any,
 ) -> Summary:
     """Analyse WARC files, saved pages and folders of them as if they had been crawled."""
-    from ontocrawl.crawl.ingest import ingest as ingest_files
+    from ontocrawl.pipeline.ingest import ingest as ingest_files
 
     files = [user_path(path) for path in as_list(paths)]
     choice, progress = _choice(ontology, imports, focus), progress or Progress()

@@ -10,21 +10,21 @@ from typing import IO, TYPE_CHECKING, Self
 import pyoxigraph as ox
 
 from ontocrawl.errors import QueryError, StoreError
-from ontocrawl.graph.access import Reader, read_store
-from ontocrawl.graph.export.dispatch import Export, export_rows, find_writer
-from ontocrawl.graph.formats import Format, python_rows, term_rows
-from ontocrawl.graph.graph import Results, Row
-from ontocrawl.graph.output import replacing, spare
-from ontocrawl.graph.questions import Parameter, evaluating, named_queries
-from ontocrawl.graph.sources import local_source, prepare
 from ontocrawl.paths import user_path
 from ontocrawl.settings import DEFAULT_STORE
+from ontocrawl.store.export.dispatch import Export, export_rows, find_writer
+from ontocrawl.store.files.output import replacing, spare
+from ontocrawl.store.graph import Results, Row
+from ontocrawl.store.query.formats import Format, python_rows, term_rows
+from ontocrawl.store.query.targets import local_source, prepare
+from ontocrawl.store.query.user_queries import Parameter, evaluating, named_queries
+from ontocrawl.store.reader import StoreReader, read_store
 
 if TYPE_CHECKING:
     import owlready2
     import rdflib
 
-    from ontocrawl.graph.status import Status
+    from ontocrawl.store.status import Status
 
 
 class Store:
@@ -35,7 +35,7 @@ class Store:
         self.folder = folder.absolute()
         self._allow_service = allow_service
         self._held = ExitStack()
-        self._opened: Reader | None = self._held.enter_context(read_store(folder))
+        self._opened: StoreReader | None = self._held.enter_context(read_store(folder))
         weakref.finalize(self, self._held.close)
 
     def query(self, query: str | Path, /, **parameters: Parameter | Iterable[Parameter]) -> list[Row]:
@@ -75,7 +75,7 @@ class Store:
         return self._rows(Export.RECORDS)
 
     def status(self) -> "Status":
-        from ontocrawl.graph.status import status
+        from ontocrawl.store.status import status
 
         return status(self._reader)
 
@@ -106,7 +106,7 @@ class Store:
 
     def to_owlready2(self) -> "owlready2.World":
         """The ontology with the entries and records as its individuals, as in `export owl`."""
-        from ontocrawl.ontology.world import load_world
+        from ontocrawl.ontology.io.owlready import load_world
 
         out = io.BytesIO()
         self.export(Export.OWL, out, Format.TURTLE)
@@ -118,10 +118,10 @@ class Store:
 
     def serve(self, port: int | None = None) -> str:
         """Start the web page and the endpoint, until `close`, and give the page's URL. They follow a crawl."""
-        from ontocrawl.serve.policy import Policy
+        from ontocrawl.serve.limits import QueryLimits
         from ontocrawl.serve.server import serving
 
-        return self._held.enter_context(serving(self.folder, port, Policy(allow_service=self._allow_service)))
+        return self._held.enter_context(serving(self.folder, port, QueryLimits(allow_service=self._allow_service)))
 
     def close(self) -> None:
         self._opened = None
@@ -137,7 +137,7 @@ class Store:
         return f"<ontocrawl.Store at {self.folder}>"
 
     @property
-    def _reader(self) -> Reader:
+    def _reader(self) -> StoreReader:
         if not self._opened:
             raise StoreError(f"This view of {self.folder} is closed. Open the store again.")
         return self._opened

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from ontocrawl.cli.table import RowFormat, print_rows
 from ontocrawl.cli.wording import counted, tell
-from ontocrawl.graph.graph import Row
 from ontocrawl.rdf import printable
+from ontocrawl.store.graph import Row
 
 if TYPE_CHECKING:
     from ontocrawl.deepweb.preview import Planned

@@ -18,9 +18,9 @@ from ontocrawl.cli.options import (
 )
 from ontocrawl.cli.table import RowFormat, print_rows
 from ontocrawl.cli.wording import store_option, tell
-from ontocrawl.crawl.progress import INTERRUPTED
 from ontocrawl.deepweb.limits import Limits
 from ontocrawl.errors import CrawlError
+from ontocrawl.pipeline.progress import INTERRUPTED
 from ontocrawl.settings import Settings, store_folder
 
 commands = typer.Typer()

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from ontocrawl.cli.wording import count_reasons, count_records, counted, store_option, tell
-from ontocrawl.crawl.progress import INTERRUPTED, Progress
+from ontocrawl.pipeline.progress import INTERRUPTED, Progress
 from ontocrawl.settings import DEMO_STORE
 
 if TYPE_CHECKING:
-    from ontocrawl.crawl.runs import Summary
+    from ontocrawl.pipeline.runs import Summary
 
 _LOG_SECONDS = 5
 

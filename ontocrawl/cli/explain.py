@@ -50,7 +50,7 @@ def explain(
 ) -> None:
     """Say why a stored page, form or record was judged as it was, with the evidence."""
     from ontocrawl.explain import report
-    from ontocrawl.graph.access import read_store
+    from ontocrawl.store.reader import read_store
 
     with read_store(store) as reader:
         _show(report.explain(reader.graph, report.find(reader.graph, thing)))

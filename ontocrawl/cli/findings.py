@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from ontocrawl.cli.wording import counted
-from ontocrawl.ontology.findings import Finding, Severity
 from ontocrawl.ontology.names import prefixed
+from ontocrawl.ontology.validate.findings import Finding, Severity
 from ontocrawl.rdf import printable
 
 _EXAMPLES = 5

@@ -12,8 +12,8 @@ from ontocrawl.cli.findings import print_findings, tally
 from ontocrawl.cli.options import FocusOption, ImportsOption, StoreOption
 from ontocrawl.cli.schema import schema
 from ontocrawl.ontology.domain import Imports
-from ontocrawl.ontology.findings import Severity
 from ontocrawl.ontology.project import ONTOLOGY_FILE
+from ontocrawl.ontology.validate.findings import Severity
 from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
@@ -44,7 +44,7 @@ def init(
     ] = None,
 ) -> None:
     """Start a project: an ontology that opens in Protégé offline, and a seeds file."""
-    from ontocrawl.ontology.scaffold import init_project
+    from ontocrawl.ontology.io.scaffold import init_project
 
     scaffold = init_project(folder, base, copies or ())
     for name in scaffold.written:
@@ -69,9 +69,9 @@ def check(
 ) -> None:
     """Show what an ontology compiles to, and lint it. Exits with 1 on an error, but not on a warning."""
     from ontocrawl.cli.outline import outline
-    from ontocrawl.graph.checks import check_ontology
-    from ontocrawl.ontology.hermit import hermit_findings
     from ontocrawl.ontology.load import load_domain
+    from ontocrawl.ontology.validate.hermit import hermit_findings
+    from ontocrawl.store.checks import check_ontology
 
     _silence_libraries()
     domain = load_domain(ontology, imports=imports or Imports.LOCAL, focus=focus or ())
@@ -94,8 +94,8 @@ def validate(store: StoreOption = DEFAULT_STORE, everything: _All = False) -> No
     """Check the graph against the SHACL in shapes/. Exits with 1 if it does not conform."""
     from rich.console import Console
 
-    from ontocrawl.graph.access import read_store
-    from ontocrawl.graph.checks import check_graph
+    from ontocrawl.store.checks import check_graph
+    from ontocrawl.store.reader import read_store
 
     _silence_libraries()
     with read_store(store) as reader, Console(stderr=True).status("Validating"):

@@ -9,7 +9,7 @@ import typer
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.domain import Imports
 from ontocrawl.paths import user_path
-from ontocrawl.serve.policy import DEFAULT_PORT
+from ontocrawl.serve.limits import DEFAULT_PORT
 from ontocrawl.settings import DEFAULT_STORE, Settings
 
 

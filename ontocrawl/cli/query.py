@@ -15,12 +15,12 @@ from ontocrawl.cli.results import show_results
 from ontocrawl.cli.table import print_table
 from ontocrawl.cli.wording import tell
 from ontocrawl.errors import InputError, QueryError
-from ontocrawl.graph.export.dispatch import Export
-from ontocrawl.graph.formats import ROW_FORMATS, Format, format_of, utf8, write_rows
-from ontocrawl.graph.graph import Graph
-from ontocrawl.graph.layout import Layout
-from ontocrawl.graph.output import replacing, spare
 from ontocrawl.settings import DEFAULT_STORE
+from ontocrawl.store.export.dispatch import Export
+from ontocrawl.store.files.folder import StoreFolder
+from ontocrawl.store.files.output import replacing, spare
+from ontocrawl.store.graph import Graph
+from ontocrawl.store.query.formats import ROW_FORMATS, Format, format_of, utf8, write_rows
 
 commands = typer.Typer()
 
@@ -71,11 +71,11 @@ def query(
     allow_service: AllowServiceOption = False,
 ) -> None:
     """Ask the graph a question in SPARQL. Prefixes are predeclared."""
-    from ontocrawl.graph.questions import evaluating
-    from ontocrawl.graph.sources import known_ontology, open_source, prepare
+    from ontocrawl.store.query.targets import known_ontology, open_source, prepare
+    from ontocrawl.store.query.user_queries import evaluating
 
     if output:
-        spare(output, Layout(store), known_ontology(store))
+        spare(output, StoreFolder(store), known_ontology(store))
     format = format or _format_of(output)
     if names or query is None:
         _list(store, format, output)
@@ -117,8 +117,8 @@ def export(
 
 
 def _list(store: Path, format: Format | None, output: Path | None) -> None:
-    from ontocrawl.graph.questions import named_queries
-    from ontocrawl.graph.sources import known_queries
+    from ontocrawl.store.query.targets import known_queries
+    from ontocrawl.store.query.user_queries import named_queries
 
     columns, listed = ["name", "question"], named_queries(known_queries(store)).items()
     with _output(output) as out:
@@ -130,7 +130,7 @@ def _list(store: Path, format: Format | None, output: Path | None) -> None:
 
 
 def _explain_no_rows(text: str, graph: Graph | None) -> None:
-    from ontocrawl.graph.mistakes import unknown_names
+    from ontocrawl.store.query.mistakes import unknown_names
 
     tell("No rows.")
     for name, alike in unknown_names(text, graph) if graph else ():

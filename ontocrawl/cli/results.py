@@ -8,9 +8,9 @@ import pyoxigraph as ox
 
 from ontocrawl.cli.table import print_table
 from ontocrawl.cli.wording import tell
-from ontocrawl.graph.formats import Format, term_rows, utf8, write_results
-from ontocrawl.graph.graph import Node, Results, python_value
 from ontocrawl.ontology.names import prefixed
+from ontocrawl.store.graph import Node, Results, python_value
+from ontocrawl.store.query.formats import Format, term_rows, utf8, write_results
 
 _SCREEN_ROWS = 25
 

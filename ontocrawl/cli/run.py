@@ -82,7 +82,7 @@ def run(
     ray: Annotated[str | None, in_panel("Fetching", "ADDRESS", "Fetch and analyse on this Ray cluster.")] = None,
 ) -> None:
     """Crawl toward the ontology's domain, and store what is found."""
-    from ontocrawl.crawl.seeds import read_seeds
+    from ontocrawl.crawl.seeds.files import read_seeds
 
     starts = [*(urls or ()), *(read_seeds(seeds) if seeds else ())]
     store = store_folder(store, demo=demo)

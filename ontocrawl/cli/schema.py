@@ -7,7 +7,7 @@ import typer
 from ontocrawl.cli.options import FocusOption, ImportsOption
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.domain import Imports
-from ontocrawl.ontology.schema import Notation, render_schema
+from ontocrawl.ontology.io.schema import Notation, render_schema
 from ontocrawl.ontology.shape import compile_shapes
 
 

@@ -26,11 +26,11 @@ def seeds(
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most seeds to print.")] = 20,
 ) -> None:
     """Print seeds for some keywords, one URL a line, without crawling. Needs SEARXNG_URL or BRAVE_API_KEY."""
-    from ontocrawl.crawl.keywords import find_seeds
-    from ontocrawl.crawl.progress import Progress
-    from ontocrawl.crawl.replay import OntologyChoice
-    from ontocrawl.graph.layout import Layout
+    from ontocrawl.crawl.seeds.keywords import find_seeds
+    from ontocrawl.pipeline.progress import Progress
+    from ontocrawl.pipeline.replay import OntologyChoice
+    from ontocrawl.store.files.folder import StoreFolder
 
     progress = Progress(notify=tell)
-    domain = OntologyChoice(ontology, imports, focus or ()).load(Layout(store), progress)
+    domain = OntologyChoice(ontology, imports, focus or ()).load(StoreFolder(store), progress)
     print(*find_seeds([" ".join(words or ()), *(keywords or ())], domain, progress, limit=limit), sep="\n")

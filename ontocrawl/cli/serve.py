@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ontocrawl.cli.options import AllowServiceOption, PortOption, StoreOption
-from ontocrawl.serve.policy import Policy
+from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
@@ -18,16 +18,18 @@ commands = typer.Typer()
 def serve(
     store: StoreOption = DEFAULT_STORE,
     port: PortOption = None,
-    time_limit: Annotated[float, typer.Option(metavar="SECONDS", help="The limit for one query.")] = Policy.seconds,
-    memory_limit: Annotated[int, typer.Option(metavar="MB", help="The limit for one query.")] = Policy.megabytes,
+    time_limit: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The limit for one query.")
+    ] = QueryLimits.seconds,
+    memory_limit: Annotated[int, typer.Option(metavar="MB", help="The limit for one query.")] = QueryLimits.megabytes,
     allow_service: AllowServiceOption = False,
 ) -> None:
     """Explore the graph in a browser, and answer SPARQL at /sparql. It follows a crawl that is going on."""
-    from ontocrawl.graph.layout import Layout
     from ontocrawl.serve.server import serving
+    from ontocrawl.store.files.folder import StoreFolder
 
-    policy = Policy(seconds=time_limit, megabytes=memory_limit, allow_service=allow_service)
-    Layout(store).read_manifest()
+    policy = QueryLimits(seconds=time_limit, megabytes=memory_limit, allow_service=allow_service)
+    StoreFolder(store).read_manifest()
     with serving(store, port, policy) as url:
         wait_at(url)
 

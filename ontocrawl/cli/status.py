@@ -14,7 +14,7 @@ from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE
 
 if TYPE_CHECKING:
-    from ontocrawl.graph.status import Status
+    from ontocrawl.store.status import Status
 
 commands = typer.Typer()
 

@@ -10,9 +10,9 @@ from enum import StrEnum
 from itertools import chain, islice, zip_longest
 from typing import IO
 
-from ontocrawl.graph.formats import write_rows
-from ontocrawl.graph.graph import Row
 from ontocrawl.rdf import printable
+from ontocrawl.store.graph import Row
+from ontocrawl.store.query.formats import write_rows
 
 _MEASURED_ROWS = 1000
 _NARROWEST = 20

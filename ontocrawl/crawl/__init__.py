@@ -1,1 +1,1 @@
-"""The frontier, the crawl loop, and the pipeline that carries responses into the graph."""
+"""A crawl: its seeds, its plan, and the loop that joins the frontier to the pipeline."""

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict, deque
 from math import inf
 from pathlib import PurePosixPath
 
-from ontocrawl.crawl.batches import Outcome
-from ontocrawl.crawl.frontier import Frontier, Visit, is_final
-from ontocrawl.crawl.pipeline import Pipeline
 from ontocrawl.crawl.plan import Plan
-from ontocrawl.crawl.scope import Scope
-from ontocrawl.graph.store import Store
-from ontocrawl.observe.response import site_term
+from ontocrawl.extraction.response import site_term
+from ontocrawl.frontier.frontier import Frontier, Visit, is_final
+from ontocrawl.frontier.scope import Scope
+from ontocrawl.pipeline.batches import Outcome
+from ontocrawl.pipeline.pipeline import Pipeline
 from ontocrawl.rdf import OC, PROV, Facts, iri
+from ontocrawl.store.writable import WritableStore
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Fetching, Response, Role
 from ontocrawl.web.sitemaps import is_html_instead, is_xml_sitemap
@@ -21,7 +21,7 @@ _MOST_FOR_A_SITE = 50
 
 class Documents:
     def __init__(
-        self, store: Store, pipeline: Pipeline, frontier: Frontier, scope: Scope, plan: Plan, fetcher: Fetching
+        self, store: WritableStore, pipeline: Pipeline, frontier: Frontier, scope: Scope, plan: Plan, fetcher: Fetching
     ) -> None:
         self._roles: dict[str, Role] = {}
         self._store = store

@@ -8,14 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from ontocrawl.errors import InputError
-from ontocrawl.graph.graph import Row
-from ontocrawl.graph.output import replacing
-from ontocrawl.graph.store import Store
-from ontocrawl.observe.files import Code, FileObserver, file_name
-from ontocrawl.observe.page import UnfitPageError, parse_page
+from ontocrawl.extraction.page import UnfitPageError, parse_page
+from ontocrawl.extraction.programs import Code, FileExtractor, file_name
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.tuning import texts
+from ontocrawl.ontology.weights import texts
 from ontocrawl.rdf import OC, Facts, iri, literal
+from ontocrawl.store.files.output import replacing
+from ontocrawl.store.graph import Row
+from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.messages import Response
 
 _MARK = 12
@@ -35,7 +35,7 @@ def prepare_folder(domain: Domain, folder: Path) -> None:
         raise InputError(f"Cannot write in the folder {folder}. Name another with --download.")
 
 
-def save_files(store: Store, folder: Path) -> int:
+def save_files(store: WritableStore, folder: Path) -> int:
     """Save the programs that the folder lacks, and say how many. No file is ever replaced."""
     prepare_folder(store.domain, folder)
     programs: dict[str, Row] = {}
@@ -57,12 +57,12 @@ def save_files(store: Store, folder: Path) -> int:
     return len(names) - before
 
 
-def _from_archive(store: Store, programs: list[Row]) -> Iterator[tuple[Response, Code]]:
+def _from_archive(store: WritableStore, programs: list[Row]) -> Iterator[tuple[Response, Code]]:
     """Each once. The digest tells a page's present code from what an earlier copy of it held."""
     missing: dict[str, set[str]] = defaultdict(set)
     for row in programs:
         missing[row["page"]].add(row["digest"])
-    observer = FileObserver(store.domain)
+    observer = FileExtractor(store.domain)
     for response in store.archive if programs else ():
         if digests := missing.get(response.url):
             with suppress(UnfitPageError):

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from ontocrawl.crawl.batches import Outcome
 from ontocrawl.crawl.documents import Documents
-from ontocrawl.crawl.frontier import Frontier, Visit
-from ontocrawl.crawl.keeping import Keeper
-from ontocrawl.crawl.pipeline import Pipeline
-from ontocrawl.crawl.progress import INTERRUPTED, Progress
-from ontocrawl.crawl.scope import Scope
+from ontocrawl.frontier.checkpoint import FrontierCheckpoint
+from ontocrawl.frontier.frontier import Frontier, Visit
+from ontocrawl.frontier.scope import Scope
+from ontocrawl.pipeline.batches import Outcome
+from ontocrawl.pipeline.pipeline import Pipeline
+from ontocrawl.pipeline.progress import INTERRUPTED, Progress
 from ontocrawl.settings import Settings, Strategy
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Fetching, Headers, Request, Response
@@ -20,12 +20,12 @@ from ontocrawl.web.problems import Problem
 _TICK = 0.1
 
 
-class Loop:
+class CrawlLoop:
     def __init__(
         self,
         *,
         frontier: Frontier,
-        keeper: Keeper,
+        keeper: FrontierCheckpoint,
         scope: Scope,
         fetcher: Fetching,
         pipeline: Pipeline,

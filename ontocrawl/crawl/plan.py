@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ontocrawl.errors import CrawlError, InputError
-from ontocrawl.graph.graph import Graph
 from ontocrawl.rdf import OC, RDFS, Term, iri, literal
 from ontocrawl.settings import Settings
+from ontocrawl.store.graph import Graph
 
 _BOUNDS = ("same_site", "include", "exclude", "max_depth", "max_pages_per_site")
 _NAMED_FAILURES = 3

@@ -9,26 +9,26 @@ from pathlib import Path
 
 from pyoxigraph import Literal
 
-from ontocrawl.crawl import resume
 from ontocrawl.crawl.documents import Documents
 from ontocrawl.crawl.downloads import prepare_folder, save_files
-from ontocrawl.crawl.frontier import Frontier
-from ontocrawl.crawl.keeping import Keeper
-from ontocrawl.crawl.loop import Loop
-from ontocrawl.crawl.pipeline import Pipeline, open_pipeline
+from ontocrawl.crawl.loop import CrawlLoop
 from ontocrawl.crawl.plan import Plan, make_plan, no_seeds, seed_failure
-from ontocrawl.crawl.progress import Progress
-from ontocrawl.crawl.replay import OntologyChoice, open_store
-from ontocrawl.crawl.runs import Run, Summary
-from ontocrawl.crawl.scope import Scope, compile_pattern
-from ontocrawl.crawl.seeds import parse_seed
+from ontocrawl.crawl.seeds.files import parse_seed
 from ontocrawl.errors import InputError, ServiceError
-from ontocrawl.graph.access import read_store
-from ontocrawl.graph.graph import Graph, node
-from ontocrawl.graph.layout import Layout
-from ontocrawl.graph.store import Store
+from ontocrawl.frontier import resume
+from ontocrawl.frontier.checkpoint import FrontierCheckpoint
+from ontocrawl.frontier.frontier import Frontier
+from ontocrawl.frontier.scope import Scope, compile_pattern
+from ontocrawl.pipeline.pipeline import Pipeline, open_pipeline
+from ontocrawl.pipeline.progress import Progress
+from ontocrawl.pipeline.replay import OntologyChoice, open_store
+from ontocrawl.pipeline.runs import Run, Summary
 from ontocrawl.rdf import XSD
 from ontocrawl.settings import Render, Settings
+from ontocrawl.store.files.folder import StoreFolder
+from ontocrawl.store.graph import Graph, node
+from ontocrawl.store.reader import read_store
+from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.messages import Fetching, Headers, timestamp
 
 _LONGEST_AGE = 1000 * 365 * 24 * 3600
@@ -39,8 +39,8 @@ async def crawl(
 ) -> Summary:
     """Start a store or continue one. With no seeds, go on from where it stopped."""
     own = list(dict.fromkeys(map(parse_seed, seeds)))
-    _check(own, Layout(folder), settings)
-    found = [url for url in _prepare(ontology, Layout(folder), settings, progress) if url not in own]
+    _check(own, StoreFolder(folder), settings)
+    found = [url for url in _prepare(ontology, StoreFolder(folder), settings, progress) if url not in own]
     async with open_store(folder, ontology, settings, progress) as store:
         plan = make_plan(store.graph, own, found, settings)
         async with _machinery(store, plan, progress) as (fetcher, pipeline):
@@ -55,7 +55,7 @@ async def crawl(
     return summary
 
 
-def _check(seeds: Sequence[str], layout: Layout, settings: Settings) -> None:
+def _check(seeds: Sequence[str], layout: StoreFolder, settings: Settings) -> None:
     """Refuse what can be refused before there is a store to leave behind."""
     for pattern in (*settings.include, *settings.exclude):
         compile_pattern(pattern)
@@ -67,19 +67,19 @@ def _check(seeds: Sequence[str], layout: Layout, settings: Settings) -> None:
                 raise InputError(f"{layout.folder} holds a real crawl, and the demo stays apart. Leave out --store.")
 
 
-def _prepare(ontology: OntologyChoice, layout: Layout, settings: Settings, progress: Progress) -> list[str]:
+def _prepare(ontology: OntologyChoice, layout: StoreFolder, settings: Settings, progress: Progress) -> list[str]:
     """Make the download folder, and find the seeds for any keywords."""
     if settings.download:
         prepare_folder(ontology.load(layout, Progress()), settings.download)
     if not settings.keywords:
         return []
-    from ontocrawl.crawl.keywords import find_seeds
+    from ontocrawl.crawl.seeds.keywords import find_seeds
 
     return find_seeds(settings.keywords, ontology.load(layout, Progress()), progress)
 
 
 @asynccontextmanager
-async def _machinery(store: Store, plan: Plan, progress: Progress) -> AsyncIterator[tuple[Fetching, Pipeline]]:
+async def _machinery(store: WritableStore, plan: Plan, progress: Progress) -> AsyncIterator[tuple[Fetching, Pipeline]]:
     if not plan.settings.ray:
         async with open_pipeline(store, plan.settings, progress) as pipeline:
             from ontocrawl.web.fetcher import Fetcher  # Slow to import, so a worker is starting meanwhile.
@@ -89,7 +89,7 @@ async def _machinery(store: Store, plan: Plan, progress: Progress) -> AsyncItera
         return
     if not find_spec("ray"):
         raise ServiceError("--ray needs Ray. Install ontocrawl with its `ray` extra, on every node.")
-    from ontocrawl.crawl.cluster import join_cluster
+    from ontocrawl.pipeline.cluster import join_cluster
 
     async with (
         join_cluster(store.domain, plan.settings, plan.own) as cluster,
@@ -98,11 +98,13 @@ async def _machinery(store: Store, plan: Plan, progress: Progress) -> AsyncItera
         yield cluster.fetcher, pipeline
 
 
-async def _crawl(store: Store, fetcher: Fetching, pipeline: Pipeline, plan: Plan, run: Run, progress: Progress) -> str:
+async def _crawl(
+    store: WritableStore, fetcher: Fetching, pipeline: Pipeline, plan: Plan, run: Run, progress: Progress
+) -> str:
     settings = plan.settings
     scope = Scope(store.domain, settings, plan.all_seeds)
     frontier = Frontier(store.domain, settings, scope, progress.dropped, fetcher.wait)
-    keeper = Keeper(frontier, store, plan.all_seeds)
+    keeper = FrontierCheckpoint(frontier, store, plan.all_seeds)
     resume.restore(frontier, keeper, store, plan.all_seeds, progress)
     progress.dropped.clear()  # Those were counted by the runs that met them first.
     conditions = _aged_pages(store.graph, settings.refresh)
@@ -112,7 +114,7 @@ async def _crawl(store: Store, fetcher: Fetching, pipeline: Pipeline, plan: Plan
     for url in [*retried, *conditions]:
         frontier.insist(url)
     progress.activity = "Crawling"
-    return await Loop(
+    return await CrawlLoop(
         frontier=frontier,
         keeper=keeper,
         scope=scope,

@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 
 from pyoxigraph import NamedNode
 
-from ontocrawl.crawl.pipeline import Pipeline, open_pipeline
-from ontocrawl.crawl.progress import Progress
-from ontocrawl.crawl.runs import Run
-from ontocrawl.deepweb.controls import Values
 from ontocrawl.deepweb.entries import Entry
+from ontocrawl.deepweb.forms.controls import Values
+from ontocrawl.deepweb.forms.live_form import FormLoader, LiveForm
+from ontocrawl.deepweb.forms.submission import Submission, urlencode
+from ontocrawl.deepweb.forms.tokens import page_name
 from ontocrawl.deepweb.paging import Pager
 from ontocrawl.deepweb.refusal import CHANGED, RefusalError
-from ontocrawl.deepweb.sheet import Clerk, Sheet
-from ontocrawl.deepweb.submission import Submission, urlencode
-from ontocrawl.deepweb.tokens import page_name
-from ontocrawl.graph.export.records import shaped_rows
-from ontocrawl.graph.graph import Graph, Row
-from ontocrawl.graph.store import Store
-from ontocrawl.observe.page import Page, UnfitPageError, parse_page
+from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.pipeline.pipeline import Pipeline, open_pipeline
+from ontocrawl.pipeline.progress import Progress
+from ontocrawl.pipeline.runs import Run
 from ontocrawl.rdf import OC, PROV, RDF, XSD, Facts, iri, literal, mint
 from ontocrawl.settings import Settings
+from ontocrawl.store.export.records import shaped_rows
+from ontocrawl.store.graph import Graph, Row
+from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.fetcher import Fetcher
 from ontocrawl.web.messages import Request, Response, now
 
@@ -31,12 +31,12 @@ from ontocrawl.web.messages import Request, Response, now
 class Session:
     """What all the calls of one command share."""
 
-    store: Store
+    store: WritableStore
     pipeline: Pipeline
     fetcher: Fetcher
     run: Run
     progress: Progress
-    clerk: Clerk
+    clerk: FormLoader
     pager: Pager
 
     def records_on(self, pages: Sequence[str]) -> list[Row]:
@@ -49,11 +49,11 @@ def records_on(graph: Graph, domain: Domain, pages: Sequence[str]) -> list[Row]:
 
 @asynccontextmanager
 async def open_session(
-    store: Store, command: str, settings: Settings, progress: Progress, *, allow_post: bool
+    store: WritableStore, command: str, settings: Settings, progress: Progress, *, allow_post: bool
 ) -> AsyncIterator[Session]:
     """Only the seeds that the user gave to earlier runs open private addresses and receive extra headers."""
     seeds = [row["seed"] for row in store.graph.select("crawl/seeds") if row["own"]]
-    clerk = Clerk(store.domain, allow_post=allow_post)
+    clerk = FormLoader(store.domain, allow_post=allow_post)
     async with Fetcher(settings, seeds) as fetcher, open_pipeline(store, settings, progress) as pipeline:
         run, pager = Run(store, command), Pager(store.domain, clerk)
         yield Session(
@@ -66,25 +66,25 @@ class Caller:
         self.session = session
         self.entry = entry
         self.requests = 0
-        self._sheet: Sheet | None = None
+        self._sheet: LiveForm | None = None
         self._tokens_spent = False
         self._tokens_last = False
 
-    async def sheet(self) -> Sheet:
+    async def sheet(self) -> LiveForm:
         """The form, with tokens that have not been used. One without tokens is fetched only once."""
         if not self._sheet or (self._tokens_spent and not self._tokens_last):
             self.session.clerk.safety.check_entry(self.entry)
-            fresh = await self._fetch_form() if self.entry.pages else Sheet(entry=self.entry)
+            fresh = await self._fetch_form() if self.entry.pages else LiveForm(entry=self.entry)
             self._tokens_last = not fresh.tokens or bool(
                 self._sheet and self._sheet.current_tokens == fresh.current_tokens
             )
             self._sheet, self._tokens_spent = fresh, False
         return self._sheet
 
-    async def ask(self, values: Values) -> "Results":
+    async def ask(self, values: Values) -> "ResultPages":
         """Nothing is submitted until the first page is read."""
         sheet = await self.sheet()
-        return Results(self, values, sheet.fill(values), {name for name, _ in sheet.tokens})
+        return ResultPages(self, values, sheet.fill(values), {name for name, _ in sheet.tokens})
 
     async def send(self, submission: Submission) -> Response:
         self.session.clerk.safety.check_submission(submission)
@@ -103,7 +103,7 @@ class Caller:
                 self._sheet = replace(self._sheet, renewed=tuple(value for _, value in tokens))
                 self._tokens_spent = False
 
-    async def _fetch_form(self) -> Sheet:
+    async def _fetch_form(self) -> LiveForm:
         for url in self.entry.pages[:-1]:
             try:
                 return await self._read_form(url)
@@ -112,7 +112,7 @@ class Caller:
                     raise
         return await self._read_form(self.entry.pages[-1])
 
-    async def _read_form(self, url: str) -> Sheet:
+    async def _read_form(self, url: str) -> LiveForm:
         response = await self._fetch(Request(url), "its form")
         try:
             return self.session.clerk.read(self.entry, response)
@@ -133,7 +133,7 @@ class Caller:
         return hops[-1]
 
 
-class Results:
+class ResultPages:
     """The pages that one submission leads to. Only those that could be read are stored, so `run` retries none."""
 
     def __init__(self, caller: Caller, values: Values, first: Submission, tokens: set[str]) -> None:

@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import itemgetter
 
 from ontocrawl.errors import InputError
-from ontocrawl.graph.graph import Graph
+from ontocrawl.store.graph import Graph
 from ontocrawl.web import urls
 
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Set
 
 from turbohtml import Element
 
+from ontocrawl.deepweb.forms.live_form import FormLoader
+from ontocrawl.deepweb.forms.submission import Submission, submit
 from ontocrawl.deepweb.refusal import RefusalError
-from ontocrawl.deepweb.sheet import Clerk
-from ontocrawl.deepweb.submission import Submission, submit
-from ontocrawl.observe.forms import find_forms
-from ontocrawl.observe.page import Page
+from ontocrawl.extraction.forms import find_forms
+from ontocrawl.extraction.page import Page
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.tuning import any_pattern
+from ontocrawl.ontology.weights import any_pattern
 from ontocrawl.rdf import OC
 from ontocrawl.web import urls
 
@@ -20,7 +20,7 @@ _LONGEST = 60
 
 
 class Pager:
-    def __init__(self, domain: Domain, clerk: Clerk) -> None:
+    def __init__(self, domain: Domain, clerk: FormLoader) -> None:
         self._clerk = clerk
         self._word = any_pattern(domain, OC.nextPageWord)
         self._sign = any_pattern(domain, OC.nextPageSign)

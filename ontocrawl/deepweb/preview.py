@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ontocrawl.deepweb.controls import Values
 from ontocrawl.deepweb.entries import Entry, by_site, chosen_entries
-from ontocrawl.deepweb.filling import Filler
+from ontocrawl.deepweb.forms.controls import Values
+from ontocrawl.deepweb.forms.filling import Filler
+from ontocrawl.deepweb.forms.live_form import FormLoader, LiveForm
+from ontocrawl.deepweb.forms.submission import urlencode
 from ontocrawl.deepweb.limits import Limits
-from ontocrawl.deepweb.prospects import prospects
 from ontocrawl.deepweb.question import parse_question
 from ontocrawl.deepweb.refusal import REQUIRED, RefusalError
 from ontocrawl.deepweb.search import able_entries, doors, filled
-from ontocrawl.deepweb.sheet import Clerk, Sheet
-from ontocrawl.deepweb.submission import urlencode
-from ontocrawl.deepweb.surface import MOST_ENTRIES, richest_first
-from ontocrawl.graph.access import Reader, read_store
-from ontocrawl.web.archive import Archive
+from ontocrawl.deepweb.surfacing.harvester import MOST_ENTRIES, richest_first
+from ontocrawl.deepweb.surfacing.site_state import prospects
+from ontocrawl.store.reader import StoreReader, read_store
+from ontocrawl.web.archive.archive import Archive
 
 _PROBES_SHOWN = 10
 _FRESH = "FRESH-TOKEN"
@@ -66,30 +66,30 @@ def preview_surface(folder: Path, limits: Limits) -> list[Planned]:
 class _Shelf:
     """Entries' forms as they were last fetched."""
 
-    def __init__(self, reader: Reader, entries: Sequence[Entry], limits: Limits) -> None:
-        self._clerk = Clerk(reader.domain, allow_post=limits.allow_post)
+    def __init__(self, reader: StoreReader, entries: Sequence[Entry], limits: Limits) -> None:
+        self._clerk = FormLoader(reader.domain, allow_post=limits.allow_post)
         wanted = {entry.pages[0] for entry in entries if entry.pages}
         archive = Archive(reader.layout.archive)
         self._pages = {each.url: each for each in archive if each.url in wanted and 200 <= each.status < 300}
 
-    def sheet(self, entry: Entry) -> Sheet:
+    def sheet(self, entry: Entry) -> LiveForm:
         self._clerk.safety.check_entry(entry)
         if not entry.pages:
-            return Sheet(entry=entry)
+            return LiveForm(entry=entry)
         if entry.pages[0] not in self._pages:
             raise RefusalError("form-gone", "the archive lacks the page of its form")
         sheet = self._clerk.read(entry, self._pages[entry.pages[0]])
         return replace(sheet, renewed=(_FRESH,) * len(sheet.tokens))
 
-    def submitting(self, sheet: Sheet, values: Values) -> Planned:
+    def submitting(self, sheet: LiveForm, values: Values) -> Planned:
         submission = sheet.fill(values)
         self._clerk.safety.check_submission(submission)
         body = urlencode(submission.pairs, submission.encoding) if submission.method == "POST" else ""
         return Planned(site=sheet.entry.site_name, method=submission.method, url=submission.request().url, body=body)
 
 
-def _first_probes(reader: Reader, shelf: _Shelf, entries: Sequence[Entry]) -> Iterator[Planned]:
-    sheets = dict[str, Sheet]()
+def _first_probes(reader: StoreReader, shelf: _Shelf, entries: Sequence[Entry]) -> Iterator[Planned]:
+    sheets = dict[str, LiveForm]()
     for entry in entries:
         try:
             if len(sheets) < MOST_ENTRIES:
@@ -112,7 +112,7 @@ def _first_probes(reader: Reader, shelf: _Shelf, entries: Sequence[Entry]) -> It
                     return
 
 
-def _fetching(sheet: Sheet) -> list[Planned]:
+def _fetching(sheet: LiveForm) -> list[Planned]:
     return [Planned(site=sheet.entry.site_name, method="GET", url=url) for url in sheet.entry.pages[:1]]
 
 

@@ -7,13 +7,13 @@ from decimal import Decimal
 from difflib import get_close_matches
 
 from ontocrawl.errors import InputError
-from ontocrawl.graph.graph import Row
-from ontocrawl.observe.forms.words import unaccented
-from ontocrawl.observe.records.values import isbn_13
+from ontocrawl.extraction.forms.words import unaccented
+from ontocrawl.extraction.records.values import isbn_13
 from ontocrawl.ontology.domain import Concept, Domain, Kind
 from ontocrawl.ontology.shape import Field, ValueType, compile_shapes
-from ontocrawl.ontology.spelling import words
 from ontocrawl.rdf import printable
+from ontocrawl.store.graph import Row
+from ontocrawl.text.words import words
 
 LONGEST_TERM = 500
 NUMERIC = frozenset({ValueType.MONEY, ValueType.INTEGER, ValueType.NUMBER})

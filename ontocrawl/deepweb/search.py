@@ -6,21 +6,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ontocrawl.crawl.progress import INTERRUPTED, Progress
-from ontocrawl.crawl.replay import OntologyChoice, open_store
 from ontocrawl.deepweb.calls import Caller, Session, open_session
 from ontocrawl.deepweb.entries import Entry, by_site, chosen_entries, read_entries
-from ontocrawl.deepweb.filling import Filler, Filling
+from ontocrawl.deepweb.forms.filling import Filler, Filling
+from ontocrawl.deepweb.forms.live_form import LiveForm
 from ontocrawl.deepweb.limits import Limits
 from ontocrawl.deepweb.question import Question, parse_question, record_fields
 from ontocrawl.deepweb.refusal import CHANGED, RefusalError
-from ontocrawl.deepweb.sheet import Sheet
 from ontocrawl.errors import InputError
-from ontocrawl.graph.graph import Row
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.names import local_name
 from ontocrawl.ontology.shape import Field
+from ontocrawl.pipeline.progress import INTERRUPTED, Progress
+from ontocrawl.pipeline.replay import OntologyChoice, open_store
 from ontocrawl.settings import Settings
+from ontocrawl.store.graph import Row
 
 _MOST_DOORS = 3
 """How many entries with one address are tried before that address is given up."""
@@ -88,7 +88,7 @@ def doors(entries: Iterable[Entry]) -> list[list[Entry]]:
     return [group[:_MOST_DOORS] for group in groups.values()]
 
 
-def filled(question: Question, sheet: Sheet, filler: Filler) -> Filling:
+def filled(question: Question, sheet: LiveForm, filler: Filler) -> Filling:
     filling = filler.fill(question, sheet.entry, sheet)
     if not filling.answers(question):
         missing = " or ".join(term.name for term in question if term not in filling.sent)

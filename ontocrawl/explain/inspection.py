@@ -6,19 +6,19 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from ontocrawl.crawl.analysis import Analyser
-from ontocrawl.crawl.batches import Batch
-from ontocrawl.crawl.seeds import parse_seed
+from ontocrawl.crawl.seeds.files import parse_seed
 from ontocrawl.errors import CrawlError, InputError
-from ontocrawl.graph.graph import ONTOLOGY_GRAPH, Graph
-from ontocrawl.graph.reasoning import Reasoner
-from ontocrawl.graph.site import SiteDecider
-from ontocrawl.observe.response import site_term
+from ontocrawl.extraction.response import site_term
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.paths import user_path
+from ontocrawl.pipeline.analysis import Analyser
+from ontocrawl.pipeline.batches import Batch
 from ontocrawl.rdf import iri_of
 from ontocrawl.settings import Settings
-from ontocrawl.web.files import FileReader
+from ontocrawl.store.decide.sites import SiteDecider
+from ontocrawl.store.graph import ONTOLOGY_GRAPH, Graph
+from ontocrawl.store.reasoning import Reasoner
+from ontocrawl.web.archive.files import FileReader
 from ontocrawl.web.messages import Request, Response
 
 

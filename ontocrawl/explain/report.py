@@ -7,8 +7,8 @@ from pathlib import Path
 import pyoxigraph as ox
 
 from ontocrawl.errors import InputError
-from ontocrawl.graph.graph import Graph, python_value
 from ontocrawl.ontology.names import local_name
+from ontocrawl.store.graph import Graph, python_value
 from ontocrawl.web import urls
 
 MAX_LISTED = 100

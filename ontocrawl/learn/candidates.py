@@ -8,7 +8,7 @@ from ontocrawl.rdf import OC, PROV, RDFS, Facts, Term, iri, literal, mint
 
 
 @dataclass
-class Candidate:
+class TermCandidate:
     term: str
     origin: Term
     """oc:PageText or oc:Label."""

@@ -9,13 +9,13 @@ from itertools import chain
 
 import turbohtml
 
-from ontocrawl.graph.graph import Graph
-from ontocrawl.observe.content import Content
-from ontocrawl.observe.page import UnfitPageError, parse_page
+from ontocrawl.extraction.content import Content
+from ontocrawl.extraction.page import UnfitPageError, parse_page
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.tuning import number
-from ontocrawl.ontology.wordnet import wordnet
+from ontocrawl.ontology.weights import number
 from ontocrawl.rdf import OC
+from ontocrawl.store.graph import Graph
+from ontocrawl.text.wordnet import wordnet
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Response
 

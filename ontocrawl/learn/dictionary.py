@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from math import sqrt
 
-from ontocrawl.learn.candidates import Candidate
+from ontocrawl.learn.candidates import TermCandidate
 from ontocrawl.ontology.domain import Concept, Domain, Kind
 from ontocrawl.ontology.senses import disambiguate, english_terms, senses_of
-from ontocrawl.ontology.wordnet import Sense, wordnet
 from ontocrawl.rdf import OC
+from ontocrawl.text.wordnet import Sense, wordnet
 
 
 def classes(domain: Domain) -> list[Concept]:
@@ -27,7 +27,7 @@ class Dictionary:
         self._broader -= self._concepts.keys()
         self._words = {word for concept in classes(domain) for term in english_terms(concept) for word in term.split()}
 
-    def measure(self, candidates: Collection[Candidate]) -> None:
+    def measure(self, candidates: Collection[TermCandidate]) -> None:
         inside: dict[str, int] = {}
         for candidate in candidates:
             senses = wordnet().senses(candidate.term)
@@ -42,7 +42,7 @@ class Dictionary:
                 inside[candidate.term] = placed[0]
         self._measure_levels(candidates, inside)
 
-    def _tie(self, candidate: Candidate, sense: Sense) -> bool:
+    def _tie(self, candidate: TermCandidate, sense: Sense) -> bool:
         """Whether the sense is in the domain."""
         above = wordnet().ancestors(sense.synset)
         for synset, distance in above.items():
@@ -53,7 +53,7 @@ class Dictionary:
                 candidate.hints[key] = max(candidate.hints.get(key, 0), strength)
         return not self._concepts.keys().isdisjoint(above)
 
-    def _measure_levels(self, candidates: Collection[Candidate], inside: dict[str, int]) -> None:
+    def _measure_levels(self, candidates: Collection[TermCandidate], inside: dict[str, int]) -> None:
         """An ontology grows from the top: "eagle" is wanted before "golden eagle"."""
         named = set(inside.values()) - self._concepts.keys()
         between = {term: named & wordnet().ancestors(synset).keys() - {synset} for term, synset in inside.items()}

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from ontocrawl.graph.graph import Graph, Row
-from ontocrawl.learn.candidates import Candidate
+from ontocrawl.learn.candidates import TermCandidate
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.spelling import stems
-from ontocrawl.ontology.tuning import texts
+from ontocrawl.ontology.weights import texts
 from ontocrawl.rdf import OC, Term
+from ontocrawl.store.graph import Graph, Row
+from ontocrawl.text.words import stems
 
 _LONGEST_LABEL = 4
 _RUN = re.compile(r"\d[\d-]{8,}[\dX]|\d+|[^\W\d_]+")
@@ -18,7 +18,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 @dataclass
-class Values:
+class ValueProfile:
     """How the values of a property, or those beside a label, look."""
 
     holders: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -56,13 +56,13 @@ def _plain(value: str) -> str:
     return "".join(filter(str.isalnum, value.casefold()))
 
 
-def label_candidates(domain: Domain, graph: Graph) -> Iterator[Candidate]:
+def label_candidates(domain: Domain, graph: Graph) -> Iterator[TermCandidate]:
     uses: dict[str, list[Row]] = defaultdict(list)
     for row in graph.select("learn/labels"):
         label = " ".join(row["label"].strip(" :*#.?").lower().split())
         if _WORD.search(label) and len(label.split()) <= _LONGEST_LABEL and not re.search(r"\d", label):
             uses[label].append(row)
-    known: dict[str, Values] = defaultdict(Values)
+    known: dict[str, ValueProfile] = defaultdict(ValueProfile)
     for row in graph.select("learn/values") if uses else ():
         known[row["property"]].add(row)
     general = {word.strip(" *") for group in texts(domain, OC.words) for word in group.split(",")}
@@ -71,7 +71,7 @@ def label_candidates(domain: Domain, graph: Graph) -> Iterator[Candidate]:
     wordings = {iri: {stem for term in domain.concepts[iri].terms for stem in stems(term.text)} for iri in known}
     for label in sorted(uses.keys() - named):
         rows = sorted(uses[label], key=lambda row: (row["value"] is None, row["page"], str(row["value"])))
-        candidate, values = _measured(label, rows), Values()
+        candidate, values = _measured(label, rows), ValueProfile()
         if not any(row["class"] for row in rows):
             candidate.measures[OC.generalShare] = 1 if label in general else _share(stems(label), general)
         for row in rows:
@@ -82,7 +82,7 @@ def label_candidates(domain: Domain, graph: Graph) -> Iterator[Candidate]:
         yield candidate
 
 
-def _measured(label: str, rows: list[Row]) -> Candidate:
+def _measured(label: str, rows: list[Row]) -> TermCandidate:
     first, holders = rows[0], {row["holder"]: row["class"] for row in rows}
     values = [row["value"] for row in rows if row["value"]]
     measures: dict[Term, float] = {
@@ -91,12 +91,12 @@ def _measured(label: str, rows: list[Row]) -> Candidate:
         OC.distinctValues: len(set(values)),
     }
     example = f"{first['label']}: {first['value']}" if first["value"] else first["label"]
-    candidate = Candidate(label, OC.Label, measures, example=example, page=first["page"])
+    candidate = TermCandidate(label, OC.Label, measures, example=example, page=first["page"])
     candidate.hints.update(Counter((kind, OC.describedRecords) for kind in holders.values() if kind))
     return candidate
 
 
-def _likeness(ours: Values, theirs: Values) -> dict[Term, float]:
+def _likeness(ours: ValueProfile, theirs: ValueProfile) -> dict[Term, float]:
     both = [holder for holder in ours.holders if holder in theirs.holders]
     rivals = [holder for holder in both if ours.holders[holder].isdisjoint(theirs.holders[holder])]
     ours_total, theirs_total = ours.shapes.total(), theirs.shapes.total() or 1

@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from ontocrawl.crawl.progress import Progress
-from ontocrawl.crawl.replay import OntologyChoice, open_store
 from ontocrawl.crawl.run import crawl
-from ontocrawl.crawl.runs import Summary
-from ontocrawl.graph.learned import LearningFiles, extends
-from ontocrawl.graph.store import Store
 from ontocrawl.learn.owl import TermFile
 from ontocrawl.learn.proposals import propose, stored_proposals
+from ontocrawl.pipeline.progress import Progress
+from ontocrawl.pipeline.replay import OntologyChoice, open_store
+from ontocrawl.pipeline.runs import Summary
 from ontocrawl.settings import Settings
+from ontocrawl.store.files.learned import LearningFiles, extends
+from ontocrawl.store.writable import WritableStore
 
 FIRST_ROUND = 50
 
@@ -43,7 +43,7 @@ async def crawl_and_learn(
         seeds, settings, size = (), replace(settings, keywords=()), max(size, summary.stored)
 
 
-def adopt_confident(store: Store) -> list[str]:
+def adopt_confident(store: WritableStore) -> list[str]:
     """Make the confident proposals the store's provisional terms, and return those that are new."""
     path = LearningFiles.of(store.layout).provisional
     earlier = TermFile(path, store.domain).terms if extends(path, store.domain) else set()

@@ -10,14 +10,15 @@ from rdflib.term import Node
 
 from ontocrawl import rdf
 from ontocrawl.errors import InputError
-from ontocrawl.graph.graph import to_ntriples
-from ontocrawl.graph.learned import LearningFiles, extends
-from ontocrawl.graph.output import replacing
 from ontocrawl.learn.proposals import Proposal, ProposalKind
 from ontocrawl.ontology.domain import Domain, Kind
-from ontocrawl.ontology.imports import BUNDLED_BASE, CATALOG, VOCABULARY_IRI, catalog
-from ontocrawl.ontology.project import ONTOLOGIES, VOCABULARY, bundled_names
-from ontocrawl.ontology.reading import read_document
+from ontocrawl.ontology.io.imports import BUNDLED_BASE, CATALOG, VOCABULARY_IRI, catalog
+from ontocrawl.ontology.io.reading import read_document
+from ontocrawl.ontology.project import VOCABULARY, bundled_names
+from ontocrawl.paths import ONTOLOGIES
+from ontocrawl.store.files.learned import LearningFiles, extends
+from ontocrawl.store.files.output import replacing
+from ontocrawl.store.graph import to_ntriples
 
 OC = Namespace(str(rdf.OC))
 PENDING = "pending"

@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from ontocrawl.learn.candidates import Candidate
+from ontocrawl.learn.candidates import TermCandidate
 from ontocrawl.learn.corpus import BREAK, Corpus, Text
 from ontocrawl.learn.dictionary import classes
 from ontocrawl.learn.terms import Finder, Gram
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.tuning import listed_words, texts
+from ontocrawl.ontology.weights import listed_words, texts
 from ontocrawl.rdf import OC, Term
 
 _LONGEST_LIST = 30
@@ -18,7 +18,7 @@ _ENDS = frozenset({BREAK, ".", ";", "?", "!"})
 
 
 class Patterns:
-    def __init__(self, domain: Domain, corpus: Corpus, candidates: Mapping[Gram, Candidate]) -> None:
+    def __init__(self, domain: Domain, corpus: Corpus, candidates: Mapping[Gram, TermCandidate]) -> None:
         self._corpus = corpus
         self._candidates = candidates
         self._concepts = {corpus.gram(term.text): each.iri for each in classes(domain) for term in each.terms}
@@ -106,7 +106,7 @@ class Patterns:
         return [gram for start in range(len(words)) if (gram := tuple(words[start:])) in self._candidates][:1]
 
 
-def _illustrate(candidate: Candidate, text: Text, at: int) -> None:
+def _illustrate(candidate: TermCandidate, text: Text, at: int) -> None:
     start = end = at
     while start > max(0, at - _CONTEXT) and text.tokens[start - 1] not in _ENDS:
         start -= 1

@@ -6,12 +6,7 @@ from enum import StrEnum
 
 import pyoxigraph as ox
 
-from ontocrawl.graph.decide import queries_in
-from ontocrawl.graph.graph import Graph, to_ntriples
-from ontocrawl.graph.learned import LearningFiles, with_files
-from ontocrawl.graph.output import replacing
-from ontocrawl.graph.store import Store
-from ontocrawl.learn.candidates import Candidate
+from ontocrawl.learn.candidates import TermCandidate
 from ontocrawl.learn.corpus import Corpus, read_corpus
 from ontocrawl.learn.dictionary import Dictionary
 from ontocrawl.learn.labels import label_candidates
@@ -19,6 +14,11 @@ from ontocrawl.learn.patterns import Patterns
 from ontocrawl.learn.terms import TermCounter
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import Facts
+from ontocrawl.store.decide.pages import queries_in
+from ontocrawl.store.files.learned import LearningFiles, with_files
+from ontocrawl.store.files.output import replacing
+from ontocrawl.store.graph import Graph, to_ntriples
+from ontocrawl.store.writable import WritableStore
 
 
 class ProposalKind(StrEnum):
@@ -53,7 +53,7 @@ def stored_proposals(graph: Graph, query: str = "proposals") -> list[Proposal]:
     ]
 
 
-def propose(store: Store) -> list[Proposal]:
+def propose(store: WritableStore) -> list[Proposal]:
     """Measure and rank anew, and replace the proposals in the store's graph."""
     files = LearningFiles.of(store.layout)
     domain = settled_domain(store)
@@ -68,13 +68,13 @@ def propose(store: Store) -> list[Proposal]:
     return stored_proposals(store.graph)
 
 
-def settled_domain(store: Store) -> Domain:
+def settled_domain(store: WritableStore) -> Domain:
     """The store's domain less its provisional terms, which are still only proposals."""
     learned = LearningFiles.of(store.layout).learned
     return with_files(store.domain, [learned] if str(learned.resolve()) in store.domain.extra else [])
 
 
-def text_candidates(domain: Domain, corpus: Corpus) -> Iterable[Candidate]:
+def text_candidates(domain: Domain, corpus: Corpus) -> Iterable[TermCandidate]:
     known = (phrase.text for concept in domain.concepts.values() for phrase in (*concept.terms, *concept.keywords))
     candidates = TermCounter(domain, corpus).candidates(known)
     Dictionary(domain).measure(candidates.values())
@@ -82,7 +82,7 @@ def text_candidates(domain: Domain, corpus: Corpus) -> Iterable[Candidate]:
     return candidates.values()
 
 
-def judge(domain: Domain, candidates: Iterable[Candidate]) -> bytes:
+def judge(domain: Domain, candidates: Iterable[TermCandidate]) -> bytes:
     """The N-Triples of the candidates that the queries propose."""
     facts = Facts()
     for candidate in candidates:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
-from ontocrawl.crawl.progress import Progress
-from ontocrawl.crawl.replay import OntologyChoice, open_store
 from ontocrawl.errors import InputError
-from ontocrawl.graph.learned import LearningFiles, extends
-from ontocrawl.graph.store import Store
 from ontocrawl.learn.owl import TermFile
 from ontocrawl.learn.proposals import Proposal, ProposalKind, propose, stored_proposals
+from ontocrawl.pipeline.progress import Progress
+from ontocrawl.pipeline.replay import OntologyChoice, open_store
 from ontocrawl.settings import Settings
+from ontocrawl.store.files.learned import LearningFiles, extends
+from ontocrawl.store.writable import WritableStore
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ async def learn(folder: Path, verdicts: Verdicts, settings: Settings, progress: 
         return Lesson(files, offer(store), accepted, rejected)
 
 
-def offer(store: Store) -> list[Proposal]:
+def offer(store: WritableStore) -> list[Proposal]:
     """Propose anew, and write the file for review."""
     proposals = propose(store)
     review = TermFile(LearningFiles.of(store.layout).review, store.domain, fresh=True)
@@ -60,7 +60,7 @@ def offer(store: Store) -> list[Proposal]:
     return proposals
 
 
-def _decide(store: Store, files: LearningFiles, verdicts: Verdicts) -> tuple[list[Proposal], list[str]]:
+def _decide(store: WritableStore, files: LearningFiles, verdicts: Verdicts) -> tuple[list[Proposal], list[str]]:
     marks = list(TermFile(files.review, store.domain).marks()) if extends(files.review, store.domain) else []
     if not marks and not verdicts:
         return [], []
@@ -100,7 +100,7 @@ def _named(term: str, proposals: dict[str, Proposal]) -> Proposal:
     raise InputError(f"{term!r} is not among the proposals, so nothing was changed. {advice}")
 
 
-def _settle(files: LearningFiles, store: Store, terms: set[str]) -> None:
+def _settle(files: LearningFiles, store: WritableStore, terms: set[str]) -> None:
     """A term that the user has judged is no longer provisional."""
     if extends(files.provisional, store.domain):
         provisional = TermFile(files.provisional, store.domain)

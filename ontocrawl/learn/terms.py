@@ -5,12 +5,12 @@ from collections.abc import Collection, Container, Iterable, Iterator
 from itertools import chain, compress, count, pairwise
 from operator import and_
 
-from ontocrawl.learn.candidates import Candidate
+from ontocrawl.learn.candidates import TermCandidate
 from ontocrawl.learn.corpus import Corpus, Text
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.tuning import listed_words, number
-from ontocrawl.ontology.wordnet import wordnet
+from ontocrawl.ontology.weights import listed_words, number
 from ontocrawl.rdf import OC, Term
+from ontocrawl.text.wordnet import wordnet
 
 Gram = tuple[str, ...]
 
@@ -55,7 +55,7 @@ class TermCounter:
         self._length = sum(map(len, corpus.relevant.values()))
         self._other_length = sum(map(len, corpus.others))
 
-    def candidates(self, known: Iterable[str]) -> dict[Gram, Candidate]:
+    def candidates(self, known: Iterable[str]) -> dict[Gram, TermCandidate]:
         """The terms that are most typical of the relevant pages, other than the `known` ones."""
         usable = {gram for gram, pages in self._pages.items() if pages >= self._least_pages and _is_term(gram)}
         usable -= set(map(self._corpus.gram, known))
@@ -66,7 +66,7 @@ class TermCounter:
             pages.update(set(found))
         measured = {gram: self._measures(gram, uses[gram], pages[gram]) for gram in usable}
         typical = sorted(usable, key=lambda gram: (-self._pages[gram] * min(10, measured[gram][OC.contrast] - 1), gram))
-        chosen = {gram: Candidate(" ".join(gram), OC.PageText, measured[gram]) for gram in typical[: self._most]}
+        chosen = {gram: TermCandidate(" ".join(gram), OC.PageText, measured[gram]) for gram in typical[: self._most]}
         self._measure_uses(chosen)
         return chosen
 
@@ -92,7 +92,7 @@ class TermCounter:
             measures[OC.cohesion] = BigramAssocMeasures.dice(self._uses[gram], parts, self._length)
         return measures
 
-    def _measure_uses(self, candidates: dict[Gram, Candidate]) -> None:
+    def _measure_uses(self, candidates: dict[Gram, TermCandidate]) -> None:
         """How each term is used: as a noun, as a name, in headings and links, and on which sites."""
         seen: dict[Term, Counter[Gram]] = defaultdict(Counter)
         finder, sites = Finder(candidates), defaultdict[Gram, Counter[str]](Counter)
@@ -110,7 +110,7 @@ class TermCounter:
                 candidate.measures[measure] = counts[gram] / whole[gram]
         self._measure_sites(candidates, sites)
 
-    def _measure_sites(self, candidates: dict[Gram, Candidate], sites: dict[Gram, Counter[str]]) -> None:
+    def _measure_sites(self, candidates: dict[Gram, TermCandidate], sites: dict[Gram, Counter[str]]) -> None:
         """A shop's own jargon is on that site far more than the site's share of the pages explains."""
         usual = Counter(text.site for text in self._corpus.relevant)
         for gram, found in sites.items():

@@ -7,13 +7,13 @@ from difflib import get_close_matches
 from math import isfinite
 
 from ontocrawl.errors import OntologyError
-from ontocrawl.ontology.document import Index
 from ontocrawl.ontology.domain import Concept, Kind
 from ontocrawl.ontology.entities import CLASS, DATA_PROPERTY, OBJECT_PROPERTY, entities
+from ontocrawl.ontology.io.document import Index
+from ontocrawl.ontology.labels import NAMING, keywords_of, patterns_of, terms_of
 from ontocrawl.ontology.names import OC, OWL, RDF, RDFS, SKOS, XSD, local_name, namespace
-from ontocrawl.ontology.walks import distances
-from ontocrawl.ontology.words import NAMING, keywords_of, patterns_of, terms_of
 from ontocrawl.rdf import MINTED
+from ontocrawl.walks import distances
 
 _BUILT_IN = (OC, OWL, RDF, RDFS, SKOS, XSD, MINTED)
 # schema.org states loose domains of its own, in either scheme.

@@ -1,6 +1,6 @@
 """An ontology's classes, properties and datatypes. As in Protégé, a term's use stands in for a declaration."""
 
-from ontocrawl.ontology.document import Index
+from ontocrawl.ontology.io.document import Index
 from ontocrawl.ontology.names import OWL, RDF, RDFS, SWRL, XSD
 
 CLASS, DATATYPE = OWL + "Class", RDFS + "Datatype"

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from ontocrawl.memo import Memo
 from ontocrawl.ontology.domain import Domain, Kind
 from ontocrawl.ontology.senses import Meaning, disambiguate, english_terms
-from ontocrawl.ontology.spelling import fold, stemmer, text_words, words
-from ontocrawl.ontology.tuning import listed_words, number
-from ontocrawl.ontology.wordnet import wordnet
+from ontocrawl.ontology.weights import listed_words, number
 from ontocrawl.rdf import OC
+from ontocrawl.text.wordnet import wordnet
+from ontocrawl.text.words import fold, stemmer, text_words, words
 
 # Thai, Lao, Myanmar, Khmer, Chinese and Japanese put no space between words, and Korean none before a particle.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
@@ -58,7 +58,7 @@ class _Phrases:
         return found
 
 
-class Reading(NamedTuple):
+class TextMentions(NamedTuple):
     length: int
     """The number of words."""
     mentions: list[tuple[int, Mention]]
@@ -90,25 +90,25 @@ class Lexicon:
             counts[concept] = counts.get(concept, 0) + certainty
         return counts
 
-    def read(self, text: str, language: str = "") -> Reading:
+    def read(self, text: str, language: str = "") -> TextMentions:
         """The mentions in a text. `language` is a tag such as "de-AT", if it is known."""
         folded = fold(text)
         spaced = folded.split()
         language = _primary(language)
         if language in ("", "en") or language not in self._languages:
-            reading = Reading(len(spaced), self._english.find(spaced))
+            reading = TextMentions(len(spaced), self._english.find(spaced))
         else:
             phrases, stem = self._foreign(language)
-            reading = Reading(len(spaced), phrases.find(list(map(stem, spaced))))
+            reading = TextMentions(len(spaced), phrases.find(list(map(stem, spaced))))
         # Characters of the unspaced scripts take three bytes each, which spares most texts the search for them.
         return self._with_unspaced(folded.decode(), reading) if len(folded) > 1.02 * len(text) else reading
 
-    def _with_unspaced(self, text: str, spaced: Reading) -> Reading:
+    def _with_unspaced(self, text: str, spaced: TextMentions) -> TextMentions:
         """Words in these scripts are about two characters long."""
         length = spaced.length + (len(text) - len(_UNSPACED.sub("", text))) // 2
         terms, pattern = self._unspaced
         found = [(match.start() * length // len(text), terms[match[0]]) for match in pattern.finditer(text)]
-        return Reading(length, spaced.mentions + found)
+        return TextMentions(length, spaced.mentions + found)
 
     @cached_property
     def _unspaced(self) -> tuple[dict[str, Mention], re.Pattern[str]]:

@@ -9,14 +9,14 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, serialize
 
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.concepts import compile_concepts
-from ontocrawl.ontology.document import Document, Index
 from ontocrawl.ontology.domain import Concept, Domain, Imports
-from ontocrawl.ontology.imports import with_imports
+from ontocrawl.ontology.io.document import Document, Index
+from ontocrawl.ontology.io.imports import with_imports
+from ontocrawl.ontology.io.reading import read_document
 from ontocrawl.ontology.names import OC, XSD, namespace
-from ontocrawl.ontology.project import BUNDLED, ONTOLOGY_FILE, VOCABULARY, Project, bundled_file, bundled_names
-from ontocrawl.ontology.reading import read_document
+from ontocrawl.ontology.project import ONTOLOGY_FILE, VOCABULARY, Project, bundled_file, bundled_names
 from ontocrawl.ontology.shape import compile_shapes
-from ontocrawl.paths import user_path
+from ontocrawl.paths import BUNDLED, user_path
 
 _SETTINGS = {NamedNode(XSD + name) for name in ("integer", "decimal", "double", "float", "boolean")}
 

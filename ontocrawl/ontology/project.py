@@ -4,11 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ontocrawl.errors import OntologyError
+from ontocrawl.paths import BUNDLED, ONTOLOGIES
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
-"""Holds the data folders: inside the package in a wheel, beside it in a checkout."""
-ONTOLOGIES = BUNDLED / "ontologies"
 VOCABULARY = "ontocrawl"
 ONTOLOGY_FILE = "ontology.ttl"
 """What `init` calls a project's ontology."""

@@ -7,8 +7,8 @@ from functools import lru_cache
 from math import sqrt
 
 from ontocrawl.ontology.domain import Concept, Kind
-from ontocrawl.ontology.spelling import stems
-from ontocrawl.ontology.wordnet import Sense, wordnet
+from ontocrawl.text.wordnet import Sense, wordnet
+from ontocrawl.text.words import stems
 
 # A vast ontology already names its own kinds, so only its weightiest concepts are looked up.
 MAX_CONCEPTS = 300

@@ -8,7 +8,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.domain import Domain, Kind, Phrase
 from ontocrawl.ontology.names import RDF, RDFS, local_name
-from ontocrawl.ontology.walks import distances
+from ontocrawl.walks import distances
 
 Subject = str | BlankNode
 

@@ -14,16 +14,16 @@ import pyoxigraph as ox
 
 from ontocrawl.children import Parent
 from ontocrawl.errors import QueryError
-from ontocrawl.graph.formats import write_results
-from ontocrawl.graph.graph import Graph
-from ontocrawl.graph.questions import Question, ServiceRefusedError, evaluating
+from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.negotiation import FOR_RESULTS, FOR_TRIPLES, choose
-from ontocrawl.serve.policy import Policy
+from ontocrawl.store.graph import Graph
+from ontocrawl.store.query.formats import write_results
+from ontocrawl.store.query.user_queries import ServiceRefusedError, UserQuery, evaluating
 
 
 @dataclass(frozen=True)
 class Job:
-    question: Question
+    question: UserQuery
     accept: str
     files: str
     """A snapshot's folder."""
@@ -31,13 +31,13 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Answer:
+class QueryAnswer:
     status: HTTPStatus
     body: bytes
     media_type: str = "text/plain"
 
     @classmethod
-    def refusal(cls, status: HTTPStatus, message: object) -> "Answer":
+    def refusal(cls, status: HTTPStatus, message: object) -> "QueryAnswer":
         return cls(status, f"{message}\n".encode(errors="replace"))
 
 
@@ -60,7 +60,7 @@ class _Buffer(io.BytesIO):
 
 
 def answer_jobs(parent: Parent) -> None:
-    policy: Policy = parent.receive()
+    policy: QueryLimits = parent.receive()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     open_snapshot, limit_memory = lru_cache(1)(ox.Store.read_only), cache(_limit_memory)
     while True:
@@ -81,23 +81,27 @@ def _limit_memory(megabytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (taken + megabytes * 2**20,) * 2)
 
 
-def _answer(job: Job, graph: Graph, policy: Policy) -> Answer:
+def _answer(job: Job, graph: Graph, policy: QueryLimits) -> QueryAnswer:
     out = _Buffer(policy.answer_megabytes)
     try:
         with evaluating():
             results = job.question.ask(graph)
             offers = FOR_TRIPLES if isinstance(results, ox.QueryTriples) else FOR_RESULTS
             if not (choice := choose(job.accept, offers)):
-                return Answer.refusal(HTTPStatus.NOT_ACCEPTABLE, f"This query can be answered as {', '.join(offers)}.")
+                return QueryAnswer.refusal(
+                    HTTPStatus.NOT_ACCEPTABLE, f"This query can be answered as {', '.join(offers)}."
+                )
             write_results(results, choice.format, out, job.prefixes)
-        return Answer(HTTPStatus.OK, out.getvalue(), choice.media_type)
+        return QueryAnswer(HTTPStatus.OK, out.getvalue(), choice.media_type)
     except ServiceRefusedError as error:
-        return Answer.refusal(HTTPStatus.FORBIDDEN, error)
+        return QueryAnswer.refusal(HTTPStatus.FORBIDDEN, error)
     except QueryError as error:
-        return Answer.refusal(HTTPStatus.BAD_REQUEST, error)
+        return QueryAnswer.refusal(HTTPStatus.BAD_REQUEST, error)
     except (MemoryError, OSError) as error:
         if out.full:
             advice = "Add a LIMIT, or use `ontocrawl query`, which streams."
             message = f"The answer is over the limit of {policy.answer_megabytes} MB. {advice}"
-            return Answer.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
-        return Answer.refusal(HTTPStatus.INTERNAL_SERVER_ERROR, f"The query failed: {str(error) or 'out of memory'}.")
+            return QueryAnswer.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
+        return QueryAnswer.refusal(
+            HTTPStatus.INTERNAL_SERVER_ERROR, f"The query failed: {str(error) or 'out of memory'}."
+        )

@@ -6,14 +6,14 @@ from urllib.parse import parse_qs
 import pyoxigraph as ox
 from aiohttp import web
 
-from ontocrawl.graph.formats import RDF_FORMATS, RESULT_FORMATS, write_results
-from ontocrawl.graph.graph import Graph
-from ontocrawl.graph.questions import Question
 from ontocrawl.serve.answering import Job
 from ontocrawl.serve.following import Follower
+from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.negotiation import FOR_TRIPLES, choose
-from ontocrawl.serve.policy import Policy
 from ontocrawl.serve.pool import Pool
+from ontocrawl.store.graph import Graph
+from ontocrawl.store.query.formats import RDF_FORMATS, RESULT_FORMATS, write_results
+from ontocrawl.store.query.user_queries import UserQuery
 
 Parameters = dict[str, list[str]]
 
@@ -23,7 +23,7 @@ _RDFLIB_DEFAULT = "urn:x-rdflib:default"
 
 
 class Endpoint:
-    def __init__(self, follower: Follower, pool: Pool, policy: Policy) -> None:
+    def __init__(self, follower: Follower, pool: Pool, policy: QueryLimits) -> None:
         self._follower = follower
         self._pool = pool
         self._policy = policy
@@ -39,14 +39,14 @@ class Endpoint:
             answer = await self._pool.run(Job(question, accept, str(reader.files), reader.graph.prefixes))
         return _respond(answer.body, answer.media_type, answer.status)
 
-    def _question(self, parameters: Parameters) -> Question:
+    def _question(self, parameters: Parameters) -> UserQuery:
         if "update" in parameters:
             raise web.HTTPForbidden(text=_READ_ONLY)
         if len(queries := parameters.get("query", [])) != 1:
             raise web.HTTPBadRequest(text=f"Send exactly one query, not {len(queries)}.\n")
         default = [name for name in parameters.get("default-graph-uri", []) if name not in ("", _RDFLIB_DEFAULT)]
         named = [name for name in parameters.get("named-graph-uri", []) if name]
-        return Question(queries[0], self._policy.allow_service, default, named)
+        return UserQuery(queries[0], self._policy.allow_service, default, named)
 
     async def _describe(self, request: web.Request, accept: str) -> web.Response:
         if accept.startswith("text/html"):

@@ -7,8 +7,8 @@ from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ontocrawl.graph.access import Reader, read_store
-from ontocrawl.graph.layout import Layout
+from ontocrawl.store.files.folder import StoreFolder
+from ontocrawl.store.reader import StoreReader, read_store
 
 _LIVE_SECONDS = 2.0
 """How far behind a running crawl the answers may be. Each snapshot makes the crawl flush its graph."""
@@ -16,7 +16,7 @@ _LIVE_SECONDS = 2.0
 
 @dataclass
 class Snapshot:
-    reader: Reader
+    reader: StoreReader
     stamp: tuple[object, ...]
     writer: str | None
     held: ExitStack
@@ -26,7 +26,7 @@ class Snapshot:
 
 class Follower:
     def __init__(self, folder: Path) -> None:
-        self._layout = Layout(folder)
+        self._layout = StoreFolder(folder)
         self._latest: Snapshot | None = None
         self._renewing: asyncio.Task[None] | None = None
 

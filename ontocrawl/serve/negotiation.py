@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ontocrawl.graph.formats import Format
+from ontocrawl.store.query.formats import Format
 
 # In the server's order of preference. Some clients know a format only by an older or plainer name.
 FOR_RESULTS = {

@@ -6,17 +6,17 @@ from pathlib import Path
 from aiohttp import web
 
 from ontocrawl.errors import QueryError
-from ontocrawl.graph.graph import Row
-from ontocrawl.graph.questions import named_queries
-from ontocrawl.graph.sources import local_source, prepare
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.shape import Field, compile_shapes
 from ontocrawl.serve.following import Follower
+from ontocrawl.store.graph import Row
+from ontocrawl.store.query.targets import local_source, prepare
+from ontocrawl.store.query.user_queries import named_queries
 
 _STATIC = Path(__file__).with_name("static")
 
 
-class Page:
+class WebInterface:
     def __init__(self, follower: Follower) -> None:
         self._follower = follower
         self._shapes: tuple[bytes, list[Row]] = (b"", [])

@@ -5,25 +5,25 @@ import signal
 from http import HTTPStatus
 
 from ontocrawl.children import Child
-from ontocrawl.serve.answering import Answer, Job, answer_jobs
-from ontocrawl.serve.policy import Policy
+from ontocrawl.serve.answering import Job, QueryAnswer, answer_jobs
+from ontocrawl.serve.limits import QueryLimits
 
 _PROCESSES = 4
 
 
 class Pool:
-    def __init__(self, policy: Policy) -> None:
+    def __init__(self, policy: QueryLimits) -> None:
         self._policy = policy
         self._idle: list[Child] = []
         self._turns = asyncio.Semaphore(_PROCESSES)
 
-    async def run(self, job: Job) -> Answer:
+    async def run(self, job: Job) -> QueryAnswer:
         """Cancelling this, as when the client hangs up, stops the query."""
         async with self._turns:
             child = await self._take()
             try:
                 child.send(job)
-                answer: Answer = await child.receive()
+                answer: QueryAnswer = await child.receive()
             except EOFError:
                 return self._explain(await child.ending())
             except BaseException:
@@ -44,13 +44,15 @@ class Pool:
         child.send(self._policy)
         return child
 
-    def _explain(self, ending: int) -> Answer:
+    def _explain(self, ending: int) -> QueryAnswer:
         if ending == -signal.SIGALRM:
             message = f"The query was stopped at the time limit of {self._policy.seconds:g} s (--time-limit)."
         elif ending in (-signal.SIGABRT, -signal.SIGKILL):  # Rust aborts when it is denied memory.
             message = f"The query was stopped at the memory limit of {self._policy.megabytes} MB (--memory-limit)."
         elif ending == -signal.SIGSEGV:
-            return Answer.refusal(HTTPStatus.BAD_REQUEST, "The query is nested too deeply to run.")
+            return QueryAnswer.refusal(HTTPStatus.BAD_REQUEST, "The query is nested too deeply to run.")
         else:
-            return Answer.refusal(HTTPStatus.INTERNAL_SERVER_ERROR, f"The query's process ended with status {ending}.")
-        return Answer.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
+            return QueryAnswer.refusal(
+                HTTPStatus.INTERNAL_SERVER_ERROR, f"The query's process ended with status {ending}."
+            )
+        return QueryAnswer.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)

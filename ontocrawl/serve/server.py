@@ -15,19 +15,19 @@ from ontocrawl.errors import InputError, OntocrawlError
 from ontocrawl.serve.endpoint import Endpoint
 from ontocrawl.serve.following import Follower
 from ontocrawl.serve.guard import add_headers, same_origin_only
-from ontocrawl.serve.page import Page
-from ontocrawl.serve.policy import DEFAULT_PORT, MAX_QUERY_BYTES, Policy
+from ontocrawl.serve.limits import DEFAULT_PORT, MAX_QUERY_BYTES, QueryLimits
+from ontocrawl.serve.page import WebInterface
 from ontocrawl.serve.pool import Pool
 
 _ADDRESS = "127.0.0.1"
 
 
 @contextmanager
-def serving(folder: Path, port: int | None = None, policy: Policy | None = None) -> Iterator[str]:
+def serving(folder: Path, port: int | None = None, policy: QueryLimits | None = None) -> Iterator[str]:
     """Serve a store, which need not exist yet, and give the page's URL. Port 0 is any free one."""
     with _listen(port) as listener:
         stop = threading.Event()
-        main = _serve(folder.absolute(), listener, policy or Policy(), stop)
+        main = _serve(folder.absolute(), listener, policy or QueryLimits(), stop)
         url = f"http://{_ADDRESS}:{listener.getsockname()[1]}/"
         thread = threading.Thread(target=asyncio.run, args=(main,), name="server", daemon=True)
         thread.start()
@@ -48,13 +48,13 @@ def _listen(port: int | None) -> socket.socket:
         raise InputError(f"Port {port} {problem}. Choose another with --port.") from error
 
 
-async def _serve(folder: Path, listener: socket.socket, policy: Policy, stop: threading.Event) -> None:
+async def _serve(folder: Path, listener: socket.socket, policy: QueryLimits, stop: threading.Event) -> None:
     follower, pool = Follower(folder), Pool(policy)
     endpoint = Endpoint(follower, pool, policy)
     app = web.Application(middlewares=[same_origin_only, _store_errors], client_max_size=MAX_QUERY_BYTES)
     app.on_response_prepare.append(add_headers)
     app.add_routes(
-        [web.get("/sparql", endpoint.handle), web.post("/sparql", endpoint.handle), *Page(follower).routes()]
+        [web.get("/sparql", endpoint.handle), web.post("/sparql", endpoint.handle), *WebInterface(follower).routes()]
     )
     runner = web.AppRunner(
         app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1, max_line_size=MAX_QUERY_BYTES

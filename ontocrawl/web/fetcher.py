@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Self
 
 from ontocrawl.errors import ServiceError
 from ontocrawl.settings import Render, Settings
-from ontocrawl.web import redirects, robots, urls
-from ontocrawl.web.client import Client
-from ontocrawl.web.guard import Resolver
-from ontocrawl.web.hosts import Host
+from ontocrawl.web import robots, urls
+from ontocrawl.web.http import redirects
+from ontocrawl.web.http.client import Client
+from ontocrawl.web.http.guard import Resolver
+from ontocrawl.web.http.politeness import Host
 from ontocrawl.web.messages import Request, Response
 from ontocrawl.web.problems import BUSY, FAULTS, FetchError, Problem
 
 if TYPE_CHECKING:
-    from ontocrawl.web.render import Renderer
+    from ontocrawl.web.render.browser import Renderer
 
 BACK_OFF = 0.5
 """Seconds before the first retry. Each further one waits twice as long."""
@@ -111,7 +112,7 @@ def _may_repeat(request: Request, response: Response) -> bool:
 
 def _renderer(settings: Settings, fetch: redirects.Fetch) -> "Renderer":
     try:
-        from ontocrawl.web.render import Renderer
+        from ontocrawl.web.render.browser import Renderer
     except ImportError as error:
         raise ServiceError(
             "--render needs Playwright. Install it with: pip install '.[render]' in ontocrawl's checkout"

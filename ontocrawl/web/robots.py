@@ -9,9 +9,9 @@ from time import monotonic
 from protego import Protego
 
 from ontocrawl.web import urls
+from ontocrawl.web.http.redirects import Fetch, follow
 from ontocrawl.web.messages import Request, Response
 from ontocrawl.web.problems import FetchError, Problem
-from ontocrawl.web.redirects import Fetch, follow
 
 MAX_BYTES = 500 * 1024  # 2.5
 MAX_AGE = 24 * 3600.0  # 2.4

@@ -4,13 +4,13 @@ import pytest
 from pyoxigraph import RdfFormat, Store
 
 from ontocrawl.errors import InputError, OntologyError, ServiceError
-from ontocrawl.graph.checks import check_graph, check_ontology
-from ontocrawl.graph.graph import Graph
-from ontocrawl.ontology.findings import Severity
-from ontocrawl.ontology.hermit import hermit_findings
+from ontocrawl.ontology.io.scaffold import init_project
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.ontology.scaffold import init_project
-from ontocrawl.ontology.shacl import violations
+from ontocrawl.ontology.validate.findings import Severity
+from ontocrawl.ontology.validate.hermit import hermit_findings
+from ontocrawl.ontology.validate.shacl import violations
+from ontocrawl.store.checks import check_graph, check_ontology
+from ontocrawl.store.graph import Graph
 from tests.commands import call, fail, succeed
 from tests.ontology.authoring import PREFIXES, by_name, compiled, write
 

@@ -6,10 +6,10 @@ import pytest
 
 import ontocrawl
 from ontocrawl.crawl.downloads import prepare_folder, save_files
-from ontocrawl.crawl.progress import Progress
-from ontocrawl.crawl.replay import OntologyChoice, open_store
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.load import load_domain
+from ontocrawl.pipeline.progress import Progress
+from ontocrawl.pipeline.replay import OntologyChoice, open_store
 from ontocrawl.settings import Settings
 from tests.commands import select
 from tests.servers import Reply, serve

@@ -1,8 +1,8 @@
 import pytest
 
+from ontocrawl.deepweb.forms.live_form import FormLoader
 from ontocrawl.deepweb.paging import Pager
-from ontocrawl.deepweb.sheet import Clerk
-from ontocrawl.observe.page import parse_page
+from ontocrawl.extraction.page import parse_page
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.web.messages import Response
 
@@ -12,7 +12,7 @@ SEARCH = "http://shop.example/search"
 @pytest.fixture(scope="module")
 def following():
     domain = load_domain("books")
-    pager = Pager(domain, Clerk(domain, allow_post=False))
+    pager = Pager(domain, FormLoader(domain, allow_post=False))
 
     def following(html):
         page = parse_page(Response(f"{SEARCH}?p=2", 200, body=f"<meta charset=utf-8>{html}".encode()))

@@ -6,9 +6,9 @@ from pyoxigraph import NamedNode
 from ontocrawl.errors import CrawlError, InputError
 from ontocrawl.explain.inspection import graph_of, obtain
 from ontocrawl.explain.report import explain, find
-from ontocrawl.graph.access import read_store
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.settings import Settings
+from ontocrawl.store.reader import read_store
 from ontocrawl.web.messages import Response
 from tests.commands import select, succeed
 from tests.pages import commands

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 import ontocrawl
-from ontocrawl.crawl.progress import Progress
 from ontocrawl.learn.labels import shape
 from ontocrawl.learn.review import Verdicts, learn
+from ontocrawl.pipeline.progress import Progress
 from ontocrawl.settings import Settings
 from tests.commands import select
 

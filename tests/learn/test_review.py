@@ -7,12 +7,12 @@ import pytest
 import rdflib
 
 import ontocrawl
-from ontocrawl.crawl.progress import Progress
 from ontocrawl.errors import InputError, OntologyError
-from ontocrawl.graph.access import read_store
 from ontocrawl.learn import online
 from ontocrawl.learn.review import Verdicts, learn
+from ontocrawl.pipeline.progress import Progress
 from ontocrawl.settings import Settings
+from ontocrawl.store.reader import read_store
 from tests.commands import select, start, succeed
 from tests.learn import aviary
 from tests.ontology.owlapi import needs_owlapi, protege_complaints

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from ontocrawl.ontology.imports import catalog
+from ontocrawl.ontology.io.imports import catalog
 
 JARS = Path("/usr/share/java")
 _NEEDED = """owlapi-api owlapi-apibinding owlapi-impl owlapi-parsers owlapi-rio owlapi-tools owlapi-oboformat

@@ -4,13 +4,13 @@ from dataclasses import astuple
 
 import pytest
 
-from ontocrawl.graph.checks import check_ontology
-from ontocrawl.graph.reasoning import Reasoner
-from ontocrawl.ontology.findings import Severity
+from ontocrawl.ontology.io.scaffold import init_project
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.ontology.project import VOCABULARY, bundled_file, bundled_names
-from ontocrawl.ontology.scaffold import init_project
 from ontocrawl.ontology.shape import compile_shapes
+from ontocrawl.ontology.validate.findings import Severity
+from ontocrawl.store.checks import check_ontology
+from ontocrawl.store.reasoning import Reasoner
 from tests.ontology.owlapi import SYNTAXES, needs_owlapi, protege_complaints
 
 

@@ -2,8 +2,8 @@ import pytest
 
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.domain import Kind, Phrase
+from ontocrawl.ontology.labels import split_name
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.ontology.words import split_name
 from tests.ontology.authoring import by_name, compiled, write
 
 TREE = """

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from pyoxigraph import Literal, NamedNode, Store
 
 from ontocrawl.errors import OntologyError, QueryError, StoreError
+from ontocrawl.ontology.io.saved import save_domain, saved_domain
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.ontology.saved import save_domain, saved_domain
 from ontocrawl.ontology.sparql import bind
 from tests.ontology.authoring import by_name, compiled, write
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ontocrawl.ontology.lexicon import Lexicon
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.ontology.names import local_name
-from ontocrawl.ontology.spelling import fold
+from ontocrawl.text.words import fold
 
 PREFIXES = """@prefix : <http://example.org/t#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .

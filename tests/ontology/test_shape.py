@@ -5,11 +5,11 @@ import pytest
 import rdflib
 
 from ontocrawl.errors import OntologyError
+from ontocrawl.ontology.io.schema import Notation, render_schema
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.ontology.schema import Notation, render_schema
 from ontocrawl.ontology.shape import compile_shapes
 from tests.commands import fail, succeed
-from tests.observe.records.extracting import books
+from tests.extraction.records.extracting import books
 
 PREFIXES = """@prefix : <http://example.org/tea#> . @prefix oc: <https://w3id.org/ontocrawl/ns#> .
 @prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .

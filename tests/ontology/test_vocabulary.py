@@ -5,10 +5,11 @@ import re
 import pytest
 from pyoxigraph import NamedNode
 
-from ontocrawl.ontology.document import Index
+from ontocrawl.ontology.io.document import Index
+from ontocrawl.ontology.io.reading import read_document
 from ontocrawl.ontology.names import OC, RDF, RDFS
-from ontocrawl.ontology.project import BUNDLED, VOCABULARY, bundled_file
-from ontocrawl.ontology.reading import read_document
+from ontocrawl.ontology.project import VOCABULARY, bundled_file
+from ontocrawl.paths import BUNDLED
 from tests.commands import select
 
 

@@ -11,8 +11,8 @@ from SPARQLWrapper import JSON, POST, POSTDIRECTLY, SPARQLWrapper
 
 import ontocrawl
 from ontocrawl.errors import InputError
+from ontocrawl.serve.limits import MAX_QUERY_BYTES, QueryLimits
 from ontocrawl.serve.negotiation import FOR_RESULTS, FOR_TRIPLES, choose
-from ontocrawl.serve.policy import MAX_QUERY_BYTES, Policy
 from ontocrawl.serve.server import serving
 from tests.commands import start
 from tests.servers import serve
@@ -160,9 +160,9 @@ def test_only_the_pages_own_files_are_served(endpoint):
 @pytest.mark.parametrize(
     ("policy", "query", "message"),
     [
-        (Policy(seconds=1), f"SELECT (COUNT(*) AS ?n) {EVERY_THREE}", "time limit of 1 s"),
-        (Policy(megabytes=128), f"SELECT * {EVERY_THREE} ORDER BY ?a", "memory limit of 128 MB"),
-        (Policy(megabytes=128), f"SELECT * {EVERY_THREE}", "over the limit of 16 MB"),
+        (QueryLimits(seconds=1), f"SELECT (COUNT(*) AS ?n) {EVERY_THREE}", "time limit of 1 s"),
+        (QueryLimits(megabytes=128), f"SELECT * {EVERY_THREE} ORDER BY ?a", "memory limit of 128 MB"),
+        (QueryLimits(megabytes=128), f"SELECT * {EVERY_THREE}", "over the limit of 16 MB"),
     ],
 )
 def test_a_runaway_query_is_an_error_and_the_server_lives_on(store, policy, query, message):

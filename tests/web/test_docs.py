@@ -11,7 +11,7 @@ import ontocrawl
 from ontocrawl.web.problems import TRANSIENT, Problem
 from tests.commands import select, succeed
 from tests.servers import Reply
-from tests.web.test_render import needs_browser, shell
+from tests.web.render.test_browser import needs_browser, shell
 
 DOCS = Path(__file__).parents[2] / "docs"
 POOLS = """<title>Thread pools in Java programming</title><p>An ExecutorService runs tasks on the JVM.

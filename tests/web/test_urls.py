@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ontocrawl.observe.response import site_term
+from ontocrawl.extraction.response import site_term
 from ontocrawl.rdf import iri_of
 from ontocrawl.web import urls
 

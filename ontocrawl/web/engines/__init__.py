@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from ontocrawl.errors import ServiceError
 from ontocrawl.web.engines import brave
-from ontocrawl.web.engines.base import Engine, Hit, Results
+from ontocrawl.web.engines.base import SearchEngine, SearchHit, SearchResults
 from ontocrawl.web.engines.searxng import Searxng
 
-__all__ = ["Engine", "Hit", "Results", "configured_engine"]
+__all__ = ["SearchEngine", "SearchHit", "SearchResults", "configured_engine"]
 
 
-def configured_engine(environment: Mapping[str, str]) -> Engine:
+def configured_engine(environment: Mapping[str, str]) -> SearchEngine:
     """SearXNG if both are set up, since it costs nothing."""
     if url := environment.get("SEARXNG_URL", "").strip():
         return Searxng(url)

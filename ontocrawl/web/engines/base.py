@@ -11,22 +11,22 @@ from ontocrawl.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
-class Hit:
+class SearchHit:
     url: str
     title: str
     snippet: str
 
 
 @dataclass(frozen=True, slots=True)
-class Results:
-    hits: tuple[Hit, ...]
+class SearchResults:
+    hits: tuple[SearchHit, ...]
     more: bool
     """Whether the next page may hold more."""
     warning: str = ""
 
 
-class Engine(Protocol):
-    def search(self, query: str, page: int) -> Results:
+class SearchEngine(Protocol):
+    def search(self, query: str, page: int) -> SearchResults:
         """One page of results, counting from 0. Raises ServiceError."""
 
 
@@ -55,7 +55,7 @@ def member(parent: Mapping[str, Any], name: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def hits(results: object, snippet: str) -> tuple[Hit, ...]:
+def hits(results: object, snippet: str) -> tuple[SearchHit, ...]:
     """`snippet` names the field that holds the text. Any field may be missing or null."""
     rows = [row for row in results if isinstance(row, dict)] if isinstance(results, list) else []
-    return tuple(Hit(*(str(row.get(name) or "") for name in ("url", "title", snippet))) for row in rows)
+    return tuple(SearchHit(*(str(row.get(name) or "") for name in ("url", "title", snippet))) for row in rows)

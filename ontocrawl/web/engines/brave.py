@@ -28,7 +28,7 @@ class Brave:
         self._key = key
         self._url = url
 
-    def search(self, query: str, page: int) -> base.Results:
+    def search(self, query: str, page: int) -> base.SearchResults:
         if len(query) > _MAX_CHARACTERS or len(query.split()) > _MAX_WORDS:
             raise InputError(f"{_NAME} takes at most {_MAX_WORDS} words and {_MAX_CHARACTERS} characters. Use fewer.")
         response = self._get({"q": query, "count": _COUNT, "offset": page, "text_decorations": "false"})
@@ -36,7 +36,7 @@ class Brave:
         if response.status_code != 200 or not reply:
             raise ServiceError(_failure(response.status_code, base.member(reply, "error").get("code")))
         hits = base.hits(base.member(reply, "web").get("results"), "description")  # With no hits, there is no `web`.
-        return base.Results(
+        return base.SearchResults(
             tuple(replace(hit, title=html.unescape(hit.title), snippet=html.unescape(hit.snippet)) for hit in hits),
             more=bool(base.member(reply, "query").get("more_results_available")) and page < _LAST_OFFSET,
         )

@@ -20,7 +20,7 @@ class Searxng:
         self._name = f"SearXNG at {urls.origin(shown)}"
         self._url = url.partition("?")[0].rstrip("/").removesuffix("/search") + "/search"
 
-    def search(self, query: str, page: int) -> base.Results:
+    def search(self, query: str, page: int) -> base.SearchResults:
         response = base.get(self._name, self._url, {"q": query, "format": "json", "pageno": page + 1}, {})
         if (status := response.status_code) != 200:
             advice = _ADVICE.get(status, "Try again later." if status >= 500 else _CHECK_ADDRESS)
@@ -32,7 +32,7 @@ class Searxng:
         warning = failed and f"{self._name} got no answer from {failed}."
         if warning and not hits and not page:  # It answers 200 even when every engine has blocked it.
             raise ServiceError(f"{warning} Try again later, or enable other engines in its settings.yml.")
-        return base.Results(hits, more=bool(hits), warning=warning)
+        return base.SearchResults(hits, more=bool(hits), warning=warning)
 
 
 def _failures(pairs: object) -> str:

@@ -4,7 +4,7 @@ import traceback
 import pytest
 
 from ontocrawl.errors import InputError, ServiceError
-from ontocrawl.web.engines import Hit, Results, brave, configured_engine
+from ontocrawl.web.engines import SearchHit, SearchResults, brave, configured_engine
 from tests.servers import Reply, in_turn, redirect, serve
 
 KEY = "BSA-secret"
@@ -44,7 +44,7 @@ def test_a_missing_or_unusable_setup_says_what_to_do(environment, advice):
 def test_searxng_counts_pages_from_one(site, path):
     site.routes["/searx/search"] = reply({"results": [EMMA | {"content": None}, "junk"], "unresponsive_engines": []})
     results = configured_engine({"SEARXNG_URL": site.url(path)}).search("a&b ü", 1)
-    assert results == Results((Hit(EMMA["url"], "Emma", ""),), more=True)
+    assert results == SearchResults((SearchHit(EMMA["url"], "Emma", ""),), more=True)
     assert site.requests[0].query == {"q": "a&b ü", "format": "json", "pageno": "2"}
 
 
@@ -68,7 +68,7 @@ def test_searxng_may_be_partly_blocked_or_find_nothing(site):
     blocked = reply({"results": [EMMA], "unresponsive_engines": [["bing", "timeout"]]})
     site.routes["/search"] = in_turn(blocked, reply({"results": []}))
     assert "bing (timeout)" in searxng(site).search("emma", 0).warning
-    assert searxng(site).search("emma", 0) == Results((), more=False)
+    assert searxng(site).search("emma", 0) == SearchResults((), more=False)
 
 
 @pytest.mark.parametrize("engine", [searxng, braves])
@@ -81,7 +81,7 @@ def test_an_engine_that_is_down_is_named(engine):
 def test_braves_offset_counts_pages_up_to_nine(site):
     hit = EMMA | {"description": "Austen&#x27;s"}
     site.routes["/search"] = reply({"query": {"more_results_available": True}, "web": {"results": [hit]}})
-    assert braves(site).search("emma", 8) == Results((Hit(EMMA["url"], "Emma", "Austen's"),), more=True)
+    assert braves(site).search("emma", 8) == SearchResults((SearchHit(EMMA["url"], "Emma", "Austen's"),), more=True)
     assert not braves(site).search("emma", 9).more
     seen = site.requests[0]
     assert (seen.query["offset"], seen.query["count"], seen.headers["X-Subscription-Token"]) == ("8", "20", KEY)
@@ -90,7 +90,7 @@ def test_braves_offset_counts_pages_up_to_nine(site):
 
 def test_brave_leaves_out_web_when_it_finds_nothing(site):
     site.routes["/search"] = reply({"type": "search", "query": {"original": "emma"}})
-    assert braves(site).search("emma", 0) == Results((), more=False)
+    assert braves(site).search("emma", 0) == SearchResults((), more=False)
 
 
 def test_brave_is_given_the_seconds_it_asks_for(site, monkeypatch):

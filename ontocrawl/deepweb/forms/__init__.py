@@ -1,0 +1,1 @@
+"""Filling in a form, and submitting it as a browser would."""

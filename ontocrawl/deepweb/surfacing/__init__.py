@@ -1,0 +1,1 @@
+"""`surface`: choosing the queries that bring out the most records."""

@@ -1,0 +1,171 @@
+"""Chooses the queries of `surface` on one site, from what the earlier ones brought. It does no I/O."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from ontocrawl.deepweb.forms.filling import Filler
+from ontocrawl.deepweb.forms.live_form import LiveForm
+from ontocrawl.deepweb.question import NAMING, values_of
+from ontocrawl.deepweb.surfacing.narrowing import narrowings
+from ontocrawl.deepweb.surfacing.probes import Coverage, Family, OptionProbe, Probe, QueryYield, TermProbe
+from ontocrawl.ontology.shape import Field, ValueType
+from ontocrawl.store.graph import Row
+from ontocrawl.text.words import words
+
+_USUAL_PAGE = 10
+_LONGEST_WORD = 30
+_MOST_WORDS = 20
+_UNSPACED = re.compile("(?=([\u3040-\u30ff\u3400-\u9fff]{2}))")
+"""Where words are not spaced, search engines index pairs of characters."""
+_LOYALTY = 1.5
+"""How much better another family must look before it takes over. Changing makes probes overlap."""
+_HOPE_WITH_WORDS = 0.3
+"""Dividing a query for a common word finds less than dividing the whole catalogue does."""
+
+
+@dataclass(frozen=True)
+class _Box:
+    """Where the values of one field of the records are typed."""
+
+    setting: Probe
+    """The entry, and its "search by" menu if it has one."""
+    name: str
+
+    def probe(self, text: str) -> Probe:
+        return self.setting.adding({self.name: text})
+
+
+@dataclass
+class SelectedQuery:
+    probe: Probe
+    family: Family
+    standing: Coverage
+    met: int = 0
+    """How many records on its pages were known already."""
+
+
+class QuerySelector:
+    def __init__(self, sheets: Sequence[LiveForm], fields: Iterable[Field], filler: Filler, starters: Sequence[str]):
+        """`starters` are words to try while nothing better is known."""
+        self.known: dict[tuple[str, ...], Row] = {}
+        self._sheets = {sheet.entry.iri: sheet for sheet in sheets}
+        self._fields = list(fields)
+        self._boxes = {field: box for field in self._fields if (box := _box_for(field, sheets, filler))}
+        self._terms: dict[tuple[Field, str], TermProbe] = defaultdict(TermProbe)
+        self._values: set[tuple[Field, str]] = set()
+        self._choices: dict[tuple[str, ...], OptionProbe] = {}
+        self._tried: set[Probe] = set()
+        self._page_size = self._most_hits = 0
+        self._starters = OptionProbe()
+        self._last: Family | None = None
+        self._starters.offer(box.probe(word) for word in starters for box in islice(self._boxes.values(), 2))
+        for sheet in sheets:
+            for probes in narrowings(Probe(sheet.entry.iri), sheet, self._fields, ()):
+                self._offer(probes, 1)
+
+    def choose(self) -> SelectedQuery | None:
+        """The probe that promises the most new records for each request. None when all have been tried."""
+        size = self._page_size or _USUAL_PAGE
+        for families in (self._families(), [self._starters]):
+            if offers := [(*best, family) for family in families if (best := family.best(size))]:
+                _, probe, family = max(offers, key=lambda offer: offer[0] * (_LOYALTY if offer[2] is self._last else 1))
+                self._last = family
+                choice = SelectedQuery(probe, family, family.withdraw(probe))
+                self.strike(probe)
+                return choice
+        return None
+
+    def report(self, choice: SelectedQuery, records: Sequence[Row], *, more: bool) -> int:
+        """Learn from one page of a probe's results, and return how many of its records are new."""
+        source = next((field for (field, _), family in self._terms.items() if family is choice.family), None)
+        new = self.see(records, source)
+        choice.met += len(records) - new
+        choice.family.learn(choice.standing, QueryYield(len(records), new, more, choice.met))
+        for family in self._terms.values():
+            if new and family is not choice.family:
+                family.rest(new / len(self.known))
+        if more or len(records) > _USUAL_PAGE:
+            self._page_size = max(self._page_size, len(records))
+        return new
+
+    def finish(self, probe: Probe, hits: int) -> None:
+        """Sites cut their results off at a round number, and then narrower queries show more."""
+        self._most_hits = max(self._most_hits, hits)
+        if hits == self._most_hits >= _USUAL_PAGE and hits % 5 == 0 and probe.entry in self._sheets:
+            ways = narrowings(probe, self._sheets[probe.entry], self._fields, [*self.known.values()])
+            has_words = any(box.name in dict(probe.values) for box in self._boxes.values())
+            self._offer(next(ways, []), _HOPE_WITH_WORDS if has_words else 1)
+
+    def strike(self, probe: Probe) -> None:
+        """Never choose this probe."""
+        self._tried.add(probe)
+        for family in (*self._families(), self._starters):
+            family.withdraw(probe)
+
+    def see(self, records: Iterable[Row], source: Field | None = None) -> int:
+        """Take in records that a probe on the field `source` led to, and return how many are new."""
+        before = len(self.known)
+        for record in records:
+            if (key := self._key(record)) not in self.known:
+                self.known[key] = record
+                self._draw_terms(record, source)
+        return len(self.known) - before
+
+    def _families(self) -> list[Family]:
+        return [*self._choices.values(), *self._terms.values()]
+
+    def _offer(self, probes: Sequence[Probe], hope: float) -> None:
+        """Probes that set the same controls are one family."""
+        if probes:
+            family = self._choices.setdefault((probes[0].entry, *dict(probes[0].values)), OptionProbe(hope))
+            family.offer(probe for probe in probes if probe not in self._tried)
+
+    def _key(self, record: Row) -> tuple[str, ...]:
+        """Links cannot tell records apart, since many carry the query that found them."""
+        for kinds in ((ValueType.ISBN,), (ValueType.NAME, ValueType.PERSON)):
+            telling = (field for field in self._fields if field.value_type in kinds)
+            if key := tuple(value for field in telling for value in values_of(record, field.key)):
+                return key
+        return (record["record"],)
+
+    def _draw_terms(self, record: Row, source: Field | None) -> None:
+        for field, box in self._boxes.items():
+            for value in values_of(record, field.key):
+                # Asking for an author brings all their books, which says nothing of how common their other name is.
+                is_evidence = field is not source or (field, value) not in self._values
+                self._values.add((field, value))
+                for term, role in dict(_terms_of(value, field.value_type)).items():
+                    if (probe := box.probe(term)) not in self._tried:
+                        self._terms[field, role].offer(probe, is_evidence=is_evidence)
+
+
+def _terms_of(value: str, kind: ValueType) -> Iterator[tuple[str, str]]:
+    """Each term with its role, which names its family."""
+    if kind is ValueType.DATE:
+        yield value[:4], "year"
+        return
+    for at, word in enumerate(each.decode() for each in words(value)[:_MOST_WORDS]):
+        role = "word" if kind is ValueType.NAME else "later" if at else "first"
+        yield from ((term, role) for term in _UNSPACED.findall(word) or [word] if 1 < len(term) <= _LONGEST_WORD)
+
+
+def _box_for(field: Field, sheets: Sequence[LiveForm], filler: Filler) -> _Box | None:
+    """A box of the field's own, or else one for keywords."""
+    typed = [
+        (sheet, each)
+        for sheet in sheets
+        for each in sheet.entry.parameters
+        if each.type in ("text", "search", "number")
+    ]
+    for sheet, each in typed:
+        is_whole = not each.bound and each.part in ("", "FamilyName", "Year")
+        if each.concept == field.iri and is_whole and field.value_type in NAMING | {ValueType.DATE}:
+            return _Box(Probe(sheet.entry.iri).adding({each.selector: each.option} if each.selector else {}), each.name)
+    for sheet, each in typed:
+        setting = filler.for_keywords(each, sheet)
+        if each.keywords and field.value_type in NAMING and setting is not None:
+            return _Box(Probe(sheet.entry.iri).adding(setting), each.name)
+    return None

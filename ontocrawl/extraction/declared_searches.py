@@ -1,0 +1,176 @@
+"""The searches that a site declares, by schema.org SearchAction markup or in an OpenSearch description.
+
+Both become a `schema:SearchAction` whose URL template has the one variable `{searchTerms}`.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from urllib.parse import quote
+from xml.parsers import expat
+
+import webencodings
+from turbohtml import Element
+
+from ontocrawl.extraction.page import Page
+from ontocrawl.extraction.response import site_term
+from ontocrawl.memo import Memo
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.rdf import OC, RDF, SCHEMA, Facts, Term, iri, iri_of, literal, mint
+from ontocrawl.web import urls
+from ontocrawl.web.canonical import UrlIdentity
+from ontocrawl.web.messages import Response
+
+VARIABLE = "searchTerms"
+_MOST_ACTIONS = 5
+_LONGEST_TEMPLATE = 2000
+_LARGEST_DESCRIPTION = 2**16
+_STAND_IN = "ontocrawl0terms"
+"""Takes the variable's place while the URL is resolved, which would escape its braces."""
+_SLOT = re.compile(r"(?:\{|%7B)([?&]?)([\w:.-]+)(\??)(?:\}|%7D)", re.IGNORECASE)
+_NAMED = re.compile(r"name=(\S+)")
+_DESCRIPTIONS = 'link[rel~="search" i][type="application/opensearchdescription+xml" i][href]'
+
+
+class ActionExtractor:
+    def __init__(self, domain: Domain) -> None:
+        self._identity = UrlIdentity(domain)
+        self._in_script = Memo(_in_json_ld, 500_000)  # Sites repeat one block on every page.
+
+    def extract(self, page: Page, facts: Facts) -> None:
+        for link in page.document.select(_DESCRIPTIONS)[:_MOST_ACTIONS]:
+            if (url := urls.resolve(link.attr("href") or "", page.base)) and urls.is_web(url):
+                facts.add(page.term, OC.openSearch, iri(url))
+        if b"SearchAction" in page.response.body:
+            scripts = [each.text for each in page.document.select('script[type="application/ld+json" i]')]
+            declared = [each for text in scripts if "SearchAction" in text for each in self._in_script[text]]
+            for template, method in (declared or [*_in_attributes(page)])[:_MOST_ACTIONS]:
+                self._describe(page.url, page.base, template, method, "utf-8", facts)
+
+    def extract_description(self, response: Response, facts: Facts) -> None:
+        elements = _xml_elements(response.body[:_LARGEST_DESCRIPTION])
+        labels = [text.strip() for name, _, text in elements if name == "InputEncoding"]
+        encoding = next(filter(None, map(webencodings.lookup, [*labels, "utf-8"]))).name
+        templates = [*_in_description(elements, encoding)][:_MOST_ACTIONS]
+        for template, method in templates:
+            self._describe(response.url, response.url, template, method, encoding, facts)
+        if not templates:
+            facts.add(iri(response.url), OC.reason, literal("no-search-template"))
+
+    def _describe(self, source: str, base: str, template: str, method: str, encoding: str, facts: Facts) -> None:
+        url = urls.resolve(template, base) if len(template) <= _LONGEST_TEMPLATE else None
+        if not url or not urls.is_web(url) or _STAND_IN not in url or _STAND_IN in urls.origin(url):
+            facts.add(iri(source), OC.formsLeftOut, literal("unusable-search-template"), bulk=True)
+            return
+        template, site = self._identity.strip(url).replace(_STAND_IN, f"{{{VARIABLE}}}"), site_term(source)
+        method = "POST" if method.upper() == "POST" else "GET"
+        action = mint("action", site, method, template, encoding)
+        facts.add(iri(source), SCHEMA.potentialAction, action, bulk=True)
+        if facts.once(action):
+            _describe_action(action, site, template, method, encoding, facts)
+
+
+def _describe_action(action: Term, site: Term, template: str, method: str, encoding: str, facts: Facts) -> None:
+    target, parameter = (iri(f"{iri_of(action)}:{part}") for part in ("target", VARIABLE))
+    own = {RDF.type: SCHEMA.SearchAction, OC.site: site, SCHEMA.target: target, OC.parameter: parameter}
+    facts.describe(action, {**own, OC.queryEncoding: literal(encoding)}, bulk=True)
+    address = {SCHEMA.urlTemplate: literal(template), SCHEMA.httpMethod: literal(method)}
+    facts.describe(target, {RDF.type: SCHEMA.EntryPoint, **address}, bulk=True)
+    box = {SCHEMA.valueName: literal(VARIABLE), OC.takesKeywords: literal(True)}
+    facts.describe(parameter, {RDF.type: SCHEMA.PropertyValueSpecification, **box}, bulk=True)
+
+
+def _filled(template: str, values: dict[str, str]) -> str:
+    """The template with a value in each slot, or nothing if a required one has none.
+
+    RFC 6570 puts a `?` first to make a pair, and OpenSearch puts it last to mean "optional".
+    """
+    if any(name not in values and not (operator or optional) for operator, name, optional in _SLOT.findall(template)):
+        return ""
+    return _SLOT.sub(lambda slot: (slot[1] and f"{slot[1]}{slot[2]}=") + values.get(slot[2], ""), template)
+
+
+def _markup_template(target: str, specification: str) -> str:
+    """`query-input` names the query's slot. Without it, a template's only slot is meant."""
+    slots = [name for _, name, _ in _SLOT.findall(target[:_LONGEST_TEMPLATE])]
+    named = _NAMED.search(specification)
+    name = named[1] if named and named[1] in slots else next(iter(slots), "")
+    return _filled(target.strip(), {name: _STAND_IN})
+
+
+def _in_json_ld(script: str) -> list[tuple[str, str]]:
+    found: list[tuple[str, str]] = []
+
+    def visit(node: dict[str, object]) -> dict[str, object]:
+        if any(str(kind).endswith("SearchAction") for kind in _listed(node.get("@type"))):
+            wanted = node.get("query-input")
+            specification = f"name={wanted.get('valueName')}" if isinstance(wanted, dict) else str(wanted)
+            for target in _listed(node.get("target")):
+                point = target if isinstance(target, dict) else {"urlTemplate": target}
+                if isinstance(template := point.get("urlTemplate"), str):
+                    found.append((_markup_template(template, specification), str(point.get("httpMethod"))))
+        return node
+
+    with suppress(ValueError, RecursionError):
+        json.loads(script, object_hook=visit, strict=False)
+    return found
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def _in_attributes(page: Page) -> Iterator[tuple[str, str]]:
+    """Microdata and RDFa."""
+    for item in page.document.select('[itemtype$="SearchAction"], [typeof$="SearchAction"]')[:_MOST_ACTIONS]:
+        if target := _property(item, "urlTemplate") or _property(item, "target"):
+            yield _markup_template(target, _property(item, "query-input")), _property(item, "httpMethod")
+
+
+def _property(item: Element, name: str) -> str:
+    holder = item.select_one(f'[itemprop~="{name}"], [property$="{name}"]')
+    if holder and holder.tag == "input":
+        return f"name={holder.attr('name')}"
+    return (holder and (holder.attr("content") or holder.attr("href"))) or ""
+
+
+_XmlElement = tuple[str, dict[str, str], str]
+
+
+def _xml_elements(body: bytes) -> list[_XmlElement]:
+    """Local name, attributes and text, as far as the document is well-formed. One with entities gives nothing."""
+    started: list[tuple[str, dict[str, str], list[str]]] = []
+
+    def refuse(*declaration: object) -> None:
+        raise ValueError
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = lambda name, attributes: started.append((name.rpartition(":")[2], attributes, []))
+    parser.CharacterDataHandler = lambda text: started[-1][2].append(text)
+    parser.EntityDeclHandler = refuse
+    with suppress(expat.ExpatError, LookupError, ValueError):
+        parser.Parse(body.lstrip(), True)
+    return [(name, attributes, "".join(text)) for name, attributes, text in started]
+
+
+def _in_description(elements: list[_XmlElement], encoding: str) -> Iterator[tuple[str, str]]:
+    """Each `Url` that gives results as HTML, with the `Param` elements that follow it."""
+    groups: list[list[dict[str, str]]] = []
+    for name, attributes, _ in elements:
+        if name == "Url":
+            groups.append([attributes])
+        elif name in ("Param", "Parameter") and groups:
+            groups[-1].append(attributes)
+    for url, *parameters in groups:
+        if "html" in url.get("type", "").lower() and "results" in (url.get("rel") or "results").split():
+            template = url.get("template", "").strip()
+            pairs = ["=".join(quote(each.get(key, ""), "{}?:") for key in ("name", "value")) for each in parameters]
+            template += ("&" if "?" in template else "?") + "&".join(pairs) if pairs else ""
+            values = {VARIABLE: _STAND_IN, "inputEncoding": encoding, "outputEncoding": "utf-8", "language": "*"}
+            values |= {
+                "startIndex": url.get("indexOffset", "1"),
+                "startPage": url.get("pageOffset", "1"),
+                "count": "50",
+            }
+            yield _filled(template, values), url.get("method", "GET")

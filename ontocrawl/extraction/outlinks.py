@@ -1,0 +1,41 @@
+"""What the frontier learns from a page. The crawl loop imports this, so it imports no parser and no observer."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from ontocrawl.rdf import Term
+
+
+class Detail(IntEnum):
+    """How much the frontier wants to hear about links. The facts are the same at every level."""
+
+    NONE = 0
+    LINKS = 1
+    CONTEXT = 2
+
+
+class Link(NamedTuple):
+    target: str
+    anchor: str = ""
+    nofollow: bool = False
+    nearby: str = ""
+    """The text on either side."""
+    aside: bool = False
+    """It stands in a menu, a footer or the like."""
+
+
+class PageSummary(NamedTuple):
+    """The little of a page's text that link scoring learns from."""
+
+    opening: str = ""
+    fingerprints: tuple[Term, ...] = ()
+
+
+class Outlinks(NamedTuple):
+    """It travels from the worker to the crawl loop."""
+
+    links: tuple[Link, ...] = ()
+    dropped: tuple[tuple[str, int], ...] = ()
+    """Named reasons, each with the number of links that it cost."""
+    language: str = ""
+    gist: PageSummary = PageSummary()

@@ -1,0 +1,61 @@
+"""The weights of link scoring for one goal. ontologies/weights/links.ttl gives them, and says what each means."""
+
+from dataclasses import MISSING, dataclass, fields
+from math import inf
+
+from pyoxigraph import Literal
+
+from ontocrawl.errors import OntologyError
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.settings import Goal
+from ontocrawl.store.graph import Graph
+
+
+@dataclass(frozen=True, slots=True)
+class LinkWeights:
+    concepts: float
+    head_concept: float
+    words: float
+    definition: float
+    common_noun: float
+    entry_words: float
+    search_words: float
+    chore_words: float
+    menu: float
+    section_size: float
+    good_sources: float
+    dull_sources: float
+    merit: float
+    obscure_merit: float
+    nearby: float
+    trail: float
+    learned_topic: float
+    learned_links: float
+    section_yield: float
+    site_yield: float
+    site_visits: float
+    young_site: float
+    site_entries: float
+    page_reward: float
+    entry_reward: float
+    record_reward: float
+    hub_reward: float
+    full_relevance: float
+    trail_decay: float
+    aside_share: float
+    copy_share: float
+    margin: float
+    promising: float
+    spare_share: float
+    steady_reward: float = inf
+
+
+def read_weights(domain: Domain, goal: Goal) -> LinkWeights:
+    graph = Graph(domain.graph, domain.prefixes, domain.queries)
+    given = {row["name"]: row["value"] for row in graph.select("crawl/link-weights", goal=Literal(goal.value))}
+    names = {field.name.replace("_", " "): field.default for field in fields(LinkWeights)}
+    if missing := [name for name in names if name not in given and names[name] is MISSING]:
+        raise OntologyError(f'The weights give no number for the oc:linkWeight "{missing[0]}". Add one to links.ttl.')
+    if given["full relevance"] <= 0:
+        raise OntologyError('The oc:linkWeight "full relevance" must be more than 0. Correct it in links.ttl.')
+    return LinkWeights(*(float(given.get(name, default)) for name, default in names.items()))

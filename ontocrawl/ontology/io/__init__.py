@@ -1,0 +1,1 @@
+"""Reading and writing ontology files, in each syntax that Protégé saves."""

@@ -1,0 +1,52 @@
+"""From a batch of responses to triples: observe, then decide. It does no I/O, so it runs in any process."""
+
+from dataclasses import replace
+
+from ontocrawl.extraction.extractor import Extractor
+from ontocrawl.extraction.outlinks import Outlinks
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.pipeline.batches import Analysis, Batch, Outcome
+from ontocrawl.rdf import Facts, Term
+from ontocrawl.store.decide.pages import Decider
+from ontocrawl.store.graph import Row
+from ontocrawl.web import urls
+from ontocrawl.web.messages import Response, Role
+
+_MAX_KNOWN = 200_000
+
+
+class Analyser:
+    def __init__(self, domain: Domain) -> None:
+        self._extractor = Extractor(domain)
+        self._decider = Decider(domain)
+        self._known: set[Term] = set()
+        self._epoch = 0
+
+    def analyse(self, batch: Batch) -> Analysis:
+        if batch.epoch != self._epoch or len(self._known) > _MAX_KNOWN:
+            self._known, self._epoch = set(), batch.epoch
+        facts = Facts(self._known)
+        leads = self._extractor.extract_all(batch.responses, facts, batch.detail)
+        evidence = "".join(dict.fromkeys(facts.evidence)).encode()
+        decided = self._decider.decide(evidence)
+        rows = {row["page"]: row for row in self._decider.graph.select("crawl/outcomes")}
+        outcomes = [_outcome(*each, rows.get(each[0].url, {})) for each in zip(batch.responses, leads, strict=True)]
+        documents = tuple((row["document"], Role(row["role"])) for row in self._decider.graph.select("crawl/documents"))
+        outcomes[-1] = replace(outcomes[-1], documents=documents)
+        return Analysis(b"".join((evidence, decided, "".join(facts.bulk).encode())), outcomes)
+
+
+def _outcome(response: Response, leads: Outlinks, row: Row) -> Outcome:
+    redirect = (response.location and urls.resolve(response.location, response.url)) or ""
+    return Outcome(
+        url=response.url,
+        status=response.status,
+        reason=row.get("reason") or response.problem,
+        redirect=redirect,
+        is_page=bool(row),
+        relevance=float(row.get("relevance") or 0),
+        relevant=bool(row.get("relevant")),
+        entries=row.get("entries", 0),
+        records=row.get("records", 0),
+        leads=leads,
+    )

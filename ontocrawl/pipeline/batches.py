@@ -1,0 +1,41 @@
+"""What goes to a worker, and what comes back. The main process needs these, but none of the observers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ontocrawl.extraction.outlinks import Detail, Outlinks
+from ontocrawl.web.messages import Response, Role
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What became of one response."""
+
+    url: str
+    status: int = 0
+    reason: str = ""
+    """Why it was not fetched or not analysed."""
+    redirect: str = ""
+    is_page: bool = False
+    relevance: float = 0.0
+    relevant: bool = False
+    entries: int = 0
+    """Entries that this worker has not met before. Site decisions may revise this and `records`."""
+    records: int = 0
+    leads: Outlinks = Outlinks()
+    documents: tuple[tuple[str, Role], ...] = ()
+    """Sitemaps and the like that its batch named. The batch's last outcome has them all."""
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    responses: Sequence[Response]
+    epoch: int = 0
+    """Rises when facts are retracted, after which shared things must be described again."""
+    detail: Detail = Detail.NONE
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    ntriples: bytes
+    outcomes: list[Outcome]

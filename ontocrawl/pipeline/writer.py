@@ -1,0 +1,54 @@
+"""The graph's one writer. Its methods block, so the pipeline calls them on a thread of their own."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
+
+from pyoxigraph import NamedNode
+
+from ontocrawl.extraction.response import site_term
+from ontocrawl.pipeline.batches import Analysis
+from ontocrawl.rdf import iri_of
+from ontocrawl.store.decide.forget import Forgetter
+from ontocrawl.store.decide.sites import SiteDecider
+from ontocrawl.store.graph import Row, to_ntriples
+from ontocrawl.store.writable import WritableStore
+from ontocrawl.web.archive.archive import Position
+
+
+class Writer:
+    def __init__(self, store: WritableStore) -> None:
+        self._store = store
+        self._sites = SiteDecider(store.domain, store.graph, store.change)
+        self._forgetter = Forgetter(store.graph)
+        self._new_pages: defaultdict[str, set[str]] = defaultdict(set)
+        if store.written > store.checkpoint:
+            unsettled = takewhile(lambda each: each.end <= store.written, store.archive.read(store.checkpoint))
+            self._revise_later(each.response.url for each in unsettled)
+
+    def write(self, analyses: Sequence[Analysis], end: Position) -> None:
+        """`end` is the place in the archive after the last of their responses."""
+        self._store.add(b"".join(analysis.ntriples for analysis in analyses))
+        self._store.advance(written=end)
+        self._revise_later(outcome.url for analysis in analyses for outcome in analysis.outcomes if outcome.is_page)
+
+    def forget(self, urls: Sequence[str]) -> None:
+        """Make way for newer versions of these pages."""
+        self._revise_later(urls)  # What replaces one may be a redirect, and its site must be revised all the same.
+        pages = [NamedNode(url) for url in urls]
+        self._store.add(to_ntriples(self._store.graph.construct("crawl/history", page=pages)))
+        self._store.change(b"", self._forgetter.facts_of(pages))
+
+    def settle(self) -> Row:
+        """Finish what was written, and give the numbers of entries and records in the store."""
+        if self._new_pages:
+            self._sites.decide(self._new_pages)
+            self._new_pages = defaultdict(set)
+            if leftovers := self._forgetter.leftovers():
+                self._store.change(b"", leftovers)
+        self._store.advance(checkpoint=self._store.written)
+        return next(self._store.graph.select("crawl/totals"))
+
+    def _revise_later(self, urls: Iterable[str]) -> None:
+        for url in urls:
+            self._new_pages[iri_of(site_term(url))].add(url)

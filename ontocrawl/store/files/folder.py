@@ -1,0 +1,134 @@
+"""The store folder on disk: its manifest, its lock, and the guard that keeps it off other people's files."""
+
+import fcntl
+import json
+import os
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import IO
+
+from ontocrawl.errors import StoreBusyError, StoreError
+from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE
+
+FORMAT = 1
+_MANIFEST = "ontocrawl.json"
+_LOCK = "ontocrawl.lock"
+_GLANCE = 0.25
+"""Seconds that a writer waits, since `Layout.writer` takes the lock for an instant."""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format: int = FORMAT
+    generation: int = 0
+    """Which `graph-N` folder is current; 0 until the first is whole. A reload builds the next, then moves this on."""
+    checkpoint: tuple[int, int] = (0, 0)
+    """The archive up to this file and offset is in the graph, decided and reasoned over."""
+    written: tuple[int, int] = (0, 0)
+    """If later than the checkpoint: the pages up to here are in the graph too, but their sites are not revised."""
+    retracting: bool = False
+    """Facts were being retracted, so inferences may have outlived their grounds."""
+
+
+@dataclass(frozen=True)
+class StoreFolder:
+    folder: Path
+
+    @property
+    def archive(self) -> Path:
+        return self.folder / "archive"
+
+    @property
+    def journal(self) -> Path:
+        return self.folder / "journal.nt"
+
+    @property
+    def snapshots(self) -> Path:
+        return self.folder / "snapshots"
+
+    def generation(self, number: int) -> Path:
+        return self.folder / f"graph-{number}"
+
+    def oxigraph(self, number: int) -> Path:
+        return self.generation(number) / "oxigraph"
+
+    def domain(self, number: int) -> Path:
+        return self.generation(number) / "domain"
+
+    def exists(self) -> bool:
+        return (self.folder / _MANIFEST).is_file()
+
+    def check_free(self) -> None:
+        """Refuse any place that holds something other than a store."""
+        if self.exists() or not self.folder.exists():
+            return
+        # The lock comes first, so it marks a store whose making was cut short.
+        if not self.folder.is_dir() or (any(self.folder.iterdir()) and not (self.folder / _LOCK).exists()):
+            raise StoreError(f"{self.folder} exists and is not an ontocrawl store. Give --store a new or empty folder.")
+
+    def read_manifest(self) -> Manifest:
+        path = self.folder / _MANIFEST
+        if not self.exists():
+            advice = "Make one with `ontocrawl run`, or name one with --store."
+            if self.folder == DEFAULT_STORE and StoreFolder(DEMO_STORE).exists():
+                advice = f"For the demo's, add --store {DEMO_STORE}."
+            raise StoreError(f"There is no store at {self.folder}. {advice}")
+        try:
+            fields = json.loads(path.read_bytes())
+            if fields["format"] > FORMAT:
+                raise StoreError(f"{self.folder} has store format {fields['format']}. Upgrade ontocrawl to open it.")
+            checkpoint = tuple(fields["checkpoint"])
+            return Manifest(**fields | {"checkpoint": checkpoint, "written": tuple(fields.get("written", checkpoint))})
+        except (ValueError, KeyError, TypeError) as error:
+            raise StoreError(f"{path} is damaged. The pages are safe in {self.archive}: ingest them anew.") from error
+
+    def write_manifest(self, manifest: Manifest) -> None:
+        draft = self.folder / f"{_MANIFEST}.new"
+        with draft.open("w") as file:
+            json.dump(asdict(manifest), file)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self.folder / _MANIFEST)
+
+    @contextmanager
+    def lock(self, *, shared: bool = False) -> Iterator[None]:
+        """Hold the store, alone to write or with others to read in place."""
+        with ExitStack() as held:
+            try:
+                file = held.enter_context(locked(self.folder / _LOCK, shared=shared, wait=0 if shared else _GLANCE))
+            except BlockingIOError:
+                holder = self.writer() or "another ontocrawl command"
+                raise StoreBusyError(f"{self.folder} is in use by {holder}. Wait, or use another --store.") from None
+            if not shared:
+                file.truncate(0)
+                print(os.getpid(), file=file, flush=True)
+            yield
+
+    def writer(self) -> str | None:
+        """Who is writing the store, if anybody."""
+        try:
+            with locked(self.folder / _LOCK, shared=True):
+                return None
+        except BlockingIOError:
+            return f"process {(self.folder / _LOCK).read_text().strip()}"
+        except OSError:
+            return None
+
+
+@contextmanager
+def locked(path: Path, *, shared: bool = False, wait: float = 0) -> Iterator[IO[str]]:
+    """Lock a file, or raise BlockingIOError after `wait` seconds. The system lets go when a process dies."""
+    deadline = time.monotonic() + wait
+    with path.open("r" if shared and path.exists() else "a+") as file:
+        while True:
+            try:
+                fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() >= deadline:
+                    raise
+                time.sleep(0.005)
+        yield file

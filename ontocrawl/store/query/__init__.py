@@ -1,0 +1,1 @@
+"""Users' SPARQL queries, and their results in each format."""

@@ -1,0 +1,144 @@
+"""Applies rules to a set of facts, one step forward or backward."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import cast
+
+from pyoxigraph import BlankNode, Literal, NamedNode, QuerySolutions, QueryTriples, Store, Variable
+
+from ontocrawl.store.reasoning.rules import Atom, OtherDatatype, Rule, SecondValue, seed_rows
+from ontocrawl.store.reasoning.terms import OC, OWL, RDF, Fact, Key, Node, Slot, key_of
+
+
+class RuleEngine:
+    def __init__(self, rules: Collection[Rule]) -> None:
+        self._axiomatic = [rule for rule in rules if not rule.atoms]
+        self._direct: dict[Key, list[Rule]] = defaultdict(list)
+        self._joins: dict[Key, list[tuple[Rule, Atom]]] = defaultdict(list)
+        self._concluding: dict[Key, list[Rule]] = defaultdict(list)
+        for rule in rules:
+            self._concluding[rule.head.key].append(rule)
+            if len(rule.atoms) == 1 and not rule.conditions:
+                self._direct[rule.atoms[0].key].append(rule)
+            else:
+                for trigger in rule.triggers:
+                    self._joins[trigger.key].append((rule, trigger))
+        counting = (rule for rule in rules if any(isinstance(screen, SecondValue) for screen in rule.screens))
+        self._counted = {trigger.key for rule in counting for trigger in rule.triggers}
+
+    @property
+    def keys(self) -> set[Key]:
+        """The classes and properties that start a rule or are concluded by one."""
+        return {*self._direct, *self._joins, *self._concluding}
+
+    def concludes(self, key: Key) -> bool:
+        return key in self._concluding
+
+    def given(self, store: Store) -> Iterator[Fact]:
+        """What the rules with no premises say."""
+        for rule in self._axiomatic:
+            yield from _run(store, rule, rule.head, [cast(Fact, rule.head)])
+
+    def direct(self, facts: Iterable[Fact]) -> set[Fact]:
+        """What follows from each fact alone. Such rules need no store, so they skip the query engine."""
+        found: set[Fact] = set()
+        for key, group in _by_key(facts).items():
+            for rule in self._direct.get(key, ()):
+                premise, head = rule.atoms[0], rule.head
+                matching = _matching(premise, group)
+                subjects, values = (_column(slot, premise, matching) for slot in (head.subject, head.value))
+                found.update(_facts((s, head.predicate, v) for s, v in zip(subjects, values, strict=True)))
+        return found
+
+    def joined(self, store: Store, facts: Collection[Fact]) -> Iterator[Fact]:
+        """What follows from these stored facts together with the rest of the store."""
+        groups = {key: group for key, group in _by_key(facts).items() if key in self._joins}
+        crowded = _crowded(store, {fact[0] for key in groups.keys() & self._counted for fact in groups[key]})
+        for key, group in groups.items():
+            for rule, trigger in self._joins[key]:
+                seeds = _screened(rule, trigger, _matching(trigger, group), crowded)
+                yield from _run(store, rule, trigger, _uncovered(rule, trigger, seeds, groups))
+
+    def provable(self, store: Store, facts: Iterable[Fact]) -> Iterator[Fact]:
+        """Those of the facts that some rule concludes from the store."""
+        for key, group in _by_key(facts).items():
+            for rule in self._concluding.get(key, ()):
+                yield from _run(store, rule, rule.head, _matching(rule.head, group), backward=True)
+
+
+def _by_key(facts: Iterable[Fact]) -> dict[Key, list[Fact]]:
+    groups: dict[Key, list[Fact]] = defaultdict(list)
+    for fact in facts:
+        groups[key_of(fact[1], fact[2])].append(fact)
+    return groups
+
+
+def _matching(atom: Atom, facts: list[Fact]) -> list[Fact]:
+    """The facts have the atom's key."""
+    if not isinstance(atom.subject, Variable):
+        facts = [fact for fact in facts if fact[0] == atom.subject]
+    if not isinstance(atom.value, Variable):
+        return [fact for fact in facts if fact[2] == atom.value]
+    return [fact for fact in facts if fact[0] == fact[2]] if atom.subject == atom.value else facts
+
+
+def _screened(rule: Rule, trigger: Atom, facts: list[Fact], crowded: Mapping[Node, set[Node]]) -> list[Fact]:
+    for screen in rule.screens:
+        if isinstance(screen, SecondValue) and screen.subject == trigger.subject:
+            subjects = crowded.get(screen.predicate)
+            facts = [fact for fact in facts if fact[0] in subjects] if subjects else []
+        elif isinstance(screen, OtherDatatype) and screen.value == trigger.value:
+            facts = [fact for fact in facts if getattr(fact[2], "datatype", None) not in screen.datatypes]
+    return facts
+
+
+def _uncovered(rule: Rule, trigger: Atom, facts: list[Fact], groups: Mapping[Key, list[Fact]]) -> list[Fact]:
+    """A thing that is new with its class starts the rule from that class, which finds its other new facts too."""
+    if facts and trigger.predicate != RDF.type:
+        for other in rule.triggers:
+            if other.predicate == RDF.type and other.subject == trigger.subject:
+                covered = {fact[0] for fact in groups.get(other.key, ())}
+                return [fact for fact in facts if fact[0] not in covered]
+    return facts
+
+
+def _crowded(store: Store, things: set[Node]) -> dict[Node, set[Node]]:
+    """For each property, which of the things have several values of it."""
+    crowded: dict[Node, set[Node]] = defaultdict(set)
+    query = f"""SELECT ?thing ?property WHERE {{
+        {seed_rows(len(things))} BIND({OC.seed}(?row, 0) AS ?thing) LATERAL {{ ?thing ?property ?value }}
+    }} GROUP BY ?thing ?property HAVING (COUNT(*) > 1)"""
+    for thing, relation in cast(QuerySolutions, _query(store, query, [(thing,) for thing in things])) if things else ():
+        crowded[relation].add(thing)
+    return crowded
+
+
+def _column(slot: Slot, premise: Atom, facts: list[Fact]) -> list[Slot]:
+    if not isinstance(slot, Variable):
+        return [slot] * len(facts)
+    place = 0 if slot == premise.subject else 2
+    return [fact[place] for fact in facts]
+
+
+def _facts(triples: Iterable[tuple[object, NamedNode, object]]) -> Iterator[Fact]:
+    """Leaves out what RDF cannot say, and that a thing is itself."""
+    for triple in triples:
+        subject, predicate, value = triple
+        if isinstance(subject, Literal):
+            continue
+        if predicate != OWL.sameAs or (subject != value and isinstance(value, NamedNode | BlankNode)):
+            yield cast(Fact, triple)
+
+
+def _run(store: Store, rule: Rule, seed: Atom, facts: list[Fact], *, backward: bool = False) -> list[Fact]:
+    if not facts:
+        return []
+    found = cast(QueryTriples, _query(store, rule.sparql(seed, len(facts), backward=backward), facts))
+    return list(_facts((triple.subject, triple.predicate, triple.object) for triple in found))
+
+
+def _query(store: Store, text: str, rows: Sequence[Sequence[Node]]) -> object:
+    def seed(row: Literal, place: Literal) -> Node:
+        return rows[int(row.value)][int(place.value)]
+
+    return store.query(text, use_default_graph_as_union=True, custom_functions={OC.seed: seed})

@@ -1,0 +1,1 @@
+"""One HTTP exchange, and the rules around it: politeness, cookies, proxies, redirects and the address guard."""

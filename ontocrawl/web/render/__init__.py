@@ -1,0 +1,1 @@
+"""Running the scripts of a page in a browser."""

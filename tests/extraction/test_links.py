@@ -1,0 +1,83 @@
+from functools import cache
+
+import pytest
+
+from ontocrawl.extraction.links import MAX_LINKS, LinkExtractor
+from ontocrawl.extraction.outlinks import Detail, Link
+from ontocrawl.extraction.page import parse_page
+from ontocrawl.ontology.load import load_domain
+from ontocrawl.rdf import OC, Facts
+from ontocrawl.web.messages import Response
+
+
+@cache
+def observer():
+    return LinkExtractor(load_domain("books"))
+
+
+def leads(html, url="http://site.test/shelf/page", detail=Detail.LINKS, facts=None):
+    page = parse_page(Response(url, 200, (("Content-Type", "text/html"),), html.encode()))
+    return observer().extract(page, facts or Facts(), detail)
+
+
+@pytest.mark.parametrize(
+    ("html", "target", "anchor"),
+    [
+        ("<a href='next#top'> Next\n page </a>", "/shelf/next", "Next page"),
+        ("<base href='/other/'><a href=next>Next</a>", "/other/next", "Next"),
+        ("<a href='?page=2&utm_source=x'>2</a>", "/shelf/page?page=2", "2"),
+        ("<a href=/emma><img alt=Emma></a>", "/emma", "Emma"),
+        ("<map><area href=/north alt=North></map>", "/north", "North"),
+        ("<frameset><frame src=menu></frameset>", "/shelf/menu", ""),
+        ("<iframe src=/search title=Search></iframe>", "/search", "Search"),
+        ("<meta http-equiv=refresh content='0; url=/moved'>", "/moved", ""),
+    ],
+)
+def test_finds_each_kind_of_link(html, target, anchor):
+    assert leads(html).links == (Link("http://site.test" + target, anchor),)
+
+
+def test_the_same_reference_resolves_against_each_page():
+    for folder in ("http://a.test/x/", "http://a.test/y/", "https://b.test/x/"):
+        found = leads("<a href=next>n</a><a href=//c.test/>c</a>", folder + "page").links
+        assert [link.target for link in found] == [folder + "next", folder.split("/")[0] + "//c.test/"]
+
+
+def test_a_malformed_link_is_counted_and_costs_no_other():
+    found = leads("<a href='http://[bad'>a</a><a href='mailto:x@y.test'>b</a><a href=#top>c</a><a href=/ok>d</a>")
+    assert (found.links, dict(found.dropped)["malformed-link"]) == ((Link("http://site.test/ok", "d"),), 1)
+
+
+def test_links_past_the_limit_are_counted():
+    found = leads("".join(f"<a href=/{n}>x</a>" for n in range(MAX_LINKS + 7)))
+    assert (len(found.links), dict(found.dropped)["too-many-links"]) == (MAX_LINKS, 7)
+
+
+@pytest.mark.parametrize("html", ["<a href=/a rel='UGC NoFollow'>", "<meta name=robots content=nofollow><a href=/a>"])
+def test_nofollow(html):
+    assert leads(html).links[0].nofollow
+
+
+def test_context_is_gathered_only_on_request_and_changes_no_fact():
+    html = "<nav><a href=/home>Home</a></nav><p>A novel by <a href=/austen>Austen</a> in three volumes."
+    facts = {detail: Facts() for detail in Detail}
+    found = {detail: leads(html, detail=detail, facts=facts[detail]).links for detail in Detail}
+    home, austen = found[Detail.CONTEXT]
+    assert (home.aside, austen.aside, " ".join(austen.nearby.split())) == (True, False, "A novel by in three volumes.")
+    assert (found[Detail.NONE], found[Detail.LINKS][1].nearby) == ((), "")
+    assert facts[Detail.NONE].bulk == facts[Detail.CONTEXT].bulk
+
+
+def test_links_are_aside_in_menus_within_menus_and_after_them():
+    menus = "<nav><nav><a href=/a>a</a></nav><a href=/b>b</a></nav><nav></nav><footer><a href=/c>c</a></footer>"
+    found = leads(f"{menus}<p>The page's own words, and <a href=/d>a link</a>.", detail=Detail.CONTEXT)
+    assert [link.aside for link in found.links] == [True, True, True, False]
+
+
+def test_a_repeated_menu_costs_little_more_than_its_edges():
+    menu, known = "".join(f"<a href=/genre/{n}>Genre {n}</a>" for n in range(200)), set()
+    leads(menu, facts=Facts(known))
+    leads(f"<a href=/new>New</a>{menu}", "http://site.test/second", facts=(facts := Facts(known)))
+    lines = "".join(facts.bulk).splitlines()
+    assert sum(OC.linksTo in line for line in lines) == 201
+    assert len(lines) < 260

@@ -1,0 +1,232 @@
+"""The frontier, fed by the real analysis of pages that are held in a dictionary."""
+
+import marshal
+import random
+import time
+from collections import Counter
+from functools import cache
+
+import pytest
+
+from ontocrawl.errors import OntologyError
+from ontocrawl.frontier.frontier import Frontier
+from ontocrawl.frontier.scope import Scope
+from ontocrawl.ontology.load import load_domain
+from ontocrawl.pipeline.analysis import Analyser
+from ontocrawl.pipeline.batches import Batch
+from ontocrawl.settings import Goal, Settings, Strategy
+from ontocrawl.web import urls
+from ontocrawl.web.messages import Response
+
+A = "http://a.test/"
+BOOKISH = "<p>A novel in paperback and hardcover, with its author, publisher and ISBN. Fiction from our bookshop.</p>"
+DULL = "<p>The weather turned cold that week and the roads were closed.</p>"
+
+
+@cache
+def books():
+    domain = load_domain("books")
+    return domain, Analyser(domain)
+
+
+def links(*targets, **anchors):
+    pairs = [(target, "more") for target in targets] + list(anchors.items())
+    return "".join(f"<li><a href='{target}'>{anchor}</a>" for target, anchor in pairs)
+
+
+class Crawl:
+    def __init__(self, web, seeds=(A,), wait=lambda url: 0.0, **settings):
+        self.web, self.dropped, self.settings = web, Counter(), Settings(**settings)
+        domain = books()[0]
+        self.frontier = Frontier(domain, self.settings, Scope(domain, self.settings, seeds), self.dropped, wait)
+        for seed in seeds:
+            self.frontier.insist(seed)
+
+    def finish(self, visit):
+        page = self.web(visit.url) if callable(self.web) else self.web.get(visit.url.removeprefix(A), DULL)
+        # Its own name keeps a page from being a near-duplicate, unless it has a title.
+        html = page if "<title>" in page else f"<title>{visit.url}</title>{page}<p>{hash_of(visit.url)}"
+        response = Response(visit.url, 200, (("Content-Type", "text/html"),), html.encode())
+        self.frontier.learn(visit, books()[1].analyse(Batch([response], detail=self.frontier.detail)).outcomes[0])
+        self.frontier.release(visit)
+
+    def order(self, pages=100):
+        seen = []
+        while len(seen) < pages and (visit := self.frontier.pop()):
+            seen.append(visit.url.removeprefix(A))
+            self.finish(visit)
+        return seen
+
+
+def hash_of(url):
+    return ". ".join(f"{url.encode().hex()}{n}" for n in range(3))
+
+
+@pytest.mark.parametrize(
+    ("worse", "better"),
+    [
+        (links(x="Plumbing"), links(y="Paperbacks")),
+        (links(x="Plumbing"), links(y="Thesaurus")),
+        (links(x="Plumbing"), links(y="Printing")),
+        (links("x"), links("y/cookbooks")),
+        (links("x"), "<p>Our novels and biographies: <a href=y>more</a>"),
+        (links(x="Privacy policy"), links("y")),
+        (f"{BOOKISH}<nav>{links('x')}</nav>", links("y")),
+    ],
+    ids=["concept", "kind of a concept", "definition", "url", "nearby text", "chore", "menu"],
+)
+def test_each_signal_puts_the_better_link_first(worse, better):
+    assert Crawl({"": worse + better}).order()[1].startswith("y")
+
+
+def test_equal_links_keep_the_order_of_the_page():
+    assert Crawl({"": links("3", "1", "2")}).order() == ["", "3", "1", "2"]
+
+
+def test_the_evidence_of_all_linking_pages_is_pooled():
+    web = {"": BOOKISH + links("x", "y"), "b": BOOKISH + links("y"), "c": DULL + links("x")}
+    assert Crawl(web, [A, A + "b", A + "c"]).order()[3:] == ["y", "x"]
+
+
+def test_crosses_dull_pages_behind_a_good_one_before_other_dull_pages():
+    web = {"": BOOKISH + links("1"), "1": DULL + links("2"), "2": DULL + links("3"), "b": DULL + links("7", "8", "9")}
+    assert Crawl(web, [A + "b", A]).order()[2:5] == ["1", "2", "3"]
+
+
+def test_learns_which_shape_of_url_pays():
+    targets = [f"{folder}/{n}" for n in range(20) for folder in ("news", "item")]
+    order = Crawl(lambda url: BOOKISH if "item" in url else DULL + links(*targets) * (url == A)).order(21)
+    assert sum("item" in url for url in order) >= 18
+
+
+def test_learns_which_words_pay_and_rescores_what_is_queued():
+    anchors = {f"{word[0]}{n}": f"{word} {n}" for n in range(10) for word in ("Quorp", "Zindle")}
+    order = Crawl(lambda url: BOOKISH if "/Z" in url else DULL + links(**anchors) * (url == A)).order(12)
+    assert sum(url.startswith("Z") for url in order) == 10
+
+
+def test_the_links_of_a_near_duplicate_come_last():
+    copy = "<title>Emma</title>" + BOOKISH
+    web = {"": copy + links("1"), "mirror": copy + links("2"), "other": BOOKISH + links("3")}
+    assert Crawl(web, [A, A + "mirror", A + "other"]).order()[-1] == "2"
+
+
+@pytest.mark.parametrize(("goal", "first"), [(Goal.PAGES, "x"), (Goal.ENTRIES, "y")])
+@pytest.mark.parametrize("anchor", ["Advanced search", "Erweiterte Suche", "詳細検索"])
+def test_hunting_entries_heads_for_the_advanced_search(goal, first, anchor):
+    page = "<meta charset=utf-8>" + BOOKISH + links(x="Novels", y=anchor)
+    assert Crawl({"": page}, goal=goal).order()[1] == first
+
+
+def endless(url):
+    return (BOOKISH if "good" in url else DULL) + links(*(f"/{hash_of(url)[-40:-20]}{url[-3:]}{n}" for n in range(4)))
+
+
+@pytest.mark.parametrize("strategy", Strategy)
+def test_equally_good_sites_share_the_budget(strategy):
+    order = Crawl(endless, [f"http://good{n}.test/" for n in range(3)], strategy=strategy).order(45)
+    assert min(Counter(map(urls.site, order)).values()) >= 12
+
+
+def test_idle_dull_hosts_do_not_eat_the_budget_while_a_good_host_waits():
+    waits = {}
+    seeds = ["http://good.test/", *(f"http://dull{n}.test/" for n in range(10))]
+    crawl = Crawl(endless, seeds, lambda url: waits.get(urls.host(url), 0.0), max_pages=60)
+    crawl.order(len(seeds))
+    waits["good.test"] = 1.0
+    assert len(crawl.order()) == 3  # The spare share.
+    assert 0 < crawl.frontier.idle_for() <= 1
+
+
+def test_a_large_good_site_does_not_wait_for_a_new_one():
+    waits = {}
+    crawl = Crawl(endless, ["http://good.test/"], lambda url: waits.get(urls.host(url), 0.0), max_pages=1)
+    crawl.order(150)
+    crawl.frontier.insist("http://new.test/")
+    waits["new.test"] = 1.0
+    assert len(crawl.order(5)) == 5
+
+
+@pytest.mark.parametrize("strategy", Strategy)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_whole_state_and_the_changes_since_give_the_same_queue(strategy, seed):
+    chance = random.Random(seed)
+    targets = [f"{A}{n}" for n in range(60)] + [f"http://b.test/{n}" for n in range(20)] + ["x.png", "y.png"]
+    web = cache(lambda url: chance.choice([BOOKISH, DULL]) + links(*chance.sample(targets, 5)))
+    live, copy = (Crawl(web, seeds, strategy=strategy, max_depth=4) for seeds in ([A], []))
+    for step in range(8):
+        live.order(chance.randint(1, 4))
+        under_way = live.frontier.pop()
+        copy.frontier.restore(iter(marshal.loads(marshal.dumps(list(live.frontier.state(whole=not step))))))
+        assert len(copy.frontier) == len(live.frontier) + bool(under_way)
+        for known in (Frontier.depth, Frontier.is_done):
+            assert [known(copy.frontier, url) for url in targets] == [known(live.frontier, url) for url in targets]
+        if under_way:
+            live.finish(under_way)
+    rest = copy.order(200)
+    assert len(rest) == len(set(rest)) > 0
+
+
+def test_a_host_on_a_long_pause_keeps_nobody_waiting():
+    waits = {}
+    crawl = Crawl(endless, ["http://good.test/", "http://dull.test/"], lambda url: waits.get(urls.host(url), 0.0))
+    crawl.order(2)
+    waits["good.test"] = 60.0
+    assert {urls.host(url) for url in crawl.order(70)} == {"dull.test"}
+    assert len(crawl.order(5)) == 5
+
+
+def test_a_host_gets_its_turn_when_its_delay_is_over():
+    waits = [0.0, 0.0, 0.01]
+    crawl = Crawl({}, wait=lambda url: waits.pop() if waits else 0.0)
+    assert crawl.order() == []
+    time.sleep(crawl.frontier.idle_for())
+    assert crawl.order() == [""]
+
+
+def test_sites_on_one_host_share_its_slots():
+    crawl = Crawl({}, [f"http://a.test:{port}/" for port in (81, 82, 83)], per_host=2)
+    first, second = crawl.frontier.pop(), crawl.frontier.pop()
+    assert second
+    assert not crawl.frontier.pop()
+    crawl.finish(first)
+    assert crawl.frontier.pop()
+
+
+def test_breadth_first_ignores_what_links_say():
+    web = {"": links(x="Plumbing", y="Novels"), "x": links("x1"), "y": BOOKISH + links(y1="Novels")}
+    assert Crawl(web, strategy=Strategy.BREADTH_FIRST).order() == ["", "x", "y", "x1", "y1"]
+
+
+def test_a_shorter_way_to_a_fetched_page_brings_its_links_within_the_depth():
+    web = {
+        "": BOOKISH + links(long="Novels", short="Privacy policy"),
+        "long": BOOKISH + links(longer="Novels"),
+        "longer": BOOKISH + links(goal="Novels"),
+        "short": links("goal"),
+        "goal": links("beyond"),
+        "beyond": links("too-far"),
+    }
+    assert Crawl(web, max_depth=3).order() == ["", "long", "longer", "goal", "short", "beyond"]
+
+
+@pytest.mark.parametrize("strategy", Strategy)
+def test_a_limit_for_each_site_is_kept_and_counted(strategy):
+    crawl = Crawl(endless, ["http://good.test/", "http://dull.test/"], max_pages_per_site=3, strategy=strategy)
+    assert Counter(map(urls.site, crawl.order())) == {"good.test": 3, "dull.test": 3}
+    assert (len(crawl.frontier), crawl.dropped["site-limit"] > 0) == (0, True)
+
+
+def test_what_is_dropped_is_counted():
+    crawl = Crawl({"": "<a href='http://[x'>a</a><a href=b rel=nofollow>b</a><a href=c.png>c</a><a href=c.png>d</a>"})
+    assert crawl.order() == [""]
+    assert crawl.dropped == {"malformed-link": 1, "nofollow": 1, "not-a-page": 1}
+
+
+def test_a_missing_weight_is_named(tmp_path):
+    (tmp_path / "weights").mkdir()
+    (tmp_path / "weights" / "links.ttl").write_text("<urn:a> <urn:b> 1 .")
+    (tmp_path / "birds.ttl").write_text("<http://example.org/b#Bird> a <http://www.w3.org/2002/07/owl#Class> .")
+    domain = load_domain(tmp_path / "birds.ttl")
+    with pytest.raises(OntologyError, match='"concepts"'):
+        Frontier(domain, Settings(), Scope(domain, Settings(), []), Counter(), lambda url: 0.0)
