@@ -13,7 +13,7 @@ import typer
 
 from ontocrawl.cli.app import app
 from ontocrawl.ontology.names import OC, RDF, RDFS, local_name
-from ontocrawl.ontology.project import VOCABULARY, bundled_file
+from ontocrawl.ontology.project import vocabulary_files
 
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Written by docs/generate.py. Edit {}, then run `make docs`. -->"
@@ -34,6 +34,11 @@ flowchart LR
     Field -- oc:hasMatch --> Match[oc:ConceptMatch] -- oc:concept --> Concept
     Page -- oc:hasRecord --> Record["oc:Record<br>book:Book"] -- book:edition --> Edition[book:Edition]
     Record -- "book:title, book:price, ..." --> Value([values])"""
+PARTS = {
+    "core": "What to write in an ontology, and what to ask a store for.",
+    "evidence": "How each decision was reached. `explain` and the queries in `queries/decide/` read these.",
+    "settings": "The thresholds, weights and word lists in `ontologies/weights/`, which a project may override.",
+}
 HEADING = re.compile(r"^# (.+)\n\n", re.MULTILINE)
 
 
@@ -84,18 +89,20 @@ def default(parameter: Any) -> str:
 
 
 def vocabulary_page() -> Iterator[str]:
-    yield from ("# Vocabulary", "", NOTICE.format("ontologies/ontocrawl.ttl"), "")
+    yield from ("# Vocabulary", "", NOTICE.format("ontologies/ontocrawl.ttl or ontologies/vocabulary/"), "")
     yield f"`oc:` is `{OC}`. Start with the diagram: most questions need no other terms, and the"
     yield from ("[cookbook](cookbook.md) shows them in use.", "", "```mermaid", DIAGRAM, "```", "")
     yield "A *relation* leads to a thing and a *value* to a literal. An *annotation* is something to state in an"
     yield "ontology or a weights file."
-    for heading, terms in sections().items():
-        yield from ("", f"## {heading}", "", "| Term | Kind | Meaning |", "|---|---|---|", *terms)
+    for part, paths in vocabulary_files().items():
+        yield from ("", f"## {part.title()}", "", PARTS[part])
+        for heading, terms in (section for path in paths for section in sections(path).items()):
+            yield from ("", f"### {heading}", "", "| Term | Kind | Meaning |", "|---|---|---|", *terms)
 
 
-def sections() -> dict[str, list[str]]:
-    """The rows under each heading comment of the vocabulary."""
-    prefixes, *parts = HEADING.split(bundled_file(VOCABULARY).read_text(encoding="utf-8"))
+def sections(path: Path) -> dict[str, list[str]]:
+    """The rows under each heading comment of a vocabulary file."""
+    prefixes, *parts = HEADING.split(path.read_text(encoding="utf-8"))
     found = {name: list(term_rows(prefixes + turtle)) for name, turtle in zip(parts[::2], parts[1::2], strict=True)}
     return {heading: rows for heading, rows in found.items() if rows}
 

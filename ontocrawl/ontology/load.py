@@ -14,7 +14,7 @@ from ontocrawl.ontology.io.document import Document, Index
 from ontocrawl.ontology.io.imports import with_imports
 from ontocrawl.ontology.io.reading import read_document
 from ontocrawl.ontology.names import OC, XSD, namespace
-from ontocrawl.ontology.project import ONTOLOGY_FILE, VOCABULARY, Project, bundled_file, bundled_names
+from ontocrawl.ontology.project import ONTOLOGY_FILE, Project, bundled_file, bundled_names, vocabulary_files
 from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.paths import BUNDLED, user_path
 
@@ -34,7 +34,7 @@ def load_domain(
     extra_files = [Path(path).resolve() for path in extra]
     documents, skipped = with_imports([read_document(path) for path in (file, *extra_files)], imports)
     weights = _standing([read_document(path) for path in project.weights()], documents)
-    vocabulary = read_document(bundled_file(VOCABULARY))
+    vocabulary = [read_document(path) for path in chain.from_iterable(vocabulary_files().values())]
     prefixes = _prefixes(documents)
     concepts = compile_concepts(
         Index(_quads(documents)),
@@ -54,7 +54,7 @@ def load_domain(
         skipped=tuple(skipped),
         prefixes=prefixes | _default_prefix(documents[0], concepts),
         concepts=concepts,
-        axioms=_n_triples(_quads([*documents, vocabulary]), "axiom"),
+        axioms=_n_triples(_quads([*documents, *vocabulary]), "axiom"),
         weights=_n_triples(chain(weights, map(_weight_fact, concepts.values())), "weight"),
         queries=project.queries(),
         shapes=project.shapes(),

@@ -21,6 +21,12 @@ def bundled_file(name: str) -> Path:
     return ONTOLOGIES / f"{name}.ttl"
 
 
+def vocabulary_files() -> dict[str, list[Path]]:
+    """The files of the `oc:` vocabulary, by part. Projects import only the core, so that Protégé shows little else."""
+    parts = {part: sorted((ONTOLOGIES / "vocabulary" / part).glob("*.ttl")) for part in ("evidence", "settings")}
+    return {"core": [bundled_file(VOCABULARY)], **parts}
+
+
 @dataclass(frozen=True)
 class Project:
     """The folder of a user's ontology. Its queries/, shapes/ and weights/ override the bundled files by name."""

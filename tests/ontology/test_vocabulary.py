@@ -8,14 +8,14 @@ from pyoxigraph import NamedNode
 from ontocrawl.ontology.io.document import Index
 from ontocrawl.ontology.io.reading import read_document
 from ontocrawl.ontology.names import OC, RDF, RDFS
-from ontocrawl.ontology.project import VOCABULARY, bundled_file
+from ontocrawl.ontology.project import vocabulary_files
 from ontocrawl.paths import BUNDLED
 from tests.commands import select
 
 
 @pytest.fixture(scope="module")
 def vocabulary():
-    return Index(read_document(bundled_file(VOCABULARY)).quads)
+    return Index(quad for paths in vocabulary_files().values() for path in paths for quad in read_document(path).quads)
 
 
 @pytest.fixture(scope="module")
