@@ -1,0 +1,69 @@
+"""The data that passes between the stages of record extraction."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ontocrawl.extraction.dom import Box, Layout
+from ontocrawl.extraction.page import Page
+from ontocrawl.ontology.shape import Field, RecordShape
+
+Value = Any
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    """One proposal for the value, or the list of values, of one field."""
+
+    field: Field
+    values: tuple[Value, ...]
+    text: str
+    """As the page writes it."""
+    method: str
+    """The recogniser that proposed it, such as "label", "heading" or "markup"."""
+    box: Box | None = None
+    """The innermost element that holds it. None if it is not in the visible page."""
+    start: int = 0
+    end: int = 0
+    """The range of its text nodes."""
+    label: str = ""
+    """The text that introduces it."""
+    features: set[str] = field(default_factory=set)
+    score: float = 0.0
+    """The sum of its features' weights, as log-odds against the field having no value."""
+    confidence: float = 0.0
+    """The probability of its values, pooled over the candidates that agree on them."""
+
+
+@dataclass(slots=True, eq=False)
+class Region:
+    """A part of a page that may be a record: the page's own subject, or an item of a listing."""
+
+    is_main: bool
+    box: Box | None
+    start: int = 0
+    end: int = 0
+    link: str = ""
+    """The absolute URL of an item's own page."""
+    candidates: list[Candidate] = field(default_factory=list)
+    chosen: dict[Field, Candidate] = field(default_factory=dict)
+    features: set[str] = field(default_factory=set)
+    score: float = 0.0
+    """The log-odds that it is a record."""
+
+
+@dataclass(slots=True, eq=False)
+class Reading:
+    """All that was proposed and chosen on one page for one class."""
+
+    page: Page
+    shape: RecordShape
+    layout: Layout
+    regions: list[Region]
+    """The main region comes first."""
+    pairs: list[tuple[str, str]] = field(default_factory=list)
+    """Labels that name no field, with their values."""
+
+
+Advice = Callable[[Reading], None]
+"""Knowledge from outside the page. It may add candidates, and add features to candidates and regions."""
