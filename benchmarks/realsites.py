@@ -67,8 +67,11 @@ def measure(name: str, books: list[Row], absent: str, scratch: Path, what: str) 
     )
     ontocrawl("run", *start, "--store", store, "--max-pages", 360)
     rows = export(what, store)
-    named = {next((b["isbn"] for b in books if b["isbn"] == r.get("isbn")), None) or
-             next((b["isbn"] for b in books if same_title(b["title"], r.get("title") or "")), None) for r in rows}  # fmt: skip
+    named = {
+        next((b["isbn"] for b in books if b["isbn"] == r.get("isbn")), None)
+        or next((b["isbn"] for b in books if same_title(b["title"], r.get("title") or "")), None)
+        for r in rows
+    }
     figures = {
         "found": len(right_isbns(rows, books)) / SIZE,
         "clean": len(named - {None}) / max(1, len(rows)),

@@ -14,7 +14,7 @@ SITEMAP = b"<urlset><url><loc>http://site.test/listed</loc></url></urlset>"
 
 
 @cache
-def observer():
+def extractor():
     return Extractor(load_domain("books"))
 
 
@@ -23,9 +23,9 @@ def page(name, padding=0):
     return Response(f"http://site.test/{name}", 200, body=html.encode() + b" " * padding, fetched_at="2020-01-01")
 
 
-def observed(*batches):
+def extracted(*batches):
     facts = Facts()
-    leads = [each for batch in batches for each in observer().extract_all(batch, facts, Detail.CONTEXT)]
+    leads = [each for batch in batches for each in extractor().extract_all(batch, facts, Detail.CONTEXT)]
     return set("".join(facts.evidence + facts.bulk).splitlines()), leads
 
 
@@ -37,8 +37,8 @@ def test_responses_give_the_same_together_as_alone():
         Response("http://site.test/map", 200, body=SITEMAP, role=Role.SITEMAP),
         page("persuasion"),
     ]
-    facts, leads = observed(responses)
-    assert (facts, leads) == observed(*([each] for each in responses))
+    facts, leads = extracted(responses)
+    assert (facts, leads) == extracted(*([each] for each in responses))
     assert [each.gist.opening.partition("\n")[0] for each in leads] == ["emma", "", "large", "", "persuasion"]
     assert [len(each.links) for each in leads] == [2, 0, 2, 1, 2]
 
@@ -54,19 +54,19 @@ def test_responses_give_the_same_together_as_alone():
     ids=range(4),
 )
 def test_a_page_past_a_limit_is_left_with_a_reason(html, reason):
-    facts, (leads,) = observed([Response("http://site.test/", 200, body=f"<a href=next>Next</a>{html}".encode())])
+    facts, (leads,) = extracted([Response("http://site.test/", 200, body=f"<a href=next>Next</a>{html}".encode())])
     assert [line.split('"')[1] for line in facts if OC.reason in line] == ([reason] if reason else [])
     assert len(leads.links) == (not reason)
 
 
-def test_a_page_that_trips_an_observer_costs_the_others_nothing(monkeypatch):
+def test_a_page_that_trips_an_extractor_costs_the_others_nothing(monkeypatch):
     def trip(self, page, facts):
         if page.title == "bad":
             raise RuntimeError("tripped")
 
-    sound, _ = observed([page("emma"), page("persuasion")])
-    monkeypatch.setattr(FileExtractor, "observe", trip)
-    facts, leads = observed([page("bad"), page("emma"), page("persuasion")])
+    sound, _ = extracted([page("emma"), page("persuasion")])
+    monkeypatch.setattr(FileExtractor, "extract", trip)
+    facts, leads = extracted([page("bad"), page("emma"), page("persuasion")])
     assert {line for line in facts if not line.startswith("<http://site.test/bad>")} == sound
     assert f'<http://site.test/bad> {OC.reason} "analysis-failed" .' in facts
     assert [len(each.links) for each in leads] == [0, 2, 2]

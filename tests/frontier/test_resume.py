@@ -91,7 +91,7 @@ def test_a_copy_that_knows_of_pages_which_the_store_lost_is_ignored(site, tmp_pa
 def test_a_log_of_changes_that_breaks_off_anywhere_loses_no_page(seed, site, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:  # As in a run that is killed.
         patch.setattr(checkpoint, "_SECONDS", 0)
-        patch.setattr(checkpoint.Keeper, "finish", lambda self, position: None)
+        patch.setattr(checkpoint.FrontierCheckpoint, "finish", lambda self, position: None)
         crawl(site, tmp_path, max_pages=8)
     log = copy_in(tmp_path).read_bytes()
     assert log.count(b"end") > 8

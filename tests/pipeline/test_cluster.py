@@ -31,7 +31,7 @@ SMALL = {"object_store_memory": 100 * 2**20}
 
 @pytest.mark.skipif(not find_spec("ray") or not can_isolate("--net"), reason="needs Ray and network namespaces")
 def test_a_cluster_that_loses_a_node_stays_polite_and_gives_the_same_graph():
-    command = [*ISOLATED, sys.executable, "-m", "tests.crawl.test_cluster"]
+    command = [*ISOLATED, sys.executable, "-m", "tests.pipeline.test_cluster"]
     done = subprocess.run(command, env=os.environ | ENVIRONMENT, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stdout + done.stderr
 
