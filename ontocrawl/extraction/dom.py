@@ -67,7 +67,9 @@ class Box:
 class Layout:
     """The text nodes under an element, numbered in document order."""
 
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: Element, widgets: frozenset[str] = _WIDGETS) -> None:
+        """`widgets` are the tags that are listed as widgets, and whose text is not read."""
+        self._widget_tags, self._textless = widgets, _TEXTLESS | widgets
         self.root = Box(root, root.tag, None, root.closest("a"), 0, 0, [])
         self.texts: list[str] = []
         self.parents: list[Box] = []
@@ -100,7 +102,7 @@ class Layout:
             elif type(node) is Element:
                 tag = node.tag
                 is_block = tag in BLOCKS
-                if tag not in _TEXTLESS:
+                if tag not in self._textless:
                     box = Box(node, tag, parent, node if tag == "a" else parent.link, len(texts), 0, [])
                     self.boxes.append(box)
                     gap = self._read(box, LINE if is_block else gap)
@@ -109,7 +111,7 @@ class Layout:
                         self.boxes.pop()
                     else:
                         parent.children.append(box)
-                elif tag in _WIDGETS:
+                elif tag in self._widget_tags:
                     self.widgets.append(Box(node, tag, parent, parent.link, len(texts), len(texts), []))
                     gap = gap or SPACE
                 if is_block:

@@ -28,6 +28,12 @@ class Candidate:
     """The range of its text nodes."""
     label: str = ""
     """The text that introduces it."""
+    after: str = ""
+    """The text that follows it."""
+    currency: str = ""
+    """The ISO 4217 code of an amount."""
+    origin: str = ""
+    """The IRI of the example that taught it."""
     features: set[str] = field(default_factory=set)
     score: float = 0.0
     """The sum of its features' weights, as log-odds against the field having no value."""
