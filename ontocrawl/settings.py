@@ -51,6 +51,8 @@ class Settings:
     """Regular expressions. If there are any, a link must match one."""
     exclude: tuple[str, ...] = ()
     """Regular expressions that no link may match."""
+    own_sites: tuple[str, ...] = ()
+    """Hosts that the user runs, whose `Disallow` and `nofollow` are set aside. Without a port, any port is meant."""
     demo: bool = False
     """The seeds are the bundled web's, which never shares a store with anything else."""
     refresh: float | None = None
@@ -70,7 +72,9 @@ class Settings:
     retries: int = 2
     user_agent: str = f"ontocrawl/{VERSION} (an ontology-driven crawler; obeys robots.txt)"
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """Extra headers. They go only to the seeds' hosts and are never stored."""
+    """Extra headers. They go only to the seeds' hosts, and those that may be secret are never stored."""
+    missing_headers: tuple[str, ...] = ()
+    """Names of secret headers that an earlier run sent and this one lacks. Nothing is fetched without them."""
 
     render: Render = Render.NEVER
     chromium: Path | None = None
@@ -83,6 +87,28 @@ class Settings:
     """The address of a Ray cluster to fetch and observe on."""
     workers: int | None = None
     """Processes that analyse pages. By default, one per core."""
+
+    stated: frozenset[str] = frozenset()
+    """The fields that the user set, if only to their defaults."""
+    by_site: Mapping[str, "Settings"] = field(default_factory=dict, repr=False)
+    """The settings of the sites that keep bounds and manners from an earlier run. Many share one object."""
+
+    def for_site(self, site: str) -> "Settings":
+        """What holds for a site, as `urls.site` names it."""
+        return self.by_site.get(site, self)
+
+    def for_link(self, source: str, target: str) -> "Settings":
+        """What holds for a link between two sites. One that is new to the store takes after the site that names it."""
+        return self.by_site.get(target) or self.for_site(source)
+
+    def variants(self) -> list["Settings"]:
+        """Each of the settings that hold for some site, once."""
+        return [self, *{id(each): each for each in self.by_site.values()}.values()]
+
+    def is_own(self, site: str) -> bool:
+        """Whether the user runs this site, and has said so."""
+        own = self.for_site(site).own_sites
+        return bool(own) and (site in own or site.rpartition(":")[0] in own)
 
     def __post_init__(self) -> None:
         for name, least in _LEAST.items():

@@ -20,12 +20,29 @@ class Problem(StrEnum):
     BROKEN = "broken-reply"
     TOO_LARGE = "too-large"
     TOO_MANY_REDIRECTS = "too-many-redirects"
+    NEEDS_HEADER = "needs-header"
+    TRUNCATED = "truncated"
+
+
+class StandIn(StrEnum):
+    """What a site sent in place of the page that was asked for."""
+
+    BOT_CHECK = "bot-check"
+    LOGIN = "login-wall"
+    CONSENT = "consent-wall"
+    FORBIDDEN = "forbidden"
+    MAINTENANCE = "maintenance"
+    NOT_FOUND = "soft-404"
 
 
 FAULTS: frozenset[str] = frozenset({Problem.DNS, Problem.CONNECTION, Problem.PROXY, Problem.TIMEOUT, Problem.BROKEN})
 """Worth trying again in a moment."""
 
-TRANSIENT: frozenset[str] = FAULTS | {Problem.ROBOTS_UNREACHABLE, Problem.HOST_PAUSED, Problem.TLS, Problem.ADDRESS}
+TRANSIENT: frozenset[str] = (
+    FAULTS
+    | {Problem.ROBOTS_UNREACHABLE, Problem.HOST_PAUSED, Problem.TLS, Problem.ADDRESS, Problem.NEEDS_HEADER}
+    | {Problem.TRUNCATED, *StandIn}
+) - {StandIn.NOT_FOUND}
 """Worth trying again in a later run, which may have other seeds and trust other certificates."""
 
 BUSY = frozenset({408, 429, 500, 502, 503, 504})
