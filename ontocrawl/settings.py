@@ -79,6 +79,8 @@ class Settings:
     render: Render = Render.NEVER
     chromium: Path | None = None
     """The browser to render with, if it is not on PATH."""
+    no_sandbox: bool = False
+    """Render without Chromium's sandbox where it cannot have one, as root or in a container."""
     download: Path | None = None
     """A folder for the relevant source files and code blocks."""
     learn: bool = False

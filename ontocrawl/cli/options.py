@@ -54,6 +54,15 @@ HeaderOption = Annotated[
     list[str] | None,
     in_panel("Fetching", "'NAME: VALUE'", "Sent to the seeds' hosts only, and never stored. Repeatable."),
 ]
+NoSandboxOption = Annotated[
+    bool,
+    in_panel(
+        "Fetching",
+        None,
+        "Render even where Chromium has no sandbox, as root. Only for sites you trust.",
+        "--no-sandbox",
+    ),
+]
 PortOption = Annotated[
     int | None,
     typer.Option(

@@ -17,6 +17,7 @@ from ontocrawl.cli.options import (
     FocusOption,
     HeaderOption,
     ImportsOption,
+    NoSandboxOption,
     OntologyOption,
     PortOption,
     TimeoutOption,
@@ -78,6 +79,7 @@ def run(
     chromium: Annotated[
         Path | None, in_panel("Fetching", "FILE", "The browser, if not on PATH.", envvar="ONTOCRAWL_CHROMIUM")
     ] = None,
+    no_sandbox: NoSandboxOption = False,
     workers: WorkersOption = None,
     ray: Annotated[str | None, in_panel("Fetching", "ADDRESS", "Fetch and analyse on this Ray cluster.")] = None,
 ) -> None:
@@ -115,6 +117,7 @@ def run(
                 headers=parse_headers(header),
                 render=render,
                 chromium=chromium,
+                no_sandbox=no_sandbox,
                 workers=workers,
                 ray=ray,
             )

@@ -21,7 +21,6 @@ class Problem(StrEnum):
     TOO_LARGE = "too-large"
     TOO_MANY_REDIRECTS = "too-many-redirects"
     NEEDS_HEADER = "needs-header"
-    TRUNCATED = "truncated"
 
 
 class StandIn(StrEnum):
@@ -41,7 +40,7 @@ FAULTS: frozenset[str] = frozenset({Problem.DNS, Problem.CONNECTION, Problem.PRO
 TRANSIENT: frozenset[str] = (
     FAULTS
     | {Problem.ROBOTS_UNREACHABLE, Problem.HOST_PAUSED, Problem.TLS, Problem.ADDRESS, Problem.NEEDS_HEADER}
-    | {Problem.TRUNCATED, *StandIn}
+    | set(StandIn)
 ) - {StandIn.NOT_FOUND}
 """Worth trying again in a later run, which may have other seeds and trust other certificates."""
 
