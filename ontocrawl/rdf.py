@@ -11,7 +11,7 @@ Term = NewType("Term", str)
 
 
 class Namespace:
-    """Terms by attribute: `OC.Page` is `<https://w3id.org/ontocrawl/ns#Page>`."""
+    """Terms by attribute: `OC.Page` and `OC["Page"]` are `<https://w3id.org/ontocrawl/ns#Page>`."""
 
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
@@ -21,6 +21,12 @@ class Namespace:
             raise AttributeError(name)
         term = self.__dict__[name] = iri(self._prefix + name)
         return term
+
+    def __getitem__(self, name: str) -> Term:
+        return iri(self._prefix + name)
+
+    def __contains__(self, plain_iri: str) -> bool:
+        return plain_iri.startswith(self._prefix)
 
     def __str__(self) -> str:
         return self._prefix
@@ -35,6 +41,10 @@ SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
 PROV = Namespace("http://www.w3.org/ns/prov#")
 DCTERMS = Namespace("http://purl.org/dc/terms/")
 SCHEMA = Namespace("https://schema.org/")
+SKOSXL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+OBO = Namespace("http://www.geneontology.org/formats/oboInOwl#")
+SWRL = Namespace("http://www.w3.org/2003/11/swrl#")
+MATH = Namespace("http://www.w3.org/2005/xpath-functions/math#")
 
 MINTED = "urn:ontocrawl:"
 
@@ -50,6 +60,7 @@ def iri(value: str) -> Term:
 
 
 def iri_of(term: Term) -> str:
+    """The plain IRI, without its angle brackets."""
     return term[1:-1]
 
 

@@ -9,22 +9,27 @@ from math import isfinite
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.domain import Concept, Kind
 from ontocrawl.ontology.entities import CLASS, DATA_PROPERTY, OBJECT_PROPERTY, entities
-from ontocrawl.ontology.io.document import Index
+from ontocrawl.ontology.index import TripleIndex
 from ontocrawl.ontology.labels import NAMING, keywords_of, patterns_of, terms_of
-from ontocrawl.ontology.names import OC, OWL, RDF, RDFS, SKOS, XSD, local_name, namespace
-from ontocrawl.rdf import MINTED
+from ontocrawl.ontology.names import local_name, namespace
+from ontocrawl.rdf import MINTED, OBO, OC, OWL, RDF, RDFS, SCHEMA, SKOS, SKOSXL, XSD, Term, iri_of
 from ontocrawl.walks import distances
 
-_BUILT_IN = (OC, OWL, RDF, RDFS, SKOS, XSD, MINTED)
+_BUILT_IN = tuple(map(str, (OC, OWL, RDF, RDFS, SKOS, SKOSXL, OBO, XSD, MINTED)))
 # schema.org states loose domains of its own, in either scheme.
-_DOMAINS = (RDFS + "domain", "https://schema.org/domainIncludes", "http://schema.org/domainIncludes")
-_TREE = OC + "conceptTree"
+_DOMAINS = (RDFS.domain, SCHEMA.domainIncludes, Term("<http://schema.org/domainIncludes>"))
+_TREE = iri_of(OC.conceptTree)
 
 Parents = Mapping[str, Sequence[str]]
 
 
 def compile_concepts(
-    ontology: Index, weights: Index, *, homes: Collection[str], focus: Sequence[str], prefixes: Mapping[str, str]
+    ontology: TripleIndex,
+    weights: TripleIndex,
+    *,
+    homes: Collection[str],
+    focus: Sequence[str],
+    prefixes: Mapping[str, str],
 ) -> dict[str, Concept]:
     """The concepts in focus, by IRI. `homes` are the IRIs of the ontology and its imports."""
     kinds = _kinds(ontology, tuple(homes))
@@ -36,7 +41,7 @@ def compile_concepts(
     depths = _depths(parents)
 
     def setting(name: str) -> float:
-        return _number(ontology, _TREE, OC + name, _number(weights, _TREE, OC + name, 1.0))
+        return _number(ontology, _TREE, OC[name], _number(weights, _TREE, OC[name], 1.0))
 
     decay, tops = setting("depthDecay"), {kind: setting(f"{kind}Weight") for kind in Kind}
     return {
@@ -49,13 +54,13 @@ def compile_concepts(
             terms=terms_of(ontology, iri),
             keywords=keywords_of(ontology, iri),
             patterns=patterns_of(ontology, iri),
-            weight=_number(ontology, iri, OC + "weight", round(tops[kinds[iri]] * decay ** depths[iri], 4)),
+            weight=_number(ontology, iri, OC.weight, round(tops[kinds[iri]] * decay ** depths[iri], 4)),
         )
         for iri in sorted(parents)
     }
 
 
-def _kinds(ontology: Index, homes: tuple[str, ...]) -> dict[str, Kind]:
+def _kinds(ontology: TripleIndex, homes: tuple[str, ...]) -> dict[str, Kind]:
     terms = entities(ontology)
     classes = {iri for iri, kind in terms.items() if kind == CLASS}
     properties = {iri for iri, kind in terms.items() if kind in (DATA_PROPERTY, OBJECT_PROPERTY)}
@@ -63,49 +68,49 @@ def _kinds(ontology: Index, homes: tuple[str, ...]) -> dict[str, Kind]:
     classes &= own
     individuals = _individuals(ontology, classes, (*homes, *set(map(namespace, own))))
     groups = {Kind.INDIVIDUAL: individuals, Kind.PROPERTY: properties & own, Kind.CLASS: classes}
-    deprecated = {iri for iri in ontology.subjects(OWL + "deprecated") if _is_deprecated(ontology, iri)}
+    deprecated = {iri for iri in ontology.subjects(OWL.deprecated) if _is_deprecated(ontology, iri)}
     return {iri: kind for kind, iris in groups.items() for iri in iris - deprecated if not iri.startswith(_BUILT_IN)}
 
 
-def _individuals(ontology: Index, classes: set[str], spaces: tuple[str, ...]) -> set[str]:
+def _individuals(ontology: TripleIndex, classes: set[str], spaces: tuple[str, ...]) -> set[str]:
     """What a user asserts about a page or a form makes it an individual, but not a word of the domain."""
     named = ontology.subjects(*NAMING)
     found = {iri for iri in ontology.instances(*classes) if iri in named or iri.startswith(spaces)}
-    found |= ontology.instances(OWL + "NamedIndividual") & named
-    found |= ontology.instances(SKOS + "Concept") | ontology.subjects(SKOS + "broader")
-    return {iri for iri in found if not any(kind.startswith(OC) for kind in ontology.iris(iri, RDF + "type"))}
+    found |= ontology.instances(OWL.NamedIndividual) & named
+    found |= ontology.instances(SKOS.Concept) | ontology.subjects(SKOS.broader)
+    return {iri for iri in found if not any(kind in OC for kind in ontology.iris(iri, RDF.type))}
 
 
-def _is_deprecated(ontology: Index, iri: str) -> bool:
-    return any(flag.value in ("true", "1") for flag in ontology.literals(iri, OWL + "deprecated"))
+def _is_deprecated(ontology: TripleIndex, iri: str) -> bool:
+    return any(flag in ("true", "1") for flag in ontology.texts(iri, OWL.deprecated))
 
 
-def _own(ontology: Index, terms: set[str], homes: tuple[str, ...]) -> set[str]:
+def _own(ontology: TripleIndex, terms: set[str], homes: tuple[str, ...]) -> set[str]:
     """Leave out the terms of other vocabularies that are declared only so that they can be aligned with."""
     terms = {iri for iri in terms if not iri.startswith(_BUILT_IN)}
-    named = terms & ontology.subjects(*NAMING, OC + "keyword", OC + "pattern", OC + "weight")
+    named = terms & ontology.subjects(*NAMING, OC.keyword, OC.pattern, OC.weight)
     # An ontology that was renamed keeps its terms in the old namespace, so a place in the tree counts as well.
-    placed = terms & ontology.subjects(RDFS + "subClassOf", RDFS + "domain")
+    placed = terms & ontology.subjects(RDFS.subClassOf, RDFS.domain)
     spaces = {namespace(iri) for iri in terms if iri in placed or iri.startswith(homes)}
     if not spaces:
         spaces = {space for space, _ in Counter(map(namespace, sorted(named or terms))).most_common(1)}
     return named | {iri for iri in terms if namespace(iri) in spaces}
 
 
-def _parents(ontology: Index, kinds: Mapping[str, Kind]) -> dict[str, list[str]]:
+def _parents(ontology: TripleIndex, kinds: Mapping[str, Kind]) -> dict[str, list[str]]:
     above: dict[str, set[str]] = defaultdict(set)
     for iri, kind in kinds.items():
-        above[iri].update(ontology.iris(iri, RDFS + "subClassOf", RDFS + "subPropertyOf", SKOS + "broader"))
+        above[iri].update(ontology.iris(iri, RDFS.subClassOf, RDFS.subPropertyOf, SKOS.broader))
         if kind is Kind.INDIVIDUAL:
-            above[iri].update(ontology.iris(iri, RDF + "type"))
-        for expression in ontology.blanks(iri, OWL + "equivalentClass", RDFS + "subClassOf"):
-            above[iri].update(ontology.members(expression, OWL + "intersectionOf"))
-        for child in ontology.iris(iri, SKOS + "narrower"):
+            above[iri].update(ontology.iris(iri, RDF.type))
+        for expression in ontology.blanks(iri, OWL.equivalentClass, RDFS.subClassOf):
+            above[iri].update(ontology.members(expression, OWL.intersectionOf))
+        for child in ontology.iris(iri, SKOS.narrower):
             above[child].add(iri)
     return {iri: sorted(parent for parent in above[iri] if parent in kinds and parent != iri) for iri in kinds}
 
 
-def _named(name: str, ontology: Index, kinds: Mapping[str, Kind], prefixes: Mapping[str, str]) -> list[str]:
+def _named(name: str, ontology: TripleIndex, kinds: Mapping[str, Kind], prefixes: Mapping[str, str]) -> list[str]:
     """The concepts that --focus means by an IRI, a prefixed name, a local name or a label."""
     prefix, colon, rest = name.partition(":")
     if (iri := prefixes[prefix] + rest if colon and prefix in prefixes else name.strip("<>")) in kinds:
@@ -123,21 +128,21 @@ def _named(name: str, ontology: Index, kinds: Mapping[str, Kind], prefixes: Mapp
     return found
 
 
-def _subtree(ontology: Index, roots: set[str], kinds: Mapping[str, Kind], parents: Parents) -> set[str]:
+def _subtree(ontology: TripleIndex, roots: set[str], kinds: Mapping[str, Kind], parents: Parents) -> set[str]:
     """The roots, all below them, and the properties of those classes, inherited ones included."""
     children = _inverted(parents)
     below = set(distances(roots, children.__getitem__))
     owners = below | set(distances(roots, parents.__getitem__))
     properties = {iri for iri, kind in kinds.items() if kind is Kind.PROPERTY and owners & _domains(ontology, iri)}
-    restrictions = (each for iri in owners for each in ontology.blanks(iri, RDFS + "subClassOf"))
-    properties.update(iri for each in restrictions for iri in ontology.iris(each, OWL + "onProperty") if iri in kinds)
+    restrictions = (each for iri in owners for each in ontology.blanks(iri, RDFS.subClassOf))
+    properties.update(iri for each in restrictions for iri in ontology.iris(each, OWL.onProperty) if iri in kinds)
     heirs = {iri: [child for child in children[iri] if not _domains(ontology, child)] for iri in kinds}
     return below | set(distances(properties, heirs.__getitem__))
 
 
-def _domains(ontology: Index, iri: str) -> set[str]:
-    unions = ontology.blanks(iri, RDFS + "domain")
-    members = (member for union in unions for member in ontology.members(union, OWL + "unionOf"))
+def _domains(ontology: TripleIndex, iri: str) -> set[str]:
+    unions = ontology.blanks(iri, RDFS.domain)
+    members = (member for union in unions for member in ontology.members(union, OWL.unionOf))
     return {*ontology.iris(iri, *_DOMAINS), *members}
 
 
@@ -155,12 +160,12 @@ def _inverted(parents: Parents) -> dict[str, list[str]]:
     return children
 
 
-def _number(index: Index, subject: str, predicate: str, default: float) -> float:
+def _number(index: TripleIndex, subject: str, predicate: Term, default: float) -> float:
     """Of several values the least counts, so that an importing file can always play a concept down."""
-    written = [literal.value.strip() for literal in index.literals(subject, predicate)]
+    written = [text.strip() for text, _ in index.phrases(subject, predicate)]
     for text in written:
         if not re.fullmatch(r"\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text) or not isfinite(float(text)):
             raise OntologyError(
-                f"oc:{local_name(predicate)} of {local_name(subject)} is {text!r}. Give a number of 0 or more."
+                f"oc:{local_name(iri_of(predicate))} of {local_name(subject)} is {text!r}. Give a number of 0 or more."
             )
     return min(map(float, written), default=default)

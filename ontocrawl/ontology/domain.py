@@ -4,11 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from pyoxigraph import RdfFormat, Store
 
 from ontocrawl.ontology.fingerprint import fingerprint
+from ontocrawl.ontology.index import Phrase as Phrase
+from ontocrawl.ontology.index import TripleIndex
+from ontocrawl.walks import distances
 
 
 class Imports(StrEnum):
@@ -20,19 +23,11 @@ class Imports(StrEnum):
 
 
 class Kind(StrEnum):
+    """Which sort of OWL entity a concept is."""
+
     CLASS = "class"
     PROPERTY = "property"
     INDIVIDUAL = "individual"
-
-
-class Phrase(NamedTuple):
-    text: str
-    language: str = ""
-    """A lower-case language tag, or nothing if the term holds in any language."""
-
-    @property
-    def serves_english(self) -> bool:
-        return self.language.partition("-")[0] in ("", "en")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +53,8 @@ class Concept:
 
 @dataclass(frozen=True, kw_only=True)
 class Domain:
+    """An ontology with its imports, weights, queries and shapes, compiled once and sent to every worker."""
+
     iri: str
     source: str
     """The name of a bundled ontology, or an absolute path."""
@@ -89,6 +86,27 @@ class Domain:
         store = Store()
         store.load(self.triples, RdfFormat.N_TRIPLES, lenient=True)
         return store
+
+    @cached_property
+    def index(self) -> TripleIndex:
+        """Look-ups in the triples."""
+        return TripleIndex.of_store(self.graph)
+
+    @cached_property
+    def classes(self) -> list[str]:
+        return [iri for iri, concept in self.concepts.items() if concept.kind is Kind.CLASS]
+
+    def below(self, iri: str) -> set[str]:
+        """A concept and all the concepts under it."""
+        return set(distances([iri], lambda each: self._children.get(each, ())))
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        children: dict[str, list[str]] = {}
+        for iri, concept in self.concepts.items():
+            for parent in concept.parents:
+                children.setdefault(parent, []).append(iri)
+        return children
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,47 +1,63 @@
 """The words and patterns that an ontology gives a concept."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode, Quad
 
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.domain import Phrase
-from ontocrawl.ontology.io.document import Index
-from ontocrawl.ontology.names import OC, RDFS, SKOS, local_name
+from ontocrawl.ontology.index import TripleIndex
+from ontocrawl.ontology.names import local_name
 from ontocrawl.ontology.patterns import compile_linear
+from ontocrawl.rdf import OBO, OC, RDFS, SKOS, SKOSXL, Term, iri_of
+from ontocrawl.text.tokens import split_humps
 
-_LABELS = (SKOS + "prefLabel", RDFS + "label")
-_SYNONYMS = (SKOS + "altLabel", SKOS + "hiddenLabel", OC + "synonym")
+_LABELS = (SKOS.prefLabel, RDFS.label)
+_OBO_SYNONYMS = (OBO.hasExactSynonym, OBO.hasNarrowSynonym, OBO.hasRelatedSynonym, OBO.hasSynonym)
+_ALTERNATIVE_TERM = Term("<http://purl.obolibrary.org/obo/IAO_0000118>")
+_SYNONYMS = (SKOS.altLabel, SKOS.hiddenLabel, OC.synonym, *_OBO_SYNONYMS, _ALTERNATIVE_TERM)
 NAMING = _LABELS + _SYNONYMS
 _KEYWORD_LINE = re.compile(r"^[ \t]*keywords?[ \t]*:(.*)$", re.IGNORECASE | re.MULTILINE)
 
 
-def terms_of(ontology: Index, iri: str) -> tuple[Phrase, ...]:
+def plain_labels(ontology: TripleIndex) -> Iterator[Quad]:
+    """The SKOS labels that SKOS-XL labels entail (SKOS Reference, S55 to S57), so that queries see them too."""
+    for kind in ("prefLabel", "altLabel", "hiddenLabel"):
+        for iri in sorted(ontology.subjects(SKOSXL[kind])):
+            for label in (*ontology.iris(iri, SKOSXL[kind]), *ontology.blanks(iri, SKOSXL[kind])):
+                for text, tag in ontology.phrases(label, SKOSXL.literalForm):
+                    yield Quad(NamedNode(iri), NamedNode(iri_of(SKOS[kind])), Literal(text, language=tag or None))
+
+
+def terms_of(ontology: TripleIndex, iri: str) -> tuple[Phrase, ...]:
+    """A concept's labels, then its synonyms. Without an English label, its name stands in for one."""
     name = local_name(iri)
     # Editors often repeat the name as the label, and no page says "BirdOfPrey".
     labels = [
         Phrase(_spoken(text) if text == name else text, language)
-        for text, language in _terms(ontology.literals(iri, *_LABELS))
+        for text, language in _terms(ontology.phrases(iri, *_LABELS))
     ]
     if not any(label.serves_english for label in labels) and not _is_code(name):
         labels.insert(0, Phrase(_spoken(name)))
-    return _distinct([*labels, *_terms(ontology.literals(iri, *_SYNONYMS))])
+    return _distinct([*labels, *_terms(ontology.phrases(iri, *_SYNONYMS))])
 
 
-def keywords_of(ontology: Index, iri: str) -> tuple[Phrase, ...]:
+def keywords_of(ontology: TripleIndex, iri: str) -> tuple[Phrase, ...]:
+    """Its oc:keyword values, and those on a line of its comment that opens with "Keywords:"."""
     commented = [
-        Literal(word, language=comment.language)
-        for comment in ontology.literals(iri, RDFS + "comment")
-        for line in _KEYWORD_LINE.findall(comment.value)
+        Phrase(word, comment.language)
+        for comment in ontology.phrases(iri, RDFS.comment)
+        for line in _KEYWORD_LINE.findall(comment.text)
         for word in re.split("[,;]", line.strip().removesuffix("."))
     ]
-    return _distinct(_terms([*ontology.literals(iri, OC + "keyword"), *commented]))
+    # A broad synonym also names other things, so it should not make a page relevant.
+    return _distinct(_terms([*ontology.phrases(iri, OC.keyword, OBO.hasBroadSynonym), *commented]))
 
 
-def patterns_of(ontology: Index, iri: str) -> tuple[str, ...]:
-    patterns = sorted({literal.value for literal in ontology.literals(iri, OC + "pattern")})
+def patterns_of(ontology: TripleIndex, iri: str) -> tuple[str, ...]:
+    patterns = sorted({text for text, _ in ontology.phrases(iri, OC.pattern)})
     for pattern in patterns:
         _refuse_if_invalid(pattern, iri)
     return tuple(patterns)
@@ -49,8 +65,7 @@ def patterns_of(ontology: Index, iri: str) -> tuple[str, ...]:
 
 def split_name(name: str) -> str:
     """The words in a name such as BirdOfPrey or bird_of_prey, in lower case. Acronyms keep their capitals."""
-    text = re.sub(r"[\W_]+", " ", unquote(name))
-    spaced = "".join(f" {char}" if _opens_word(text, at) else char for at, char in enumerate(text))
+    spaced = split_humps(re.sub(r"[\W_]+", " ", unquote(name)))
     return " ".join(word if word[:2].isupper() and len(word) > 1 else word.lower() for word in spaced.split())
 
 
@@ -59,22 +74,14 @@ def _spoken(name: str) -> str:
     return split_name(re.sub(r"^has(?=[A-Z_-])", "", name))
 
 
-def _opens_word(text: str, at: int) -> bool:
-    if not at or not text[at].isupper():
-        return False
-    following = text[at + 1 : at + 3]
-    is_plural = following[:1] == "s" and not following[1:].islower()
-    return not text[at - 1].isupper() or (following[:1].islower() and not is_plural)
-
-
 def _is_code(name: str) -> bool:
     """A generated name, such as GO_0008150, which says nothing."""
     return sum(map(str.isdigit, name)) >= 4
 
 
-def _terms(literals: Iterable[Literal]) -> list[Phrase]:
+def _terms(phrases: Iterable[Phrase]) -> list[Phrase]:
     """In an order that does not depend on the file's: English and untagged ones first."""
-    terms = (Phrase(" ".join(literal.value.split()), (literal.language or "").lower()) for literal in literals)
+    terms = (Phrase(" ".join(text.split()), language) for text, language in phrases)
     return sorted(terms, key=lambda term: (term.language not in ("", "en"), term.language, term.text))
 
 

@@ -10,15 +10,18 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, serialize
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.concepts import compile_concepts
 from ontocrawl.ontology.domain import Concept, Domain, Imports
-from ontocrawl.ontology.io.document import Document, Index
+from ontocrawl.ontology.index import TripleIndex
+from ontocrawl.ontology.io.document import Document
 from ontocrawl.ontology.io.imports import with_imports
 from ontocrawl.ontology.io.reading import read_document
-from ontocrawl.ontology.names import OC, XSD, namespace
+from ontocrawl.ontology.labels import plain_labels
+from ontocrawl.ontology.names import namespace
 from ontocrawl.ontology.project import ONTOLOGY_FILE, Project, bundled_file, bundled_names, vocabulary_files
 from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.paths import BUNDLED, user_path
+from ontocrawl.rdf import OC, XSD, iri_of
 
-_SETTINGS = {NamedNode(XSD + name) for name in ("integer", "decimal", "double", "float", "boolean")}
+_SETTINGS = {NamedNode(iri_of(XSD[name])) for name in ("integer", "decimal", "double", "float", "boolean")}
 
 
 def load_domain(
@@ -36,9 +39,11 @@ def load_domain(
     weights = _standing([read_document(path) for path in project.weights()], documents)
     vocabulary = [read_document(path) for path in chain.from_iterable(vocabulary_files().values())]
     prefixes = _prefixes(documents)
+    stated = list(_quads(documents))
+    stated += plain_labels(TripleIndex.of_quads(stated))
     concepts = compile_concepts(
-        Index(_quads(documents)),
-        Index(weights),
+        TripleIndex.of_quads(stated),
+        TripleIndex.of_quads(weights),
         homes=[document.iri for document in documents if document.iri],
         focus=focus,
         prefixes=prefixes,
@@ -54,7 +59,7 @@ def load_domain(
         skipped=tuple(skipped),
         prefixes=prefixes | _default_prefix(documents[0], concepts),
         concepts=concepts,
-        axioms=_n_triples(_quads([*documents, *vocabulary]), "axiom"),
+        axioms=_n_triples(chain(stated, _quads(vocabulary)), "axiom"),
         weights=_n_triples(chain(weights, map(_weight_fact, concepts.values())), "weight"),
         queries=project.queries(),
         shapes=project.shapes(),
@@ -109,8 +114,8 @@ def _quads(documents: Iterable[Document]) -> Iterable[Quad]:
 
 
 def _weight_fact(concept: Concept) -> Quad:
-    weight = Literal(f"{concept.weight:f}", datatype=NamedNode(XSD + "decimal"))
-    return Quad(NamedNode(concept.iri), NamedNode(OC + "conceptWeight"), weight)
+    weight = Literal(f"{concept.weight:f}", datatype=NamedNode(iri_of(XSD.decimal)))
+    return Quad(NamedNode(concept.iri), NamedNode(iri_of(OC.conceptWeight)), weight)
 
 
 def _n_triples(quads: Iterable[Quad], label: str) -> bytes:

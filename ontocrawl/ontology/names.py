@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from ontocrawl import rdf
 
 OC, OWL, RDF, RDFS, SKOS, XSD = map(str, (rdf.OC, rdf.OWL, rdf.RDF, rdf.RDFS, rdf.SKOS, rdf.XSD))
-SWRL = "http://www.w3.org/2003/11/swrl#"
 BUILT_IN_PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 
 

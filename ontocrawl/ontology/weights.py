@@ -1,18 +1,16 @@
-"""The values in `ontologies/weights/` that Python reads directly."""
+"""Settings from `ontologies/weights/` as texts, numbers and patterns. Each is known by its property alone."""
 
 import re
 
-from pyoxigraph import Literal, NamedNode
-
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.rdf import Term, iri_of
+from ontocrawl.rdf import Term
 
 
 def texts(domain: Domain, predicate: Term) -> list[str]:
     """Every value of a property, whatever its subject."""
-    quads = domain.graph.quads_for_pattern(None, NamedNode(iri_of(predicate)), None)
-    return sorted(quad.object.value for quad in quads if isinstance(quad.object, Literal))
+    index = domain.index
+    return sorted(text for each in index.subjects(predicate, blank=True) for text, _ in index.phrases(each, predicate))
 
 
 def listed_words(domain: Domain, predicate: Term) -> list[str]:

@@ -8,7 +8,8 @@ import pyoxigraph as ox
 
 from ontocrawl.errors import QueryError
 from ontocrawl.ontology.sparql import bind
-from ontocrawl.rdf import OC, XSD, Term, iri_of
+from ontocrawl.rdf import MATH, OC, XSD, Term, iri_of
+from ontocrawl.store.functions import FUNCTIONS
 
 ONTOLOGY_GRAPH = ox.NamedNode(iri_of(OC.ontologyGraph))
 
@@ -48,16 +49,21 @@ def to_ntriples(triples: Iterable[ox.Triple]) -> bytes:
 
 
 class Graph:
+    """A store together with the named queries that can be asked of it."""
+
     def __init__(self, store: ox.Store, prefixes: Mapping[str, str], queries: Mapping[str, str]) -> None:
         self.store = store
-        self.prefixes = dict(prefixes)
+        self.prefixes = {"math": str(MATH), **prefixes}  # An ontology of mathematics may have a math: of its own.
         self.queries = queries
+
+    def run(self, text: str, **dataset: Any) -> Results:
+        """Run SPARQL with the prefixes and functions that every query has. `dataset` chooses the graphs."""
+        return self.store.query(text, prefixes=self.prefixes, custom_functions=FUNCTIONS, **dataset)
 
     def query(self, name: str, /, **values: Any) -> Results:
         """Run a named query. Each keyword fills the query's `VALUES ?keyword { UNDEF }` with one term or many."""
         try:
-            text = bind(self.queries[name], **values)
-            return self.store.query(text, prefixes=self.prefixes, use_default_graph_as_union=True)
+            return self.run(bind(self.queries[name], **values), use_default_graph_as_union=True)
         except SyntaxError as error:
             raise QueryError(f"queries/{name}.rq is not valid SPARQL: {error}") from error
 

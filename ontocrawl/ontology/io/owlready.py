@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import RdfFormat, Triple, serialize
 
-from ontocrawl.ontology.names import OWL
+from ontocrawl.rdf import OWL, iri_of
 
 if TYPE_CHECKING:
     import owlready2
@@ -18,7 +18,7 @@ def load_world(triples: Iterable[Triple]) -> "owlready2.World":
     """owlready2 would download any import, and import any Python module that its own annotations name."""
     import owlready2
 
-    safe = (each for each in triples if each.predicate.value != OWL + "imports" and _OWLREADY not in str(each))
+    safe = (each for each in triples if each.predicate.value != iri_of(OWL.imports) and _OWLREADY not in str(each))
     source = io.BytesIO(serialize(safe, format=RdfFormat.N_TRIPLES) or b"")
     world = owlready2.World()
     world.get_ontology("urn:ontocrawl:world").load(fileobj=source, format="ntriples")

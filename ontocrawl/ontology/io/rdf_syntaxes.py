@@ -8,7 +8,7 @@ from urllib.parse import quote
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, Triple, parse
 
 from ontocrawl.ontology.io.document import Parsed, syntax_error
-from ontocrawl.ontology.names import RDF
+from ontocrawl.rdf import RDF, iri_of
 
 _STOP_BEFORE_BRACKET = re.compile(
     r"""("{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}|"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*'|<[^\s<>]*>|#.*)"""
@@ -55,7 +55,7 @@ def _mended(term: NamedNode | BlankNode | Literal | Triple) -> NamedNode | Blank
     """Raises ValueError for a term that is past mending."""
     if isinstance(term, NamedNode):
         return NamedNode(_UNFIT_FOR_IRI.sub(lambda at: quote(at[0]), term.value.strip(" ")))
-    if isinstance(term, Literal) and term.datatype.value == RDF + "langString":
+    if isinstance(term, Literal) and term.datatype.value == iri_of(RDF.langString):
         return Literal(term.value, language=(term.language or "").replace("_", "-") or None)
     return term
 

@@ -4,11 +4,11 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse
 
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.entities import ANNOTATION_PROPERTY, DATATYPE, RESERVED, entities
-from ontocrawl.ontology.io.document import Index
-from ontocrawl.ontology.names import OWL, RDF
+from ontocrawl.ontology.index import TripleIndex
+from ontocrawl.rdf import OWL, RDF, iri_of
 
-_TYPE = NamedNode(RDF + "type")
-_ONTOLOGY = NamedNode(OWL + "Ontology")
+_TYPE = NamedNode(iri_of(RDF.type))
+_ONTOLOGY = NamedNode(iri_of(OWL.Ontology))
 
 
 def standalone(domain: Domain, iri: str) -> list[Triple]:
@@ -17,7 +17,7 @@ def standalone(domain: Domain, iri: str) -> list[Triple]:
     headers = {quad.subject for quad in quads if quad.predicate == _TYPE and quad.object == _ONTOLOGY}
     body = [quad for quad in quads if quad.subject not in headers]
     kinds = {quad.object.datatype.value: DATATYPE for quad in body if isinstance(quad.object, Literal)}
-    kinds |= {quad.predicate.value: ANNOTATION_PROPERTY for quad in body} | entities(Index(body))
+    kinds |= {quad.predicate.value: ANNOTATION_PROPERTY for quad in body} | entities(TripleIndex.of_quads(body))
     declarations = [
         Triple(NamedNode(term), _TYPE, NamedNode(kinds[term]))
         for term in sorted(kinds)

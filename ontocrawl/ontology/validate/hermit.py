@@ -9,8 +9,8 @@ from ontocrawl.errors import ServiceError
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.io.owlready import load_world
 from ontocrawl.ontology.io.standalone import standalone
-from ontocrawl.ontology.names import SWRL
 from ontocrawl.ontology.validate.findings import Finding, Severity
+from ontocrawl.rdf import SWRL
 
 
 def hermit_findings(domain: Domain) -> list[Finding]:
@@ -23,7 +23,7 @@ def hermit_findings(domain: Domain) -> list[Finding]:
     import owlready2
 
     # SWRL rules are no part of OWL 2 DL, and HermiT gives up on most of them.
-    triples = (each for each in standalone(domain, "urn:ontocrawl:checked") if SWRL not in str(each))
+    triples = (each for each in standalone(domain, "urn:ontocrawl:checked") if str(SWRL) not in str(each))
     try:
         # owlready2 remarks on what its own object model cannot hold.
         with redirect_stderr(io.StringIO()), closing(load_world(triples)) as world:

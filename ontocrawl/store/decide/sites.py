@@ -5,6 +5,7 @@ from collections.abc import Mapping, Set
 import pyoxigraph as ox
 
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.sparql import parameters
 from ontocrawl.store.decide.pages import queries_in
 from ontocrawl.store.decide.templates import Apply, SiteTemplates
 from ontocrawl.store.graph import Graph, python_value, to_ntriples
@@ -25,7 +26,7 @@ class SiteDecider:
         """
         sites = {ox.NamedNode(site): [ox.NamedNode(page) for page in pages] for site, pages in new_pages.items()}
         resampled = self._lessons.resample(sites)
-        by_sample = [name for name in self._decisions if "VALUES ?resampled" in self._graph.queries[name]]
+        by_sample = [name for name in self._decisions if "resampled" in parameters(self._graph.queries[name])]
         for name in by_sample if resampled else ():
             self._run(name, resampled=resampled)
         self._lessons.teach(sites)

@@ -12,6 +12,7 @@ from ontocrawl.ontology.io.saved import saved_domain
 from ontocrawl.ontology.project import Project
 from ontocrawl.ontology.sparql import bind
 from ontocrawl.paths import BUNDLED
+from ontocrawl.rdf import MATH
 from ontocrawl.store.files.folder import StoreFolder
 from ontocrawl.store.graph import Graph, Results
 from ontocrawl.store.query.user_queries import Parameter, UserQuery, query_text, term
@@ -36,7 +37,7 @@ def open_source(folder: Path, endpoint: str | None = None, *, allow_service: boo
     else:
         from ontocrawl.store.query.remote import ask_endpoint
 
-        prefixes = _known_prefixes(folder)
+        prefixes = {"math": str(MATH), **_known_prefixes(folder)}
         yield QueryTarget(
             prefixes,
             known_queries(folder),

@@ -43,12 +43,10 @@ class UserQuery:
         self.vet(graph.prefixes)
         if self.default_graphs or self.named_graphs:
             default, named = _graphs(self.default_graphs), _graphs(self.named_graphs)
-            return graph.store.query(
-                self.text, prefixes=graph.prefixes, default_graph=[*default], named_graphs=[*named]
-            )
+            return graph.run(self.text, default_graph=[*default], named_graphs=[*named])
         # Oxigraph's union would override FROM.
         union = not _uses("FROM", self.text, graph.prefixes)
-        return graph.store.query(self.text, prefixes=graph.prefixes, use_default_graph_as_union=union)
+        return graph.run(self.text, use_default_graph_as_union=union)
 
     def vet(self, prefixes: dict[str, str]) -> None:
         brackets = re.findall(r"[][(){}]", code_of(self.text))

@@ -4,6 +4,7 @@ from typing import cast
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Variable
 
+from ontocrawl import rdf
 from ontocrawl.ontology import names
 
 Node = NamedNode | BlankNode | Literal
@@ -15,10 +16,10 @@ Key = tuple[NamedNode, Slot | None]
 
 
 class Nodes:
-    """Named nodes by attribute: `OWL.Thing`."""
+    """A namespace whose terms, such as `OWL.Thing`, are Oxigraph's objects, which is what rules are matched with."""
 
-    def __init__(self, prefix: str) -> None:
-        self._prefix = prefix
+    def __init__(self, namespace: rdf.Namespace) -> None:
+        self._prefix = str(namespace)
 
     def __getattr__(self, name: str) -> NamedNode:
         if name.startswith("_"):
@@ -30,7 +31,7 @@ class Nodes:
         return isinstance(node, NamedNode) and node.value.startswith(self._prefix)
 
 
-OC, OWL, RDF, RDFS, SWRL, XSD = map(Nodes, (names.OC, names.OWL, names.RDF, names.RDFS, names.SWRL, names.XSD))
+OC, OWL, RDF, RDFS, SWRL, XSD = map(Nodes, (rdf.OC, rdf.OWL, rdf.RDF, rdf.RDFS, rdf.SWRL, rdf.XSD))
 
 
 def fact_of(quad: Quad) -> Fact:

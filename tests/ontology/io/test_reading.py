@@ -4,7 +4,7 @@ from pyoxigraph import NamedNode
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.domain import Phrase
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.ontology.names import OWL, XSD
+from ontocrawl.rdf import OWL, XSD, iri_of
 
 BIRDS = {
     "turtle": """@prefix : <http://example.org/birds#> .
@@ -159,5 +159,5 @@ Class: Auk
 """
     domain = load(tmp_path, BIRDS["manchester"] + frames)
     assert ask(domain, "[] owl:onProperty :mate ; owl:maxCardinality 1 . [] owl:onProperty :eggs ; owl:cardinality 1")
-    assert list(domain.graph.quads_for_pattern(None, NamedNode(OWL + "onDatatype"), NamedNode(XSD + "integer")))
+    assert list(domain.graph.quads_for_pattern(None, NamedNode(iri_of(OWL.onDatatype)), NamedNode(iri_of(XSD.integer))))
     assert ask(domain, ':Auk rdfs:comment "max 1 and integer" ; oc:conceptWeight 0.5')
