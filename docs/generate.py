@@ -12,8 +12,9 @@ import pyoxigraph as ox
 import typer
 
 from ontocrawl.cli.app import app
-from ontocrawl.ontology.names import OC, RDF, RDFS, local_name
+from ontocrawl.ontology.names import local_name
 from ontocrawl.ontology.project import vocabulary_files
+from ontocrawl.rdf import OC, RDF, RDFS, iri_of
 
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Written by docs/generate.py. Edit {}, then run `make docs`. -->"
@@ -90,7 +91,7 @@ def default(parameter: Any) -> str:
 
 def vocabulary_page() -> Iterator[str]:
     yield from ("# Vocabulary", "", NOTICE.format("ontologies/ontocrawl.ttl or ontologies/vocabulary/"), "")
-    yield f"`oc:` is `{OC}`. Start with the diagram: most questions need no other terms, and the"
+    yield f"`oc:` is `{iri_of(OC[''])}`. Start with the diagram: most questions need no other terms, and the"
     yield from ("[cookbook](cookbook.md) shows them in use.", "", "```mermaid", DIAGRAM, "```", "")
     yield "A *relation* leads to a thing and a *value* to a literal. An *annotation* is something to state in an"
     yield "ontology or a weights file."
@@ -109,9 +110,9 @@ def sections(path: Path) -> dict[str, list[str]]:
 
 def term_rows(turtle: str) -> Iterator[str]:
     triples = [[term.value for term in quad.triple] for quad in ox.parse(turtle, ox.RdfFormat.TURTLE)]
-    comments = {subject: value for subject, predicate, value in triples if predicate == RDFS + "comment"}
+    comments = {subject: value for subject, predicate, value in triples if predicate == iri_of(RDFS.comment)}
     for subject, predicate, value in triples:
-        if subject.startswith(OC) and predicate == RDF + "type" and local_name(value) in KINDS:
+        if subject in OC and predicate == iri_of(RDF.type) and local_name(value) in KINDS:
             yield row(f"`oc:{local_name(subject)}`", KINDS[local_name(value)], comments.get(subject, ""))
 
 
