@@ -13,7 +13,7 @@ from ontocrawl.memo import Memo, characters
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, RDF, Facts, Term, iri, literal, mint
 from ontocrawl.web import urls
-from ontocrawl.web.canonical import UrlIdentity
+from ontocrawl.web.canonical import UrlIdentity, without_stamp
 
 MAX_LINKS = 10_000
 _MAX_ANCHOR = 200
@@ -65,7 +65,9 @@ class LinkExtractor:
     def _distinct(self, page: Page, elements: list[Element]) -> tuple[Iterable[_Found], int]:
         """Each link to another page, with the first element that makes it; and the number of malformed ones."""
         written = {each: url for each in elements if (url := each.attr("href") or each.attr("src") or "#")[0] != "#"}
-        references = self._identity.unstamped(list(written.values()), page.url)
+        references = list(written.values())
+        if stamp := self._identity.stamp(references, page.url):
+            references = [without_stamp(reference, stamp) for reference in references]
         root, forced = urls.origin(page.base) + "/", "nofollow" if "nofollow" in page.robots else ""
         found: dict[Term, _Found] = {}
         malformed = 0

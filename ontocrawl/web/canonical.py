@@ -1,7 +1,9 @@
-"""Keep session and tracking parameters out of a URL's identity."""
+"""Tokens: the values that name a visitor or a visit rather than a page. They are no part of any identity."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ontocrawl.memo import Memo
 from ontocrawl.ontology.domain import Domain
@@ -9,22 +11,47 @@ from ontocrawl.ontology.weights import any_pattern, number
 from ontocrawl.rdf import OC
 from ontocrawl.web import urls
 
+if TYPE_CHECKING:
+    from turbohtml import Document
+
 _PATH_PARAMETER = re.compile(r";([^=/;]+=[^/;]*)")
-_HOME_WITH_QUERY = re.compile(r"(https?://[^/?]+)?/((index|default)\.\w+)?\?([^#]*)")
-_MOST_PAIRS = 20
-"""How many parameters of the link to the home page are tried, each against all the links."""
+_COOKIELESS_SESSION = re.compile(r"/\((?:[A-Z]\([^/()]*\))+\)(?=/)")
+"""ASP.NET's `/(S(...))/`."""
+_PART = re.compile(r"(?<=[/=])[\w.~%-]{8,128}(?![^/?&;#])")
+"""A path segment or a parameter's value that is long enough to be a token."""
+_HOME = re.compile(r"((https?:)?//[^/?#]+)?/?((index|default|home)(\.\w+)?/?)?([?#].*)?", re.IGNORECASE)
+_SAMPLED_LINKS = 8
+_SHORTEST_TOKEN = 5
+_EXAMINED = 200
 _ROOM = 500_000
 
 
 class UrlIdentity:
+    """Says what is a token, and gives URLs without theirs. Its patterns are in `ontologies/weights/crawling.ttl`."""
+
     def __init__(self, domain: Domain) -> None:
-        ignored = any_pattern(domain, OC.ignoredParameter)
-        self._is_kept = Memo[str, bool](lambda pair: bool(pair) and not ignored.fullmatch(pair), _ROOM).__getitem__
-        self._token = any_pattern(domain, OC.stampPattern)
+        self._ignored = any_pattern(domain, OC.ignoredParameter)
+        self._session_name = any_pattern(domain, OC.sessionParameter)
+        self._token_name = any_pattern(domain, OC.tokenParameter)
+        self._random = any_pattern(domain, OC.randomValue)
         self._least_stamped = number(domain, OC.leastStampedPaths)
+        self._is_kept = Memo[str, bool](self._names_the_page, _ROOM).__getitem__
+
+    def is_token(self, name: str, value: str) -> bool:
+        """Whether a hidden input, a parameter or (with no name) a path segment may hold a token.
+
+        An item's long number looks the same, so links lose such a value only on the evidence that `strip` and `stamp`
+        ask for.
+        """
+        name, value = name[:_EXAMINED], value[:_EXAMINED]
+        if self._random.search(value) or self._ignored.fullmatch(f"{name}={value}"):
+            return True
+        return len(value) >= _SHORTEST_TOKEN and bool(self._token_name.search(name))
 
     def strip(self, url: str) -> str:
-        """A resolved URL without the parameters that name the visitor rather than the page."""
+        """A resolved URL without the sessions and tracking parameters that their names give away."""
+        if "/(" in url:
+            url = _COOKIELESS_SESSION.sub("", url)
         if "=" not in url:
             return url
         path, _, query = url.partition("?")
@@ -33,31 +60,48 @@ class UrlIdentity:
         kept = "&".join(filter(self._is_kept, query.split("&")))
         return f"{path}?{kept}" if kept else path
 
-    def unstamped(self, references: list[str], page: str) -> list[str]:
-        """A page's links as written, less a session id that no name gives away.
+    def lasting(self, url: str, page: str, document: "Document") -> str:
+        """A resolved URL that a page names, such as a form's action, without any session, named or stamped."""
+        url = self.strip(url)
+        if not any(self.is_token("", part) for part in _PART.findall(urls.target(url))):
+            return url
+        stamp = self.stamp([link.attr("href") or "" for link in document.select("a[href]")], page)
+        return (stamp and urls.resolve(without_stamp(url, stamp))) or url
 
-        Such a token was not in the page's own URL, yet is on its link to the home page and on most of its others.
+    def stamp(self, references: Sequence[str], page: str) -> str:
+        """The session id that a page stamps on its links, given as written, if there is one that no name gives away.
+
+        It is a token that the page was served without, and yet is on most of its links within the site. If those are
+        few, the link to the home page must be among them, since an item's number may be on a few links too.
         """
-        homes = filter(None, map(_HOME_WITH_QUERY.match, [each for each in references if "?" in each]))
-        home = next((each for each in homes if not each[1] or urls.site(f"{each[1]}/") == urls.site(page)), None)
-        for pair in home[4].split("&")[:_MOST_PAIRS] if home else ():
-            if self._is_stamp(pair, references, page):
-                return [_without(pair, each) if pair in each else each for each in references]
-        return references
+        sample = references[:: 1 + len(references) // _SAMPLED_LINKS]
+        parts = Counter(part for reference in sample for part in _PART.findall(reference[: 10 * _EXAMINED]))
+        for part, count in parts.most_common(3):
+            if count > 1 and part not in page and self.is_token("", part) and self._is_stamp(part, references, page):
+                return part
+        return ""
 
-    def _is_stamp(self, pair: str, references: Sequence[str], page: str) -> bool:
-        value = pair.partition("=")[2]
-        if not self._token.fullmatch(value) or value in page:
-            return False
-        stamped = [reference for reference in references if pair in reference]
-        paths = {reference.partition("?")[0] for reference in stamped} if 2 * len(stamped) > len(references) else ()
-        return len(paths) >= self._least_stamped
+    def _is_stamp(self, token: str, references: Sequence[str], page: str) -> bool:
+        site = urls.site(page)
+        within = [each for each in references if each[:1] != "#" and (site in each or ":" not in each[:12])]
+        stamped = [without_stamp(each, token) for each in within if token in each]
+        paths = {each.partition("?")[0] for each in stamped}
+        least = self._least_stamped if any(map(_HOME.fullmatch, stamped)) else 4 * self._least_stamped
+        return 3 * len(stamped) > 2 * len(within) and len(paths) >= least
+
+    def _names_the_page(self, pair: str) -> bool:
+        name, _, value = pair[:_EXAMINED].partition("=")
+        is_session = self._session_name.fullmatch(name) and self._random.search(value)
+        return bool(pair) and not is_session and not self._ignored.fullmatch(pair)
 
 
-def _without(pair: str, reference: str) -> str:
-    path, _, query = reference.partition("?")
-    if path and query == pair:  # The usual case, and much the quicker.
-        return path
+def without_stamp(reference: str, stamp: str) -> str:
+    """A URL, resolved or as written, less each path segment and parameter that holds just this value."""
+    if stamp not in reference:
+        return reference
     path, _, query = reference.partition("#")[0].partition("?")
-    kept = [each for each in query.split("&") if each != pair]
-    return f"{path}?{'&'.join(kept)}" if kept or not path else path
+    if ";" in path:
+        path = _PATH_PARAMETER.sub(lambda found: "" if found[1].endswith(f"={stamp}") else found[0], path)
+    rest = "/".join(each for each in path.split("/") if each != stamp) or ("/" if path[:1] == "/" else "")
+    kept = "&".join(pair for pair in query.split("&") if pair.rpartition("=")[2] != stamp)
+    return f"{rest}?{kept}" if kept or not rest else rest
