@@ -8,12 +8,12 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "ontocrawl"
 LAYERS = [
     {"errors", "paths", "rdf", "children", "memo", "walks"},
-    {"settings", "demo", "text"},
+    {"settings", "demo", "text", "network"},
     {"ontology"},
     {"web"},
     {"extraction"},
     {"store"},
-    {"pipeline"},
+    {"pipeline", "fulltext"},
     {"frontier"},
     {"crawl"},
     {"deepweb", "learn", "explain"},
