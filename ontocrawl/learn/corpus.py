@@ -1,6 +1,5 @@
 """The words of a sample of the stored pages. Text is not kept in the graph, so it is read back from the archive."""
 
-import re
 import sys
 from collections import Counter
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.weights import number
 from ontocrawl.rdf import OC
 from ontocrawl.store.graph import Graph
+from ontocrawl.text.tokens import written_tokens
 from ontocrawl.text.wordnet import wordnet
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Response
@@ -22,7 +22,6 @@ from ontocrawl.web.messages import Response
 BREAK = "|"
 """Stands between the blocks of a page."""
 
-_TOKEN = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+(?!\w)|\w++|\S")
 _BLOCKS = "p, div, li, dd, dt, td, th, br, pre, h1, h2, h3, h4, h5, h6, option, button, label"
 _MAX_CHARACTERS = 30_000
 _MAX_ANCHOR = 60
@@ -108,4 +107,4 @@ def _read(response: Response, relevant: bool, content: Content, seen: set[str]) 
 
 
 def tokenise(text: str) -> list[str]:
-    return list(map(sys.intern, _TOKEN.findall(text[:_MAX_CHARACTERS])))
+    return list(map(sys.intern, written_tokens(text[:_MAX_CHARACTERS])))

@@ -10,7 +10,7 @@ from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.weights import texts
 from ontocrawl.rdf import OC, Term
 from ontocrawl.store.graph import Graph, Row
-from ontocrawl.text.words import stems
+from ontocrawl.text.tokens import long_stems, words
 
 _LONGEST_LABEL = 4
 _RUN = re.compile(r"\d[\d-]{8,}[\dX]|\d+|[^\W\d_]+")
@@ -37,7 +37,7 @@ class ValueProfile:
             own.add(plain)
             self.plain.add(plain)
             self.shapes[shape(text)] += 1
-            self.words.update(_WORD.findall(text.casefold()))
+            self.words.update(word for word in words(text) if len(word) > 1 and not word.isdigit())
 
 
 def shape(value: str) -> str:
@@ -53,7 +53,7 @@ def _run_shape(run: re.Match[str]) -> str:
 
 
 def _plain(value: str) -> str:
-    return "".join(filter(str.isalnum, value.casefold()))
+    return "".join(words(value))
 
 
 def label_candidates(domain: Domain, graph: Graph) -> Iterator[TermCandidate]:
@@ -66,18 +66,18 @@ def label_candidates(domain: Domain, graph: Graph) -> Iterator[TermCandidate]:
     for row in graph.select("learn/values") if uses else ():
         known[row["property"]].add(row)
     general = {word.strip(" *") for group in texts(domain, OC.words) for word in group.split(",")}
-    general.update(stems(" ".join(word for word in general if " " not in word)))
+    general.update(long_stems(" ".join(word for word in general if " " not in word)))
     named = {phrase.text.lower() for concept in domain.concepts.values() for phrase in concept.terms + concept.keywords}
-    wordings = {iri: {stem for term in domain.concepts[iri].terms for stem in stems(term.text)} for iri in known}
+    wordings = {iri: {stem for term in domain.concepts[iri].terms for stem in long_stems(term.text)} for iri in known}
     for label in sorted(uses.keys() - named):
         rows = sorted(uses[label], key=lambda row: (row["value"] is None, row["page"], str(row["value"])))
         candidate, values = _measured(label, rows), ValueProfile()
         if not any(row["class"] for row in rows):
-            candidate.measures[OC.generalShare] = 1 if label in general else _share(stems(label), general)
+            candidate.measures[OC.generalShare] = 1 if label in general else _share(long_stems(label), general)
         for row in rows:
             values.add(row)
         for relation, theirs in known.items():
-            likeness = {**_likeness(values, theirs), OC.sharedWording: _share(stems(label), wordings[relation])}
+            likeness = {**_likeness(values, theirs), OC.sharedWording: _share(long_stems(label), wordings[relation])}
             candidate.hints.update({(relation, measure): value for measure, value in likeness.items() if value})
         yield candidate
 

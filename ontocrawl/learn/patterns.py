@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from ontocrawl.learn.candidates import TermCandidate
 from ontocrawl.learn.corpus import BREAK, Corpus, Text
 from ontocrawl.learn.dictionary import classes
-from ontocrawl.learn.terms import Finder, Gram
+from ontocrawl.learn.terms import Gram, occurrences
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.weights import listed_words, texts
 from ontocrawl.rdf import OC, Term
+from ontocrawl.text.phrases import PhraseIndex
 
 _LONGEST_LIST = 30
 _NEAR = 12
@@ -35,12 +36,13 @@ class Patterns:
 
     def measure(self) -> None:
         uses, near = Counter[Gram](), Counter[Gram]()
-        named, candidates = Finder(self._concepts.keys() | self._heads.keys()), Finder(self._candidates)
+        named = PhraseIndex((gram, gram) for gram in [*self._concepts, *self._heads])
+        candidates = PhraseIndex((gram, gram) for gram in self._candidates)
         for text, words in self._corpus.relevant.items():
-            mentions = list(named.occurrences(words))
+            mentions = occurrences(named, words)
             self._read_lists(text, words, mentions)
             places = {start + step for _, start in mentions for step in range(-_NEAR, _NEAR + 1)}
-            for gram, start in candidates.occurrences(words):
+            for gram, start in occurrences(candidates, words):
                 uses[gram] += 1
                 near[gram] += start in places
                 if not self._candidates[gram].example or (near[gram] == 1 and start in places):

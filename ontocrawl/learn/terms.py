@@ -1,8 +1,8 @@
 """Words and collocations of the relevant pages, and how they set those pages apart from the others."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterable, Iterator
-from itertools import chain, compress, count, pairwise
+from collections.abc import Container, Iterable, Iterator
+from itertools import chain, compress, pairwise
 from operator import and_
 
 from ontocrawl.learn.candidates import TermCandidate
@@ -10,6 +10,7 @@ from ontocrawl.learn.corpus import Corpus, Text
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.weights import listed_words, number
 from ontocrawl.rdf import OC, Term
+from ontocrawl.text.phrases import PhraseIndex
 from ontocrawl.text.wordnet import wordnet
 
 Gram = tuple[str, ...]
@@ -25,17 +26,9 @@ def grams(words: list[str], ends: Container[str]) -> list[Gram]:
     ]
 
 
-class Finder:
-    def __init__(self, wanted: Collection[Gram]) -> None:
-        self._wanted = wanted
-        self._firsts = {gram[0] for gram in wanted}
-
-    def occurrences(self, words: list[str]) -> Iterator[tuple[Gram, int]]:
-        """Each wanted run of one to three words, with the index of its first."""
-        for start in compress(count(), map(self._firsts.__contains__, words)):
-            for end in range(start + 1, min(start + 3, len(words)) + 1):
-                if (gram := tuple(words[start:end])) in self._wanted:
-                    yield gram, start
+def occurrences(wanted: PhraseIndex[Gram], words: list[str]) -> list[tuple[Gram, int]]:
+    """Each wanted run of words, with the index of its first."""
+    return [(gram, start) for start, _, gram in sorted(wanted.find(tuple(words), nested=True))]
 
 
 class TermCounter:
@@ -95,10 +88,10 @@ class TermCounter:
     def _measure_uses(self, candidates: dict[Gram, TermCandidate]) -> None:
         """How each term is used: as a noun, as a name, in headings and links, and on which sites."""
         seen: dict[Term, Counter[Gram]] = defaultdict(Counter)
-        finder, sites = Finder(candidates), defaultdict[Gram, Counter[str]](Counter)
+        wanted, sites = PhraseIndex((gram, gram) for gram in candidates), defaultdict[Gram, Counter[str]](Counter)
         for text, words in self._corpus.relevant.items():
             seen[OC.headingShare].update({tuple(self._corpus.words(heading)) for heading in text.headings})
-            found = list(finder.occurrences(words))
+            found = occurrences(wanted, words)
             for gram in dict(found):
                 sites[gram][text.site] += 1
             for gram, start in found:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from math import sqrt
 
 from ontocrawl.ontology.domain import Concept, Kind
+from ontocrawl.text.tokens import long_stems
 from ontocrawl.text.wordnet import Sense, wordnet
-from ontocrawl.text.words import stems
 
 # A vast ontology already names its own kinds, so only its weightiest concepts are looked up.
 MAX_CONCEPTS = 300
@@ -16,6 +16,8 @@ MAX_CONCEPTS = 300
 
 @dataclass(frozen=True, slots=True)
 class Meaning:
+    """The WordNet sense that was chosen for a concept."""
+
     synset: int
     share: float
     """How often the concept's label has this sense in ordinary text."""
@@ -38,7 +40,7 @@ def disambiguate(concepts: Mapping[str, Concept]) -> dict[str, Meaning]:
     kin = Counter(_kinships(concepts, candidates))
     meanings = {}
     for iri, senses in candidates.items():
-        label = set(stems(" ".join(english_terms(concepts[iri])[:1])))
+        label = set(long_stems(" ".join(english_terms(concepts[iri])[:1])))
         options = []
         for sense in senses:
             signature = _signature(sense.synset)
@@ -64,7 +66,7 @@ def _context_of(concept: Concept, senses: Iterable[Sense]) -> dict[str, float]:
     for sense in senses:
         for stem in wordnet().clues(sense.synset):
             context[stem] = context.get(stem, 0) + 0.4 * sense.share
-    return context | dict.fromkeys(stems(" ".join(english_terms(concept))), 1.0)
+    return context | dict.fromkeys(long_stems(" ".join(english_terms(concept))), 1.0)
 
 
 def _kinships(concepts: Mapping[str, Concept], candidates: Mapping[str, list[Sense]]) -> Iterator[tuple[str, int]]:
@@ -91,4 +93,4 @@ def _signature(number: int) -> dict[str, float]:
 @lru_cache(maxsize=20_000)
 def stems_of(number: int) -> list[str]:
     """Those of a synset's names and of its definition."""
-    return list(dict.fromkeys([*stems(" ".join(wordnet().synset(number).lemmas)), *wordnet().clues(number)]))
+    return list(dict.fromkeys([*long_stems(" ".join(wordnet().synset(number).lemmas)), *wordnet().clues(number)]))

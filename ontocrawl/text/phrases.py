@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import filterfalse, groupby
 from operator import itemgetter
 from typing import Generic, TypeVar
 
-from ontocrawl.text.tokens import Words, spellings, stems, words
+from ontocrawl.text.tokens import Words, may_have_digraphs, spellings, stems, words
 
 T = TypeVar("T")
 PhraseMatch = tuple[int, int, T]
@@ -21,7 +21,9 @@ class PhraseIndex(Generic[T]):
     matches with the final "s" that most of the web's languages share.
     """
 
-    def __init__(self, entries: Iterable[tuple[str, T]] = (), *, stemmed: str = "", plurals: bool = False) -> None:
+    def __init__(
+        self, entries: Iterable[tuple[str | Words, T]] = (), *, stemmed: str = "", plurals: bool = False
+    ) -> None:
         self._split: Callable[[str], Words] = partial(stems, language=stemmed) if stemmed else words
         self._plurals = plurals
         self._meanings: dict[Words, tuple[T, ...]] = {}
@@ -31,18 +33,19 @@ class PhraseIndex(Generic[T]):
         for phrase, meaning in entries:
             self.add(phrase, meaning)
 
-    def add(self, phrase: str, meaning: T) -> None:
-        for form in filter(None, spellings(phrase, self._split)):
+    def add(self, phrase: str | Words, meaning: T) -> None:
+        """A phrase that is given as words is taken as it is."""
+        for form in filter(None, spellings(phrase, self._split) if isinstance(phrase, str) else [phrase]):
             self._add(form, meaning)
             if self._plurals and len(form[-1]) > 3:
                 self._add((*form[:-1], form[-1] + "s"), meaning)
 
     def split(self, text: str) -> Words:
         """The words of a text, or their stems, for `exactly` and `find`. "Bücher" is "buecher" if a phrase says so."""
-        plain, *other = spellings(text, self._split)
-        if not other:
-            return plain
-        return tuple(long if long in self._known_words else short for short, long in zip(plain, other[0], strict=True))
+        if not may_have_digraphs(text) or not self._needs_digraphs(text):
+            return self._split(text)
+        pairs = zip(*spellings(text, self._split), strict=True)
+        return tuple(long if long in self._known_words else short for short, long in pairs)
 
     def exactly(self, text: str | Words) -> Sequence[T]:
         """The meanings of the text as one whole phrase, in the order in which they were added."""
@@ -62,6 +65,13 @@ class PhraseIndex(Generic[T]):
                     found += [(start, end, meaning) for meaning in reversed(meanings)]
                     covered = start
         return found[::-1]
+
+    def _needs_digraphs(self, text: str) -> bool:
+        """Most texts with an umlaut have it in a name or two, so only those sentences are tried in both spellings."""
+        found = spellings(" ".join(filter(may_have_digraphs, filterfalse(str.isascii, text.split(".")))), self._split)
+        return not self._known_words.isdisjoint(
+            long for short, long in zip(found[0], found[-1], strict=True) if long != short
+        )
 
     def _add(self, form: Words, meaning: T) -> None:
         if meaning not in (known := self._meanings.get(form, ())):

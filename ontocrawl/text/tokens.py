@@ -2,13 +2,14 @@
 
 A word is a run of letters or a run of digits, in lower case and without accents: "Straße 12b" has the words "strasse",
 "12" and "b". In scripts that put no space between words, each character is a word, so their terms match as phrases.
-Every function here gives one item for each word, so an index into one result is an index into the others.
+`words`, `accented_words`, `stems` and `spans` give one item for each word, so an index into one serves for all.
 """
 
 import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 
 import Stemmer
 
@@ -25,11 +26,12 @@ _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\ufe0
 # Letters that Unicode does not decompose, and the Arabic forms of two Persian letters.
 _PLAIN_LETTERS = str.maketrans(dict(zip("ıłøđðħیک", "iloddhيك", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"})
 _DIGRAPHS = {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"}
-_HAS_DIGRAPH = re.compile("[äöüøå]")
 _ASCII = bytes(range(128))
 _FOLDED_ASCII = bytes(code if code > 127 or chr(code).isalnum() else ord(" ") for code in range(256)).lower()
-_DIGITS = re.compile(rb"([0-9][0-9]*)")  # Twice as fast as [0-9]+, for which `re` does not skip ahead.
+_LETTER_OR_DIGIT = bytes(code if code == 32 else ord("0" if 48 <= code <= 57 else "a") for code in range(256))
+_DIGIT_BY_LETTER = re.compile(b"0(?:(?=a)|(?<=a0))")  # `re` skips to one literal four times as fast as to a class.
 _HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z0-9])|(?<=[A-Z])(?=.(?!s(?![a-z]))[a-z]))")
+_WRITTEN = re.compile(r"[^\W\d_]++(?:-[^\W\d_]++)*+(?!\w)|\w++|\S")
 # Up to this many distinct characters, replacing each in turn beats visiting every character of the text.
 _FEW = 40
 _ROOM = 2_000_000
@@ -55,9 +57,17 @@ def spellings(text: str, split: Callable[[str], Words] = words) -> list[Words]:
 
     Two texts have the same words if they share a spelling. Folding "ue" to "u" instead would turn a poet into a pot.
     """
-    if text.isascii() or not _HAS_DIGRAPH.search(lower := unicodedata.normalize("NFC", text).lower()):
+    if not may_have_digraphs(text):
         return [split(text)]
-    return [split(text), split(_HAS_DIGRAPH.sub(lambda letter: _DIGRAPHS[letter[0]], lower))]
+    long = unicodedata.normalize("NFC", text).lower()
+    for letter, digraph in _DIGRAPHS.items():
+        long = long.replace(letter, digraph)
+    return list(dict.fromkeys([split(text), split(long)]))
+
+
+def may_have_digraphs(text: str) -> bool:
+    """A quick test for a second spelling. The last two characters are the dots and the ring of decomposed text."""
+    return not text.isascii() and any(map(text.__contains__, "äöüøåÄÖÜØÅ\u0308\u030a"))
 
 
 def spans(text: str) -> list[tuple[int, int]]:
@@ -66,7 +76,7 @@ def spans(text: str) -> list[tuple[int, int]]:
         return [word.span() for word in re.finditer("[A-Za-z]+|[0-9]+", text)]
     cuts = [at for at, char in enumerate(text) if not at or not _joins_previous(char)]
     folded, origins = [], []
-    for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True):
+    for start, end in pairwise([*cuts, len(text)]):
         folded.append(unicodedata.normalize("NFC", text[start:end]).translate(_PLAIN))
         origins += [(start, end)] * len(folded[-1])
     found = re.finditer("[^ 0-9]+|[0-9]+", "".join(folded))
@@ -74,8 +84,13 @@ def spans(text: str) -> list[tuple[int, int]]:
 
 
 def long_stems(text: str) -> list[str]:
-    """The English stems of the words that are long enough to tell a topic. This alone leaves words out."""
+    """The English stems of the words that are long enough to tell a topic."""
     return list(map(_stemmer("en"), [word for word in _fold(text, _LOWER).split() if len(word) > 2]))
+
+
+def written_tokens(text: str) -> list[str]:
+    """Words and punctuation as they are written, with hyphenated words whole: for reading grammar, not for matching."""
+    return _WRITTEN.findall(text)
 
 
 def word_count(text: str, found: Words) -> int:
@@ -92,7 +107,7 @@ def split_humps(name: str) -> str:
         return _HUMP.sub(" ", name)
     cases = "".join("A" if char.isupper() else char if char.isascii() else "a" for char in name)
     cuts = [hump.start() for hump in _HUMP.finditer(cases)]
-    return " ".join(name[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True))
+    return " ".join(name[start:end] for start, end in pairwise([0, *cuts, len(name)]))
 
 
 def unaccented(text: str) -> str:
@@ -113,7 +128,13 @@ def _fold(text: str, table: Memo[int, str]) -> str:
     """The text with spaces between its words. ASCII is folded as bytes, which is several times as fast."""
     if not text.isascii():
         text = _fold_beyond_ascii(text, table)
-    return b" ".join(_DIGITS.split(text.encode().translate(_FOLDED_ASCII))).decode()
+    folded = text.encode().translate(_FOLDED_ASCII)
+    kinds = folded.translate(_LETTER_OR_DIGIT)
+    if not _DIGIT_BY_LETTER.search(kinds):
+        return folded.decode()
+    ends = (at for digit in _DIGIT_BY_LETTER.finditer(kinds) for at in digit.span())
+    cuts = [at for at in ends if kinds[at - 1 : at + 1] in (b"a0", b"0a")]
+    return b" ".join([folded[start:end] for start, end in pairwise([0, *cuts, len(folded)])]).decode()
 
 
 def _fold_beyond_ascii(text: str, table: Memo[int, str]) -> str:

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from ontocrawl.ontology.lexicon import Lexicon
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.ontology.names import local_name
-from ontocrawl.text.words import fold
 
 PREFIXES = """@prefix : <http://example.org/t#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
@@ -86,11 +85,9 @@ def test_unspaced_text_has_a_length_in_words():
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(st.text(st.characters(), max_size=80))
 def test_a_term_is_found_after_any_text(text):
-    assert fold(text).decode() is not None
     assert counted(books(), f"{text} . cookbooks")["Cookbook"] >= 1
 
 
-def test_a_character_is_folded_once_whatever_else_the_text_holds():
-    # Each folds to digits around a fraction slash, which by itself folds to a space.
-    fractions = "½ ⅓ ⅔ ¼ ¾ ⅕ ⅖ ⅗ ⅘ ⅙ ⅚ ⅛ ⅜ ⅝ ⅞"
-    assert fold(f"{fractions} \N{FRACTION SLASH}").split() == fold(fractions).split()
+def test_a_term_matches_however_its_letters_are_spelt(lexicon_of):
+    lexicon = lexicon_of(':Buecher a owl:Class . :X a owl:Class ; rdfs:label "Straße"@de , "cœur"@fr , "thé"@fr .')
+    assert counted(lexicon, "BÜCHER in the Strasse, coeur") == {"Buecher": 1, "X": 2}
