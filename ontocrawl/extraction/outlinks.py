@@ -29,6 +29,8 @@ class PageSummary(NamedTuple):
 
     opening: str = ""
     fingerprints: tuple[Term, ...] = ()
+    sentences: tuple[int, ...] = ()
+    """The lowest hashes of its sentences: a fair sample of them, by which text that was seen before is known."""
 
 
 class Outlinks(NamedTuple):
