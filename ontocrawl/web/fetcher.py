@@ -15,9 +15,11 @@ from ontocrawl.web.http.guard import Resolver
 from ontocrawl.web.http.politeness import Host
 from ontocrawl.web.messages import Request, Response
 from ontocrawl.web.problems import BUSY, FAULTS, FetchError, Problem
+from ontocrawl.web.secrets import Redactor
 
 if TYPE_CHECKING:
     from ontocrawl.web.render.browser import Renderer
+    from ontocrawl.web.render.tab import Tab
 
 BACK_OFF = 0.5
 """Seconds before the first retry. Each further one waits twice as long."""
@@ -25,18 +27,30 @@ _MAX_DOUBLINGS = 6
 
 
 class Fetcher:
-    """Use it with `async with`.
+    """Fetches for every command that goes online. Use it with `async with`.
 
-    `seeds` are the addresses that the user gave, never those of a search engine: they open their
-    address ranges, and they alone receive the extra headers.
+    `seeds` are the addresses that the user gave, never those of a search engine: they open their address ranges.
+    Only `recipients` get the extra headers; by default, those are the seeds. Each site is fetched by its own
+    settings.
     """
 
-    def __init__(self, settings: Settings, seeds: Sequence[str], resolver: Resolver | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        seeds: Sequence[str],
+        resolver: Resolver | None = None,
+        *,
+        recipients: Sequence[str] | None = None,
+    ) -> None:
         self._settings = settings
-        self._client = Client(settings, seeds, resolver)
-        self._robots = robots.Robots(partial(self._persist, cut_at=robots.MAX_BYTES), settings.user_agent)
+        self._client = Client(settings, seeds, seeds if recipients is None else recipients, resolver)
+        self._redactor = Redactor(header for each in settings.variants() for header in each.headers.items())
+        self._robots = robots.Robots(
+            partial(self._send, cut_at=robots.MAX_BYTES), lambda url: self._for(url).user_agent
+        )
         self._hosts: dict[str, Host] = {}
-        self._renderer = None if settings.render is Render.NEVER else _renderer(settings, self._fetch_plain)
+        renders = any(each.render is not Render.NEVER for each in settings.variants())
+        self._renderer = _renderer(settings, self._fetch_plain, self._redactor) if renders else None
         self._open = contextlib.AsyncExitStack()
 
     async def __aenter__(self) -> Self:
@@ -50,14 +64,22 @@ class Fetcher:
     async def __aexit__(self, *exception: object) -> None:
         await self._open.aclose()
 
-    async def fetch(self, request: Request) -> Response:
+    async def fetch(self, request: Request, *, render: bool = True) -> Response:
         """One hop. A fault of the web is never raised: it comes back with status 0 and a named problem."""
         response = await self._fetch_plain(request)
-        return await self._renderer.render(response) if self._renderer else response
+        if self._renderer and render:
+            response = await self._renderer.render(response)
+        return self._redactor.redact(response)
 
-    def follow(self, request: Request) -> AsyncIterator[Response]:
+    def follow(self, request: Request, *, render: bool = True) -> AsyncIterator[Response]:
         """The response of every hop, as a browser would follow redirects."""
-        return redirects.follow(self.fetch, request, self._settings.max_redirects)
+        return redirects.follow(partial(self.fetch, render=render), request, self._settings.max_redirects)
+
+    def tab(self, page: Response, *, allow_post: bool = False) -> "contextlib.AbstractAsyncContextManager[Tab]":
+        """A fetched page, open in the browser to be typed into and clicked."""
+        if not self._renderer:
+            raise ServiceError("This page can be used only in a browser. Add --render auto.")
+        return self._renderer.tab(page, allow_post=allow_post)
 
     def wait(self, url: str) -> float:
         """Seconds until this URL's host may be asked again, not counting requests that already wait for it."""
@@ -71,19 +93,24 @@ class Fetcher:
 
     async def _fetch_plain(self, request: Request) -> Response:
         try:
-            await self._ask_leave(request.url)
+            await self._check_allowed(request.url)
         except FetchError as error:
             return error.response(request.url)
-        return await self._persist(request)
+        return await self._send(request)
 
-    async def _ask_leave(self, url: str) -> None:
+    async def _check_allowed(self, url: str) -> None:
+        if missing := self._for(url).missing_headers:
+            detail = f"an earlier run sent it {', '.join(missing)}; name it with --header again"
+            raise FetchError(Problem.NEEDS_HEADER, detail)
         rules = await self._robots.rules(url)
         self._host(url).slow_to(rules.delay)
-        if not rules.allow(url):
+        if not rules.allow(url) and not self._settings.is_own(urls.site(url)):
             raise FetchError(Problem.ROBOTS, "the site's robots.txt forbids it")
 
-    async def _persist(self, request: Request, cut_at: int | None = None) -> Response:
+    async def _send(self, request: Request, cut_at: int | None = None) -> Response:
+        """Send in the host's turn, and again after a passing fault."""
         host, attempt = self._host(request.url), 0
+        host.set_delay(self._for(request.url).delay)
         while True:
             back_off = BACK_OFF * 2 ** min(attempt, _MAX_DOUBLINGS)
             try:
@@ -97,10 +124,13 @@ class Fetcher:
             attempt += 1
             await asyncio.sleep(back_off)
 
+    def _for(self, url: str) -> Settings:
+        return self._settings.for_site(urls.site(url))
+
     def _host(self, url: str) -> Host:
         name = urls.host(url)
         if name not in self._hosts:
-            self._hosts[name] = Host(name, self._settings)
+            self._hosts[name] = Host(name, self._for(url).per_host)
         return self._hosts[name]
 
 
@@ -110,11 +140,11 @@ def _may_repeat(request: Request, response: Response) -> bool:
     return response.status in BUSY or response.problem in FAULTS
 
 
-def _renderer(settings: Settings, fetch: redirects.Fetch) -> "Renderer":
+def _renderer(settings: Settings, fetch: redirects.Fetch, redactor: Redactor) -> "Renderer":
     try:
         from ontocrawl.web.render.browser import Renderer
     except ImportError as error:
         raise ServiceError(
             "--render needs Playwright. Install it with: pip install '.[render]' in ontocrawl's checkout"
         ) from error
-    return Renderer(settings, fetch)
+    return Renderer(settings, fetch, redactor)

@@ -1,10 +1,12 @@
 """What is asked of the web, and what comes back."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Protocol
+from urllib.parse import quote
 
 import webencodings
 
@@ -12,9 +14,15 @@ Headers = tuple[tuple[str, str], ...]
 NOT_MODIFIED = 304
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([^\s"';,]+)""", re.IGNORECASE)
+_REFRESH = re.compile(r"""\s*[\d.]+(?:\s*[;,]\s*|\s+)(?:url\s*=\s*)?(?:"([^"]*)|'([^']*)|(.*))""", re.IGNORECASE)
+_OF_THE_WIRE = frozenset({b"content-encoding", b"content-length", b"transfer-encoding"})
+_WITH_URLS = frozenset({b"location", b"refresh"})
+_ASCII = bytes(range(128))
 
 
 class Role(StrEnum):
+    """What a URL is fetched as, if not as a page."""
+
     SITEMAP = "sitemap"
     OPEN_SEARCH = "opensearch"
 
@@ -28,8 +36,22 @@ def now() -> str:
     return timestamp(datetime.now(UTC))
 
 
+def read_headers(fields: Iterable[tuple[bytes, bytes]]) -> Headers:
+    """Headers as text, less those that describe an encoding which has been undone.
+
+    A URL's bytes are escaped as they are, so that the server is asked for what it wrote, be that UTF-8 or Latin-1.
+    """
+    return tuple(
+        (name.decode("latin-1"), quote(value, _ASCII) if known in _WITH_URLS else value.decode("utf-8", "replace"))
+        for name, value in fields
+        if (known := name.lower()) not in _OF_THE_WIRE
+    )
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
+    """One HTTP request."""
+
     url: str
     method: str = "GET"
     headers: Headers = ()
@@ -65,6 +87,8 @@ class Response:
     """The body is a browser's DOM, after scripts ran."""
     role: str = ""
     """A `Role`, if it was asked for as something other than a page."""
+    truncated: bool = False
+    """The body is only the beginning of the page, as in a capture marked `WARC-Truncated`."""
 
     def header(self, name: str) -> str:
         """The values of a header, given in lower case, joined by commas."""
@@ -76,6 +100,12 @@ class Response:
         if self.status not in REDIRECTS:
             return ""
         return next((value for key, value in self.headers if key.lower() == "location"), "")
+
+    @property
+    def refresh(self) -> str:
+        """Where a Refresh header sends the visitor, as the server wrote it."""
+        value = next((value for key, value in self.headers if key.lower() == "refresh"), "")
+        return "".join(found.groups("")).strip() if (found := _REFRESH.match(value)) else ""
 
     @property
     def media_type(self) -> str:

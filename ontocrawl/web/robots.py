@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
 
@@ -54,9 +55,9 @@ class _Known:
 class Robots:
     """Reads each origin's robots.txt once a day. `fetch` must cut bodies at MAX_BYTES rather than refuse them."""
 
-    def __init__(self, fetch: Fetch, user_agent: str) -> None:
+    def __init__(self, fetch: Fetch, user_agent_for: Callable[[str], str]) -> None:
         self._fetch = fetch
-        self._user_agent = user_agent
+        self._user_agent_for = user_agent_for
         self._known: dict[str, _Known] = {}
         self._reading: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
@@ -82,9 +83,9 @@ class Robots:
     async def _read(self, address: str) -> _Known:
         *_, response = [hop async for hop in follow(self._fetch, Request(address), _MAX_REDIRECTS)]
         if 200 <= response.status < 300:
-            return _Known(monotonic() + MAX_AGE, Rules(_whole_lines(response.body), self._user_agent))
+            return _Known(monotonic() + MAX_AGE, Rules(_whole_lines(response.body), self._user_agent_for(address)))
         if _is_absent(response):
-            return _Known(monotonic() + MAX_AGE, Rules(b"", self._user_agent))
+            return _Known(monotonic() + MAX_AGE, Rules(b"", self._user_agent_for(address)))
         # An earlier copy stays in force while the file is unreachable (2.4).
         return _Known(monotonic() + RETRY_AGE, self.known(address), _failure(response))
 

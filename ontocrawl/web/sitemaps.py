@@ -21,6 +21,7 @@ _LEAD = b"\xef\xbb\xbf \t\r\n"
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.S)
 _OPENING = 4096
 _ROOT = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed|RDF)[\s>]", re.IGNORECASE)
+_URL_LIST = re.compile(rb"https?://\S+\s+https?://", re.IGNORECASE)
 _LINE = re.compile(rb"[^\r\n]+")
 
 # Elements are known by local name and parent, because real sitemaps get the namespace wrong in many ways.
@@ -31,6 +32,8 @@ _HREF = frozenset({("url", "link"), ("entry", "link"), ("sitemap", "link")})
 
 @dataclass(frozen=True, slots=True)
 class Sitemap:
+    """The pages and the further sitemaps that one file lists."""
+
     pages: tuple[str, ...] = ()
     sitemaps: tuple[str, ...] = ()
     dropped: Mapping[str, int] = field(default_factory=dict)
@@ -58,6 +61,15 @@ def is_xml_sitemap(response: Response) -> bool:
     return is_candidate and bool((sitemap := read_sitemap(response)).pages or sitemap.sitemaps)
 
 
+def opens_like_sitemap(body: bytes) -> bool:
+    """Whether the first bytes of a body are those of a sitemap, in XML or as a list."""
+    opening = body[:_OPENING]
+    if opening.startswith(_GZIP):
+        with contextlib.suppress(zlib.error):
+            opening = zlib.decompressobj(wbits=31).decompress(opening, _OPENING)
+    return bool(_ROOT.search(opening) or _URL_LIST.match(opening.lstrip(_LEAD)))
+
+
 def is_html_instead(response: Response) -> bool:
     """Servers call sitemaps text/html too, so the body decides."""
     is_markup = response.body[:_OPENING].lstrip(_LEAD).startswith(b"<") and not _ROOT.search(response.body, 0, _OPENING)
@@ -76,6 +88,15 @@ class _Found:
         self._entries += 1
         if self._entries > MAX_URLS:
             raise _Stop("sitemap-too-long")
+        self._keep(kind, reference)
+
+    def add_translation(self, reference: str) -> None:
+        """An hreflang alternate is no entry of its own, so only the file's size limits how many there are."""
+        self._keep(self.pages, reference)
+
+    def _keep(self, kind: dict[str, None], reference: str) -> None:
+        if reference in kind:  # Each translation of a page lists all the others.
+            return
         url = urls.resolve(reference, self._base) if reference else None
         if url and urls.is_web(url):
             kind[url] = None
@@ -128,8 +149,11 @@ class _XmlReader:
         if len(self._path) > _MAX_DEPTH:
             raise _Stop("sitemap-malformed")
         if self._place() in _HREF and attributes.get("rel", "alternate") == "alternate":
-            kind = self._found.sitemaps if self._path[-2] == "sitemap" else self._found.pages
-            self._found.add(kind, attributes.get("href", ""))
+            parent, href = self._path[-2], attributes.get("href", "")
+            if parent == "url":
+                self._found.add_translation(href)
+            else:
+                self._found.add(self._found.sitemaps if parent == "sitemap" else self._found.pages, href)
 
     def _close(self, name: str) -> None:
         text = "".join(self._text).strip()

@@ -22,7 +22,9 @@ def names(**hosts):
 
 def drive(script, seeds, resolver=None, **settings):
     async def main():
-        async with Fetcher(Settings(**{"delay": 0, **settings}), seeds, resolver or names()) as fetcher:
+        async with Fetcher(
+            Settings(**{"delay": 0, "no_sandbox": True, **settings}), seeds, resolver or names()
+        ) as fetcher:
             return await script(fetcher)
 
     return asyncio.run(main())

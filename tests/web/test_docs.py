@@ -48,7 +48,7 @@ def test_every_problem_is_listed_with_whether_it_is_tried_again():
 @needs_browser
 def test_rendering(site, tmp_path):
     site.routes["/"] = shell("document.title = 'Built' + ' by script'")
-    run(blocks("fetching.md", "sh")[-1], site, tmp_path)
+    run(blocks("fetching.md", "sh")[-1].rstrip() + " --no-sandbox", site, tmp_path)
     succeed("reload", cwd=tmp_path)
     titles = select(tmp_path / "ontocrawl-store", "SELECT ?title { [] oc:rendered true ; dcterms:title ?title }")
     assert titles == [("Built by script",)]

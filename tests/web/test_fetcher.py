@@ -3,16 +3,24 @@ import itertools
 import socket
 import ssl
 import struct
+import sys
 import time
 import tracemalloc
 import zlib
+from types import SimpleNamespace
 
+import brotli
 import pytest
+import requests
 import trustme
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from ontocrawl import network
 from ontocrawl.errors import InputError
+from ontocrawl.settings import Settings
+from ontocrawl.web import urls
+from ontocrawl.web.http.codings import zstd
 from ontocrawl.web.messages import Request
 from ontocrawl.web.problems import TRANSIENT
 from tests.servers import Raw, Reply, in_turn, redirect, serve
@@ -72,6 +80,7 @@ def test_one_deadline_ends_a_trickle(site, opening):
         (Raw(), "connection"),
         (Raw([b"220 mail server ready\x1b[2J\r\n\r\n"]), "broken-reply"),
         (Raw([OK + b"Content-Length: 100\r\n\r\nshort"]), "broken-reply"),
+        (Raw([OK + b"Content-Length: 2\r\nContent-Length: 5\r\n\r\nhello"]), "broken-reply"),
         (Raw([OK + b"Content-Length: many\r\n\r\n"]), "broken-reply"),
         (Raw([OK + b"Transfer-Encoding: chunked\r\n\r\n5\r\nhello\r\n"]), "broken-reply"),
         (Raw([OK + b"Transfer-Encoding: chunked\r\n\r\nzz\r\nhello\r\n"]), "broken-reply"),
@@ -87,6 +96,45 @@ def test_a_misbehaving_server_gives_a_named_problem_and_the_next_page_works(site
     assert (bad.status, bad.problem, bad.body) == (0, problem, b"")
     assert bad.detail and bad.detail.isprintable()
     assert good.body == b"home"
+
+
+@pytest.mark.parametrize(
+    ("head", "body"),
+    [
+        (b"X-Many: 1\r\n" * 1500, b"hello"),
+        (b"Content-Length: 5\r\ncontent-length: 5, 5\r\n", b"hello"),
+        (b"Content-Length: 5\r\n", b"hello and more"),
+        (b"Content-Length: 2\r\nTransfer-Encoding: Chunked\r\n", b"5\r\nhello\r\n0\r\n\r\n"),
+        (b"Transfer-Encoding: identity\nContent-Length : 5\nBad Name: 1\n", b"hello"),
+        (b"Content-Encoding: br\r\n", brotli.compress(b"hello")),
+        (b"Content-Encoding: zstd\r\n", zstd.compress(b"hel") + zstd.compress(b"lo")),
+        (b"Content-Encoding: X-Gzip\r\n", gzip.compress(b"hel") + gzip.compress(b"lo") + b"\n"),
+        (b"Content-Encoding: deflate\r\n", zlib.compress(b"hello")[2:-4]),
+        (b"Content-Encoding: deflate,\r\n br\r\n", brotli.compress(zlib.compress(b"hello"))),
+        (b"Content-Encoding: UTF-8\r\n", b"hello"),
+    ],
+    ids=lambda value: repr(value[:40]),
+)
+def test_what_curl_or_a_browser_reads_is_read(site, head, body):
+    whole = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n" + OK + head + b"\r\n" + body
+    site.routes |= {"/whole": Raw([whole]), "/bits": Raw(whole[at : at + 7] for at in range(0, len(whole), 7))}
+    responses = fetch_each(site.url("/whole"), site.url("/bits"), site.url())
+    assert [response.body for response in responses] == [b"hello", b"hello", b"home"]
+
+
+@pytest.mark.parametrize(("written", "asked"), [(b"/caf\xe9", "/caf%E9"), (b"/caf\xc3\xa9", "/caf%C3%A9")])
+def test_a_location_is_asked_for_in_the_bytes_that_the_server_wrote(site, written, asked):
+    site.routes["/"] = Raw([b"HTTP/1.1 302 Found\r\nLocation: " + written + b"\r\n\r\n"])
+    follow(Request(site.url()))
+    assert site.paths[-1] == asked
+
+
+@pytest.mark.parametrize(
+    ("value", "target"), [("0;url=/a?b=c", "/a?b=c"), ("5, URL = '/a b'", "/a b"), ("0; /a", "/a"), ("30", "")]
+)
+def test_a_refresh_header_names_a_target(site, value, target):
+    site.routes["/"] = Reply(headers={"Refresh": value})
+    assert fetch(site.url()).refresh == target
 
 
 NAMES = b"Set-Cookie Location Content-Type Content-Encoding Content-Length Transfer-Encoding".split()
@@ -134,6 +182,21 @@ def test_a_compression_bomb_is_never_inflated(site):
 def test_the_size_limit_is_exact(site):
     assert fetch(site.url(), max_bytes=4).body == b"home"
     assert fetch(site.url(), max_bytes=3).problem == "too-large"
+
+
+@pytest.mark.parametrize(
+    ("coding", "pack"), [("br", lambda data: brotli.compress(data, quality=1)), ("zstd", zstd.compress)]
+)
+def test_the_size_limit_holds_for_every_coding(site, coding, pack):
+    site.routes["/"] = Reply(pack(bytes(2**24)), headers={"Content-Encoding": coding})
+    assert fetch(site.url(), max_bytes=2**20).problem == "too-large"
+
+
+@pytest.mark.parametrize(("coding", "pack"), [("identity", bytes), ("gzip", gzip.compress)])
+def test_a_sitemap_may_be_larger_than_a_page(site, coding, pack):
+    body = b"<urlset>" + b"<url><loc>http://shop.test/a</loc></url>" * 20_000 + b"</urlset>"
+    site.routes["/"] = Reply(pack(body), headers={"Content-Encoding": coding})
+    assert fetch(site.url(), max_bytes=5000).body == body
 
 
 def test_long_and_undecodable_headers_are_no_obstacle(site):
@@ -198,6 +261,36 @@ def test_extra_headers_go_only_to_the_seeds(site, other):
     assert [seen.headers["Authorization"] for seen in other.requests] == [None, None]
 
 
+def test_a_header_value_that_the_server_echoes_is_redacted(site):
+    given = {"Authorization": "Bearer k3y/value+1", "Cookie": "sid=0a1b2c3d4e; view=html", "X-Key": "garden"}
+    echoes = {"X-Seen": "garden, Bearer k3y/value+1", "Location": "/garden?t=k3y%2Fvalue%2B1", "X-Asked": "de-DE"}
+    site.routes["/"] = Reply("The garden of 0a1b2c3d4e", 302, echoes, "text/html")
+    response = fetch(site.url(), headers=given | {"Accept-Language": "de-DE"})
+    assert (response.body, response.location) == (b"The garden of REDACTED", "/garden?t=REDACTED")
+    assert (response.header("x-seen"), response.header("x-asked")) == ("REDACTED, REDACTED", "de-DE")
+    assert response.media_type == "text/html"
+
+
+def test_a_site_is_fetched_by_its_own_settings(site, other):
+    site.routes["/robots.txt"] = other.routes["/robots.txt"] = "User-agent: mybot\nDisallow: /"
+    name = urls.site(site.url())
+    forbidden, allowed = fetch_each(site.url(), other.url(), by_site={name: Settings(user_agent="mybot/1", delay=0)})
+    assert (forbidden.problem, allowed.status, site.requests[0].headers["User-Agent"]) == ("robots", 200, "mybot/1")
+    own, foreign = fetch_each(site.url(), other.url(), user_agent="mybot/1", own_sites=(name,))
+    assert (own.status, foreign.problem) == (200, "robots")
+
+
+def test_a_site_that_needs_a_header_is_not_asked_without_it(site):
+    response = fetch(site.url(), missing_headers=("Authorization",))
+    assert (response.problem, site.requests) == ("needs-header", []) and "Authorization" in response.detail
+
+
+def test_a_cookie_that_the_site_renews_replaces_the_users(site):
+    site.routes["/in"] = Reply(headers={"Set-Cookie": "a=new"})
+    fetch_each(site.url("/in"), site.url(), headers={"cookie": "a=old; b=kept"})
+    assert site.requests[-1].headers.get_all("Cookie") == ["b=kept; a=new"]
+
+
 @pytest.mark.parametrize("headers", [{"X-Key": "secret\r\nHost: elsewhere"}, {"X Key": "secret"}])
 def test_a_malformed_header_is_refused_without_showing_its_value(site, headers):
     with pytest.raises(InputError, match="header") as refusal:
@@ -228,6 +321,21 @@ def test_certificates_are_verified(monkeypatch, tmp_path, trusted, host, problem
     with serve({"/": "safe"}, tls=context) as site:
         response = fetch(site.url(host=host), resolver=names(shop="127.0.0.1", fake="127.0.0.1"))
     assert (response.problem, response.body) == (problem, b"" if problem else b"safe")
+
+
+@pytest.mark.parametrize("has_own_file", [True, False], ids=["openssl", "truststore"])
+def test_one_off_calls_trust_what_the_crawl_trusts(monkeypatch, tmp_path, has_own_file):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setattr(network, "sys", sys if has_own_file else SimpleNamespace(platform="darwin"))
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(tmp_path / "ca.pem"))
+    with serve({"/": "safe"}, tls=context) as site:
+        with pytest.raises(requests.exceptions.SSLError):
+            network.session().get(site.url())
+        assert fetch(site.url()).problem == "tls"
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+        assert network.session().get(site.url()).content == fetch(site.url()).body == b"safe"
 
 
 def test_a_location_that_is_sent_twice_is_followed_once(site):

@@ -80,6 +80,13 @@ def test_urls_past_the_limit_are_not_read(monkeypatch):
     assert read(URLSET) == Sitemap((A,), dropped={"sitemap-too-long": 1})
 
 
+def test_translations_do_not_count_toward_the_limit(monkeypatch):
+    monkeypatch.setattr(sitemaps, "MAX_URLS", 2)
+    entry = '<url><loc>/{0}</loc><link rel="alternate" hreflang="de" href="/de/{0}"/></url>'
+    sitemap = read(f"<urlset>{entry.format('a')}{entry.format('b')}</urlset>")
+    assert (len(sitemap.pages), sitemap.dropped) == (4, {})
+
+
 @settings(derandomize=True, max_examples=200)
 @given(st.integers(0, len(URLSET)), st.integers(0, 9), st.binary(max_size=9), st.booleans())
 def test_a_damaged_file_gives_only_web_addresses(at, cut, noise, zipped):

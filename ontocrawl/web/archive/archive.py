@@ -14,6 +14,7 @@ from urllib.parse import quote, unquote
 from isal import isal_zlib
 
 from ontocrawl.web.messages import Headers, Response, Role
+from ontocrawl.web.secrets import without_passwords
 
 GZIP_MAGIC = b"\x1f\x8b\x08"
 _GZIP = 31
@@ -25,21 +26,29 @@ _NOTES = {
     name: f"Ontocrawl-{name.title()}" for name in ("problem", "detail", "run", "entry", "role", "file", "spelling")
 }
 _RENDERED = "Ontocrawl-Rendered"
+_TRUNCATED = "WARC-Truncated"
 
 
 class Position(NamedTuple):
+    """A place in the archive."""
+
     file: int = 0
     offset: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Archived:
+    """A response, and where its record ends."""
+
     response: Response
     end: Position
 
 
 class Archive:
-    """Each process writes a new file, so a tail that a crash tore is never built upon."""
+    """Appends responses to a folder of WARC files, and reads them back.
+
+    Each process writes a new file, so a tail that a crash tore is never built upon.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -54,7 +63,7 @@ class Archive:
             self.close()
             self._end = Position(max(self._numbers(), default=0) + 1)
             self._file = FileIO(self._path(self._end.file), "x")
-        unwritten = memoryview(isal_zlib.compress(_to_record(response), 1, _GZIP))
+        unwritten = memoryview(isal_zlib.compress(_to_record(without_passwords(response)), 1, _GZIP))
         while unwritten:
             unwritten = unwritten[self._file.write(unwritten) :]
         self._end = Position(self._end.file, self._file.tell())
@@ -128,6 +137,8 @@ def _to_record(response: Response) -> bytes:
     fields |= {key: quote(note, ":/ ") for name, key in _NOTES.items() if (note := getattr(response, name))}
     if response.rendered:
         fields[_RENDERED] = "true"
+    if response.truncated:
+        fields[_TRUNCATED] = "unspecified"
     block = b""
     if response.status:
         kept = [(key, value) for key, value in response.headers if key.lower() not in _UNKEPT]
@@ -143,14 +154,15 @@ def _head(first: str, fields: list[tuple[str, str]]) -> bytes:
 
 
 def _from_record(data: bytes) -> Response:
-    """The inverse of `_to_record`. Other programs' files are read with warcio, in `warcs`."""
+    """The inverse of `_to_record`. Other programs' files are read with warcio, in `foreign_warcs`."""
     _, head, block = _split_head(data.removesuffix(b"\r\n\r\n"))
     fields = dict(head)
     notes: dict[str, Any] = {name: unquote(fields.get(key, "")) for name, key in _NOTES.items()}
     if block:
         first, headers, body = _split_head(block)
         notes |= {"status": int(first.split()[1]), "headers": headers, "body": body}
-    return Response(fields["WARC-Target-URI"], fetched_at=fields["WARC-Date"], rendered=_RENDERED in fields, **notes)
+    notes |= {"rendered": _RENDERED in fields, "truncated": _TRUNCATED in fields}
+    return Response(fields["WARC-Target-URI"], fetched_at=fields["WARC-Date"], **notes)
 
 
 def _split_head(data: bytes) -> tuple[str, Headers, bytes]:

@@ -6,12 +6,15 @@ from typing import Any, Protocol
 
 import requests
 
+from ontocrawl import network
 from ontocrawl.errors import ServiceError
 from ontocrawl.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
 class SearchHit:
+    """One result of a web search."""
+
     url: str
     title: str
     snippet: str
@@ -19,6 +22,8 @@ class SearchHit:
 
 @dataclass(frozen=True, slots=True)
 class SearchResults:
+    """One page of a web search."""
+
     hits: tuple[SearchHit, ...]
     more: bool
     """Whether the next page may hold more."""
@@ -26,6 +31,8 @@ class SearchResults:
 
 
 class SearchEngine(Protocol):
+    """A web search service."""
+
     def search(self, query: str, page: int) -> SearchResults:
         """One page of results, counting from 0. Raises ServiceError."""
 
@@ -34,7 +41,8 @@ def get(name: str, url: str, parameters: Mapping[str, str | int], headers: Mappi
     """Follows no redirect, which would carry a key to wherever it leads."""
     headers = {"Accept": "application/json", "User-Agent": Settings.user_agent, **headers}
     try:
-        return requests.get(url, params=parameters, headers=headers, timeout=Settings.timeout, allow_redirects=False)
+        with network.session() as session:
+            return session.get(url, params=parameters, headers=headers, timeout=Settings.timeout, allow_redirects=False)
     except (requests.RequestException, ValueError) as error:
         # The text of the error may quote a password in the address, so only its kind is kept.
         raise ServiceError(

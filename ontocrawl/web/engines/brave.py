@@ -22,6 +22,8 @@ _LONGEST_WAIT = 10
 
 
 class Brave:
+    """A client of Brave Search that waits out its limit per second."""
+
     def __init__(self, key: str, url: str = ENDPOINT) -> None:
         if not re.fullmatch(r"[!-~]+", key):
             raise ServiceError("BRAVE_API_KEY holds a space or a character that no key has. Copy it again.")

@@ -13,6 +13,8 @@ _CHECK_ADDRESS = "Check that SEARXNG_URL is the address of its search page, afte
 
 
 class Searxng:
+    """A client of one SearXNG instance."""
+
     def __init__(self, url: str) -> None:
         shown = urls.resolve(url)
         if not shown or not urls.is_web(shown):
@@ -29,9 +31,8 @@ class Searxng:
         if "results" not in reply:
             raise ServiceError(f"{self._name} did not answer with search results. {_CHECK_ADDRESS}")
         hits, failed = base.hits(reply["results"], "content"), _failures(reply.get("unresponsive_engines"))
+        # It lists the engines that failed, but not those that found nothing, so no hits may well be the true answer.
         warning = failed and f"{self._name} got no answer from {failed}."
-        if warning and not hits and not page:  # It answers 200 even when every engine has blocked it.
-            raise ServiceError(f"{warning} Try again later, or enable other engines in its settings.yml.")
         return base.SearchResults(hits, more=bool(hits), warning=warning)
 
 

@@ -9,27 +9,28 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from time import monotonic
-from typing import Any, Self
-from weakref import WeakSet
+from typing import Self
 
 import aiohttp
 from aiohttp.connector import Connection
 from aiohttp.http import HttpProcessingError
+from multidict import CIMultiDict
 from yarl import URL
 
 from ontocrawl.errors import InputError
+from ontocrawl.network import tls_context
 from ontocrawl.settings import Settings
+from ontocrawl.web import sitemaps, urls
+from ontocrawl.web.http import codings
+from ontocrawl.web.http.connections import MAX_HEAD_BYTES, Connector
 from ontocrawl.web.http.cookies import SiteCookies
 from ontocrawl.web.http.guard import Guard, Resolver, range_of
 from ontocrawl.web.http.proxies import Proxies
-from ontocrawl.web.messages import Headers, Request, Response
+from ontocrawl.web.messages import Request, Response, read_headers
 from ontocrawl.web.problems import FetchError, Problem
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
-_DNS_SECONDS = 300
-_HEADER_BYTES = 2**16  # Real Content-Security-Policy headers outgrow aiohttp's 8 kB.
 _OPEN_FILES = 10_240  # The most that macOS grants. Its default, 256, is less than one crawl's connections.
-_OF_THE_WIRE = frozenset({b"content-encoding", b"content-length", b"transfer-encoding"})
 _HEADER_LINE = re.compile(r"[\w!#$%&'*+.^`|~-]+\n[^\x00-\x08\x0a-\x1f\x7f]*", re.ASCII)
 
 
@@ -41,41 +42,28 @@ class _TimedResponse(aiohttp.ClientResponse):
         return await super().start(connection)
 
 
-class _CleanConnector(aiohttp.TCPConnector):
-    """aiohttp reuses a connection on which a server sent more than it announced, and takes that for the next answer."""
-
-    def __init__(self, resolver: aiohttp.abc.AbstractResolver) -> None:
-        # Connections are counted by the client, so that waiting for one uses none of the deadline.
-        super().__init__(resolver=resolver, ttl_dns_cache=_DNS_SECONDS, limit=0)
-        self._used: WeakSet[object] = WeakSet()
-
-    async def connect(self, *arguments: Any, **options: Any) -> Connection:
-        while True:
-            connection = await super().connect(*arguments, **options)
-            assert connection.protocol is not None
-            if connection.protocol not in self._used or not connection.protocol.should_close:
-                self._used.add(connection.protocol)
-                return connection
-            connection.close()
-
-
 class Client:
-    def __init__(self, settings: Settings, seeds: Sequence[str], resolver: Resolver | None) -> None:
-        _check_headers({"User-Agent": settings.user_agent, **settings.headers})
+    """Sends a request with the cookies, extra headers and proxy that are due to it."""
+
+    def __init__(
+        self, settings: Settings, seeds: Sequence[str], recipients: Sequence[str], resolver: Resolver | None
+    ) -> None:
+        for each in settings.variants():
+            _check_headers({"User-Agent": each.user_agent, **each.headers})
         self._settings = settings
-        origins = _origins(seeds)
+        origins = _origins(recipients if any(each.headers for each in settings.variants()) else ())
         # As in curl, credentials follow an upgrade to HTTPS, but go to no other port and never back to HTTP.
-        self._trusted = origins | {("https", host, 443) for _, host, port in origins if port == 80}
-        self._guard = Guard((host for _, host, _ in origins), resolver)
+        self._recipients = origins | {("https", host, 443) for _, host, port in origins if port == 80}
+        self._guard = Guard((host for _, host, _ in _origins(seeds)), resolver)
         self._proxies = Proxies(self._guard)
+        self._cookies = SiteCookies()
         self._connections = asyncio.Semaphore(settings.connections)
 
     async def __aenter__(self) -> Self:
         _allow_many_sockets()
-        self._cookies = SiteCookies()
-        self._direct = self._session(self._guard)
+        self._direct = _session(self._guard)
         # The user's proxy may well be on a private address, so its connections bypass the guard.
-        self._proxied = self._session(aiohttp.ThreadedResolver())
+        self._proxied = _session(aiohttp.ThreadedResolver())
         return self
 
     async def __aexit__(self, *exception: object) -> None:
@@ -93,7 +81,7 @@ class Client:
         except TimeoutError:
             detail = f"no complete answer in {self._settings.timeout:g} s"
             return FetchError(Problem.TIMEOUT, detail).response(request.url)
-        except (aiohttp.ClientError, HttpProcessingError, OSError, ValueError) as error:
+        except (aiohttp.ClientError, HttpProcessingError, codings.CodingError, OSError, ValueError) as error:
             return _translated(error).response(request.url)
 
     async def _exchange(self, request: Request, on_sent: Callable[[float], None], cut_at: int | None) -> Response:
@@ -105,7 +93,7 @@ class Client:
         async with (self._proxied if proxy else self._direct).request(
             request.method,
             url,
-            headers=[*request.headers, *self._extra_headers(request)],
+            headers=self._headers(request),
             data=request.body,
             allow_redirects=False,
             proxy=proxy,
@@ -113,59 +101,60 @@ class Client:
         ) as reply:
             assert isinstance(reply, _TimedResponse)
             on_sent(reply.sent_at)
+            self._cookies.keep(request, reply.headers.getall("Set-Cookie", ()))
             if reply.status < 200:
                 raise FetchError(Problem.BROKEN, f"the answer has the status {reply.status}")
             if proxy and reply.status == 407:
                 raise FetchError(Problem.PROXY, "the proxy answered 407")
-            body = (await _read(reply, cut_at))[:cut_at] if cut_at else await self._read_whole(reply)
-            return Response(request.url, reply.status, _headers(reply), body)
+            body = (await _read(reply, cut_at, bytearray()))[:cut_at] if cut_at else await self._read_whole(reply)
+            return Response(request.url, reply.status, read_headers(reply.raw_headers), body)
 
-    def _extra_headers(self, request: Request) -> Headers:
-        """Not for the scripts of another site's page, which could read the answer and pass it on."""
-        if self._settings.headers and _origins([request.url, request.initiator]) <= self._trusted:
-            return tuple(self._settings.headers.items())
-        return ()
+    def _headers(self, request: Request) -> CIMultiDict[str]:
+        settings = self._settings.for_site(urls.site(request.url))
+        headers = CIMultiDict([*request.headers, ("User-Agent", settings.user_agent)])
+        # Not for the scripts of another site's page, which could read the answer and pass it on.
+        if settings.headers and _origins([request.url, request.initiator]) <= self._recipients:
+            headers.update(settings.headers)
+        if cookies := self._cookies.header(request, headers.get("Cookie", "")):
+            headers["Cookie"] = cookies
+        return headers
 
     async def _read_whole(self, reply: aiohttp.ClientResponse) -> bytes:
-        limit = self._settings.max_bytes
-        if (reply.content_length or 0) <= limit and len(body := await _read(reply, limit)) <= limit:
-            return body
+        """A sitemap may be as large as its protocol allows, and only its opening tells it from a page."""
+        limit, received = self._settings.max_bytes, bytearray()
+        if (reply.content_length or 0) <= max(limit, sitemaps.MAX_BYTES):
+            body = await _read(reply, limit, received)
+            if len(body) > limit and sitemaps.opens_like_sitemap(body):
+                limit = max(limit, sitemaps.MAX_BYTES)
+                body = await _read(reply, limit, received)
+            if len(body) <= limit and reply.content.at_eof():
+                return body
         raise FetchError(Problem.TOO_LARGE, f"the body is larger than {limit:,} bytes")
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
-        context = ssl.create_default_context()
-        context.set_alpn_protocols(["http/1.1"])
-        return context
-
-    def _session(self, resolver: aiohttp.abc.AbstractResolver) -> aiohttp.ClientSession:
-        return aiohttp.ClientSession(
-            connector=_CleanConnector(resolver),
-            timeout=aiohttp.ClientTimeout(),
-            headers={"User-Agent": self._settings.user_agent, "Accept": _ACCEPT},
-            cookie_jar=self._cookies,
-            response_class=_TimedResponse,
-            max_line_size=_HEADER_BYTES,
-            max_field_size=_HEADER_BYTES,
-        )
+        return tls_context()
 
 
-async def _read(reply: aiohttp.ClientResponse, limit: int) -> bytes:
-    """Stops at the first chunk past the limit. aiohttp inflates only as much as is read."""
-    chunks, size = [], 0
-    while size <= limit and (chunk := await reply.content.readany()):
-        chunks.append(chunk)
-        size += len(chunk)
-    return b"".join(chunks)
-
-
-def _headers(reply: aiohttp.ClientResponse) -> Headers:
-    """Without those that describe an encoding which has been undone."""
-    return tuple(
-        (name.decode("latin-1"), value.decode("utf-8", "replace"))
-        for name, value in reply.raw_headers
-        if name.lower() not in _OF_THE_WIRE
+def _session(resolver: aiohttp.abc.AbstractResolver) -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(
+        connector=Connector(resolver),
+        timeout=aiohttp.ClientTimeout(),
+        headers={"Accept": _ACCEPT, "Accept-Encoding": codings.ACCEPTED},
+        cookie_jar=aiohttp.DummyCookieJar(),
+        response_class=_TimedResponse,
+        auto_decompress=False,
+        max_line_size=MAX_HEAD_BYTES,
+        max_field_size=MAX_HEAD_BYTES,
+        max_headers=MAX_HEAD_BYTES,
     )
+
+
+async def _read(reply: aiohttp.ClientResponse, limit: int, received: bytearray) -> bytes:
+    """The decoded body, or just over `limit` bytes of it. `received` holds what has come over the wire so far."""
+    while len(received) <= limit and (chunk := await reply.content.readany()):
+        received += chunk
+    return codings.decode(bytes(received), ",".join(reply.headers.getall("Content-Encoding", ())), limit)
 
 
 def _translated(error: Exception) -> FetchError:
@@ -185,7 +174,7 @@ def _translated(error: Exception) -> FetchError:
             return FetchError(Problem.CONNECTION, f"could not connect to {error.host}:{error.port}{reason}")
         case aiohttp.ClientConnectionError() | OSError():
             return FetchError(Problem.CONNECTION, "the server hung up without answering")
-        case aiohttp.ClientPayloadError():
+        case aiohttp.ClientPayloadError() | codings.CodingError():
             return FetchError(Problem.BROKEN, "the body was cut short or wrongly encoded")
         case ValueError() | aiohttp.NonHttpUrlClientError():
             return FetchError(Problem.BAD_URL, "no HTTP request can be made of this address and its headers")

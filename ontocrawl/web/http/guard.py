@@ -24,6 +24,8 @@ _NAT64 = IPv6Network("64:ff9b::/96")
 
 
 class Range(StrEnum):
+    """The kinds of IP address that the guard tells apart."""
+
     PUBLIC = "public"
     LOOPBACK = "loopback"
     LINK_LOCAL = "link-local"
@@ -56,6 +58,8 @@ def _unwrapped(address: IPv4Address | IPv6Address) -> IPv4Address | IPv6Address:
 
 
 class Guard(AbstractResolver):
+    """A DNS resolver that gives only public addresses, and those in the same kind of range as a seed."""
+
     def __init__(self, seed_hosts: Iterable[str], resolver: Resolver | None = None) -> None:
         hosts = set(seed_hosts)
         self._open = {Range.PUBLIC} | {kind for host in hosts if (kind := range_of(host))}

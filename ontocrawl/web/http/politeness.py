@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from time import monotonic
 
-from ontocrawl.settings import Settings
 from ontocrawl.web.messages import Response
 from ontocrawl.web.problems import FetchError, Problem
 
@@ -36,13 +35,16 @@ def retry_after(value: str) -> float | None:
 
 
 class Host:
-    """`async with host:` waits for a turn and holds it. The delay runs from one request's sending to the next."""
+    """One host's rate limit. `async with host:` waits for a turn and holds it.
 
-    def __init__(self, name: str, settings: Settings) -> None:
+    The delay runs from one request's sending to the next.
+    """
+
+    def __init__(self, name: str, at_once: int) -> None:
         self._name = name
-        self._delay = settings.delay
-        self._patience = settings.delay + PATIENCE
-        self._slots = asyncio.Semaphore(settings.per_host)
+        self._delay = 0.0
+        self._patience = PATIENCE
+        self._slots = asyncio.Semaphore(at_once)
         self._last_sent = self._paused_until = -math.inf
         self._refusals = 0
         self._silences = 0
@@ -52,6 +54,11 @@ class Host:
         """Seconds until a request gets its turn. 0 also when it would be turned away at once."""
         seconds = self._remaining()
         return seconds if 0 < seconds <= self._patience else 0.0
+
+    def set_delay(self, delay: float) -> None:
+        """Take the user's delay, which is sat out however long it is. Of several sites on a host, the longest holds."""
+        self._patience = max(self._patience, delay + PATIENCE)
+        self.slow_to(delay)
 
     def slow_to(self, delay: float) -> None:
         self._delay = max(self._delay, delay)

@@ -2,26 +2,30 @@
 
 import asyncio
 import contextlib
-import html
-import logging
 import shutil
 from collections.abc import AsyncIterator
 from dataclasses import replace
+from pathlib import Path
 
 import turbohtml
 from playwright.async_api import Browser, BrowserContext, Error, Playwright, async_playwright
 
 from ontocrawl.errors import ServiceError
 from ontocrawl.settings import Render, Settings
+from ontocrawl.web import urls
 from ontocrawl.web.http.redirects import Fetch
 from ontocrawl.web.messages import Response
 from ontocrawl.web.render.relay import Relay, Scripts
 from ontocrawl.web.render.shells import looks_like_shell
+from ontocrawl.web.render.tab import Tab
+from ontocrawl.web.secrets import Redactor
 
-SNAPSHOT_SECONDS = 10.0
 _PAGES_AT_ONCE = 4
 _MAX_TAGS = 50_000
+_HTML = ("text/html", "application/xhtml+xml")
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_MAC_BROWSERS = ("Chromium", "Google Chrome", "Microsoft Edge")
+_MAC_FOLDERS = ("/Applications", "~/Applications")
 _FLAGS = (
     # Interception misses WebSockets, prefetching, WebRTC and more. So the browser itself can reach no
     # address at all, literal or named, and gets only what the relay hands it.
@@ -32,15 +36,16 @@ _FLAGS = (
     "--disable-background-networking",
     "--js-flags=--max-old-space-size=512",
 )
-# The validators are the shell's, which stays the same while the content changes.
-_OF_THE_SHELL = frozenset({"content-type", "etag", "last-modified"})
 
 
 class Renderer:
-    def __init__(self, settings: Settings, fetch: Fetch) -> None:
+    """One Chromium for a whole run. Each page gets a context of its own, so none sees what another left behind."""
+
+    def __init__(self, settings: Settings, fetch: Fetch, redactor: Redactor) -> None:
         self._settings = settings
         self._fetch = fetch
-        self._program = _find_browser(settings)
+        self._redactor = redactor
+        self._program = find_browser(settings.chromium)
         self._scripts = Scripts()
         self._pages = asyncio.Semaphore(_PAGES_AT_ONCE)
         self._launching = asyncio.Lock()
@@ -48,7 +53,7 @@ class Renderer:
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         async with async_playwright() as self._playwright:
-            self._browser = await _launch(self._playwright, self._program)
+            self._browser = await self._launch()
             try:
                 yield
             finally:
@@ -56,83 +61,85 @@ class Renderer:
 
     async def render(self, response: Response) -> Response:
         """The page after its scripts ran. If they fail to finish, the page as it came, with the reason in `detail`."""
-        if not self._wants(response):
+        if not _is_wanted(response, self._for(response).render):
             return response
-        async with self._pages:
-            relay = Relay(response, self._fetch, self._scripts, self._settings)
-            try:
-                async with await self._new_context() as context:
-                    body = (await _document(context, relay, response.url)).encode(errors="replace")
-            except (Error, TimeoutError):
-                return replace(response, detail="not rendered: its scripts hung or crashed the browser")
-            finally:
-                relay.close()
-        if len(body) > self._settings.max_bytes:
-            return replace(response, detail="not rendered: its scripts built a document past the size limit")
-        return _rendered(response, body, relay)
+        try:
+            async with self._pages, self._open(response) as tab:
+                return await tab.snapshot()
+        except (Error, TimeoutError):
+            return replace(response, detail="not rendered: its scripts hung or crashed the browser")
 
-    def _wants(self, response: Response) -> bool:
-        if response.status != 200 or response.media_type not in ("text/html", "application/xhtml+xml"):
-            return False
-        return self._settings.render is Render.ALWAYS or (
-            response.body.count(b"<") < _MAX_TAGS
-            and looks_like_shell(turbohtml.parse(response.body, encoding=response.charset))
-        )
+    @contextlib.asynccontextmanager
+    async def tab(self, response: Response, *, allow_post: bool) -> AsyncIterator[Tab]:
+        """The page once it has loaded, to be typed into and clicked. Playwright's errors are the caller's."""
+        async with self._open(response, interactive=True, allow_post=allow_post) as tab:
+            tab.start_afresh()
+            yield tab
 
-    async def _new_context(self) -> BrowserContext:
-        """One for each page, so that no page sees what another left behind."""
+    def _for(self, response: Response) -> Settings:
+        return self._settings.for_site(urls.site(response.url))
+
+    @contextlib.asynccontextmanager
+    async def _open(self, response: Response, **freedoms: bool) -> AsyncIterator[Tab]:
+        settings = self._for(response)
+        with contextlib.closing(Relay(response, self._fetch, self._scripts, settings, **freedoms)) as relay:
+            async with await self._new_context(settings.user_agent) as context:
+                await context.route("**/*", relay.answer)
+                tab = Tab(await context.new_page(), relay, response, self._redactor, settings.max_bytes)
+                await tab.page.goto(response.url, wait_until="commit")
+                await tab.settle()
+                yield tab
+
+    async def _new_context(self, user_agent: str) -> BrowserContext:
         async with self._launching:
             if not self._browser.is_connected():
-                self._browser = await _launch(self._playwright, self._program)
-        return await self._browser.new_context(
-            user_agent=self._settings.user_agent, service_workers="block", accept_downloads=False
+                self._browser = await self._launch()
+        return await self._browser.new_context(user_agent=user_agent, service_workers="block", accept_downloads=False)
+
+    async def _launch(self) -> Browser:
+        """With the sandbox wherever Chromium can have one. Without it, no page is opened unless the user said so."""
+        if browser := await _start(self._playwright, self._program, sandbox=True):
+            return browser
+        if not (browser := await _start(self._playwright, self._program, sandbox=False)):
+            raise ServiceError(
+                f"The browser {self._program} did not start. Check that it runs, or name another with --chromium."
+            )
+        if self._settings.no_sandbox:
+            return browser
+        await browser.close()
+        raise ServiceError(
+            "Chromium cannot have its sandbox here, as is usual for root and in containers, so a page's scripts could "
+            "take over this account. Run as an ordinary user, or add --no-sandbox if you trust every site of the crawl."
         )
 
 
-async def _document(context: BrowserContext, relay: Relay, url: str) -> str:
-    await context.route("**/*", relay.answer)
-    page = await context.new_page()
-    await page.goto(url, wait_until="commit")
-    # Not the load event, which never comes if a script tries to leave while the page is being parsed.
-    loading = asyncio.create_task(page.wait_for_function("document.readyState == 'complete'", polling=50, timeout=0))
-    try:
-        await relay.settled(loading)
-    finally:
-        loading.cancel()
-        await asyncio.gather(loading, return_exceptions=True)
-    document = await asyncio.wait_for(page.content(), SNAPSHOT_SECONDS)
-    if relay.destination:  # As a link, it gets its own turn, and passes the crawl's filters.
-        document += f'<meta http-equiv="refresh" content="0; url={html.escape(relay.destination)}">'
-    return document
-
-
-def _rendered(response: Response, body: bytes, relay: Relay) -> Response:
-    headers = [(name, value) for name, value in response.headers if name.lower() not in _OF_THE_SHELL]
-    refused = ", ".join(f"{count} {reason}" for reason, count in sorted(relay.refused.items()))
-    return replace(
-        response,
-        headers=(("Content-Type", "text/html; charset=utf-8"), *headers),
-        body=body,
-        rendered=True,
-        detail=refused and f"rendered without some requests: {refused}",
-    )
-
-
-def _find_browser(settings: Settings) -> str:
-    names = [settings.chromium] if settings.chromium else _BROWSERS
-    if found := next(filter(None, map(shutil.which, map(str, names))), None):
-        return found
-    where = f"{settings.chromium} is not a program" if settings.chromium else "there is none on PATH"
+def find_browser(named: Path | None = None) -> str:
+    """The browser that the user named, or else the first on PATH or among macOS's applications."""
+    applications = [
+        Path(folder, f"{name}.app/Contents/MacOS/{name}").expanduser()
+        for name in _MAC_BROWSERS
+        for folder in _MAC_FOLDERS
+    ]
+    for candidate in [named] if named else [*_BROWSERS, *applications]:
+        if found := shutil.which(str(candidate)):
+            return found
+    where = f"{named} is not a program" if named else "none was found"
     raise ServiceError(f"--render needs Chromium or Chrome, but {where}. Install one, or name it with --chromium.")
 
 
-async def _launch(playwright: Playwright, program: str) -> Browser:
-    for sandbox in (True, False):
-        with contextlib.suppress(Error):
-            browser = await playwright.chromium.launch(
-                executable_path=program, args=_FLAGS, chromium_sandbox=sandbox, handle_sigint=False
-            )
-            if not sandbox:  # As root and in most containers, Chromium cannot have one.
-                logging.getLogger(__name__).warning("Chromium has no sandbox here. Render only sites that you trust.")
-            return browser
-    raise ServiceError(f"The browser {program} did not start. Check that it runs, or name another with --chromium.")
+def _is_wanted(response: Response, render: Render) -> bool:
+    if render is Render.NEVER or response.status != 200 or response.media_type not in _HTML:
+        return False
+    return render is Render.ALWAYS or (
+        response.body.count(b"<") < _MAX_TAGS
+        and looks_like_shell(turbohtml.parse(response.body, encoding=response.charset))
+    )
+
+
+async def _start(playwright: Playwright, program: str, *, sandbox: bool) -> Browser | None:
+    try:
+        return await playwright.chromium.launch(
+            executable_path=program, args=_FLAGS, chromium_sandbox=sandbox, handle_sigint=False
+        )
+    except Error:
+        return None

@@ -87,6 +87,15 @@ def test_finding_no_seed_is_an_error_that_says_why(engine, hits, message, pages)
     assert len(engine.requests) == pages
 
 
+def test_no_hits_beside_a_failed_engine_is_no_outage(engine):
+    hits = {"thread pool Java programming": []}
+    engine.routes["/search"] = lambda seen: json.dumps(
+        json.loads(results(hits.get(seen.query["q"], HITS))) | {"unresponsive_engines": [["bing", "CAPTCHA"]]}
+    )
+    seeds, notes = search(engine, "thread pool")
+    assert len(seeds) == 2 and "no answer from bing (CAPTCHA)" in notes
+
+
 def test_seeds_found_before_a_failure_are_kept(engine):
     engine.routes["/search"] = lambda seen: results(HITS) if len(engine.requests) == 1 else Reply(status=429)
     seeds, notes = search(engine, "thread pool")

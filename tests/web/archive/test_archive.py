@@ -22,7 +22,9 @@ def archive_of(folder, responses):
 
 @given(st.binary(), st.text(), st.text(), st.sampled_from([200, 404, 999]))
 def test_what_a_server_sent_comes_back_and_forges_no_other_field(body, detail, header, status):
-    sent = Response("http://a.example/", status, (("X-Note", header),), body, detail=detail, rendered=True)
+    sent = Response(
+        "http://a.example/", status, (("X-Note", header),), body, detail=detail, rendered=True, truncated=True
+    )
     with tempfile.TemporaryDirectory() as folder:
         (kept,) = archive_of(folder, [sent])[0]
     assert replace(kept, headers=()) == replace(sent, headers=())
@@ -37,6 +39,13 @@ def test_other_programs_can_read_it_and_find_no_cookies(tmp_path):
         records = [(record.rec_type, record.content_stream().read()) for record in ArchiveIterator(file)]
     assert records == [("response", private.body), ("metadata", b"")]
     assert b"secret" not in gzip.decompress(path.read_bytes())
+
+
+def test_a_password_in_a_redirect_is_not_kept(tmp_path):
+    target = "https://me:p@ss@b.example/in?to=a@b.example"
+    moved = Response("http://a.example/", 302, (("Location", target),), f'<a href="{target}">Moved</a>'.encode())
+    (kept,) = archive_of(tmp_path, [moved])[0]
+    assert kept.location == "https://b.example/in?to=a@b.example" and b"me:p" not in kept.body
 
 
 def test_reading_starts_at_any_position(tmp_path):

@@ -56,7 +56,6 @@ def test_searxng_counts_pages_from_one(site, path):
         (Reply(status=502), "Try again"),
         (Reply("<html>"), "SEARXNG_URL"),
         (reply([]), "SEARXNG_URL"),
-        (reply({"results": [], "unresponsive_engines": [["bing", "CAPTCHA"]]}), "bing (CAPTCHA)"),
     ],
 )
 def test_searxng_failures_name_their_cause(site, answer, advice):

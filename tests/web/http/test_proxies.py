@@ -1,5 +1,6 @@
 import pytest
 
+from ontocrawl import network
 from ontocrawl.errors import InputError
 from tests.servers import Reply
 from tests.web.fetching import fetch, names
@@ -23,6 +24,12 @@ def test_loopback_and_no_proxy_go_direct(site, proxy, monkeypatch):
     assert fetch(site.url()).body == b"home"
     assert fetch(site.url(host="shop.test"), resolver=names(shop="127.0.0.1")).body == b"home"
     assert proxy.requests == []
+
+
+def test_one_off_calls_go_the_same_way(site, proxy):
+    assert network.session().get("http://shop.test/a").text == "by proxy"
+    assert proxy.requests[-1].headers["Proxy-Authorization"] == "Basic bWU6c2VjcmV0"
+    assert network.session().get(site.url()).text == "home"
 
 
 @pytest.mark.parametrize("host", ["inside.test", "127.0.0.1"])

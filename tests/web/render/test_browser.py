@@ -1,6 +1,7 @@
 """A real Chromium. Every address in these pages is a loopback server of the test's own."""
 
 import json
+import os
 import shutil
 import socket
 import sys
@@ -11,7 +12,7 @@ from ontocrawl.errors import ServiceError
 from ontocrawl.settings import Render
 from ontocrawl.web.messages import Request
 from ontocrawl.web.render import browser as render
-from ontocrawl.web.render import relay
+from ontocrawl.web.render import relay, tab
 from tests.servers import Reply, redirect
 from tests.web.fetching import drive, fetch, fetch_each
 
@@ -112,6 +113,67 @@ def test_only_a_seeds_own_pages_can_spend_its_headers(site, other):
 
 
 @needs_browser
+def test_another_sites_script_neither_spends_nor_sets_our_cookies(site, other):
+    site.routes |= {
+        "/in": Reply(headers={"Set-Cookie": "session=ours; SameSite=Strict"}),
+        "/who": lambda seen: Reply(
+            seen.headers.get("Cookie", "guest"), headers={"Access-Control-Allow-Origin": "*", "Set-Cookie": "seen=1"}
+        ),
+    }
+    site.routes["/"] = other.routes["/"] = shell(f"fetch('{site.url('/who')}').then(r => r.text()).then(show)")
+    _, foreign, own = fetch_each(site.url("/in"), other.url(), site.url(), render=Render.AUTO)
+    assert b">guest|<" in foreign.body and b">session=ours|<" in own.body
+
+
+@needs_browser
+def test_a_tab_runs_workers_and_hands_over_what_a_form_would_send(site, other):
+    site.routes |= {
+        "/worker.js": script("importScripts('/lib.js'); onmessage = event => find(event.data).then(postMessage)"),
+        "/lib.js": script("const find = q => fetch('/index?' + q).then(r => r.text())"),
+        "/index": lambda seen: f"{seen.method} {seen.path} {seen.body.decode()}",
+        "/away": redirect(other.url("/order"), 307),
+        "/": "<form method=post action=/find><input id=q name=q><button id=go></button></form><a id=more>more</a>"
+        + shell(f"""
+            const worker = new Worker('/worker.js');
+            worker.onmessage = event => show(event.data);
+            q.oninput = () => worker.postMessage(q.value);
+            more.onclick = () => ['/index', '/away', '{other.url("/order")}'].forEach(
+                url => fetch(url, {{method: 'POST', body: 'p=2'}}).then(r => r.text()).then(show));
+        """),
+    }
+
+    async def use(fetcher):
+        async with fetcher.tab(await fetcher.fetch(Request(site.url()), render=False), allow_post=True) as opened:
+            await opened.page.fill("#q", "emma")
+            await opened.page.click("#more")
+            shown = await opened.outcome()
+            await opened.page.click("#go")
+            return shown, await opened.outcome(), opened.refused
+
+    shown, submission, refused = drive(use, [site.url()], render=Render.ALWAYS)
+    assert b"GET /index?emma |" in shown.body and b"POST /index p=2|" in shown.body
+    assert (submission.method, submission.url, submission.body) == ("POST", site.url("/find"), b"q=emma")
+    assert "/find" not in site.paths and other.requests == [] and refused == {"not-get": 2}
+
+
+@needs_browser
+@pytest.mark.skipif(os.geteuid() != 0, reason="only as root is Chromium sure to have no sandbox")
+def test_without_a_sandbox_nothing_is_fetched_unless_the_user_asks(site):
+    with pytest.raises(ServiceError, match="--no-sandbox"):
+        fetch(site.url(), render=Render.AUTO, no_sandbox=False)
+    assert site.requests == []
+
+
+def test_chrome_is_found_where_macos_keeps_it(tmp_path, monkeypatch):
+    program = tmp_path / "Google Chrome.app/Contents/MacOS/Google Chrome"
+    program.parent.mkdir(parents=True)
+    program.touch(0o755)
+    monkeypatch.setattr(render, "_MAC_FOLDERS", [tmp_path])
+    monkeypatch.setenv("PATH", "")
+    assert render.find_browser() == str(program)
+
+
+@needs_browser
 def test_a_redirect_by_script_becomes_a_link_but_a_form_does_not(site):
     site.routes["/"] = shell("location = '/real?a&b'") + "<p>Moved"
     site.routes["/form"] = "<form action=/sent></form>" + shell("document.forms[0].submit()") + "<p>Sending"
@@ -136,7 +198,7 @@ def test_greedy_and_hanging_pages_end_and_the_next_one_renders(site, monkeypatch
 
     async def hang_then_fine(fetcher):
         with monkeypatch.context() as hurry:
-            hurry.setattr(render, "SNAPSHOT_SECONDS", 0.2)
+            hurry.setattr(tab, "SNAPSHOT_SECONDS", 0.2)
             hang = await fetcher.fetch(Request(site.url("/hang")))
         return hang, await fetcher.fetch(Request(site.url()))
 

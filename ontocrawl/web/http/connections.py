@@ -1,0 +1,109 @@
+"""aiohttp's connections, made to read the slightly wrong responses that curl and browsers read."""
+
+import asyncio
+import math
+import re
+from functools import partial
+from typing import Any
+from weakref import WeakSet
+
+import aiohttp
+from aiohttp.client_proto import ResponseHandler
+from aiohttp.connector import Connection
+from aiohttp.http import HttpProcessingError
+
+MAX_HEAD_BYTES = 300 * 1024
+"""For the status line and all headers together, as in curl."""
+_DNS_SECONDS = 300
+_VERSION = b"HTTP/"
+_END_OF_HEAD = re.compile(rb"\n\r?\n")
+_FOLD = re.compile(rb"\r?\n[ \t]+")
+_FIELD = re.compile(rb"^([\w!#$%&'*+.^`|~-]+)[ \t]*:[ \t]*([^\r\n]*)", re.MULTILINE)
+_INTERIM = re.compile(rb"\S+ 1(?!01)")
+
+
+def split_head(head: bytes) -> tuple[bytes, list[tuple[bytes, bytes]]]:
+    """The status line and the headers of a response. A line that is no header is left out."""
+    status, _, rest = head.partition(b"\n")
+    return status.rstrip(), [(name, value.rstrip()) for name, value in _FIELD.findall(_FOLD.sub(b" ", rest))]
+
+
+def mend_head(head: bytes) -> tuple[bytes, float]:
+    """A head that aiohttp accepts, and the length of the body if it is stated (RFC 9112, 6.3).
+
+    Lengths that disagree are left in, so that the response is refused.
+    """
+    status, fields = split_head(head)
+    lines, lengths, is_chunked = [status], set(), False
+    for name, value in fields:
+        if (known := name.lower()) == b"content-length":
+            lengths |= {length.strip() for length in value.split(b",")}
+        elif known == b"transfer-encoding":
+            is_chunked |= b"chunked" in value.lower()
+        else:
+            lines.append(name + b": " + value)
+    lines += [b"Transfer-Encoding: chunked"] if is_chunked else [b"Content-Length: " + each for each in lengths]
+    stated = b"" if is_chunked else b",".join(lengths)
+    return b"\r\n".join([*lines, b"", b""]), float(stated) if stated.isdigit() else math.inf
+
+
+class _MendingHandler(ResponseHandler):
+    """Mends each head before aiohttp's parser sees it, and holds back whatever follows the stated length."""
+
+    _head: bytearray | None = None
+    _remaining = math.inf
+
+    def set_response_params(self, **options: Any) -> None:
+        self._head, self._remaining = bytearray(), math.inf
+        super().set_response_params(**options)
+
+    def data_received(self, data: bytes) -> None:
+        while data and self._head is not None:
+            data = self._read_head(self._head, data)
+        if len(data) > self._remaining:
+            data = data[: int(self._remaining)]
+            self.force_close()
+        self._remaining -= len(data)
+        super().data_received(data)
+
+    def set_exception(self, *arguments: Any, **options: Any) -> None:
+        """aiohttp leaves the reader of a body waiting when a chunk is malformed."""
+        if self._payload is not None and not self._payload.is_eof():
+            self._payload.set_exception(aiohttp.ClientPayloadError())
+        super().set_exception(*arguments, **options)
+
+    def _read_head(self, head: bytearray, data: bytes) -> bytes:
+        """Returns what follows the head, once that is whole."""
+        head += data
+        end = _END_OF_HEAD.search(head, max(0, len(head) - len(data) - 2), MAX_HEAD_BYTES)
+        if not _VERSION.startswith(head[: len(_VERSION)]):
+            self._head = None
+            return bytes(head)
+        if not end:
+            if len(head) > MAX_HEAD_BYTES:
+                self.set_exception(HttpProcessingError())
+                self.close()
+            return b""
+        mended, length = mend_head(bytes(head[: end.start()]))
+        self._head, self._remaining = (bytearray(), math.inf) if _INTERIM.match(mended) else (None, length)
+        super().data_received(mended)
+        return bytes(head[end.end() :])
+
+
+class Connector(aiohttp.TCPConnector):
+    """A pool that never reuses a connection with bytes left over, which aiohttp would take for the next response."""
+
+    def __init__(self, resolver: aiohttp.abc.AbstractResolver) -> None:
+        # Connections are counted by the client, so that waiting for one uses none of the deadline.
+        super().__init__(resolver=resolver, ttl_dns_cache=_DNS_SECONDS, limit=0)
+        self._factory = partial(_MendingHandler, loop=asyncio.get_running_loop())
+        self._used: WeakSet[object] = WeakSet()
+
+    async def connect(self, *arguments: Any, **options: Any) -> Connection:
+        while True:
+            connection = await super().connect(*arguments, **options)
+            assert connection.protocol is not None
+            if connection.protocol not in self._used or not connection.protocol.should_close:
+                self._used.add(connection.protocol)
+                return connection
+            connection.close()
