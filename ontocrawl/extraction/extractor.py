@@ -97,3 +97,4 @@ def _describe_page(page: Page, facts: Facts) -> None:
     if page.is_html and not page.response.rendered and looks_like_shell(page.document):
         facts.add(page.term, OC.looksEmpty, literal(True))
     facts.add_all(page.term, OC.robots, map(literal, page.robots))
+    facts.add(page.term, RDFS.label, literal(page.title or page.url), bulk=True)
