@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -85,6 +86,7 @@ def print_summary(summary: "Summary") -> None:
     where = store_option(summary.store)
     found = {
         "clashes": summary.clashes,
+        "changes": summary.changed + summary.gone + summary.kept,
         "programs": summary.saved,
         "records": summary.records,
         "entries": summary.entries,
@@ -104,8 +106,9 @@ def _rows(summary: "Summary") -> Iterator[tuple[str, str]]:
     )
     continued = summary.stored != summary.pages
     yield "Pages", f"{summary.pages:,}{share}" + (f" in this run; {summary.stored:,} in the store" if continued else "")
-    if summary.unchanged:
-        yield "Unchanged", f"{summary.unchanged:,}"
+    revisits = {"changed": summary.changed, "unchanged": summary.unchanged, "gone": summary.gone}
+    if revisits := +Counter(revisits | {"kept as they were": summary.kept}):
+        yield "Revisited", count_reasons(revisits)
     yield "Entries", f"{counted(summary.entries, 'search form')} of this domain"
     yield "Records", count_records(summary.records, summary.distinct)
     if summary.saved is not None:

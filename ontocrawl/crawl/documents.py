@@ -1,6 +1,7 @@
 """When to read the documents that describe a site: its sitemaps and OpenSearch descriptions. They cost no budget."""
 
 from collections import Counter, defaultdict, deque
+from collections.abc import Set
 from math import inf
 from pathlib import PurePosixPath
 
@@ -13,16 +14,27 @@ from ontocrawl.pipeline.pipeline import Pipeline
 from ontocrawl.rdf import OC, PROV, Facts, iri
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web import urls
-from ontocrawl.web.messages import Fetching, Response, Role
+from ontocrawl.web.messages import NOT_MODIFIED, Fetching, Response, Role
 from ontocrawl.web.sitemaps import is_html_instead, is_xml_sitemap
 
 _MOST_FOR_A_SITE = 50
 
 
 class Documents:
+    """Queues each site's documents one at a time, and says which responses are such."""
+
     def __init__(
-        self, store: WritableStore, pipeline: Pipeline, frontier: Frontier, scope: Scope, plan: Plan, fetcher: Fetching
+        self,
+        store: WritableStore,
+        pipeline: Pipeline,
+        frontier: Frontier,
+        scope: Scope,
+        plan: Plan,
+        fetcher: Fetching,
+        aged: Set[str],
     ) -> None:
+        """Those that are `aged` are read again."""
+        self._aged = aged
         self._roles: dict[str, Role] = {}
         self._store = store
         self._frontier = frontier
@@ -58,7 +70,7 @@ class Documents:
             if outcome.redirect and self._has_moved(visit.url, outcome.redirect):
                 self._want(outcome.redirect, role)
             self._finish(site)
-        elif outcome.is_page and (outcome.relevant or not visit.depth):
+        elif outcome.relevant or (not visit.depth and (outcome.is_page or outcome.status == NOT_MODIFIED)):
             self._note_sitemaps(visit.url)
         for url, wanted_as in outcome.documents:
             self._want(url, wanted_as)
@@ -83,7 +95,9 @@ class Documents:
     def _is_settled(self, url: str) -> bool:
         graph, term = self._store.graph, iri(url)
         was_tried = bool(graph.value(term, PROV.generatedAtTime))
-        return was_tried and is_final(graph.value(term, OC.status), graph.value(term, OC.reason))
+        return (
+            was_tried and url not in self._aged and is_final(graph.value(term, OC.status), graph.value(term, OC.reason))
+        )
 
     def _note_sitemaps(self, url: str) -> None:
         if urls.origin(url) in self._origins:

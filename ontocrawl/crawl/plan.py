@@ -9,6 +9,7 @@ from ontocrawl.errors import CrawlError, InputError
 from ontocrawl.rdf import OC, RDFS, Term, iri, literal
 from ontocrawl.settings import Settings
 from ontocrawl.store.graph import Graph
+from ontocrawl.web.problems import StandIn
 
 _BOUNDS = ("same_site", "include", "exclude", "max_depth", "max_pages_per_site")
 _NAMED_FAILURES = 3
@@ -63,9 +64,10 @@ def seed_failure(graph: Graph, seeds: Sequence[str], max_redirects: int) -> Craw
         for _ in range(max_redirects + 1):
             url = graph.value(iri(url), OC.redirectsTo) or url
         status, reason = graph.value(iri(url), OC.status), graph.value(iri(url), OC.reason)
-        if not (status or reason) or 200 <= (status or 0) < 300:
+        if not (status or reason) or (200 <= (status or 0) < 300 and reason not in set(StandIn)):
             return None
-        failures.append(f"{seed} ({f'HTTP {status}' if status else graph.value(iri(url), RDFS.comment) or reason})")
+        answer = f"HTTP {status}, {reason}" if reason else f"HTTP {status}"
+        failures.append(f"{seed} ({answer if status else graph.value(iri(url), RDFS.comment) or reason})")
     if not failures:
         return None
     more = f" and {len(failures) - _NAMED_FAILURES:,} more" if failures[_NAMED_FAILURES:] else ""

@@ -3,16 +3,14 @@
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
 from importlib.util import find_spec
 from pathlib import Path
-
-from pyoxigraph import Literal
 
 from ontocrawl.crawl.documents import Documents
 from ontocrawl.crawl.downloads import prepare_folder, save_files
 from ontocrawl.crawl.loop import CrawlLoop
 from ontocrawl.crawl.plan import Plan, make_plan, no_seeds, seed_failure
+from ontocrawl.crawl.refresh import due_again
 from ontocrawl.crawl.seeds.files import parse_seed
 from ontocrawl.errors import InputError, ServiceError
 from ontocrawl.frontier import resume
@@ -23,15 +21,11 @@ from ontocrawl.pipeline.pipeline import Pipeline, open_pipeline
 from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.replay import OntologyChoice, open_store
 from ontocrawl.pipeline.runs import Run, Summary
-from ontocrawl.rdf import XSD
-from ontocrawl.settings import Render, Settings
+from ontocrawl.settings import Settings
 from ontocrawl.store.files.folder import StoreFolder
-from ontocrawl.store.graph import Graph, node
 from ontocrawl.store.reader import read_store
 from ontocrawl.store.writable import WritableStore
-from ontocrawl.web.messages import Fetching, Headers, timestamp
-
-_LONGEST_AGE = 1000 * 365 * 24 * 3600
+from ontocrawl.web.messages import Fetching
 
 
 async def crawl(
@@ -107,9 +101,9 @@ async def _crawl(
     keeper = FrontierCheckpoint(frontier, store, plan.all_seeds)
     resume.restore(frontier, keeper, store, plan.all_seeds, progress)
     progress.dropped.clear()  # Those were counted by the runs that met them first.
-    conditions = _aged_pages(store.graph, settings.refresh)
-    if settings.render is not Render.NEVER:
-        conditions |= {row["page"]: () for row in store.graph.select("crawl/shells")}
+    due = due_again(store.graph, plan)
+    documents = Documents(store, pipeline, frontier, scope, plan, fetcher, due.documents)
+    conditions = {url: headers for url, headers in due.pages.items() if url not in documents}
     retried = plan.seeds if seed_failure(store.graph, plan.seeds, settings.max_redirects) else []
     for url in [*retried, *conditions]:
         frontier.insist(url)
@@ -120,21 +114,9 @@ async def _crawl(
         scope=scope,
         fetcher=fetcher,
         pipeline=pipeline,
-        documents=Documents(store, pipeline, frontier, scope, plan, fetcher),
+        documents=documents,
         settings=settings,
         progress=progress,
         run=run.iri,
         conditions=conditions,
     ).run()
-
-
-def _aged_pages(graph: Graph, age: float | None) -> dict[str, Headers]:
-    """The pages that are due for a refresh, each with the headers that make its request conditional."""
-    if age is None:
-        return {}
-    limit = timestamp(datetime.now(UTC) - timedelta(seconds=min(age, _LONGEST_AGE)))
-    validators = {"If-None-Match": "etag", "If-Modified-Since": "modified"}
-    return {
-        row["page"]: tuple((header, row[name]) for header, name in validators.items() if row[name])
-        for row in graph.select("crawl/aged", limit=Literal(limit, datatype=node(XSD.dateTime)))
-    }

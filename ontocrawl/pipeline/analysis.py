@@ -9,7 +9,6 @@ from ontocrawl.pipeline.batches import Analysis, Batch, Outcome
 from ontocrawl.rdf import Facts, Term
 from ontocrawl.store.decide.pages import Decider
 from ontocrawl.store.graph import Row
-from ontocrawl.web import urls
 from ontocrawl.web.messages import Response, Role
 
 _MAX_KNOWN = 200_000
@@ -37,12 +36,9 @@ class Analyser:
 
 
 def _outcome(response: Response, leads: Outlinks, row: Row) -> Outcome:
-    redirect = (response.location and urls.resolve(response.location, response.url)) or ""
-    return Outcome(
-        url=response.url,
-        status=response.status,
+    return Outcome.of(
+        response,
         reason=row.get("reason") or response.problem,
-        redirect=redirect,
         is_page=bool(row),
         relevance=float(row.get("relevance") or 0),
         relevant=bool(row.get("relevant")),

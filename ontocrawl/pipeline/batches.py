@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ontocrawl.extraction.outlinks import Detail, Outlinks
+from ontocrawl.web import urls
 from ontocrawl.web.messages import Response, Role
 
 
@@ -25,6 +27,11 @@ class Outcome:
     leads: Outlinks = Outlinks()
     documents: tuple[tuple[str, Role], ...] = ()
     """Sitemaps and the like that its batch named. The batch's last outcome has them all."""
+
+    @classmethod
+    def of(cls, response: Response, **found: Any) -> "Outcome":
+        redirect = (response.location and urls.resolve(response.location, response.url)) or ""
+        return cls(response.url, response.status, redirect=redirect, **found)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,12 +17,13 @@ from ontocrawl.errors import CrawlError
 from ontocrawl.extraction.outlinks import Detail
 from ontocrawl.pipeline.backoff import BackOff
 from ontocrawl.pipeline.batches import Analysis, Batch, Outcome
-from ontocrawl.pipeline.progress import Progress
+from ontocrawl.pipeline.progress import Progress, Revisit
 from ontocrawl.pipeline.versions import Version, Versions
 from ontocrawl.pipeline.worker import LocalWorker, Worker, WorkerLostError
 from ontocrawl.pipeline.writer import Writer
 from ontocrawl.rdf import Facts
 from ontocrawl.settings import Settings
+from ontocrawl.store.archived import Place
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.archive.archive import Position
 from ontocrawl.web.messages import NOT_MODIFIED, Response
@@ -53,7 +54,9 @@ class Pipeline:
         """Seconds for which a few responses may wait for more, since each batch has a fixed cost."""
         self.heard = store.written
         """The listener has had every outcome up to this place in the archive."""
-        self.versions = Versions(store.graph)
+        self.versions = Versions(store)
+        self._submitted = store.written
+        self._places: list[Place] = []
         self._store = store
         self._progress = progress
         self._thread = thread
@@ -75,17 +78,23 @@ class Pipeline:
     async def submit(self, response: Response, archived: Position | None = None) -> bool:
         """Archive a response, unless it comes from there, and wait only if the workers are far behind.
 
-        False means that the graph holds a better version, so there will be no outcome.
+        If the graph holds a better version, the outcome comes at once, out of turn.
         """
         end = archived or self._store.archive.append(response)
-        standing = self.versions.standing(response)
-        if standing is Version.STALE:
-            return False
-        if standing is Version.UNCHANGED:
+        start, self._submitted = max(self._submitted, Position(end.file)), end
+        verdict = self.versions.judge(response)
+        if verdict.had_page:
+            replaced = Revisit.CHANGED if response.status == 200 else Revisit.GONE
+            self._progress.revisits[response.url] = Revisit.KEPT if verdict.reason else replaced
+        if verdict.version in (Version.STALE, Version.REFUSED):
+            self._tell(Outcome.of(response, reason=verdict.reason))
+            return True
+        if verdict.version is Version.UNCHANGED:
             response = replace(response, status=NOT_MODIFIED, body=b"")
         else:
-            self.versions.expect(response, end)
-        self._backlog.append(_Item(response, end, standing is Version.NEWER))
+            self.versions.expect(response, start)
+            self._places.append((response.url, response.fetched_at, start))
+        self._backlog.append(_Item(response, end, verdict.version is Version.NEWER))
         self._backlog_bytes += len(response.body)
         await self._announce()
         await self._until(self._has_room)
@@ -100,6 +109,7 @@ class Pipeline:
         if self._analysed_bytes > _WRITE_BYTES // 4:  # While the workers finish, rather than after.
             await self._write()
         await self._until(lambda: not self._backlog and not self._analysing)
+        self.heard = self._submitted  # The last responses may have been refused.
         await self._write()
         await self._revise()
 
@@ -173,17 +183,17 @@ class Pipeline:
             self._analysed_bytes += len(analysis.ntriples)
             self._analysing.popleft()
             for outcome in analysis.outcomes:
-                self._count(outcome)
-                self.listener(outcome)
+                self._tell(outcome)
             await self._announce()
 
-    def _count(self, outcome: Outcome) -> None:
+    def _tell(self, outcome: Outcome) -> None:
         self._progress.pages += outcome.is_page
         self._progress.unchanged += outcome.status == NOT_MODIFIED
         self._progress.relevant += outcome.relevant
         self._progress.records += outcome.records
         if outcome.reason:
             self._progress.dropped[outcome.reason] += 1
+        self.listener(outcome)
 
     async def _keep_writing(self) -> None:
         """A slow crawl shows in the graph within moments. A fast one is written in large pieces, which cost less."""
@@ -210,8 +220,9 @@ class Pipeline:
             notes, self._notes = self._notes, []
             if notes:
                 await self._on_writer(self._store.record, Facts.joined(notes))
-            if done:
-                await self._on_writer(self._writer.write, done, end)
+            if end > self._store.written:
+                places, self._places = self._places, []
+                await self._on_writer(self._writer.write, done, places, end)
                 self.versions.written(end)
 
     async def _revise(self) -> None:

@@ -3,13 +3,24 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 INTERRUPTED = "interrupted"
 """The reason for stopping when `stop_requested` was set."""
 
 
+class Revisit(StrEnum):
+    """What became of a stored page that came again and was not as before."""
+
+    CHANGED = "changed"
+    GONE = "gone"
+    KEPT = "kept"
+
+
 @dataclass
 class Progress:
+    """The counts of a job so far."""
+
     notify: Callable[[str], None] = lambda message: None
     """Told of things that the user should know at once, such as a reload."""
     stop_requested: bool = False
@@ -20,6 +31,8 @@ class Progress:
     relevant: int = 0
     unchanged: int = 0
     """Pages that were asked for again and had not changed."""
+    revisits: dict[str, Revisit] = field(default_factory=dict)
+    """The other stored pages that came again, by URL."""
     queued: int = 0
     entries: int = 0
     """In the whole store, as are `records`."""

@@ -1,15 +1,18 @@
 """Runs in the journal: who asked for a page, with which seeds, and why the asking stopped."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ontocrawl.pipeline.progress import Progress
+from ontocrawl.pipeline.progress import Progress, Revisit
 from ontocrawl.rdf import MINTED, OC, PROV, RDF, XSD, Facts, Term, iri, iri_of, literal
 from ontocrawl.store.graph import node
 from ontocrawl.store.reasoning import Reasoner
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.messages import now
+
+_REVISITS = {Revisit.CHANGED: OC.changedPage, Revisit.GONE: OC.retiredPage, Revisit.KEPT: OC.keptPage}
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,10 @@ class Summary:
     records: int
     queued: int = 0
     unchanged: int = 0
+    changed: int = 0
+    gone: int = 0
+    kept: int = 0
+    """Stored pages that stay as they were, since a stand-in or no answer came for them."""
     dropped: Mapping[str, int] = field(default_factory=dict)
     stored: int = 0
     """Pages in the whole store."""
@@ -39,6 +46,8 @@ class Summary:
 
 
 class Run:
+    """One command that adds to a store."""
+
     def __init__(self, store: WritableStore, command: str, facts: Iterable[tuple[Term, Term]] = ()) -> None:
         """Begin a run, described by any further properties and values."""
         earlier = store.graph.store.quads_for_pattern(None, node(RDF.type), node(OC.Run))
@@ -61,7 +70,9 @@ class Run:
             facts.add(self._term, OC.dropped, drop)
             facts.describe(drop, {OC.reason: literal(reason), OC.count: literal(count)})
         ended = [(PROV.endedAtTime, literal(now(), XSD.dateTime)), (OC.stopReason, literal(stopped))]
-        self.note([*ended, (OC.queued, literal(progress.queued))], facts)
+        revisits = [(_REVISITS[revisit], iri(url)) for url, revisit in progress.revisits.items()]
+        revisited = Counter(progress.revisits.values())
+        self.note([*revisits, *ended, (OC.queued, literal(progress.queued))], facts)
         totals = next(self._store.graph.select("totals"))
         return Summary(
             store=self._store.layout.folder,
@@ -72,6 +83,9 @@ class Run:
             records=totals["records"],
             queued=progress.queued,
             unchanged=progress.unchanged,
+            changed=revisited[Revisit.CHANGED],
+            gone=revisited[Revisit.GONE],
+            kept=revisited[Revisit.KEPT],
             dropped=dropped,
             stored=totals["pages"],
             distinct=totals["distinct"],

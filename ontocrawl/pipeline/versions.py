@@ -1,66 +1,93 @@
-"""Which of several responses for one URL the graph holds: the latest, unless it is only a passing failure."""
+"""Which of several responses for one URL the graph holds: the latest that is a real page or a definite answer."""
 
 from datetime import datetime
 from enum import Enum, auto
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from ontocrawl.extraction.response import digest
 from ontocrawl.rdf import OC, PROV, iri
-from ontocrawl.store.graph import Graph
+from ontocrawl.store.archived import ArchiveIndex
+from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.archive.archive import Position
 from ontocrawl.web.messages import NOT_MODIFIED, Response
 
+if TYPE_CHECKING:
+    from ontocrawl.pipeline.comparison import Comparison
+
 
 class Version(Enum):
+    """How a response stands to the one that the graph holds."""
+
     FIRST = auto()
     SAME = auto()
+    """It is that very response."""
     UNCHANGED = auto()
     NEWER = auto()
+    """It takes the other's place."""
     STALE = auto()
+    """It is older, and no better."""
+    REFUSED = auto()
+    """It is later, but the other holds."""
 
 
-class _Version(NamedTuple):
-    time: datetime
-    digest: str | None
-    status: int
+class Verdict(NamedTuple):
+    """What to do with a response."""
+
+    version: Version
+    reason: str = ""
+    """Why it was refused."""
+    had_page: bool = False
+    """What the graph holds is a page that was read."""
 
 
 class Versions:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._unwritten: dict[str, tuple[Position, _Version]] = {}
+    """Knows the version of each URL that is in the graph, or on its way there."""
+
+    def __init__(self, store: WritableStore) -> None:
+        self._store = store
+        self._index = ArchiveIndex(store.layout)
+        self._unwritten: dict[str, tuple[str, Position]] = {}
 
     def standing(self, response: Response) -> Version:
-        known = self._version(response.url)
-        if not known:
-            return Version.STALE if response.status == NOT_MODIFIED else Version.FIRST
-        time = datetime.fromisoformat(response.fetched_at)
-        if time == known.time and known.digest in (None, digest(response)):
-            return Version.SAME
-        if time < known.time or (200 <= known.status < 300 and _tells_nothing(response.status)):
-            return Version.STALE
-        is_repeat = response.status == known.status == 200 and known.digest == digest(response) and not response.entry
-        return Version.UNCHANGED if is_repeat or response.status == NOT_MODIFIED else Version.NEWER
+        return self.judge(response).version
 
-    def expect(self, response: Response, end: Position) -> None:
-        """Note a response that is on its way to the graph."""
-        version = _Version(datetime.fromisoformat(response.fetched_at), digest(response), response.status)
-        self._unwritten[response.url] = end, version
+    def judge(self, response: Response) -> Verdict:
+        held = self._held(response.url)
+        if not held:
+            return Verdict(Version.STALE if response.status == NOT_MODIFIED else Version.FIRST)
+        then, now = (datetime.fromisoformat(each.fetched_at) for each in (held, response))
+        if now == then and (held.status, held.body) == (response.status, response.body):
+            return Verdict(Version.SAME)
+        if response.status == NOT_MODIFIED:
+            return Verdict(Version.STALE if now < then else Version.UNCHANGED)
+        comparison = self._comparison
+        if now < then:
+            return Verdict(Version.NEWER if comparison.objection(response, held) else Version.STALE)
+        fault = held.problem or comparison.stand_ins.reason(held)
+        if comparison.is_unchanged(held, response) and (fault or held.status == 200):
+            return Verdict(Version.REFUSED, fault) if fault else Verdict(Version.UNCHANGED)
+        had_page = held.status == 200 and not (fault or held.role or response.entry)
+        objection = comparison.objection(held, response)
+        return Verdict(Version.REFUSED if objection else Version.NEWER, objection, had_page)
+
+    def expect(self, response: Response, start: Position) -> None:
+        """Note a response that is on its way to the graph, and where it starts in the archive."""
+        self._unwritten[response.url] = response.fetched_at, start
 
     def written(self, end: Position) -> None:
         """The graph now holds the archive up to here."""
-        self._unwritten = {url: each for url, each in self._unwritten.items() if each[0] > end}
+        self._unwritten = {url: each for url, each in self._unwritten.items() if each[1] >= end}
 
-    def _version(self, url: str) -> _Version | None:
-        if url in self._unwritten:
-            return self._unwritten[url][1]
-        page = iri(url)
-        if time := self._graph.value(page, PROV.generatedAtTime):
-            status = self._graph.value(page, OC.status) or 0
-            return _Version(datetime.fromisoformat(time), self._graph.value(page, OC.digest), status)
-        return None
+    @cached_property
+    def _comparison(self) -> "Comparison":
+        from ontocrawl.pipeline.comparison import Comparison  # It imports the parser, which a first crawl can spare.
 
+        return Comparison(self._store.domain)
 
-def _tells_nothing(status: int) -> bool:
-    """No answer, a part only, or "not now"."""
-    return status in (0, 206, 408, 429) or status >= 500
+    def _held(self, url: str) -> Response | None:
+        """If the archive has lost it, what the graph knows of it must do."""
+        graph = self._store.graph
+        time, start = self._unwritten.get(url) or (graph.value(iri(url), PROV.generatedAtTime), None)
+        if not time:
+            return None
+        return self._index.find(url, time, start) or Response(url, graph.value(iri(url), OC.status) or 0, (), b"", time)

@@ -8,15 +8,18 @@ from pyoxigraph import NamedNode
 
 from ontocrawl.extraction.response import site_term
 from ontocrawl.pipeline.batches import Analysis
-from ontocrawl.rdf import iri_of
+from ontocrawl.rdf import OC, iri_of
+from ontocrawl.store.archived import ArchiveIndex, Place
 from ontocrawl.store.decide.forget import Forgetter
 from ontocrawl.store.decide.sites import SiteDecider
-from ontocrawl.store.graph import Row, to_ntriples
+from ontocrawl.store.graph import Row, node, to_ntriples
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.archive.archive import Position
 
 
 class Writer:
+    """Adds analysed pages to the graph, takes out replaced ones, and has their sites revised."""
+
     def __init__(self, store: WritableStore) -> None:
         self._store = store
         self._sites = SiteDecider(store.domain, store.graph, store.change)
@@ -26,8 +29,9 @@ class Writer:
             unsettled = takewhile(lambda each: each.end <= store.written, store.archive.read(store.checkpoint))
             self._revise_later(each.response.url for each in unsettled)
 
-    def write(self, analyses: Sequence[Analysis], end: Position) -> None:
+    def write(self, analyses: Sequence[Analysis], places: Sequence[Place], end: Position) -> None:
         """`end` is the place in the archive after the last of their responses."""
+        ArchiveIndex(self._store.layout).add(places)
         self._store.add(b"".join(analysis.ntriples for analysis in analyses))
         self._store.advance(written=end)
         self._revise_later(outcome.url for analysis in analyses for outcome in analysis.outcomes if outcome.is_page)
@@ -43,11 +47,18 @@ class Writer:
         """Finish what was written, and give the numbers of entries and records in the store."""
         if self._new_pages:
             self._sites.decide(self._new_pages)
+            pages = [NamedNode(url) for urls in self._new_pages.values() for url in urls]
             self._new_pages = defaultdict(set)
-            if leftovers := self._forgetter.leftovers():
+            if leftovers := self._forgetter.leftovers() + self._repeated_prices(pages):
                 self._store.change(b"", leftovers)
         self._store.advance(checkpoint=self._store.written)
         return next(self._store.graph.select("crawl/totals"))
+
+    def _repeated_prices(self, pages: list[NamedNode]) -> bytes:
+        graph = self._store.graph
+        if not any(graph.store.quads_for_pattern(None, node(OC.formerlyOn), None)):
+            return b""
+        return to_ntriples(graph.construct("crawl/history-repeats", page=pages))
 
     def _revise_later(self, urls: Iterable[str]) -> None:
         for url in urls:

@@ -32,6 +32,8 @@ class StandIn(StrEnum):
     FORBIDDEN = "forbidden"
     MAINTENANCE = "maintenance"
     NOT_FOUND = "soft-404"
+    PLACEHOLDER = "placeholder"
+    """Next to nothing, where there was a page before."""
 
 
 FAULTS: frozenset[str] = frozenset({Problem.DNS, Problem.CONNECTION, Problem.PROXY, Problem.TIMEOUT, Problem.BROKEN})

@@ -46,6 +46,10 @@ class StoreFolder:
         return self.folder / "journal.nt"
 
     @property
+    def index(self) -> Path:
+        return self.folder / "index.sqlite"
+
+    @property
     def snapshots(self) -> Path:
         return self.folder / "snapshots"
 

@@ -10,7 +10,10 @@ from typing import IO
 from ontocrawl.errors import InputError
 from ontocrawl.store.files.folder import StoreFolder
 
-_PARTS_OF_A_STORE = ("ontocrawl.*", "journal.nt", "archive", "graph-[0-9]*", "learning", "snapshots")
+_PARTS_OF_A_STORE = (
+    *("ontocrawl.*", "journal.nt", "*.sqlite", "sites.json", "examples.ttl"),
+    *("archive", "graph-[0-9]*", "learning", "snapshots"),
+)
 
 
 def spare(path: Path, layout: StoreFolder, ontology: str | None) -> None:
