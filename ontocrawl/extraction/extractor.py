@@ -58,7 +58,7 @@ class Extractor:
                 extract(page, facts)
         leads = [self._links.extract(each, facts, detail) if isinstance(each, Page) else each for each in opened]
         gists = [self._text.extract(each, facts) if isinstance(each, Page) else PageSummary() for each in opened]
-        if detail is not Detail.CONTEXT:
+        if detail is Detail.NONE:
             return leads
         return [each._replace(gist=gist) for each, gist in zip(leads, gists, strict=True)]
 
