@@ -11,6 +11,7 @@ from ontocrawl.extraction.programs import FileExtractor
 from ontocrawl.extraction.records import RecordExtractor
 from ontocrawl.extraction.response import describe_response
 from ontocrawl.extraction.sitemaps import SitemapExtractor
+from ontocrawl.extraction.stand_ins import StandInJudge
 from ontocrawl.extraction.text import TextExtractor
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import DCTERMS, OC, RDFS, Facts, iri, literal
@@ -25,6 +26,7 @@ class Extractor:
     def __init__(self, domain: Domain) -> None:
         self._links = LinkExtractor(domain)
         self._sitemaps = SitemapExtractor(domain)
+        self._stand_ins = StandInJudge(domain)
         self._text = TextExtractor(domain)
         self._actions = ActionExtractor(domain)
         self._things = (FormExtractor(domain), RecordExtractor(domain), FileExtractor(domain), self._actions)
@@ -65,17 +67,24 @@ class Extractor:
     def _open(self, response: Response, facts: Facts) -> Page | Outlinks:
         """The response as a page. Anything else is dealt with here, and only its leads are left."""
         if response.problem or not 200 <= response.status < 300:
-            return Outlinks()
+            return _unread(response, facts, self._stand_ins.reason(response))
         if response.role == Role.SITEMAP:
             return self._sitemaps.extract(response, facts)
         if response.role == Role.OPEN_SEARCH:
             self._actions.extract_description(response, facts)
             return Outlinks()
         try:
-            return parse_page(response)
+            page = parse_page(response)
         except UnfitPageError as unfit:
-            facts.add(iri(response.url), OC.reason, literal(str(unfit)))
-            return Outlinks()
+            return _unread(response, facts, str(unfit))
+        stand_in = not response.entry and self._stand_ins.reason(response, page.document)
+        return _unread(response, facts, stand_in) if stand_in else page
+
+
+def _unread(response: Response, facts: Facts, reason: str) -> Outlinks:
+    if reason:
+        facts.add(iri(response.url), OC.reason, literal(reason))
+    return Outlinks()
 
 
 def _runs(responses: Sequence[Response]) -> Iterator[list[Response]]:
