@@ -51,7 +51,8 @@ def make_settings(given: dict[str, Any]) -> Settings:
             values[name] = tuple(as_list(value))
         elif value and Path in get_args(Settings.__annotations__.get(name)):
             values[name] = user_path(value)
-    return replace(defaults, **values)
+    stated = frozenset(name for name, value in values.items() if value is not False and value != ())
+    return replace(defaults, stated=stated, **values)
 
 
 def as_member(choices: type[Choice], value: object) -> Choice:

@@ -4,7 +4,7 @@ import signal
 import sys
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -78,8 +78,8 @@ def _logged(progress: Progress) -> Iterator[None]:
         done.set()
 
 
-def print_summary(summary: "Summary") -> None:
-    """Ends the command with the usual status if Ctrl-C cut the run short."""
+def print_summary(summary: "Summary", unstored: Sequence[str] = ()) -> None:
+    """`unstored` are options that a store does not keep. Ends with the usual status if Ctrl-C cut the run short."""
     print(f"Stopped: {summary.stopped}.\n")
     for name, text in _rows(summary):
         print(f"  {name:<11}{text}")
@@ -95,7 +95,8 @@ def print_summary(summary: "Summary") -> None:
     for name in (*([name for name, count in found.items() if count] or ["pages"]), "--list"):
         print(f"  ontocrawl query {name}{where}")
     if summary.queued:
-        print(f"  ontocrawl run{' --demo' if summary.store == DEMO_STORE else where}    # continues the crawl")
+        again = f", given {' and '.join(unstored)} again" if unstored else ""
+        print(f"  ontocrawl run{' --demo' if summary.store == DEMO_STORE else where}    # continues the crawl{again}")
     if summary.stopped == INTERRUPTED:
         raise typer.Exit(128 + signal.SIGINT)
 

@@ -48,7 +48,7 @@ DelayOption = Annotated[
 ]
 TimeoutOption = Annotated[float, in_panel("Fetching", "SECONDS", "The limit for one whole fetch.")]
 UserAgentOption = Annotated[
-    str, in_panel("Fetching", "TEXT", "Say who you are, and how to reach you.", show_default="ontocrawl/VERSION")
+    str | None, in_panel("Fetching", "TEXT", "Say who you are, and how to reach you.", show_default="ontocrawl/VERSION")
 ]
 HeaderOption = Annotated[
     list[str] | None,

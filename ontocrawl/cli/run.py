@@ -67,15 +67,23 @@ def run(
     exclude: Annotated[
         list[str] | None, in_panel("Where to go", "REGEX", "Follow no matching URL. Repeatable.")
     ] = None,
+    own_site: Annotated[
+        list[str] | None,
+        in_panel("Where to go", "HOST", "A site that you run: set aside its Disallow and nofollow. Repeatable."),
+    ] = None,
     refresh: Annotated[
         str | None, in_panel("Where to go", "AGE", "Revisit pages older than this, such as 12h or 7d.")
     ] = None,
     delay: DelayOption = None,
-    per_host: Annotated[int, in_panel("Fetching", "N", "Requests in flight to one host.")] = Settings.per_host,
+    per_host: Annotated[
+        int | None, in_panel("Fetching", "N", "Requests in flight to one host.", show_default="1")
+    ] = None,
     timeout: TimeoutOption = Settings.timeout,
-    user_agent: UserAgentOption = Settings.user_agent,
+    user_agent: UserAgentOption = None,
     header: HeaderOption = None,
-    render: Annotated[Render, in_panel("Fetching", None, "Run pages' scripts in Chromium.")] = Settings.render,
+    render: Annotated[
+        Render | None, in_panel("Fetching", None, "Run pages' scripts in Chromium.", show_default="never")
+    ] = None,
     chromium: Annotated[
         Path | None, in_panel("Fetching", "FILE", "The browser, if not on PATH.", envvar="ONTOCRAWL_CHROMIUM")
     ] = None,
@@ -109,6 +117,7 @@ def run(
                 same_site=same_site,
                 include=include or (),
                 exclude=exclude or (),
+                own_sites=own_site or (),
                 refresh=None if refresh is None else _parse_age(refresh),
                 delay=delay,
                 per_host=per_host,
@@ -121,7 +130,8 @@ def run(
                 workers=workers,
                 ray=ray,
             )
-        print_summary(summary)
+        unstored = {"--header": header, "--chromium": chromium, "--no-sandbox": no_sandbox}
+        print_summary(summary, [option for option, given in unstored.items() if given])
         if page and sys.stdin.isatty():
             wait_at(page)
 

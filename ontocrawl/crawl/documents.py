@@ -56,7 +56,7 @@ class Documents:
         if self._roles.get(visit.url) is Role.SITEMAP and is_html_instead(response):
             del self._roles[visit.url]
             self._finish(urls.site(visit.url))
-        elif not visit.depth and self._settings.max_depth != 0 and is_xml_sitemap(response):
+        elif not visit.depth and self._max_depth(visit.url) != 0 and is_xml_sitemap(response):
             self._roles[visit.url] = Role.SITEMAP
         return self._roles.get(visit.url)
 
@@ -111,7 +111,7 @@ class Documents:
             self._want(sitemap, Role.SITEMAP)
 
     def _want(self, url: str, role: Role) -> None:
-        depth = self._settings.max_depth
+        depth = self._max_depth(url)
         # A sitemap would make every page of a site one step from its seed.
         too_deep = depth is not None and (role is Role.SITEMAP or not depth)
         if too_deep or url in self._roles or url in self._seeds or self._scope.bar(url) or self._is_settled(url):
@@ -120,6 +120,9 @@ class Documents:
         waiting = self._waiting[urls.site(url)]
         waiting.insert(len(waiting) if role is Role.SITEMAP else 0, url)
         self._read_next(urls.site(url))
+
+    def _max_depth(self, url: str) -> int | None:
+        return self._settings.for_site(urls.site(url)).max_depth
 
     def _finish(self, site: str) -> None:
         self._reading.discard(site)

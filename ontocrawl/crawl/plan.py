@@ -1,27 +1,31 @@
-"""What a run starts from: its own seeds and bounds, and those that the store remembers."""
+"""What a run starts from: its own seeds and options, and those that the store remembers."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
+from ontocrawl.crawl.site_options import SiteOptions, stated_options
 from ontocrawl.errors import CrawlError, InputError
 from ontocrawl.rdf import OC, RDFS, Term, iri, literal
 from ontocrawl.settings import Settings
 from ontocrawl.store.graph import Graph
+from ontocrawl.store.writable import WritableStore
+from ontocrawl.web import urls
 from ontocrawl.web.problems import StandIn
 
-_BOUNDS = ("same_site", "include", "exclude", "max_depth", "max_pages_per_site")
-_NAMED_FAILURES = 3
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
 class Plan:
+    """The seeds and settings of one run."""
+
     own: Sequence[str]
     """The user's seeds. They alone open private address ranges and receive extra headers."""
     found: Sequence[str]
     """A search engine's."""
-    earlier: Sequence[str]
+    earlier: dict[str, bool]
+    """Those of earlier runs. True for the user's own."""
     settings: Settings
 
     @property
@@ -33,23 +37,52 @@ class Plan:
         return list(dict.fromkeys([*self.seeds, *self.earlier]))
 
     def facts(self) -> Iterator[tuple[Term, Term]]:
-        yield OC.bounds, literal(json.dumps({name: getattr(self.settings, name) for name in _BOUNDS}))
-        yield from ((OC.seed, iri(url)) for url in self.own)
-        yield from ((OC.foundSeed, iri(url)) for url in self.found)
+        """What the journal says of the run. It names a seed only once."""
+        yield OC.bounds, literal(json.dumps(stated_options(self.settings)))
+        own_sites = {site for each in self.settings.variants() for site in each.own_sites}
+        yield from ((OC.ownSite, literal(site)) for site in sorted(own_sites))
+        yield from ((OC.seed, iri(url)) for url in self.own if not self.earlier.get(url))
+        yield from ((OC.foundSeed, iri(url)) for url in self.found if url not in self.earlier)
 
 
-def make_plan(graph: Graph, own: Sequence[str], found: Sequence[str], settings: Settings) -> Plan:
-    """A run with no seeds goes on with those of the last run, and within each bound that it does not set itself."""
-    rows = list(graph.select("crawl/seeds"))
-    if rows and not own and not found:
-        last = [row for row in rows if row["run"] == rows[-1]["run"]]
-        own, found = ([row["seed"] for row in last if row["own"] is wanted] for wanted in (True, False))
-        bounds = json.loads(graph.value(iri(rows[-1]["run"]), OC.bounds) or "{}")
-        unset = (name for name in bounds if getattr(settings, name) == getattr(Settings(), name))
-        settings = replace(settings, **{name: _frozen(bounds[name]) for name in unset})
-    if not (own or found or rows or any(graph.select("crawl/ingested"))):
+def make_plan(
+    store: WritableStore, own: Sequence[str], found: Sequence[str], settings: Settings, notify: Callable[[str], None]
+) -> Plan:
+    """A run with no seeds goes on with those of the last run. Each site keeps its options: see `site_options`."""
+    earlier: dict[str, bool] = {}
+    for row in store.graph.select("crawl/seeds"):
+        earlier[row["seed"]] = row["own"] or earlier.get(row["seed"], False)
+    if not (own or found or earlier or any(store.graph.select("crawl/ingested"))):
         raise no_seeds()
-    return Plan(own, found, [row["seed"] for row in rows], settings)
+    options = SiteOptions.load(store)
+    if own or found:
+        met = (row["site"] for row in store.graph.select("crawl/sites"))
+        options.begin([*own, *found], set(earlier), stated_options(settings), met)
+        recipients = set(map(urls.site, own))
+    else:
+        options.go_on(stated_options(settings))
+        recipients = options.recipients() if settings.headers else set()
+        origins, others = set(options.origins), recipients - options.named
+        last = [seed for seed in earlier if urls.origin(seed) in origins or urls.site(seed) in others]
+        own, found = ([seed for seed in last if earlier[seed] is wanted] for wanted in (True, False))
+    options.note_headers(recipients, settings.headers)
+    settings = options.applied(settings, options.named, recipients)
+    _ask_for_secrets(settings, set(map(urls.site, own)), notify)
+    options.save(store)
+    return Plan(own, found, earlier, settings)
+
+
+def _ask_for_secrets(settings: Settings, named: set[str], notify: Callable[[str], None]) -> None:
+    """Without its secret a site would send its login page, or less than it has."""
+    lacking = {site: each.missing_headers[0] for site, each in sorted(settings.by_site.items()) if each.missing_headers}
+    for site, header in lacking.items():
+        if site in named:
+            raise InputError(
+                f"{site} was crawled with the header {header}, whose value is never stored. "
+                f"Add --header '{header}: VALUE' again, or --header '{header}:' to go on without it."
+            )
+    if lacking:
+        notify(f"Left alone until named with --header again: {_some(list(lacking), ', ')}.")
 
 
 def no_seeds() -> InputError:
@@ -70,9 +103,9 @@ def seed_failure(graph: Graph, seeds: Sequence[str], max_redirects: int) -> Craw
         failures.append(f"{seed} ({answer if status else graph.value(iri(url), RDFS.comment) or reason})")
     if not failures:
         return None
-    more = f" and {len(failures) - _NAMED_FAILURES:,} more" if failures[_NAMED_FAILURES:] else ""
-    return CrawlError(f"No seed could be fetched: {'; '.join(failures[:_NAMED_FAILURES])}{more}.")
+    return CrawlError(f"No seed could be fetched: {_some(failures, '; ')}.")
 
 
-def _frozen(value: object) -> Any:
-    return tuple(value) if isinstance(value, list) else value
+def _some(names: Sequence[str], separator: str) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
+    return separator.join(names[:_MOST_NAMED]) + more

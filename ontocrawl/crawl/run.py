@@ -25,6 +25,7 @@ from ontocrawl.settings import Settings
 from ontocrawl.store.files.folder import StoreFolder
 from ontocrawl.store.reader import read_store
 from ontocrawl.store.writable import WritableStore
+from ontocrawl.web import urls
 from ontocrawl.web.messages import Fetching
 
 
@@ -33,10 +34,11 @@ async def crawl(
 ) -> Summary:
     """Start a store or continue one. With no seeds, go on from where it stopped."""
     own = list(dict.fromkeys(map(parse_seed, seeds)))
+    settings = replace(settings, own_sites=tuple(urls.site(parse_seed(host)) for host in settings.own_sites))
     _check(own, StoreFolder(folder), settings)
     found = [url for url in _prepare(ontology, StoreFolder(folder), settings, progress) if url not in own]
     async with open_store(folder, ontology, settings, progress) as store:
-        plan = make_plan(store.graph, own, found, settings)
+        plan = make_plan(store, own, found, settings, progress.notify)
         async with _machinery(store, plan, progress) as (fetcher, pipeline):
             run = Run(store, "demo" if settings.demo else "run", plan.facts())
             stopped = await _crawl(store, fetcher, pipeline, plan, run, progress)

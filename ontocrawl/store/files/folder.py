@@ -50,6 +50,10 @@ class StoreFolder:
         return self.folder / "index.sqlite"
 
     @property
+    def site_options(self) -> Path:
+        return self.folder / "sites.json"
+
+    @property
     def snapshots(self) -> Path:
         return self.folder / "snapshots"
 
