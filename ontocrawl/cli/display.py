@@ -12,12 +12,16 @@ import typer
 
 from ontocrawl.cli.wording import count_reasons, count_records, counted, store_option, tell
 from ontocrawl.pipeline.progress import INTERRUPTED, Progress
+from ontocrawl.rdf import printable
 from ontocrawl.settings import DEMO_STORE
 
 if TYPE_CHECKING:
     from ontocrawl.pipeline.runs import Summary
 
 _LOG_SECONDS = 5
+_FRUITLESS = {"nothing-new": "with nothing new", "off-topic": "off the topic", "error": "with an error"}
+_SHAPES_SHOWN = 3
+_LEAST_WASTE = 3
 
 
 @contextmanager
@@ -45,7 +49,9 @@ def _line(progress: Progress) -> str:
     if not progress.pages:
         return activity
     counts = f"{progress.entries:,} entries, {progress.records:,} records, {progress.queued:,} queued"
-    return f"{activity}: {progress.pages:,} pages, {progress.harvest:.0%} relevant, {counts}"
+    spent = progress.spent.copy()
+    share = f"{spent['new'] / spent.total():.0%} new" if spent.total() else f"{progress.harvest:.0%} relevant"
+    return f"{activity}: {progress.pages:,} pages, {share}, {counts}"
 
 
 def _live(progress: Progress) -> Any:
@@ -82,7 +88,7 @@ def print_summary(summary: "Summary", unstored: Sequence[str] = ()) -> None:
     """`unstored` are options that a store does not keep. Ends with the usual status if Ctrl-C cut the run short."""
     print(f"Stopped: {summary.stopped}.\n")
     for name, text in _rows(summary):
-        print(f"  {name:<11}{text}")
+        print(f"  {name:<11}{printable(text)}")
     where = store_option(summary.store)
     found = {
         "clashes": summary.clashes,
@@ -92,7 +98,8 @@ def print_summary(summary: "Summary", unstored: Sequence[str] = ()) -> None:
         "entries": summary.entries,
     }
     print("\nTry next:")
-    for name in (*([name for name, count in found.items() if count] or ["pages"]), "--list"):
+    names = [name for name, count in found.items() if count] or ["pages"]
+    for name in (*names, *(["dropped-urls"] if summary.dropped else []), "--list"):
         print(f"  ontocrawl query {name}{where}")
     if summary.queued:
         again = f", given {' and '.join(unstored)} again" if unstored else ""
@@ -101,12 +108,23 @@ def print_summary(summary: "Summary", unstored: Sequence[str] = ()) -> None:
         raise typer.Exit(128 + signal.SIGINT)
 
 
-def _rows(summary: "Summary") -> Iterator[tuple[str, str]]:
-    share = (
-        f", of which {summary.relevant:,} relevant ({summary.relevant / summary.pages:.0%})" if summary.pages else ""
+def _page_rows(summary: "Summary") -> Iterator[tuple[str, str]]:
+    """Where the budget went."""
+    good, what = (
+        (summary.spent.get("new", 0), "brought something new") if summary.spent else (summary.relevant, "relevant")
     )
+    share = f", of which {good:,} {what} ({good / summary.pages:.0%})" if summary.pages else ""
     continued = summary.stored != summary.pages
     yield "Pages", f"{summary.pages:,}{share}" + (f" in this run; {summary.stored:,} in the store" if continued else "")
+    if rest := {words: summary.spent[kind] for kind, words in _FRUITLESS.items() if summary.spent.get(kind)}:
+        yield "The rest", count_reasons(rest)
+    shapes = [(shape, count) for shape, count in summary.wasted.items() if count >= _LEAST_WASTE]
+    for shape, count in shapes[:_SHAPES_SHOWN]:
+        yield "", f"{count:,} like {shape}"
+
+
+def _rows(summary: "Summary") -> Iterator[tuple[str, str]]:
+    yield from _page_rows(summary)
     revisits = {"changed": summary.changed, "unchanged": summary.unchanged, "gone": summary.gone}
     if revisits := +Counter(revisits | {"kept as they were": summary.kept}):
         yield "Revisited", count_reasons(revisits)

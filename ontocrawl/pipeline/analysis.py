@@ -1,4 +1,4 @@
-"""From a batch of responses to triples: observe, then decide. It does no I/O, so it runs in any process."""
+"""From a batch of responses to triples: extract, then decide. It does no I/O, so it runs in any process."""
 
 from dataclasses import replace
 
@@ -15,6 +15,8 @@ _MAX_KNOWN = 200_000
 
 
 class Analyser:
+    """Extracts the facts of a batch, and runs the page decisions on them."""
+
     def __init__(self, domain: Domain) -> None:
         self._extractor = Extractor(domain)
         self._decider = Decider(domain)
@@ -29,6 +31,9 @@ class Analyser:
         evidence = "".join(dict.fromkeys(facts.evidence)).encode()
         decided = self._decider.decide(evidence)
         rows = {row["page"]: row for row in self._decider.graph.select("crawl/outcomes")}
+        if batch.detail:
+            for row in self._decider.graph.select("frontier/values"):
+                rows[row["page"]] |= row
         outcomes = [_outcome(*each, rows.get(each[0].url, {})) for each in zip(batch.responses, leads, strict=True)]
         documents = tuple((row["document"], Role(row["role"])) for row in self._decider.graph.select("crawl/documents"))
         outcomes[-1] = replace(outcomes[-1], documents=documents)
@@ -44,5 +49,7 @@ def _outcome(response: Response, leads: Outlinks, row: Row) -> Outcome:
         relevant=bool(row.get("relevant")),
         entries=row.get("entries", 0),
         records=row.get("records", 0),
+        values=row.get("values") or "",
+        has_main=bool(row.get("hasMain")),
         leads=leads,
     )

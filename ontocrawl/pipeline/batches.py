@@ -24,6 +24,9 @@ class Outcome:
     entries: int = 0
     """Entries that this worker has not met before. Site decisions may revise this and `records`."""
     records: int = 0
+    values: str = ""
+    """The values of its records, one a line."""
+    has_main: bool = False
     leads: Outlinks = Outlinks()
     documents: tuple[tuple[str, Role], ...] = ()
     """Sitemaps and the like that its batch named. The batch's last outcome has them all."""

@@ -39,6 +39,10 @@ class Progress:
     records: int = 0
     dropped: Counter[str] = field(default_factory=Counter)
     """What was not fetched or not analysed, by reason."""
+    spent: Counter[str] = field(default_factory=Counter)
+    """A crawl's pages by what they brought: new, nothing-new, off-topic or error."""
+    wasted: Counter[str] = field(default_factory=Counter)
+    """The pages that brought nothing, by the shape of their URLs."""
 
     @property
     def harvest(self) -> float:

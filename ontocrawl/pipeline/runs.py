@@ -33,6 +33,10 @@ class Summary:
     kept: int = 0
     """Stored pages that stay as they were, since a stand-in or no answer came for them."""
     dropped: Mapping[str, int] = field(default_factory=dict)
+    spent: Mapping[str, int] = field(default_factory=dict)
+    """A crawl's pages by what they brought: new, nothing-new, off-topic or error."""
+    wasted: Mapping[str, int] = field(default_factory=dict)
+    """The pages that brought nothing, by the shape of their URLs, the commonest first."""
     stored: int = 0
     """Pages in the whole store."""
     distinct: int = 0
@@ -87,6 +91,8 @@ class Run:
             gone=revisited[Revisit.GONE],
             kept=revisited[Revisit.KEPT],
             dropped=dropped,
+            spent=dict(+progress.spent),
+            wasted=dict(progress.wasted.most_common()),
             stored=totals["pages"],
             distinct=totals["distinct"],
             shells=sum(1 for _ in self._store.graph.select("crawl/shells")),

@@ -1,6 +1,6 @@
 """What must go from the graph when a newer response replaces a page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import pyoxigraph as ox
 
@@ -8,20 +8,23 @@ from ontocrawl.rdf import MINTED, OC, PROV
 from ontocrawl.store.graph import Graph, node, to_ntriples
 
 _OUTLIVE_PAGES = frozenset(map(node, (OC.site, OC.answers, PROV.wasGeneratedBy)))
+_SAID_BY_OTHERS = frozenset(map(node, (OC.anchor, OC.droppedAs)))
 _MERELY_MENTION = frozenset(map(node, (OC.answers, OC.submittedTo)))
 
 
 class Forgetter:
+    """Finds the triples to retract, and spares what other pages share."""
+
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._spared: set[ox.NamedNode] = set()
 
     def facts_of(self, things: Iterable[ox.NamedNode]) -> bytes:
-        """The triples about these pages, and about the links, forms and records that nothing else points to."""
+        """The triples about these pages, and about the anchors, forms and records that nothing else points to."""
         doomed: set[ox.Quad] = set()
         gone = list(things)
         while gone:
-            quads = set(self._graph.store.quads_for_pattern(gone.pop(), None, None, ox.DefaultGraph())) - doomed
+            quads = {quad for quad in self._quads(gone.pop()) if quad.predicate not in _SAID_BY_OTHERS} - doomed
             doomed |= quads
             for part in {quad.object for quad in quads if quad.predicate not in _OUTLIVE_PAGES}:
                 if isinstance(part, ox.NamedNode) and part.value.startswith(MINTED):
@@ -29,6 +32,10 @@ class Forgetter:
                         gone.append(part)
                     else:
                         self._spared.add(part)
+        for target in {quad.object for quad in doomed if quad.predicate == node(OC.linksTo)}:
+            assert isinstance(target, ox.NamedNode)
+            if all(link in doomed for link in self._quads(None, node(OC.linksTo), target)):
+                doomed.update(self._quads(target, node(OC.anchor)))
         return to_ntriples(quad.triple for quad in doomed)
 
     def leftovers(self) -> bytes:
@@ -37,5 +44,9 @@ class Forgetter:
         return self.facts_of(part for part in spared if self._is_unused(part, set()))
 
     def _is_unused(self, part: ox.NamedNode, doomed: set[ox.Quad]) -> bool:
-        users = self._graph.store.quads_for_pattern(None, None, part, ox.DefaultGraph())
-        return all(user in doomed or user.predicate in _MERELY_MENTION for user in users)
+        return all(user in doomed or user.predicate in _MERELY_MENTION for user in self._quads(None, None, part))
+
+    def _quads(
+        self, subject: ox.NamedNode | None, predicate: ox.NamedNode | None = None, value: ox.NamedNode | None = None
+    ) -> Iterator[ox.Quad]:
+        return self._graph.store.quads_for_pattern(subject, predicate, value, ox.DefaultGraph())
