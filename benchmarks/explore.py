@@ -18,8 +18,8 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import requests
-from bookweb import write_web
 from common import ontocrawl
+from genweb import write_web
 from playwright.sync_api import Page, sync_playwright
 
 from ontocrawl import Store
@@ -32,10 +32,10 @@ VIEWS = [
     "records",
     "records?" + urlencode({"sort": BOOK + "price"}),
     "records?" + urlencode({"sort": BOOK + "title"}),
-    "records?search=kalorvi",
+    "records?search=kalo",
     "ontology",
     "sparql?name=totals",
-    "describe?" + urlencode({"iri": "https://shop0.test/shelf/0"}),
+    "describe?" + urlencode({"iri": "https://shop0.test/item/1"}),
 ]
 Trial = tuple[str, float, Callable[[], object]]
 

@@ -1,7 +1,8 @@
-"""A generated web of bookshops on loopback, as large as asked for: each page is made from its number.
+"""A web of bookshops as large as is asked for, on loopback or as an archive. Each page is made from its number.
 
 Page n lives on host n mod `hosts` and links to `fanout` others. In a web far larger than the crawl they are all
-new, so the queue grows steadily. Every page has navigation, a search form and prose; every other one sells a book.
+new, so the queue grows steadily. Every page has navigation, a search form and prose. Every other one sells a book of
+the generated catalogue, and some of the rest list several.
 """
 
 import asyncio
@@ -9,16 +10,23 @@ import random
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from typing import cast
 
-from stdnum import ean
+from catalogue import FORMS, Book, card, generate
 
-_SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstv" for vowel in "aeiou"]
-_WORDS = ["".join(random.Random(number).choices(_SYLLABLES, k=2 + number % 3)) for number in range(5000)]
+from ontocrawl.web.archive.archive import Archive
+from ontocrawl.web.messages import Response, timestamp
+
+_BOOKS = generate(15_000, seed=0)
+_WORDS = sorted({word for book in _BOOKS for word in book["title"].lower().split()})
+_PAGES_A_SITE = 200
 _BOOKISH = ["novel", "author", "paperback", "publisher", "fiction", "reader", "chapter", "book"]
 _SECTIONS = ["Fiction", "Poetry", "History", "Science", "Travel", "Children", "Offers", "About", "Help", "Contact"]
-_FORM = """<form action="/search"><label>Title <input name="t"></label> <label>Author <input name="a"></label>
-<label>ISBN <input name="i"></label> <button>Search</button></form>"""
+_FORM = f'<form action="/search">{FORMS["fielded"]}<button>Search</button></form>'
 
 
 class GeneratedWeb:
@@ -45,34 +53,58 @@ class GeneratedWeb:
         number = int(target.removeprefix("/item/"))
         self.hits[number] += 1
         self.times.append(time.monotonic())
-        body = self._page(number).encode()
+        body = _page(number, self.pages, len(self._hosts), self.fanout, self.url).encode()
         return b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
 
-    def _page(self, number: int) -> str:
-        chance, home = random.Random(number), number % len(self._hosts)
-        sells = number.bit_count() % 2  # Not its parity, or half of the hosts would sell nothing.
-        sections = range(home, self.pages, len(self._hosts))
-        menu = "".join(f'<li><a href="{self.url(n)}">{name}</a>' for n, name in zip(sections, _SECTIONS, strict=False))
-        children = ((number * self.fanout + place) % self.pages for place in range(1, self.fanout + 1))
-        links = "".join(f'<p>See <a href="{self.url(child)}">{_title(child)}</a>.' for child in children)
-        prose = " ".join(chance.choices(_WORDS, k=400) + chance.choices(_BOOKISH, k=12 * sells))
-        return (
-            f'<!doctype html><html lang="en"><title>{_title(number)} | Shop {home}</title><nav><ul>{menu}</ul></nav>'
-            f"{_FORM}<main><h1>{_title(number)}</h1>{_offer(number) if sells else ''}<p>{prose}{links}</main>"
-        )
+
+def write_web(folder: Path, pages: int) -> None:
+    """The same web as an archive. Its sites take turns, as in a crawl, at ten pages a second."""
+    hosts, start = max(1, pages // _PAGES_A_SITE), datetime(2026, 1, 1, tzinfo=UTC)
+
+    def url(number: int) -> str:
+        return f"https://shop{number % hosts}.test/item/{number}"
+
+    with closing(Archive(folder)) as archive:
+        for number in range(pages):
+            body, when = (
+                _page(number, pages, hosts, 10, url).encode(),
+                timestamp(start + timedelta(seconds=number / 10)),
+            )
+            archive.append(Response(url(number), 200, (("Content-Type", "text/html"),), body, fetched_at=when))
 
 
-def _title(number: int) -> str:
-    return " ".join(_WORDS[(number * step + number // 4999) % 4999] for step in (7, 113, 1009)).title()
+def _page(number: int, pages: int, hosts: int, fanout: int, url: Callable[[int], str]) -> str:
+    chance, home = random.Random(number), number % hosts
+    sells = number.bit_count() % 2  # Not its parity, or half of the hosts would sell nothing.
+    sections = zip(range(home, pages, hosts), _SECTIONS, strict=False)
+    menu = "".join(f'<li><a href="{url(each)}">{name}</a>' for each, name in sections)
+    children = [(number * fanout + place) % pages for place in range(1, fanout + 1)]
+    if not sells and chance.random() < 0.15:
+        links = f"<ul>{''.join(_card(_book(child), url(child)) for child in children)}</ul>"
+    else:
+        links = "".join(f'<p>See <a href="{url(child)}">{_book(child)["title"]}</a>.' for child in children)
+    book, prose = _book(number), " ".join(chance.choices(_WORDS, k=400) + chance.choices(_BOOKISH, k=12 * sells))
+    return (
+        f'<!doctype html><html lang="en"><title>{book["title"]} | Shop {home}</title><nav><ul>{menu}</ul></nav>'
+        f"{_FORM}<main><h1>{book['title']}</h1>{_offer(book) if sells else ''}<p>{prose}{links}</main>"
+    )
 
 
-def _offer(number: int) -> str:
-    digits = f"978{number // 3:09}"
+def _book(number: int) -> Book:
+    """Three pages in a row have the same book, so that several shops sell it."""
+    return _BOOKS[number // 3 % len(_BOOKS)]
+
+
+def _card(book: Book, url: str) -> str:
+    return card(book).replace(f"/book/{book['isbn']}", url)
+
+
+def _offer(book: Book) -> str:
     rows = {
-        "Author": _title(number // 5 + 1).rpartition(" ")[0],
-        "ISBN": digits + ean.calc_check_digit(digits),
-        "Publisher": f"{_WORDS[number % 40].title()} Press",
-        "Price": f"${5 + number % 30}.99",
+        "Author": book["author"],
+        "ISBN": book["isbn"],
+        "Publisher": book["publisher"],
+        "Price": f"${book['price']}",
     }
     return "<table>" + "".join(f"<tr><th>{name}<td>{value}" for name, value in rows.items()) + "</table>"
 
