@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import cast
 
 from pyoxigraph import BlankNode, Literal, NamedNode, QuerySolutions, QueryTriples, Store, Variable
@@ -11,6 +12,8 @@ from ontocrawl.store.reasoning.terms import OC, OWL, RDF, Fact, Key, Node, Slot,
 
 
 class RuleEngine:
+    """The rules of an ontology, filed by the class or property of the facts that can start each."""
+
     def __init__(self, rules: Collection[Rule]) -> None:
         self._axiomatic = [rule for rule in rules if not rule.atoms]
         self._direct: dict[Key, list[Rule]] = defaultdict(list)
@@ -133,8 +136,36 @@ def _facts(triples: Iterable[tuple[object, NamedNode, object]]) -> Iterator[Fact
 def _run(store: Store, rule: Rule, seed: Atom, facts: list[Fact], *, backward: bool = False) -> list[Fact]:
     if not facts:
         return []
+    if rule.is_transitivity:
+        return list(_facts(_two_steps(store, rule, seed, facts)))
     found = cast(QueryTriples, _query(store, rule.sparql(seed, len(facts), backward=backward), facts))
     return list(_facts((triple.subject, triple.predicate, triple.object) for triple in found))
+
+
+def _two_steps(store: Store, rule: Rule, seed: Atom, facts: list[Fact]) -> Iterator[tuple[Node, NamedNode, Node]]:
+    """Transitivity by unions of sets. A query would visit each of the n³ paths in a chain of n, one at a time."""
+    relation, same = rule.head.predicate, cache(lambda node: node)  # Sets compare identical objects fastest.
+
+    @cache
+    def after(node: Node) -> set[Node]:
+        quads = () if isinstance(node, Literal) else store.quads_for_pattern(node, relation, None)
+        return {same(quad.object) for quad in quads}
+
+    @cache
+    def before(node: Node) -> set[Node]:
+        return {same(quad.subject) for quad in store.quads_for_pattern(None, relation, node)}
+
+    reached: dict[Node, set[Node]] = defaultdict(set)
+    if seed == rule.head:
+        yield from (fact for fact in facts if not after(fact[0]).isdisjoint(before(fact[2])))
+    elif seed == rule.atoms[0]:
+        for start, _, middle in facts:
+            reached[start] |= after(middle)
+        yield from ((start, relation, end) for start, ends in reached.items() for end in ends)
+    else:
+        for middle, _, last in facts:
+            reached[last] |= before(middle)
+        yield from ((first, relation, end) for end, firsts in reached.items() for first in firsts)
 
 
 def _query(store: Store, text: str, rows: Sequence[Sequence[Node]]) -> object:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -134,6 +134,15 @@ class Rule:
     triggers: tuple[Atom, ...]
     """The atoms at which a new fact can start the rule. The others mirror them."""
     screens: tuple[Screen, ...]
+
+    @cached_property
+    def is_transitivity(self) -> bool:
+        """Whether the rule says only: if x p y and y p z, then x p z."""
+        if len(self.atoms) != 2 or self.conditions:
+            return False
+        (start, relation, middle), end = self.atoms[0], self.atoms[1].value
+        fits = (self.atoms[1], self.head) == ((middle, relation, end), (start, relation, end))
+        return fits and len(self.atoms[0].variables | self.head.variables) == 3
 
     def sparql(self, seed: Atom, rows: int, *, backward: bool = False) -> str:
         """The rule, limited to `rows` facts that stand in for `seed`: one of its triggers or, backward, its head.
