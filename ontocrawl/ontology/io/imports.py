@@ -6,6 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
+from ontocrawl import network
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.domain import Imports
 from ontocrawl.ontology.io.document import Document
@@ -126,7 +127,8 @@ def _download(iri: str, target: Path) -> None:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with (
-            requests.get(iri, headers={"Accept": _ACCEPT}, timeout=30, stream=True) as reply,
+            network.session() as session,
+            session.get(iri, headers={"Accept": _ACCEPT}, timeout=30, stream=True) as reply,
             partial.open("wb") as out,
         ):
             reply.raise_for_status()

@@ -4,9 +4,11 @@ import warnings
 from http.client import HTTPException
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlsplit
+from urllib.request import HTTPSHandler, OpenerDirector, ProxyHandler, build_opener
 
 import pyoxigraph as ox
 
+from ontocrawl import network
 from ontocrawl.errors import InputError, ServiceError
 from ontocrawl.settings import Settings
 from ontocrawl.store.graph import Results
@@ -35,7 +37,6 @@ def ask_endpoint(url: str, question: UserQuery, prefixes: dict[str, str]) -> Res
 
 def _fetch(url: str, text: str) -> tuple[str, bytes]:
     from SPARQLWrapper import GET, POST, SPARQLWrapper
-    from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
 
     if not url.lower().startswith(("http://", "https://")):
         raise InputError(f"--endpoint takes an http or https URL, such as http://127.0.0.1:7878/sparql, not {url}.")
@@ -47,27 +48,30 @@ def _fetch(url: str, text: str) -> tuple[str, bytes]:
     client.queryType = "SELECT"  # Only to keep a wrong guess from being sent as an update.
     client.setOnlyConneg(True)
     client.addCustomHttpHeader("Accept", _ACCEPT)
-    client.setTimeout(_SILENCE_SECONDS)
     try:
         client.setMethod(POST if len(text) > _LONGEST_GET or urlsplit(url).query else GET)
-        with client.query().response as response:
+        # SPARQLWrapper's own sending takes no certificates or proxy, and mangles the body of a refusal.
+        with _opener(url).open(client._createRequest(), timeout=_SILENCE_SECONDS) as response:
             return response.headers.get_content_type(), response.read()
-    except (SPARQLWrapperException, HTTPError) as error:
+    except HTTPError as error:
         raise ServiceError(f"{url} answered {_refusal(error)}") from error
     except (OSError, HTTPException, ValueError) as error:
         reason = error.reason if isinstance(error, URLError) else error
         raise ServiceError(f"No answer from {url}: {reason}. Is the endpoint running?") from error
 
 
-def _refusal(error: Exception) -> str:
-    """For some statuses SPARQLWrapper reads the body itself, and keeps only its repr."""
-    http = error if isinstance(error, HTTPError) else error.__context__
-    assert isinstance(http, HTTPError)
-    body = http.read(_EXCERPT).decode(errors="replace") or str(error).partition("Response:\nb")[2][1:-1]
-    said = (
-        " ".join(body.replace("\\n", " ").split())[:_EXCERPT] if "html" not in http.headers.get_content_type() else ""
-    )
-    return f"{http.code} {http.reason}. {'Does the URL lack /sparql?' if http.code in (404, 405) else said}".strip()
+def _opener(url: str) -> OpenerDirector:
+    proxy = network.proxy_for(url)
+    proxies = {urlsplit(url).scheme: proxy} if proxy else {}
+    return build_opener(HTTPSHandler(context=network.tls_context()), ProxyHandler(proxies))
+
+
+def _refusal(error: HTTPError) -> str:
+    if error.code in (404, 405):
+        said = "Does the URL lack /sparql?"
+    else:
+        said = "" if "html" in error.headers.get_content_type() else error.read(_EXCERPT).decode(errors="replace")
+    return " ".join(f"{error.code} {error.reason}. {said}".split())
 
 
 def _parse(media_type: str, body: bytes, url: str) -> Results:
