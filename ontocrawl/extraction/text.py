@@ -13,9 +13,12 @@ from ontocrawl.ontology.weights import number
 from ontocrawl.rdf import OC, Facts, Term, iri, literal, mint
 
 _OPENING_CHARACTERS = 600
+_SUMMARY_SENTENCES = 32
 
 
 class TextExtractor:
+    """Counts the concepts in a page's main text. `queries/decide/10-relevance.rq` turns the counts into relevance."""
+
     def __init__(self, domain: Domain) -> None:
         self._content = Content(domain)
         self._lexicon = Lexicon(domain)
@@ -32,9 +35,10 @@ class TextExtractor:
         counts = [_count(*tally) for tally in self._tallies(reading)]
         facts.add_all(page.term, OC.mentions, [term for term, _ in counts])
         facts.evidence += [description for _, description in counts]
-        fingerprints = self._fingerprints(page.title, body)
+        hashes = _sentence_hashes(body)
+        fingerprints = self._fingerprints(page.title, hashes) if hashes else ()
         facts.add_all(page.term, OC.fingerprint, fingerprints, bulk=True)
-        return PageSummary(text[:_OPENING_CHARACTERS], fingerprints)
+        return PageSummary(text[:_OPENING_CHARACTERS], fingerprints, tuple(hashes[:_SUMMARY_SENTENCES]))
 
     def _tallies(self, reading: TextMentions) -> list[tuple[str, int, int]]:
         """Each concept with its mentions in all and in the opening words. Whole numbers let pages share the fact."""
@@ -46,17 +50,20 @@ class TextExtractor:
                 early[concept] = early.get(concept, 0) + certainty
         return [(concept, round(n), round(early.get(concept, 0))) for concept, n in total.items() if round(n)]
 
-    def _fingerprints(self, title: str, body: str) -> tuple[Term, ...]:
+    def _fingerprints(self, title: str, hashes: list[int]) -> tuple[Term, ...]:
         """MinHash over sentences: pages that share nearly all of them likely share those that hash lowest, or highest.
 
         Pages of one template share many, so a small sample counts only together with the title.
         """
-        sentences = body.encode(errors="replace").replace(b"\n", b".").split(b".")
-        if not (hashes := sorted(filter(None, set(map(crc32, sentences))))):
-            return ()
         many, few = self._sample, self._titled_sample
         samples = (hashes[:many], hashes[-many:], (title, hashes[:few]), (title, hashes[-few:]))
         return tuple(dict.fromkeys(mint("fingerprint", sample) for sample in samples))
+
+
+def _sentence_hashes(body: str) -> list[int]:
+    """In ascending order, each once."""
+    sentences = body.encode(errors="replace").replace(b"\n", b".").split(b".")
+    return sorted(filter(None, set(map(crc32, sentences))))
 
 
 @lru_cache(maxsize=20_000)
