@@ -12,14 +12,14 @@ from ontocrawl.ontology.concepts import compile_concepts
 from ontocrawl.ontology.domain import Concept, Domain, Imports
 from ontocrawl.ontology.index import TripleIndex
 from ontocrawl.ontology.io.document import Document
-from ontocrawl.ontology.io.imports import with_imports
+from ontocrawl.ontology.io.imports import VOCABULARY_IRI, with_imports
 from ontocrawl.ontology.io.reading import read_document
 from ontocrawl.ontology.labels import plain_labels
 from ontocrawl.ontology.names import namespace
 from ontocrawl.ontology.project import ONTOLOGY_FILE, Project, bundled_file, bundled_names, vocabulary_files
 from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.paths import BUNDLED, user_path
-from ontocrawl.rdf import OC, XSD, iri_of
+from ontocrawl.rdf import OC, RDF, RDFS, XSD, iri_of
 
 _SETTINGS = {NamedNode(iri_of(XSD[name])) for name in ("integer", "decimal", "double", "float", "boolean")}
 
@@ -59,13 +59,19 @@ def load_domain(
         skipped=tuple(skipped),
         prefixes=prefixes | _default_prefix(documents[0], concepts),
         concepts=concepts,
-        axioms=_n_triples(chain(stated, _quads(vocabulary)), "axiom"),
+        axioms=_n_triples(chain(stated, _quads(vocabulary), _core_marks(vocabulary[0])), "axiom"),
         weights=_n_triples(chain(weights, map(_weight_fact, concepts.values())), "weight"),
         queries=project.queries(),
         shapes=project.shapes(),
     )
     compile_shapes(domain)  # So that a bad value type or cardinality is refused here, before any store is touched.
     return domain
+
+
+def _core_marks(core: Document) -> list[Quad]:
+    """An rdfs:isDefinedBy for each core term of the vocabulary, by which a query can list those first."""
+    terms = sorted(iri for iri in TripleIndex.of_quads(core.quads).subjects(RDF.type) if iri in OC)
+    return [Quad(NamedNode(iri), NamedNode(iri_of(RDFS.isDefinedBy)), NamedNode(VOCABULARY_IRI)) for iri in terms]
 
 
 def _locate(name_or_file: str | Path) -> tuple[str, Path]:

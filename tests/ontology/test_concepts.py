@@ -120,3 +120,18 @@ def test_a_bad_annotation_is_refused_by_name(tmp_path, annotation, capfd):
     with pytest.raises(OntologyError, match="of Gull"):
         compiled(tmp_path, f":Gull a owl:Class ; {annotation} .")
     assert not capfd.readouterr().err
+
+
+def test_skos_xl_labels_and_obo_synonyms_name_a_concept(tmp_path):
+    body = """@prefix xl: <http://www.w3.org/2008/05/skos-xl#> .
+    @prefix obo: <http://www.geneontology.org/formats/oboInOwl#> .
+    :c_1001 a skos:Concept ; xl:prefLabel :l_1 ; xl:altLabel [ xl:literalForm "Hirse"@de ] .
+    :l_1 a xl:Label ; xl:literalForm "millet"@en .  xl:Label a owl:Class ; rdfs:label "Label" .
+    :SYM_0001 a owl:Class ; rdfs:label "epistaxis" ; obo:hasExactSynonym "nosebleed" ; obo:hasBroadSynonym "bleeding" .
+    """
+    domain = compiled(tmp_path, body)
+    assert {name: (concept.terms, concept.keywords) for name, concept in by_name(domain).items()} == {
+        "c_1001": ((Phrase("millet", "en"), Phrase("Hirse", "de")), ()),
+        "SYM_0001": ((Phrase("epistaxis"), Phrase("nosebleed")), (Phrase("bleeding"),)),
+    }
+    assert domain.graph.query('ASK { :c_1001 skos:prefLabel "millet"@en }', prefixes=domain.prefixes)

@@ -1,27 +1,61 @@
 """A domain's ontology, imports and vocabulary as one OWL 2 DL ontology that needs no other file."""
 
-from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, Triple, parse
 
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.entities import ANNOTATION_PROPERTY, DATATYPE, RESERVED, entities
 from ontocrawl.ontology.index import TripleIndex
-from ontocrawl.rdf import OWL, RDF, iri_of
+from ontocrawl.ontology.io.reading import read_document
+from ontocrawl.ontology.project import vocabulary_files
+from ontocrawl.rdf import OC, OWL, RDF, iri_of
+from ontocrawl.walks import distances
 
 _TYPE = NamedNode(iri_of(RDF.type))
 _ONTOLOGY = NamedNode(iri_of(OWL.Ontology))
 
 
-def standalone(domain: Domain, iri: str) -> list[Triple]:
-    """The axioms under one header of this IRI, with the declaration that OWL 2 DL wants for each term."""
-    quads = list(parse(domain.axioms, RdfFormat.N_TRIPLES, lenient=True))
-    headers = {quad.subject for quad in quads if quad.predicate == _TYPE and quad.object == _ONTOLOGY}
-    body = [quad for quad in quads if quad.subject not in headers]
+def standalone(domain: Domain, iri: str, facts: Iterable[Triple] = ()) -> Iterator[Triple]:
+    """A header of this IRI, the facts, the axioms, and the declaration that OWL 2 DL wants for each term.
+
+    Evidence and settings terms are kept only if they are in use, so that Protégé shows little but the core.
+    """
+    yield Triple(NamedNode(iri), _TYPE, _ONTOLOGY)
+    used: set[object] = set()
+    for fact in facts:
+        used.update(term for term in fact if isinstance(term, NamedNode) and term.value in OC)
+        yield fact
+    body = _axioms(domain, used)
     kinds = {quad.object.datatype.value: DATATYPE for quad in body if isinstance(quad.object, Literal)}
     kinds |= {quad.predicate.value: ANNOTATION_PROPERTY for quad in body} | entities(TripleIndex.of_quads(body))
-    declarations = [
-        Triple(NamedNode(term), _TYPE, NamedNode(kinds[term]))
-        for term in sorted(kinds)
-        if not term.startswith(RESERVED)
+    own = (term for term in sorted(kinds) if not term.startswith(RESERVED))
+    declarations = (Triple(NamedNode(term), _TYPE, NamedNode(kinds[term])) for term in own)
+    yield from dict.fromkeys([*(quad.triple for quad in body), *declarations])
+
+
+def _axioms(domain: Domain, used: set[object]) -> list[Quad]:
+    axioms = list(parse(domain.axioms, RdfFormat.N_TRIPLES, lenient=True))
+    headers = {quad.subject for quad in axioms if quad.predicate == _TYPE and quad.object == _ONTOLOGY}
+    about: dict[object, list[Quad]] = defaultdict(list)
+    for quad in axioms:
+        if quad.subject not in headers:
+            about[quad.subject].append(quad)
+
+    def terms_about(node: object) -> list[object]:
+        return [term for quad in about.get(node, ()) for term in (quad.predicate, quad.object)]
+
+    parts = vocabulary_files()
+    bundled = {quad for path in parts["evidence"] + parts["settings"] for quad in read_document(path).quads}
+    # A term that the user's ontology says something about is in use.
+    minor: list[object] = [
+        node for node in {quad.subject for quad in bundled} & about.keys() if _all_among(about[node], bundled)
     ]
-    triples = [Triple(NamedNode(iri), _TYPE, _ONTOLOGY), *(quad.triple for quad in body), *declarations]
-    return list(dict.fromkeys(triples))
+    optional = distances(minor, lambda node: [term for term in terms_about(node) if isinstance(term, BlankNode)])
+    kept = distances([*(about.keys() - optional), *used], terms_about)
+    return [quad for node, quads in about.items() if node in kept for quad in quads]
+
+
+def _all_among(quads: list[Quad], bundled: set[Quad]) -> bool:
+    return all(quad in bundled or isinstance(quad.object, BlankNode) for quad in quads)

@@ -57,10 +57,12 @@ def unknown_names(text: str, graph: Graph) -> Iterator[tuple[str, list[str]]]:
     for prefix, local in dict.fromkeys(re.findall(_PREFIX.pattern + r"(\w[\w-]*)", code)):
         if prefix in graph.prefixes and prefix not in own and not _is_used(graph.prefixes[prefix] + local, graph):
             space = graph.prefixes[prefix]
-            terms = (row["term"] for row in graph.select("views/terms"))
-            known = [term.removeprefix(space) for term in terms if term.startswith(space)]
+            rows = [row for row in graph.select("views/terms") if row["term"].startswith(space)]
+            known = [row["term"].removeprefix(space) for row in rows]
+            core = [name for name, row in zip(known, rows, strict=True) if not row.get("minor")]
             if known:  # Otherwise it may be a function, such as xsd:integer.
-                yield f"{prefix}:{local}", [f"{prefix}:{name}" for name in get_close_matches(local, known, 1)]
+                close = get_close_matches(local, known, 1, 0.9) or get_close_matches(local, core, 1)
+                yield f"{prefix}:{local}", [f"{prefix}:{name}" for name in close or get_close_matches(local, known, 1)]
 
 
 def _is_used(iri: str, graph: Graph) -> bool:
