@@ -47,7 +47,7 @@ function completer() {
       return { from: word.from, options };
     }
     terms ??= select("views/terms").then((rows) =>
-      rows.map((row) => ({ label: prefixed(row.term), info: row.comment })),
+      rows.map((row) => ({ label: prefixed(row.term), info: row.comment, boost: row.minor ? -99 : 0 })),
     );
     return { from: word.from, options: (await terms).filter((option) => option.label) };
   };
