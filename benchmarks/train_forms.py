@@ -22,9 +22,7 @@ from sklearn.linear_model import LogisticRegression
 from ontocrawl.extraction.forms import find_forms
 from ontocrawl.extraction.forms.context import ContextReader
 from ontocrawl.extraction.forms.features import PLACES, cues_of
-from ontocrawl.extraction.forms.fields import read_fields
-from ontocrawl.extraction.forms.layout import lay_out
-from ontocrawl.extraction.forms.words import WordGroups
+from ontocrawl.extraction.forms.fields import FieldReader
 from ontocrawl.extraction.page import parse_page
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.paths import ONTOLOGIES
@@ -75,7 +73,7 @@ class Example:
 
 
 def examples(dataset: Path) -> Iterator[Example]:
-    groups = WordGroups(load_domain("books").graph)
+    reader = FieldReader(load_domain("books"))
     truth = {row["page"]: row for row in read_truth(dataset)}
     for url, content_type, body in read_pages(dataset):
         page = parse_page(Response(url, 200, (("content-type", content_type),), body))
@@ -83,9 +81,8 @@ def examples(dataset: Path) -> Iterator[Example]:
         for expected in truth[url]["forms"]:
             cues: set[str] = set()
             if form := closest_form(expected["controls"], forms).get("form"):
-                scene = ContextReader(page, groups).scene(form)
-                pieces = lay_out(form, scene.scope)
-                cues = cues_of(scene, pieces, read_fields(scene, pieces, groups), groups)
+                context = ContextReader(page, reader.groups).read(form)
+                cues = cues_of(context, *reader.read(context), reader.groups)
             yield Example(truth[url]["site"], expected["kind"], frozenset(cues))
 
 

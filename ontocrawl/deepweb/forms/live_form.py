@@ -14,8 +14,7 @@ from ontocrawl.extraction.declared_searches import VARIABLE
 from ontocrawl.extraction.forms import Control, Form, FormNamer, find_forms
 from ontocrawl.extraction.forms.context import ContextReader
 from ontocrawl.extraction.forms.controls import CHOICES
-from ontocrawl.extraction.forms.fields import FormField, Option, read_fields
-from ontocrawl.extraction.forms.layout import lay_out
+from ontocrawl.extraction.forms.fields import FieldReader, FormField, Option
 from ontocrawl.extraction.forms.words import words_of_name
 from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
 from ontocrawl.ontology.domain import Domain
@@ -62,7 +61,8 @@ class FormLoader:
     def __init__(self, domain: Domain, *, allow_post: bool) -> None:
         self.safety = Safety(domain, allow_post=allow_post)
         self.tokens = Tokens(domain)
-        self._namer = FormNamer(domain)
+        self._reader = FieldReader(domain)
+        self._namer = FormNamer(self._reader.groups)
 
     def read(self, entry: Entry, response: Response) -> LiveForm:
         try:
@@ -91,8 +91,7 @@ class FormLoader:
 
     def check(self, page: Page, form: Form) -> list[FormField]:
         """The form's fields, if none of them forbids submitting it."""
-        scene = ContextReader(page, self._namer.groups).scene(form) if form.fillable else None
-        fields = read_fields(scene, lay_out(form, scene.scope), self._namer.groups) if scene else []
+        fields = self._reader.read(ContextReader(page, self._reader.groups).read(form))[1] if form.fillable else []
         self.safety.check_form(form, fields)
         return fields
 

@@ -1,16 +1,16 @@
 """All that reading a form depends on, gathered cheaply so that a form met before is known before it is read."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
-from turbohtml import Element, Node
+from turbohtml import Element
 
 from ontocrawl.extraction.forms.controls import BOXES, Control, Form, common_ancestor
-from ontocrawl.extraction.forms.layout import Piece, lead_in
+from ontocrawl.extraction.forms.pieces import Piece, lead_in
 from ontocrawl.extraction.forms.words import WordGroups, words_of, words_of_name
 from ontocrawl.extraction.page import Page
 
@@ -23,18 +23,21 @@ _PLAIN = re.compile(r"\d\d?|(?!.*[b-df-hj-np-tv-xz]{5})(?:[A-Z]{2,8}|[A-Z]?[a-z]
 _RANDOM_NAME = re.compile(r"[\da-fA-F]{16}")
 _MOST_HIDDEN = 30
 _LONGEST = 200
-_LONGEST_LABEL = 1000
 
 
 class FormContext(NamedTuple):
+    """A form with the parts of its page that bear on its labels and its kind."""
+
     form: Form
-    scope: Node
+    scope: Element
     """The node that holds the controls and the text among them."""
     lead_in: tuple[Piece, ...]
-    described: Mapping[Element, str]
-    """The text that each control's `aria-labelledby` points to."""
-    tied: Mapping[Element, str]
-    """For each control, the text of a `<label for>` anywhere on the page."""
+    described: Mapping[Element, Sequence[Element]]
+    """What each control's `aria-labelledby` points to."""
+    tied: Mapping[Element, Sequence[Element]]
+    """For each control, its `<label for>` anywhere on the page."""
+    referred: tuple[str, ...]
+    """How the texts of those elements begin."""
     prompts: Mapping[Element, str]
     """Text that stands in a box until it is clicked, as pages did before `placeholder`."""
     hidden: tuple[tuple[str, str | None], ...]
@@ -45,26 +48,28 @@ class FormContext(NamedTuple):
     def key(self) -> tuple[str, ...]:
         """Equal for two showings of one form that must read the same. Tokens and actions are left out."""
         outside = [f"{piece.role} {piece.text}" for piece in self.lead_in]
-        texts = [*self.described.values(), "", *self.tied.values(), "", *self.prompts.values(), str(self.hidden)]
+        texts = [*self.referred, "", *self.prompts.values(), str(self.hidden)]
         return _UNREAD.sub("", self.scope.html), *sorted(self.tag_cues), *outside, "", *texts
 
 
 class ContextReader:
-    """Sets the scene for each form of one page."""
+    """Gathers the context of each form of one page."""
 
     def __init__(self, page: Page, groups: WordGroups) -> None:
         self._page, self._groups = page, groups
         # A thousand controls may all point to one vast element, so each is read once.
         self._openings: dict[Element, str] = {}
 
-    def scene(self, form: Form) -> FormContext:
+    def read(self, form: Form) -> FormContext:
         scope, controls = _scope(form), form.fillable
+        described, tied = self._described(controls), self._tied(controls)
         return FormContext(
             form,
             scope,
             tuple(lead_in(scope)),
-            described=self._described(controls),
-            tied=self._tied(controls),
+            described=described,
+            tied=tied,
+            referred=tuple(self._opening(each) for sources in (*described.values(), *tied.values()) for each in sources),
             prompts={each.element: text for each in controls if (text := self._prompt(each))},
             hidden=tuple(islice(self._hidden(form), _MOST_HIDDEN)),
             tag_cues=self._tag_cues(form),
@@ -99,27 +104,21 @@ class ContextReader:
         action = unquote_plus(form.attr("action")[:_LONGEST])
         return self._groups.cues(markup[:_LONGEST], "markup") | self._groups.cues(action, "action")
 
-    def _described(self, controls: list[Control]) -> dict[Element, str]:
-        described = {}
-        for element, _, _ in controls:
-            if ids := element.attr("aria-labelledby"):
-                sources = [
-                    source for each in ids.split()[:5] if (source := self._by_id.get(each)) and source != element
-                ]
-                described[element] = " ".join(self._opening(source, _LONGEST) for source in sources)
-        return described
-
-    def _tied(self, controls: list[Control]) -> dict[Element, str]:
+    def _described(self, controls: list[Control]) -> dict[Element, list[Element]]:
         return {
-            element: self._opening(label, _LONGEST_LABEL)
+            element: [source for each in ids.split()[:5] if (source := self._by_id.get(each)) and source != element]
             for element, _, _ in controls
-            if (name := element.attr("id")) and (label := self._labels.get(name))
+            if (ids := element.attr("aria-labelledby"))
         }
 
-    def _opening(self, element: Element, length: int) -> str:
+    def _tied(self, controls: list[Control]) -> dict[Element, list[Element]]:
+        ids = ((element, element.attr("id")) for element, _, _ in controls)
+        return {element: [label] for element, name in ids if name and (label := self._labels.get(name))}
+
+    def _opening(self, element: Element) -> str:
         if element not in self._openings:
-            self._openings[element] = element.text[:_LONGEST_LABEL]
-        return " ".join(self._openings[element][:length].split())
+            self._openings[element] = element.text[: 5 * _LONGEST]
+        return self._openings[element]
 
     def _prompt(self, control: Control) -> str:
         """On a page of results the box holds the query instead, which the URL gives away."""
@@ -131,13 +130,13 @@ class ContextReader:
         return "" if self._asked.issuperset(words_of(text)) else " ".join(text.split())
 
 
-def _scope(form: Form) -> Node:
+def _scope(form: Form) -> Element:
     shown = [control.element for control in form.controls if control.type != "hidden"]
     scope = common_ancestor(shown)
     if form.element and (scope == form.element or form.element in scope.ancestors):
         text = form.element.text
         if len(text) < _PAGE_WIDE or len(" ".join(text.split())) < _PAGE_WIDE:
             return form.element
-    if isinstance(scope, Element) and scope.tag in ("label", "td", "span") and scope.parent:
+    if scope.tag in ("label", "td", "span") and isinstance(scope.parent, Element):
         return scope.parent
     return scope

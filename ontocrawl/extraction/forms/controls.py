@@ -69,11 +69,11 @@ class Form(NamedTuple):
         return written if written in ("POST", "DIALOG") else "GET"
 
 
-def common_ancestor(elements: Iterable[Element]) -> Node:
-    """The lowest node that is above them all. Each node is visited once."""
+def common_ancestor(elements: Iterable[Element]) -> Element:
+    """The lowest element that is above them all. Each node is visited once."""
     first, *others = elements
-    line: list[Node] = [*first.ancestors]
-    heights = dict(zip(line, count())) if others else {}
+    line = [node for node in first.ancestors if isinstance(node, Element)]
+    heights: dict[Node, int] = dict(zip(line, count())) if others else {}
     highest = 0
     for element in others:
         for node in element.ancestors:

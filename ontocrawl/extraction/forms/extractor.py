@@ -4,6 +4,7 @@ from functools import cached_property
 
 from ontocrawl.extraction.forms.context import ContextReader, FormContext
 from ontocrawl.extraction.forms.controls import Form
+from ontocrawl.extraction.forms.fields import FieldReader
 from ontocrawl.extraction.forms.finder import find_forms
 from ontocrawl.extraction.forms.identity import FormNamer, Identity
 from ontocrawl.extraction.forms.matches import FieldMatcher
@@ -26,8 +27,12 @@ class FormExtractor:
         self._readings: dict[Term, Term] = {}
 
     @cached_property
+    def _reader(self) -> FieldReader:
+        return FieldReader(self._domain)
+
+    @cached_property
     def _namer(self) -> FormNamer:
-        return FormNamer(self._domain)
+        return FormNamer(self._reader.groups)
 
     @cached_property
     def _matcher(self) -> FieldMatcher:
@@ -36,7 +41,7 @@ class FormExtractor:
     def extract(self, page: Page, facts: Facts) -> None:
         if not (forms := find_forms(page)):
             return
-        stage, room, seen = ContextReader(page, self._namer.groups), MAX_CONTROLS, set[Term]()
+        contexts, room, seen = ContextReader(page, self._namer.groups), MAX_CONTROLS, set[Term]()
         for form in forms:
             size = len(form.fillable)
             if not size or size > room or len(seen) == MAX_FORMS:
@@ -49,16 +54,16 @@ class FormExtractor:
                 room -= size
                 _describe_form(page, form, identity, facts)
                 facts.add(
-                    page.term, OC.hasReading, self._read(identity.term, stage.scene(form), page, facts), bulk=True
+                    page.term, OC.hasReading, self._read(identity.term, contexts.read(form), page, facts), bulk=True
                 )
 
-    def _read(self, form: Term, scene: FormContext, page: Page, facts: Facts) -> Term:
+    def _read(self, form: Term, context: FormContext, page: Page, facts: Facts) -> Term:
         language = page.language.partition("-")[0]
-        key = mint("scene", form, language, *scene.key())
+        key = mint("form-context", form, language, *context.key())
         known = self._readings.get(key)
         if known and not facts.once(known):
             return known
-        reading = FormReading.of(form, scene, self._matcher, language)
+        reading = FormReading.of(form, context, self._reader, self._matcher, language)
         if known or facts.once(reading.term):
             reading.describe(facts)
         if len(self._readings) >= _REMEMBERED:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ontocrawl.extraction.forms.context import FormContext
 from ontocrawl.extraction.forms.controls import BOXES, Control
 from ontocrawl.extraction.forms.fields import FormField
-from ontocrawl.extraction.forms.layout import Piece, PieceRole
+from ontocrawl.extraction.forms.pieces import Piece, PieceRole
 from ontocrawl.extraction.forms.words import WordGroups
 
 PLACES = ("button", "label", "heading", "link", "text", "name", "markup", "action", "hidden")
@@ -18,16 +18,16 @@ _COUNTED = {"text": 5, "password": 2, "select": 3, "checkbox": 2, "radio": 1, "t
 """How far each type of field is counted."""
 
 
-def cues_of(scene: FormContext, pieces: Sequence[Piece], fields: Sequence[FormField], groups: WordGroups) -> set[str]:
+def cues_of(context: FormContext, pieces: Sequence[Piece], fields: Sequence[FormField], groups: WordGroups) -> set[str]:
     """Names such as `search-in-button` and `password-fields-2`."""
-    cues = {*_shape(scene, fields), *scene.tag_cues}
-    for place, text in (*_wording(scene, pieces, fields), *_markup(scene, fields)):
+    cues = {*_shape(context, fields), *context.tag_cues}
+    for place, text in (*_wording(context, pieces, fields), *_markup(context, fields)):
         cues |= groups.cues(text[:_MOST_TEXT], place)
     return cues
 
 
-def _shape(scene: FormContext, fields: Sequence[FormField]) -> Iterator[str]:
-    form = scene.form
+def _shape(context: FormContext, fields: Sequence[FormField]) -> Iterator[str]:
+    form = context.form
     yield "any-form"
     yield form.method.lower() if form.element else "no-form"
     yield f"fields-{len(fields) if len(fields) < 4 else '4-or-more'}"
@@ -40,22 +40,22 @@ def _shape(scene: FormContext, fields: Sequence[FormField]) -> Iterator[str]:
         yield "no-button"
 
 
-def _wording(scene: FormContext, pieces: Sequence[Piece], fields: Sequence[FormField]) -> Iterator[tuple[str, str]]:
+def _wording(context: FormContext, pieces: Sequence[Piece], fields: Sequence[FormField]) -> Iterator[tuple[str, str]]:
     labels = [field.label.text for field in fields]
     hints = [field.control.element.attr("placeholder") or "" for field in fields]
-    yield "button", " | ".join(button.caption for button in scene.form.buttons)
-    yield "label", " | ".join([*labels, *hints, *scene.prompts.values()])
-    around = [*scene.lead_in, *pieces]
+    yield "button", " | ".join(button.caption for button in context.form.buttons)
+    yield "label", " | ".join([*labels, *hints, *context.prompts.values()])
+    around = [*context.lead_in, *pieces]
     yield "heading", " | ".join(piece.text for piece in around if piece.role is PieceRole.HEADING)
     yield "link", " | ".join(piece.text for piece in pieces if piece.role is PieceRole.LINK)
     prose = (piece.text for piece in around if piece.role in (PieceRole.TEXT, PieceRole.IMAGE))
     yield "text", " | ".join(text for text in prose if text.strip(" :*") not in labels)
 
 
-def _markup(scene: FormContext, fields: Sequence[FormField]) -> Iterator[tuple[str, str]]:
+def _markup(context: FormContext, fields: Sequence[FormField]) -> Iterator[tuple[str, str]]:
     yield "name", " ".join(_names(field.control) for field in fields)
-    yield "markup", " ".join(map(_names, scene.form.buttons))
-    yield "hidden", " ".join(f"{name} {value or ''}" for name, value in scene.hidden)
+    yield "markup", " ".join(map(_names, context.form.buttons))
+    yield "hidden", " ".join(f"{name} {value or ''}" for name, value in context.hidden)
 
 
 def _names(control: Control) -> str:

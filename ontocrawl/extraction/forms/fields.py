@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from ontocrawl.extraction.forms.context import FormContext
 from ontocrawl.extraction.forms.controls import CHOICES, Control
-from ontocrawl.extraction.forms.labels import Label, Labeller
-from ontocrawl.extraction.forms.layout import Piece
+from ontocrawl.extraction.forms.labels import Label, Labeller, label_weights
+from ontocrawl.extraction.forms.pieces import Piece, read_pieces
 from ontocrawl.extraction.forms.words import WordGroups, words_of
+from ontocrawl.ontology.domain import Domain
 
 MAX_OPTIONS = 60
 """How many of a field's options are read. A longer list holds values, such as countries, and its start shows that."""
@@ -16,6 +17,8 @@ _LONGEST_OPTION = 80
 PARTS = ("GivenName", "FamilyName", "Day", "Month", "Year")
 BOUNDS = frozenset({"lower", "upper"})
 _NEED_HEADING = BOUNDS.union(PARTS)
+_OWN_SOURCES = ("option", "placeholder", "value", "beside")
+"""A label from one of these is no caption for the next field."""
 
 
 class Option(NamedTuple):
@@ -24,6 +27,8 @@ class Option(NamedTuple):
 
 
 class FormField(NamedTuple):
+    """One question of a form."""
+
     control: Control
     """The first control, if radio buttons or checkboxes share the field's name."""
     label: Label
@@ -35,23 +40,32 @@ class FormField(NamedTuple):
     after_dash: bool = False
 
 
-def read_fields(scene: FormContext, pieces: Sequence[Piece], groups: WordGroups) -> list[FormField]:
-    grouped = _group(scene.form.fillable)
-    labeller = Labeller(scene, pieces, grouped, groups)
-    # Choices go first, so that the text to their right is not taken for the label of the next box.
-    choices = {controls[0]: _choices(controls, labeller) for controls in grouped if controls[0].type in CHOICES}
-    fields: list[FormField] = []
-    for controls in grouped:
-        first = controls[0]
-        options = choices[first] if first in choices else _menu(first)
-        label = _label(controls, options, labeller)
-        follows = bool(fields) and labeller.follows(first, fields[-1].control)
-        if not label and follows and fields[-1].control.type == first.type and fields[-1].label.source != "option":
-            label = Label.of(fields[-1].label.text, "shared")
-        is_terse = not label or not groups.find(words_of(label.text)).isdisjoint(_NEED_HEADING)
-        heading = labeller.heading(first) if is_terse else ""
-        fields.append(FormField(first, label, options[:MAX_OPTIONS], heading, follows, follows and _after_dash(first)))
-    return fields
+class FieldReader:
+    """Reads the fields of forms, by an ontology's word groups and label weights."""
+
+    def __init__(self, domain: Domain) -> None:
+        self.groups, self.weights = WordGroups(domain.graph), label_weights(domain.graph)
+
+    def read(self, context: FormContext) -> tuple[list[Piece], list[FormField]]:
+        """The form's pieces, and its fields."""
+        pieces = read_pieces(context.scope, context.form.controls, self.groups)
+        grouped = group_controls(context.form.fillable)
+        labeller = Labeller(context, pieces, grouped, self.groups, self.weights)
+        # Choices go first, so that the text to their right is not taken for the label of the next box.
+        choices = {controls[0]: _choices(controls, labeller) for controls in grouped if controls[0].type in CHOICES}
+        labels = {controls[0]: _evident_label(controls, choices.get(controls[0]), labeller) for controls in grouped}
+        labels |= labeller.guess([first for first, *others in grouped if not labels[first] and not others])
+        fields: list[FormField] = []
+        for control, label in labels.items():
+            previous = fields[-1] if fields else None
+            follows = previous is not None and labeller.follows(control, previous.control)
+            if previous and previous.label and not label and labeller.shares_caption(control, previous.control):
+                label = label if previous.label.source in _OWN_SOURCES else Label(previous.label.text, "shared")
+            is_terse = not label or not self.groups.find(words_of(label.text)).isdisjoint(_NEED_HEADING)
+            heading = labeller.caption(control).text if is_terse else ""
+            options = (choices.get(control) or _menu(control))[:MAX_OPTIONS]
+            fields.append(FormField(control, label, options, heading, follows, follows and _after_dash(control)))
+        return pieces, fields
 
 
 def _after_dash(control: Control) -> bool:
@@ -59,7 +73,8 @@ def _after_dash(control: Control) -> bool:
     return before is not None and before.text.strip()[:1] in ("-", "–", "—", "~", "〜", "～")
 
 
-def _group(controls: Sequence[Control]) -> list[list[Control]]:
+def group_controls(controls: Sequence[Control]) -> list[list[Control]]:
+    """The controls of each field: one, or the radio buttons or checkboxes that share a name."""
     groups: dict[object, list[Control]] = {}
     for control in controls:
         shares_name = control.type in CHOICES and control.name
@@ -67,13 +82,10 @@ def _group(controls: Sequence[Control]) -> list[list[Control]]:
     return list(groups.values())
 
 
-def _label(controls: Sequence[Control], options: Sequence[Option], labeller: Labeller) -> Label:
-    first = controls[0]
-    if first.type not in CHOICES:
-        return labeller.stated(first) or labeller.guess(first)
+def _evident_label(controls: Sequence[Control], choices: Sequence[Option] | None, labeller: Labeller) -> Label:
     if len(controls) > 1:
-        return labeller.caption(controls)
-    return labeller.stated(first) or Label.of(options[0].text, "beside") or labeller.guess(first)
+        return labeller.caption(controls[0])
+    return labeller.stated(controls[0]) or labeller.label(choices[0].text if choices else "", "beside")
 
 
 def _choices(controls: Sequence[Control], labeller: Labeller) -> tuple[Option, ...]:

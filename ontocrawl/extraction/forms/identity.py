@@ -7,7 +7,6 @@ from urllib.parse import parse_qsl, unquote
 from ontocrawl.extraction.forms.controls import Control, Form
 from ontocrawl.extraction.forms.words import WordGroups, words_of_name
 from ontocrawl.extraction.page import Page
-from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import Term, mint
 from ontocrawl.web import urls
 
@@ -30,8 +29,8 @@ class Identity(NamedTuple):
 class FormNamer:
     """Names a form by its site, method, action, visible controls and buttons. Hidden inputs take no part."""
 
-    def __init__(self, domain: Domain) -> None:
-        self.groups = WordGroups(domain.graph)
+    def __init__(self, groups: WordGroups) -> None:
+        self.groups = groups
 
     def identify(self, page: Page, form: Form) -> Identity:
         target, is_exact = self._target(page, form)

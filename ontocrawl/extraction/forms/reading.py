@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 from ontocrawl.extraction.forms.context import FormContext
 from ontocrawl.extraction.forms.features import cues_of
-from ontocrawl.extraction.forms.fields import read_fields
-from ontocrawl.extraction.forms.layout import PieceRole, lay_out
+from ontocrawl.extraction.forms.fields import FieldReader
+from ontocrawl.extraction.forms.pieces import PieceRole
 from ontocrawl.extraction.forms.matches import FieldMatcher, MatchCandidate, Understanding
 from ontocrawl.extraction.forms.terms import FOREIGN
 from ontocrawl.rdf import OC, RDF, RDFS, XSD, Facts, Term, iri, iri_of, literal, mint
@@ -28,19 +28,18 @@ class FormReading:
     hidden: Sequence[tuple[str, str | None]]
 
     @classmethod
-    def of(cls, form: Term, scene: FormContext, matcher: FieldMatcher, language: str) -> "FormReading":
-        pieces = lay_out(scene.form, scene.scope)
-        fields = read_fields(scene, pieces, matcher.groups)
+    def of(cls, form: Term, context: FormContext, reader: FieldReader, matcher: FieldMatcher, language: str) -> "FormReading":
+        pieces, fields = reader.read(context)
         understood = matcher.understand(fields, language)
-        headings = [piece.text for piece in (*scene.lead_in, *pieces) if piece.role is PieceRole.HEADING]
-        captions = [*(button.caption for button in scene.form.buttons[:4]), *headings]
-        cues = sorted(cues_of(scene, pieces, fields, matcher.groups))
+        headings = [piece.text for piece in (*context.lead_in, *pieces) if piece.role is PieceRole.HEADING]
+        captions = [*(button.caption for button in context.form.buttons[:4]), *headings]
+        cues = sorted(cues_of(context, pieces, fields, matcher.groups))
         # Hidden inputs are kept for calling a search. On a cart's form they would make a new reading of each page.
         may_search = any(cue.startswith(("search-", "query-", "get")) for cue in cues) or any(
             not one.common for each in understood for one in each.candidates
         )
         captioned, boxes = matcher.captioned(captions, language), matcher.boxes_beside(understood)
-        return cls(form, cues, captioned, understood, boxes, scene.hidden if may_search else ())
+        return cls(form, cues, captioned, understood, boxes, context.hidden if may_search else ())
 
     @cached_property
     def term(self) -> Term:

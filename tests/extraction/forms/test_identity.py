@@ -4,6 +4,7 @@ import pytest
 from pyoxigraph import DefaultGraph
 
 from ontocrawl.extraction.forms import FormNamer, find_forms
+from ontocrawl.extraction.forms.words import WordGroups
 from tests.extraction.forms.reading import decide, forms, page_of, select, stages
 
 BOX = "<input name=q><button>Search</button></form>"
@@ -11,7 +12,7 @@ BOX = "<input name=q><button>Search</button></form>"
 
 @pytest.fixture(scope="module")
 def identify():
-    namer = FormNamer(stages("books")[0])
+    namer = FormNamer(WordGroups(stages("books")[0].graph))
 
     def identify(html, path="/page"):
         page = page_of(html, "http://shop.test" + path if path.startswith("/") else path)
