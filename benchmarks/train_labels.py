@@ -48,6 +48,7 @@ VIEWS = {
 LAYOUTS = [
     "<table><tr><td>{0}<td>{1}<td>{2}<tr><td><input><td><input><td><input></table>",
     "<table><tr><td>{0}<br>e.g. Smith<td><input><tr><td>{1}<td><input> such as 12<tr><td>{2}<td><input></table>",
+    "<table><tr><td>Range<td>{0} <input> {1} <input><tr><td>{2}<td><input></table>",
     "<img alt='{0}'><input><br><img alt='{1}'><input><br><img alt='{2}'><input>",
     "<div><input><p>{0}</p></div><div><input><p>{1}</p></div><div><input><p>{2}</p></div>",
 ]

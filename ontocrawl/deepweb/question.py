@@ -7,13 +7,12 @@ from decimal import Decimal
 from difflib import get_close_matches
 
 from ontocrawl.errors import InputError
-from ontocrawl.extraction.forms.words import unaccented
 from ontocrawl.extraction.records.values import isbn_13
 from ontocrawl.ontology.domain import Concept, Domain, Kind
 from ontocrawl.ontology.shape import Field, ValueType, compile_shapes
 from ontocrawl.rdf import printable
 from ontocrawl.store.graph import Row
-from ontocrawl.text.words import words
+from ontocrawl.text.tokens import words
 
 LONGEST_TERM = 500
 NUMERIC = frozenset({ValueType.MONEY, ValueType.INTEGER, ValueType.NUMBER})
@@ -74,7 +73,7 @@ def values_of(record: Row, key: str) -> list[str]:
 
 def plain_words(text: str) -> list[str]:
     """Without case, accents and punctuation."""
-    return [unaccented(word.decode()) for word in words(text)]
+    return [*words(text)]
 
 
 def record_fields(domain: Domain) -> dict[str, Field]:

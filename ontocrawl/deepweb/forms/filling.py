@@ -31,7 +31,7 @@ class Filling:
 class Filler:
     def __init__(self, domain: Domain) -> None:
         self._anything = any_pattern(domain, OC.keywordBox)
-        self._groups = WordGroups(domain.graph)
+        self._groups = WordGroups(domain)
 
     def fill(self, question: Question, entry: Entry, sheet: LiveForm | None) -> Filling:
         """Without a `sheet`, it tells only what the entry is likely to take."""

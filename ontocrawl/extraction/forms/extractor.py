@@ -12,6 +12,7 @@ from ontocrawl.extraction.forms.reading import FormReading
 from ontocrawl.extraction.page import Page
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, RDF, Facts, Term, iri, literal, mint
+from ontocrawl.text.tokens import primary_language
 
 MAX_FORMS = 100
 MAX_CONTROLS = 1000
@@ -58,7 +59,7 @@ class FormExtractor:
                 )
 
     def _read(self, form: Term, context: FormContext, page: Page, facts: Facts) -> Term:
-        language = page.language.partition("-")[0]
+        language = primary_language(page.language)
         key = mint("form-context", form, language, *context.key())
         known = self._readings.get(key)
         if known and not facts.once(known):

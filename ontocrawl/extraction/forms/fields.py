@@ -44,7 +44,7 @@ class FieldReader:
     """Reads the fields of forms, by an ontology's word groups and label weights."""
 
     def __init__(self, domain: Domain) -> None:
-        self.groups, self.weights = WordGroups(domain.graph), label_weights(domain.graph)
+        self.groups, self.weights = WordGroups(domain), label_weights(domain)
 
     def read(self, context: FormContext) -> tuple[list[Piece], list[FormField]]:
         """The form's pieces, and its fields."""

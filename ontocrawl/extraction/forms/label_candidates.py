@@ -54,7 +54,7 @@ class CandidateFinder:
                 return
             if piece.text:
                 source = "left" if piece.is_beside(own) else "above"
-                yield self._placed(at, control, source, *self._placement(at, own), *[f"passes-{min(passed, 2)}"])
+                yield self._placed(at, control, source, f"passes-{min(passed, 2)}", *self._placement(at, own))
                 passed += piece.role not in (PieceRole.LINK, PieceRole.IMAGE) and not is_remark(piece.text)
         if start <= _LOOK_BACK and not passed and self._context.lead_in:
             piece = self._context.lead_in[-1]
@@ -62,6 +62,8 @@ class CandidateFinder:
 
     def _placement(self, at: int, own: Piece) -> Iterator[str]:
         piece, previous = self._pieces[at], self._pieces[at - 1] if at else None
+        if not previous and piece.role is PieceRole.HEADING:
+            yield "heads-form"
         if previous and previous.control and previous.is_beside(piece) and not piece.is_beside(own):
             yield "trails-a-control"
         if piece.cell and own.cell and piece.cell.table == own.cell.table and piece.cell != own.cell:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode, Store
 from turbohtml import Element
 
 from ontocrawl.extraction.forms.context import FormContext
@@ -12,8 +11,9 @@ from ontocrawl.extraction.forms.controls import CHOICES, Control
 from ontocrawl.extraction.forms.label_candidates import DATE_FORMAT, CandidateFinder, LabelCandidate
 from ontocrawl.extraction.forms.pieces import Piece, PieceRole, is_remark, read_pieces
 from ontocrawl.extraction.forms.words import WordGroups, words_of
+from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.names import local_name
-from ontocrawl.rdf import OC, iri_of
+from ontocrawl.rdf import OC
 
 LabelWeights = Mapping[str, float]
 
@@ -32,10 +32,10 @@ class Label(NamedTuple):
         return bool(self.text)
 
 
-def label_weights(graph: Store) -> LabelWeights:
+def label_weights(domain: Domain) -> LabelWeights:
     """The weight of each feature of a candidate, by name."""
-    quads = graph.quads_for_pattern(None, NamedNode(iri_of(OC.labelWeight)), None)
-    return {local_name(str(quad.subject)[1:-1]): float(quad.object.value) for quad in quads if isinstance(quad.object, Literal)}
+    index = domain.index
+    return {local_name(each): sum(index.numbers([each], OC.labelWeight)) for each in index.subjects(OC.labelWeight)}
 
 
 class Labeller:

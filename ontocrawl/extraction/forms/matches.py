@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode
-
 from ontocrawl.extraction.forms.controls import BOXES
 from ontocrawl.extraction.forms.fields import BOUNDS, PARTS, FormField
 from ontocrawl.extraction.forms.terms import FOREIGN, TermMatch, TermMatcher
-from ontocrawl.extraction.forms.words import WordGroups, Words, words_of, words_of_name
+from ontocrawl.extraction.forms.words import WordGroups, words_of, words_of_name
 from ontocrawl.ontology.domain import Domain, Kind
-from ontocrawl.rdf import OC, Term, iri_of
+from ontocrawl.rdf import OC, Term
+from ontocrawl.text.tokens import Words
 
 _FRAMING = BOUNDS | {"filler", "choose", "any", "search"}
 """Groups of words that frame a label without being its subject."""
@@ -48,8 +47,7 @@ class Understanding(NamedTuple):
 class FieldMatcher:
     def __init__(self, domain: Domain, groups: WordGroups) -> None:
         self._terms, self.groups, self._concepts = TermMatcher(domain), groups, domain.concepts
-        people = domain.graph.quads_for_pattern(None, NamedNode(iri_of(OC.valueType)), Literal("person"))
-        self._people = sorted({str(quad.subject)[1:-1] for quad in people} & domain.concepts.keys())
+        self._people = sorted(iri for iri in domain.concepts if "person" in domain.index.texts(iri, OC.valueType))
 
     def understand(self, fields: Sequence[FormField], language: str) -> list[Understanding]:
         understood: list[Understanding] = []

@@ -7,15 +7,15 @@ from itertools import starmap, zip_longest
 from operator import ne
 from typing import NamedTuple
 
-from pyoxigraph import Literal, NamedNode
-
-from ontocrawl.extraction.forms.words import Words, all_unaccented, words_of
+from ontocrawl.extraction.forms.words import words_of
 from ontocrawl.memo import Memo, characters
-from ontocrawl.ontology.domain import Domain, Kind, Phrase
+from ontocrawl.ontology.domain import Domain, Kind
+from ontocrawl.ontology.index import Phrase
 from ontocrawl.ontology.senses import english_terms
-from ontocrawl.rdf import OC, Term, iri_of
+from ontocrawl.rdf import OC, Term
+from ontocrawl.text.phrases import PhraseIndex
+from ontocrawl.text.tokens import Words, primary_language
 from ontocrawl.text.wordnet import wordnet
-from ontocrawl.text.words import stemmer
 
 FOREIGN = ""
 """Stands where a concept would, for an `oc:foreignTerm`."""
@@ -30,103 +30,86 @@ _ROOM = 2_000_000
 
 
 class TermMatch(NamedTuple):
+    """A concept that the words from `start` up to `end` name, and how they name it."""
+
     concept: str
     by: Term
     start: int
     end: int
-    """The words `start` up to `end` matched."""
 
 
 class _Entry(NamedTuple):
     concept: str
     by: Term
     language: str
-    words: Words
-    plain: Words
-    """Its words without accents."""
+    text: str
 
 
 class TermMatcher:
+    """Finds the concepts that a label names."""
+
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
-        self._by_word: dict[str, list[_Entry]] = defaultdict(list)
-        self._by_start: dict[str, list[_Entry]] = defaultdict(list)
+        self._exact = PhraseIndex[_Entry]()
+        self._stemmed: dict[str, PhraseIndex[_Entry]] = {}
+        self._languages: dict[str, set[str]] = defaultdict(set)
+        """The languages of the terms that begin with some four letters. No other stemmer need be tried on them."""
         self._parts: dict[str, list[_Entry]] = defaultdict(list)
         for concept in domain.concepts.values():
             for by, phrases in ((OC.ByTerm, concept.terms), (OC.ByKeyword, concept.keywords)):
                 for phrase in phrases:
                     self._learn(concept.iri, by, phrase)
-        for quad in domain.graph.quads_for_pattern(None, NamedNode(iri_of(OC.foreignTerm)), None):
-            if isinstance(quad.object, Literal):
-                self._learn(FOREIGN, OC.ByTerm, Phrase(quad.object.value, quad.object.language or ""))
-        self._hits = Memo(self._find, _ROOM, lambda asked: characters(asked[0]))
+        for subject in sorted(domain.index.subjects(OC.foreignTerm, blank=True)):
+            for phrase in domain.index.phrases(subject, OC.foreignTerm):
+                self._learn(FOREIGN, OC.ByTerm, phrase)
+        self._matches = Memo(self._find, _ROOM, lambda asked: characters(asked[0]))
         self._loose = Memo(self._find_loose, _ROOM, lambda asked: len(asked[0]))
 
     def find(self, words: Words, language: str, loosely: bool) -> tuple[TermMatch, ...]:
         """The longest matches from left to right. `loosely` also tries compounds and WordNet."""
-        return self._hits[words, language, loosely] if words else ()
+        return self._matches[words, language, loosely] if words else ()
 
     def _learn(self, concept: str, by: Term, phrase: Phrase) -> None:
         if words := words_of(phrase.text):
-            entry = _Entry(concept, by, phrase.language.partition("-")[0], words, all_unaccented(words))
-            first = entry.plain[0]
-            self._by_word[first].append(entry)
-            self._by_start[first[:4]].append(entry)
-            if entry.language in _COMPOUNDING and len(words) == 1 and len(first) >= _SHORTEST_PART:
-                self._parts[first].append(entry)
+            entry = _Entry(concept, by, primary_language(phrase.language) or "en", " ".join(words))
+            self._exact.add(phrase.text if phrase.text.isalpha() else entry.text, entry)
+            self._stemmed.setdefault(entry.language, PhraseIndex(stemmed=entry.language)).add(entry.text, entry)
+            self._languages[words[0][:4]].add(entry.language)
+            if entry.language in _COMPOUNDING and len(words) == 1 and len(entry.text) >= _SHORTEST_PART:
+                self._parts[entry.text].append(entry)
 
     def _find(self, asked: tuple[Words, str, bool]) -> tuple[TermMatch, ...]:
         words, language, loosely = asked
-        plain = all_unaccented(words)
+        spelled = [*self._spelled(words, language)]
         found: list[TermMatch] = []
-        for at, word in enumerate(plain):
+        for at, word in enumerate(words):
             if found and at < found[-1].end:
                 continue
-            hits = self._spelled(words, plain, at, language) if word[:4] in self._by_start else []
-            if not hits and loosely:
-                hits = [TermMatch(concept, by, at, at + 1) for concept, by in self._loose[word, language in ("", "en")]]
-            found += hits
+            # "Publishers" is nearer to "publisher" than to "published", though all three have one stem.
+            if here := [((-match.end, change), match) for change, match in spelled if match.start == at]:
+                nearest = min(rank for rank, _ in here)
+                found += [match for rank, match in here if rank == nearest]
+            elif loosely:
+                found += [TermMatch(concept, by, at, at + 1) for concept, by in self._loose[word, language in ("", "en")]]
         return tuple(found)
 
-    def _spelled(self, words: Words, plain: Words, at: int, language: str) -> list[TermMatch]:
-        hits = [*self._exact(plain, at, language)]
-        reach = max((hit.end for hit in hits), default=at)
-        if not (stemmed := list(self._stemmed(words, plain, at, reach, language))):
-            return [hit for hit in hits if hit.end == reach]
-        # "Publishers" is nearer to "publisher" than to "published", though all three have one stem.
-        nearest = min((-hit.end, change) for change, hit in stemmed)
-        return [hit for change, hit in stemmed if (-hit.end, change) == nearest]
+    def _spelled(self, words: Words, language: str) -> Iterator[tuple[int, TermMatch]]:
+        """The matches as written or by stem, each with the number of letters that differ from the term's."""
+        for start, end, entry in self._exact.find(words, nested=True):
+            if not (language == "en" and _is_english_too(entry, words[start])):
+                yield -1, TermMatch(entry.concept, entry.by, start, end)
+        for tag in sorted({tag for word in words for tag in self._languages.get(word[:4], ())}):
+            for start, end, entry in self._stemmed[tag].find(" ".join(words), nested=True):
+                said, by = " ".join(words[start:end]), OC.ByStem if entry.by == OC.ByTerm else entry.by
+                is_inflection = said[:4] == entry.text[:4] and abs(len(said) - len(entry.text)) <= _LONGEST_ENDING * (end - start)
+                if is_inflection and not (language in ("", "en") and _is_english_too(entry, words[start])):
+                    yield sum(starmap(ne, zip_longest(said, entry.text))), TermMatch(entry.concept, by, start, end)
 
     def _find_loose(self, asked: tuple[str, bool]) -> list[tuple[str, Term]]:
         word, may_be_english = asked
         compound = [(concept, OC.ByCompound) for concept in self._in_compound(word)]
         related = self._related(word) if may_be_english and not compound and len(word) > 3 and word.isascii() else None
         return [(related, OC.ByWordNet)] if related else compound
-
-    def _exact(self, plain: Words, at: int, language: str) -> Iterator[TermMatch]:
-        for entry in self._by_word.get(plain[at], ()):
-            end = at + len(entry.words)
-            if entry.plain == plain[at:end] and not (language == "en" and _is_english_too(entry, plain[at])):
-                yield TermMatch(entry.concept, entry.by, at, end)
-
-    def _stemmed(
-        self, words: Words, plain: Words, at: int, reach: int, language: str
-    ) -> Iterator[tuple[int, TermMatch]]:
-        """Those that end past `reach`, each with the number of letters that differ from the term's."""
-        for entry in self._by_start.get(plain[at][:4], ()):
-            said = words[at : at + len(entry.words)]
-            if (
-                len(said) == len(entry.words) > reach - at
-                and abs(len("".join(said)) - len("".join(entry.words))) <= _LONGEST_ENDING * len(said)
-                and (snowball := stemmer(entry.language or "en"))
-                and snowball.stemWords(said) == snowball.stemWords(entry.words)
-                and not (language in ("", "en") and _is_english_too(entry, plain[at]))
-            ):
-                change = sum(starmap(ne, zip_longest(" ".join(said), " ".join(entry.words))))
-                yield (
-                    change,
-                    TermMatch(entry.concept, OC.ByStem if entry.by == OC.ByTerm else entry.by, at, at + len(said)),
-                )
 
     def _in_compound(self, word: str) -> list[str]:
         for size in range(min(len(word) - 3, 30), _SHORTEST_PART - 1, -1):
@@ -159,4 +142,4 @@ class TermMatcher:
 
 def _is_english_too(entry: _Entry, word: str) -> bool:
     """On an English page, "editorial" is not the Spanish for a publisher."""
-    return entry.language not in ("", "en") and len(entry.words) == 1 and wordnet().lemma(word) is not None
+    return entry.language != "en" and " " not in entry.text and wordnet().lemma(word) is not None

@@ -12,7 +12,7 @@ BOX = "<input name=q><button>Search</button></form>"
 
 @pytest.fixture(scope="module")
 def identify():
-    namer = FormNamer(WordGroups(stages("books")[0].graph))
+    namer = FormNamer(WordGroups(stages("books")[0]))
 
     def identify(html, path="/page"):
         page = page_of(html, "http://shop.test" + path if path.startswith("/") else path)

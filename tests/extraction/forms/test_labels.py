@@ -50,6 +50,12 @@ CASES = {
     "first option that is a choice": ("<select><option>Latin<option>Greek</select>", [None]),
     "parts on one line": ("Date <select name=a></select> / <select name=b></select>", ["Date", "Date"]),
     "hidden message": ("Title <span style='display:none'>is required</span><input>", ["Title"]),
+    "words for screen readers": ("<label>From<span class=sr-only>, city or airport</span><input></label>", ["From"]),
+    "only words for screen readers": ("<label for=x class=sr-only>Search</label><input id=x>", ["Search"]),
+    "required": ("<label for=x>From , required.</label><input id=x><label>To (required)<input></label>", ["From", "To"]),
+    "link in a label": ("<label for=x>Subject <a href=/list>browse all</a></label><input id=x>", ["Subject"]),
+    "link after a caption": ("<p>Language <a href=#>Reset</a><select><option value=''>Any</select>", ["Language"]),
+    "caption over two boxes": ("<p>Year</p><div><input name=a></div><div><input name=b></div>", ["Year", "Year"]),
     "picture": ("<img alt=Author src=a.gif><input>", ["Author"]),
 }
 
