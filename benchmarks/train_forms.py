@@ -20,9 +20,8 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from ontocrawl.extraction.forms import find_forms
-from ontocrawl.extraction.forms.context import ContextReader
 from ontocrawl.extraction.forms.features import PLACES, cues_of
-from ontocrawl.extraction.forms.fields import FieldReader
+from ontocrawl.extraction.forms.fields import FormReader
 from ontocrawl.extraction.page import parse_page
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.paths import ONTOLOGIES
@@ -73,7 +72,7 @@ class Example:
 
 
 def examples(dataset: Path) -> Iterator[Example]:
-    reader = FieldReader(load_domain("books"))
+    reader = FormReader(load_domain("books"))
     truth = {row["page"]: row for row in read_truth(dataset)}
     for url, content_type, body in read_pages(dataset):
         page = parse_page(Response(url, 200, (("content-type", content_type),), body))
@@ -81,7 +80,7 @@ def examples(dataset: Path) -> Iterator[Example]:
         for expected in truth[url]["forms"]:
             cues: set[str] = set()
             if form := closest_form(expected["controls"], forms).get("form"):
-                context = ContextReader(page, reader.groups).read(form)
+                context = reader.contexts(page).read(form)
                 cues = cues_of(context, *reader.read(context), reader.groups)
             yield Example(truth[url]["site"], expected["kind"], frozenset(cues))
 

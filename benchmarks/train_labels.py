@@ -26,9 +26,9 @@ from common import read_pages, read_truth
 from scipy.optimize import minimize
 
 from ontocrawl.extraction.forms import find_forms
-from ontocrawl.extraction.forms.context import ContextReader, FormContext
+from ontocrawl.extraction.forms.context import FormContext
 from ontocrawl.extraction.forms.controls import CHOICES
-from ontocrawl.extraction.forms.fields import FieldReader, group_controls
+from ontocrawl.extraction.forms.fields import FormReader, group_controls
 from ontocrawl.extraction.forms.labels import Labeller
 from ontocrawl.extraction.page import UnfitPageError, parse_page
 from ontocrawl.ontology.load import load_domain
@@ -76,15 +76,15 @@ class Example(NamedTuple):
     view: bytes
 
 
-def contexts(url: str, content_type: str, body: bytes, reader: FieldReader) -> list[FormContext]:
+def contexts(url: str, content_type: str, body: bytes, reader: FormReader) -> list[FormContext]:
     try:
         page = parse_page(Response(url, 200, (("content-type", content_type),), body))
     except UnfitPageError:
         return []
-    return [ContextReader(page, reader.groups).read(form) for form in find_forms(page) if form.fillable]
+    return [reader.contexts(page).read(form) for form in find_forms(page) if form.fillable]
 
 
-def examples(dataset: Path, reader: FieldReader, seen: set[object]) -> Iterator[Example]:
+def examples(dataset: Path, reader: FormReader, seen: set[object]) -> Iterator[Example]:
     sites = {row["page"]: row.get("site") for row in read_truth(dataset)}
     for url, content_type, body in read_pages(dataset):
         site, truth = sites.get(url) or urlsplit(url).hostname or "", {}
@@ -103,11 +103,13 @@ def examples(dataset: Path, reader: FieldReader, seen: set[object]) -> Iterator[
         for view in VIEWS if truth else []:
             hidden = contexts(url, content_type, LABEL.sub(view, body), reader)
             for number, labels in truth.items():
-                if len(hidden) == len(stated) and len(hidden[number].form.fillable) == len(stated[number].form.fillable):
+                if len(hidden) == len(stated) and len(hidden[number].form.fillable) == len(
+                    stated[number].form.fillable
+                ):
                     yield Example(site, hidden[number], labels if view else dict.fromkeys(labels, ""), view)
 
 
-def old_layouts(data: Sequence[Example], reader: FieldReader) -> Iterator[Example]:
+def old_layouts(data: Sequence[Example], reader: FormReader) -> Iterator[Example]:
     chance, texts = random.Random(0), [text for each in data for text in each.labels.values() if text.isalpha()]
     for layout in LAYOUTS * LAYOUT_FORMS:
         labels = chance.sample(texts, 3)
@@ -116,7 +118,7 @@ def old_layouts(data: Sequence[Example], reader: FieldReader) -> Iterator[Exampl
         yield Example("", context, dict(enumerate(labels)), PLAIN)
 
 
-def choices(example: Example, reader: FieldReader) -> Iterator[list[tuple[tuple[str, ...], bool]]]:
+def choices(example: Example, reader: FormReader) -> Iterator[list[tuple[tuple[str, ...], bool]]]:
     """For each field, the features of each candidate and whether it is right. Having no label is a candidate too."""
     grouped, (pieces, _) = group_controls(example.context.form.fillable), reader.read(example.context)
     labeller = Labeller(example.context, pieces, grouped, reader.groups, {})
@@ -131,7 +133,7 @@ def choices(example: Example, reader: FieldReader) -> Iterator[list[tuple[tuple[
                 yield [((), not any(right)), *zip((each.features for each in found), right, strict=True)]
 
 
-def fit(data: Sequence[Example], reader: FieldReader) -> dict[str, float]:
+def fit(data: Sequence[Example], reader: FormReader) -> dict[str, float]:
     fields = [(field, VIEWS[example.view]) for example in data for field in choices(example, reader)]
     rows = [candidate for field, _ in fields for candidate in field]
     names = sorted({str(name) for features, _ in rows for name in features})
@@ -149,7 +151,7 @@ def fit(data: Sequence[Example], reader: FieldReader) -> dict[str, float]:
     return {name: round(float(each), 1) for name, each in zip(names, fitted, strict=True) if abs(each) >= 0.05}
 
 
-def accuracy(data: Sequence[Example], reader: FieldReader, show_errors: bool = False) -> dict[str, float]:
+def accuracy(data: Sequence[Example], reader: FormReader, show_errors: bool = False) -> dict[str, float]:
     counts = Counter[bool]()
     for example in (each for each in data if each.view == PLAIN):
         fields = reader.read(example.context)[1]
@@ -167,7 +169,7 @@ def main() -> None:
     parser.add_argument("--write", action="store_true", help="rewrite the bundled weights")
     parser.add_argument("--errors", action="store_true", help="list the wrong labels of the sites that are fitted on")
     args = parser.parse_args()
-    reader, seen = FieldReader(load_domain("books")), set[object]()
+    reader, seen = FormReader(load_domain("books")), set[object]()
     data = [example for dataset in args.datasets for example in examples(dataset, reader, seen)]
     fitted_on = [each for each in data if zlib.crc32(each.site.encode()) % 3]
     set_aside = [each for each in data if not zlib.crc32(each.site.encode()) % 3]

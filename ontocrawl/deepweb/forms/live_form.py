@@ -11,10 +11,9 @@ from ontocrawl.deepweb.forms.submission import Submission, encode, submit, urlde
 from ontocrawl.deepweb.forms.tokens import Tokens
 from ontocrawl.deepweb.refusal import CHANGED, REQUIRED, RefusalError
 from ontocrawl.extraction.declared_searches import VARIABLE
-from ontocrawl.extraction.forms import Control, Form, FormNamer, find_forms
-from ontocrawl.extraction.forms.context import ContextReader
+from ontocrawl.extraction.forms import Control, Form, find_forms
 from ontocrawl.extraction.forms.controls import CHOICES
-from ontocrawl.extraction.forms.fields import FieldReader, FormField, Option
+from ontocrawl.extraction.forms.fields import FormField, FormReader, Option
 from ontocrawl.extraction.forms.words import words_of_name
 from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
 from ontocrawl.ontology.domain import Domain
@@ -61,8 +60,8 @@ class FormLoader:
     def __init__(self, domain: Domain, *, allow_post: bool) -> None:
         self.safety = Safety(domain, allow_post=allow_post)
         self.tokens = Tokens(domain)
-        self._reader = FieldReader(domain)
-        self._namer = FormNamer(self._reader.groups)
+        self._reader = FormReader(domain)
+        self._namer = self._reader.namer
 
     def read(self, entry: Entry, response: Response) -> LiveForm:
         try:
@@ -91,7 +90,7 @@ class FormLoader:
 
     def check(self, page: Page, form: Form) -> list[FormField]:
         """The form's fields, if none of them forbids submitting it."""
-        fields = self._reader.read(ContextReader(page, self._reader.groups).read(form))[1] if form.fillable else []
+        fields = self._reader.read(self._reader.contexts(page).read(form))[1] if form.fillable else []
         self.safety.check_form(form, fields)
         return fields
 
@@ -104,7 +103,7 @@ class FormLoader:
     def _button(self, form: Form) -> Control | None:
         """The first that says "search", else the one that Enter presses."""
         buttons = [each for each in form.buttons if each.type in ("submit", "image") and not is_disabled(each.element)]
-        searching = (each for each in buttons if "search" in self._namer.groups.find(words_of_name(each.caption)))
+        searching = (each for each in buttons if "search" in self._reader.groups.find(words_of_name(each.caption)))
         return next(searching, buttons[0] if buttons else None)
 
 

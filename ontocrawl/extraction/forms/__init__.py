@@ -3,6 +3,5 @@
 from ontocrawl.extraction.forms.controls import Control, Form
 from ontocrawl.extraction.forms.extractor import FormExtractor
 from ontocrawl.extraction.forms.finder import find_forms
-from ontocrawl.extraction.forms.identity import FormNamer, Identity
 
-__all__ = ["Control", "Form", "FormExtractor", "FormNamer", "Identity", "find_forms"]
+__all__ = ["Control", "Form", "FormExtractor", "find_forms"]

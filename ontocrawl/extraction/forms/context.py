@@ -11,16 +11,16 @@ from turbohtml import Element
 
 from ontocrawl.extraction.forms.controls import BOXES, Control, Form, common_ancestor
 from ontocrawl.extraction.forms.pieces import Piece, lead_in
-from ontocrawl.extraction.forms.words import WordGroups, words_of, words_of_name
+from ontocrawl.extraction.forms.words import WordGroups, words_of
 from ontocrawl.extraction.page import Page
+from ontocrawl.web.canonical import UrlIdentity
 
 _PAGE_WIDE = 3000
 """A form with more text than this wraps the page, so only the part around its controls is its own."""
 _UNREAD = re.compile(r'<form [^>]*>|<input (?:[^>]* )?type="(?:hidden|HIDDEN|Hidden)"[^>]*>')
 _PREFILLED = BOXES | {"email", "tel", "textarea"}
-_PLAIN = re.compile(r"\d\d?|(?!.*[b-df-hj-np-tv-xz]{5})(?:[A-Z]{2,8}|[A-Z]?[a-z]{1,14}(?:[_. -]?[A-Za-z][a-z]{2,12})?)")
-"""A small number, or one or two words that can be pronounced. Tokens are neither."""
-_RANDOM_NAME = re.compile(r"[\da-fA-F]{16}")
+_PLAIN = re.compile(r"\d\d?|[A-Za-z][A-Za-z_.:/ -]{0,28}")
+"""A small number or a few words: a constant of the form, rather than something about one page."""
 _MOST_HIDDEN = 30
 _LONGEST = 200
 
@@ -55,8 +55,8 @@ class FormContext(NamedTuple):
 class ContextReader:
     """Gathers the context of each form of one page."""
 
-    def __init__(self, page: Page, groups: WordGroups) -> None:
-        self._page, self._groups = page, groups
+    def __init__(self, page: Page, groups: WordGroups, tokens: UrlIdentity) -> None:
+        self._page, self._groups, self._tokens = page, groups, tokens
         # A thousand controls may all point to one vast element, so each is read once.
         self._openings: dict[Element, str] = {}
 
@@ -69,7 +69,9 @@ class ContextReader:
             tuple(lead_in(scope)),
             described=described,
             tied=tied,
-            referred=tuple(self._opening(each) for sources in (*described.values(), *tied.values()) for each in sources),
+            referred=tuple(
+                self._opening(each) for sources in (*described.values(), *tied.values()) for each in sources
+            ),
             prompts={each.element: text for each in controls if (text := self._prompt(each))},
             hidden=tuple(islice(self._hidden(form), _MOST_HIDDEN)),
             tag_cues=self._tag_cues(form),
@@ -95,9 +97,8 @@ class ContextReader:
     def _hidden(self, form: Form) -> Iterator[tuple[str, str | None]]:
         for control in form.controls:
             name, value = control.name, control.type == "hidden" and control.element.attr("value")
-            if name and value and len(name) < _LONGEST and not _RANDOM_NAME.search(name):
-                is_plain = len(value) < 30 and _PLAIN.fullmatch(value)
-                yield name, value if is_plain and "session" not in self._groups.find(words_of_name(name)) else None
+            if name and value and len(name) < _LONGEST and not self._tokens.is_token("", name):
+                yield name, value if _PLAIN.fullmatch(value) and not self._tokens.is_token(name, value) else None
 
     def _tag_cues(self, form: Form) -> frozenset[str]:
         markup = " ".join(map(form.attr, ("id", "name", "class", "role")))

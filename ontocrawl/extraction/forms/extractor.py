@@ -1,12 +1,13 @@
 """The facts about a page's forms."""
 
+from collections import Counter
 from functools import cached_property
 
-from ontocrawl.extraction.forms.context import ContextReader, FormContext
+from ontocrawl.extraction.forms.context import FormContext
 from ontocrawl.extraction.forms.controls import Form
-from ontocrawl.extraction.forms.fields import FieldReader
+from ontocrawl.extraction.forms.fields import FormReader
 from ontocrawl.extraction.forms.finder import find_forms
-from ontocrawl.extraction.forms.identity import FormNamer, Identity
+from ontocrawl.extraction.forms.identity import Identity
 from ontocrawl.extraction.forms.matches import FieldMatcher
 from ontocrawl.extraction.forms.reading import FormReading
 from ontocrawl.extraction.page import Page
@@ -21,42 +22,39 @@ _REMEMBERED = 100_000
 
 
 class FormExtractor:
-    """Its word lists are compiled when the first form is met."""
+    """Describes each form of a page. Its word lists are compiled when the first form is met."""
 
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
         self._readings: dict[Term, Term] = {}
 
     @cached_property
-    def _reader(self) -> FieldReader:
-        return FieldReader(self._domain)
-
-    @cached_property
-    def _namer(self) -> FormNamer:
-        return FormNamer(self._reader.groups)
+    def _reader(self) -> FormReader:
+        return FormReader(self._domain)
 
     @cached_property
     def _matcher(self) -> FieldMatcher:
-        return FieldMatcher(self._domain, self._namer.groups)
+        return FieldMatcher(self._domain, self._reader.groups)
 
     def extract(self, page: Page, facts: Facts) -> None:
         if not (forms := find_forms(page)):
             return
-        contexts, room, seen = ContextReader(page, self._namer.groups), MAX_CONTROLS, set[Term]()
+        distinct: dict[Term, tuple[Form, Identity]] = {}
         for form in forms:
-            size = len(form.fillable)
-            if not size or size > room or len(seen) == MAX_FORMS:
-                reason = "nothing-to-fill" if not size else "too-many-fields" if size > room else "too-many-forms"
+            if form.fillable:
+                identity = self._reader.namer.identify(page, form)
+                distinct.setdefault(identity.term, (form, identity))
+            else:
+                facts.add(page.term, OC.formsLeftOut, literal("nothing-to-fill"), bulk=True)
+        contexts, room, count = self._reader.contexts(page), MAX_CONTROLS, 0
+        for form, identity in _rarest_first([*distinct.values()]):
+            if (size := len(form.fillable)) > room or count == MAX_FORMS:
+                reason = "too-many-fields" if size > room else "too-many-forms"
                 facts.add(page.term, OC.formsLeftOut, literal(reason), bulk=True)
                 continue
-            identity = self._namer.identify(page, form)
-            if identity.term not in seen:
-                seen.add(identity.term)
-                room -= size
-                _describe_form(page, form, identity, facts)
-                facts.add(
-                    page.term, OC.hasReading, self._read(identity.term, contexts.read(form), page, facts), bulk=True
-                )
+            room, count = room - size, count + 1
+            _describe_form(page, form, identity, facts)
+            facts.add(page.term, OC.hasReading, self._read(identity.term, contexts.read(form), page, facts), bulk=True)
 
     def _read(self, form: Term, context: FormContext, page: Page, facts: Facts) -> Term:
         language = primary_language(page.language)
@@ -71,6 +69,18 @@ class FormExtractor:
             self._readings.clear()
         self._readings[key] = reading.term
         return reading.term
+
+
+def _rarest_first(forms: list[tuple[Form, Identity]]) -> list[tuple[Form, Identity]]:
+    """A page with too many forms has one for each of its items. Those built alike go last, so no other is lost."""
+
+    def build(form: Form) -> tuple[str, ...]:
+        return form.method, *(control.type for control in form.controls)
+
+    if len(forms) < 2:
+        return forms
+    alike = Counter(build(form) for form, _ in forms)
+    return sorted(forms, key=lambda each: alike[build(each[0])])
 
 
 def _describe_form(page: Page, form: Form, identity: Identity, facts: Facts) -> None:

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ontocrawl.extraction.forms.context import FormContext
+from ontocrawl.extraction.forms.context import ContextReader, FormContext
 from ontocrawl.extraction.forms.controls import CHOICES, Control
+from ontocrawl.extraction.forms.identity import FormNamer
 from ontocrawl.extraction.forms.labels import Label, Labeller, label_weights
 from ontocrawl.extraction.forms.pieces import Piece, read_pieces
 from ontocrawl.extraction.forms.words import WordGroups, words_of
+from ontocrawl.extraction.page import Page
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.web.canonical import UrlIdentity
 
 MAX_OPTIONS = 60
 """How many of a field's options are read. A longer list holds values, such as countries, and its start shows that."""
@@ -40,11 +43,15 @@ class FormField(NamedTuple):
     after_dash: bool = False
 
 
-class FieldReader:
-    """Reads the fields of forms, by an ontology's word groups and label weights."""
+class FormReader:
+    """Names forms and reads their fields, by an ontology's word groups and label weights."""
 
     def __init__(self, domain: Domain) -> None:
-        self.groups, self.weights = WordGroups(domain), label_weights(domain)
+        self.groups, self.weights, self.tokens = WordGroups(domain), label_weights(domain), UrlIdentity(domain)
+        self.namer = FormNamer(self.groups, self.tokens)
+
+    def contexts(self, page: Page) -> ContextReader:
+        return ContextReader(page, self.groups, self.tokens)
 
     def read(self, context: FormContext) -> tuple[list[Piece], list[FormField]]:
         """The form's pieces, and its fields."""

@@ -54,14 +54,14 @@ class CandidateFinder:
                 return
             if piece.text:
                 source = "left" if piece.is_beside(own) else "above"
-                yield self._placed(at, control, source, f"passes-{min(passed, 2)}", *self._placement(at, own))
+                yield self._placed(at, control, source, f"passes-{min(passed, 2)}", *self._placement(at, start))
                 passed += piece.role not in (PieceRole.LINK, PieceRole.IMAGE) and not is_remark(piece.text)
         if start <= _LOOK_BACK and not passed and self._context.lead_in:
             piece = self._context.lead_in[-1]
             yield LabelCandidate(piece.text, "above", ("outside", piece.role, *self._wording(piece.text, control)))
 
-    def _placement(self, at: int, own: Piece) -> Iterator[str]:
-        piece, previous = self._pieces[at], self._pieces[at - 1] if at else None
+    def _placement(self, at: int, start: int) -> Iterator[str]:
+        own, piece, previous = self._pieces[start], self._pieces[at], self._pieces[at - 1] if at else None
         if not previous and piece.role is PieceRole.HEADING:
             yield "heads-form"
         if previous and previous.control and previous.is_beside(piece) and not piece.is_beside(own):
@@ -69,6 +69,8 @@ class CandidateFinder:
         if piece.cell and own.cell and piece.cell.table == own.cell.table and piece.cell != own.cell:
             same_row, same_column = piece.cell.row == own.cell.row, piece.cell.column == own.cell.column
             yield "same-row" if same_row else "same-column" if same_column else "other-cell"
+            if self._pieces[start - 1].cell == own.cell:
+                yield "behind-own-cell"
             if self._cells[piece.cell] == at:
                 yield "opens-cell"
 
@@ -82,11 +84,14 @@ class CandidateFinder:
                 yield self._placed(over, control, "above", "heads-column")
 
     def _after(self, control: Control) -> Iterator[LabelCandidate]:
+        """The next text, if it is a `<label>` or is alone with the control in an element."""
         at = self.places.get(control.element, len(self._pieces)) + 1
-        if at < len(self._pieces) and self._pieces[at].text:
-            leads = any(each.role is PieceRole.CONTROL for each in self._pieces[at + 1 : at + 2])
-            is_own = self.sole_fields.get(self._pieces[at].holder) == control.element
-            yield self._placed(at, control, "right", *["leads-a-control"] * (leads and not is_own))
+        if at < len(self._pieces) and (piece := self._pieces[at]).text:
+            if self.sole_fields.get(piece.holder) == control.element:
+                yield self._placed(at, control, "right")
+            elif piece.role is PieceRole.LABEL:
+                leads = any(each.role is PieceRole.CONTROL for each in self._pieces[at + 1 : at + 2])
+                yield self._placed(at, control, "right", *["leads-a-control"] * leads)
 
     def _placed(self, at: int, control: Control, source: str, *placement: str) -> LabelCandidate:
         piece = self._pieces[at]

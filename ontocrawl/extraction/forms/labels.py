@@ -79,7 +79,11 @@ class Labeller:
         scored = [(self._score(each), control, each) for control in controls for each in self.candidates.all(control)]
         labels: dict[Control, Label] = {}
         for score, control, candidate in sorted(scored, key=lambda each: -each[0]):
-            if (score > 0 or "within" in candidate.features) and control not in labels and (label := self._take(candidate)):
+            if (
+                (score > 0 or "within" in candidate.features)
+                and control not in labels
+                and (label := self._take(candidate))
+            ):
                 labels[control] = label
         return labels
 
@@ -90,7 +94,9 @@ class Labeller:
         for step in (-1, 1) if text_first else (1,):
             if (at := self._beside(control, step)) is not None:
                 self._taken.add(at)
-                return self.label(self._sentence(at), "right") if step > 0 else self.label(self._pieces[at].text, "left")
+                return (
+                    self.label(self._sentence(at), "right") if step > 0 else self.label(self._pieces[at].text, "left")
+                )
         return Label()
 
     def text_comes_first(self, controls: Sequence[Control]) -> bool:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ontocrawl.extraction.forms.controls import BOXES
+from ontocrawl.extraction.forms.controls import BOXES, common_ancestor
 from ontocrawl.extraction.forms.fields import BOUNDS, PARTS, FormField
 from ontocrawl.extraction.forms.terms import FOREIGN, TermMatch, TermMatcher
 from ontocrawl.extraction.forms.words import WordGroups, words_of, words_of_name
 from ontocrawl.ontology.domain import Domain, Kind
+from ontocrawl.ontology.weights import any_pattern
 from ontocrawl.rdf import OC, Term
 from ontocrawl.text.tokens import Words
 
@@ -21,6 +22,8 @@ _MOST_OPTIONS_MATCHED = 12
 
 
 class MatchCandidate(NamedTuple):
+    """A concept that some words of a form may name."""
+
     concept: str
     by: Term
     place: Term
@@ -32,7 +35,9 @@ class MatchCandidate(NamedTuple):
     """The option to pick, if an option matched."""
 
 
-class Understanding(NamedTuple):
+class MatchedField(NamedTuple):
+    """A field with the concepts that it may ask for."""
+
     field: FormField
     candidates: tuple[MatchCandidate, ...]
     groups: frozenset[str]
@@ -40,20 +45,30 @@ class Understanding(NamedTuple):
     is_unexplained: bool
     """Its label has words that neither the ontology nor any word group knows, or that point elsewhere."""
     part: str = ""
-    ends_range: bool = False
-    """It is worded as the high end of a range that the previous field starts."""
+    range_start: int | None = None
+    """The number of an earlier field, if this one is worded as the high end of a range that starts there."""
+    bound: str = ""
+    """`Lower` or `Upper`, if it is worded as one end of a range, as "Max price" is."""
+    any_field: str | None = None
+    """The value of an option such as "All fields"."""
 
 
 class FieldMatcher:
+    """Finds the concepts that fields may ask for, and the fields that may work together."""
+
     def __init__(self, domain: Domain, groups: WordGroups) -> None:
         self._terms, self.groups, self._concepts = TermMatcher(domain), groups, domain.concepts
+        self._anything = any_pattern(domain, OC.keywordBox)
         self._people = sorted(iri for iri in domain.concepts if "person" in domain.index.texts(iri, OC.valueType))
 
-    def understand(self, fields: Sequence[FormField], language: str) -> list[Understanding]:
-        understood: list[Understanding] = []
+    def match(self, fields: Sequence[FormField], language: str) -> list[MatchedField]:
+        matched: list[MatchedField] = []
         for field in fields:
-            understood.append(self._understand(field, understood[-1] if understood else None, language))
-        return understood
+            # A date picker adds a nameless twin to each box, which must not part the two ends of a range.
+            is_twin = len(matched) > 1 and field.control.name and not matched[-1].field.control.name
+            before = len(matched) - 1 - bool(is_twin)
+            matched.append(self._match_field(field, matched[before] if matched else None, before, language))
+        return matched
 
     def captioned(self, captions: Sequence[str], language: str) -> list[MatchCandidate]:
         """What the form's buttons and headings name, as in "Find flights"."""
@@ -61,22 +76,20 @@ class FieldMatcher:
         found = [one for words in short for one in self._match(words, OC.InCaption, language) if not one.common]
         return _distinct(found)
 
-    def boxes_beside(self, understood: Sequence[Understanding]) -> dict[int, int]:
+    def boxes_beside(self, matched: Sequence[MatchedField]) -> dict[int, int]:
         """For each menu whose options name properties: the text box next to it, which it may govern."""
         boxes: dict[int, int] = {}
-        for at, each in enumerate(understood):
+        for at, each in enumerate(matched):
             if self._lists_properties(each):
-                near = [box for box in (at + 1, at - 1, at + 2, at - 2) if 0 <= box < len(understood)]
-                free = [
-                    box for box in near if understood[box].field.control.type in BOXES and box not in boxes.values()
-                ]
+                near = [box for box in (at + 1, at - 1, at + 2, at - 2) if 0 <= box < len(matched)]
+                free = [box for box in near if matched[box].field.control.type in BOXES and box not in boxes.values()]
                 # In rows of "[box] in [menu]", the box that follows belongs to the next row.
-                free.sort(key=lambda box: not understood[max(at, box)].field.follows)
+                free.sort(key=lambda box: (-_shared_depth(each, matched[box]), not matched[max(at, box)].field.follows))
                 if free:
                     boxes[at] = free[0]
         return boxes
 
-    def _lists_properties(self, each: Understanding) -> bool:
+    def _lists_properties(self, each: MatchedField) -> bool:
         """Two options name properties, or one does and another is a "keyword" or an "all fields"."""
         named = [self._concepts.get(one.concept) for one in each.candidates if one.value is not None]
         count = sum(concept is not None and concept.kind is Kind.PROPERTY for concept in named)
@@ -84,7 +97,7 @@ class FieldMatcher:
             count += "query" in self.groups.find(words_of(" ".join(option.text for option in each.field.options)))
         return count > 1 and "sort" not in each.groups
 
-    def _understand(self, field: FormField, previous: Understanding | None, language: str) -> Understanding:
+    def _match_field(self, field: FormField, previous: MatchedField | None, before: int, language: str) -> MatchedField:
         label, name = words_of(field.label.text)[:_MOST_WORDS], words_of_name(field.control.name[-80:])
         said = self.groups.find(label)
         groups = said | self.groups.find(name)
@@ -102,7 +115,11 @@ class FieldMatcher:
         candidates = tuple(_distinct(own)) if own else ()
         is_unknown = "elsewhere" in said or (not said & _OPEN and not all(map(self.groups.of_word, label)))
         is_unexplained = is_unknown and not candidates and (field.control.type != "checkbox" or len(field.options) > 1)
-        return Understanding(field, candidates, groups, is_unexplained, part, ends_range)
+        bound = min(groups & BOUNDS).title() if len(groups & BOUNDS) == 1 else ""
+        any_field = next((each.value for each in field.options if self._anything.search(each.text.strip())), None)
+        return MatchedField(
+            field, candidates, groups, is_unexplained, part, before if ends_range else None, bound, any_field
+        )
 
     def _part(self, field: FormField, label: Words, groups: frozenset[str]) -> str:
         """Which part of a name or a date the field holds. A year by itself is a whole date."""
@@ -119,7 +136,7 @@ class FieldMatcher:
         telling = [word for word in label if not self.groups.of_word(word) & _FRAMING]
         return len(telling) <= (not self.groups.find(label).isdisjoint(PARTS))
 
-    def _from_context(self, field: FormField, previous: Understanding | None, language: str) -> list[MatchCandidate]:
+    def _from_context(self, field: FormField, previous: MatchedField | None, language: str) -> list[MatchCandidate]:
         if found := self._match(words_of(field.heading)[:_MOST_WORDS], OC.InHeading, language):
             return found
         if previous is None or not (previous.part or field.follows or "lower" in previous.groups or field.label):
@@ -149,16 +166,25 @@ class FieldMatcher:
         groups = [self.groups.of_word(word) for word in words]
         if self._frames(hit, words):
             return MatchCandidate(hit.concept, hit.by, place, round((hit.end - hit.start) / len(words), 2), True)
-        matched = {at for each in hits for at in range(each.start, each.end)}
+        covered = {at for each in hits for at in range(each.start, each.end)}
         is_common = self.groups.is_common(words[hit.start : hit.end])
         # "City, state or country" is as much about a city as "City" is.
         idle = _FRAMING | {"common"} if is_common and place == OC.InLabel else _FRAMING
-        telling = matched | {at for at, each in enumerate(groups) if not each & idle}
-        return MatchCandidate(hit.concept, hit.by, place, round(len(matched) / len(telling), 2), is_common)
+        telling = covered | {at for at, each in enumerate(groups) if not each & idle}
+        return MatchCandidate(hit.concept, hit.by, place, round(len(covered) / len(telling), 2), is_common)
 
 
-def _ends_range(field: FormField, groups: frozenset[str], previous: Understanding) -> bool:
-    if field.control.type != previous.field.control.type or previous.ends_range or field.control.type == "checkbox":
+def _shared_depth(one: MatchedField, other: MatchedField) -> int:
+    """How deep the lowest element lies that holds both fields."""
+    return sum(1 for _ in common_ancestor([one.field.control.element, other.field.control.element]).ancestors)
+
+
+def _ends_range(field: FormField, groups: frozenset[str], previous: MatchedField) -> bool:
+    if (
+        field.control.type != previous.field.control.type
+        or previous.range_start is not None
+        or field.control.type == "checkbox"
+    ):
         return False
     if "upper" in groups and "lower" not in groups:
         return True

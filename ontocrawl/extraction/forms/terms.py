@@ -90,7 +90,9 @@ class TermMatcher:
                 nearest = min(rank for rank, _ in here)
                 found += [match for rank, match in here if rank == nearest]
             elif loosely:
-                found += [TermMatch(concept, by, at, at + 1) for concept, by in self._loose[word, language in ("", "en")]]
+                found += [
+                    TermMatch(concept, by, at, at + 1) for concept, by in self._loose[word, language in ("", "en")]
+                ]
         return tuple(found)
 
     def _spelled(self, words: Words, language: str) -> Iterator[tuple[int, TermMatch]]:
@@ -101,7 +103,9 @@ class TermMatcher:
         for tag in sorted({tag for word in words for tag in self._languages.get(word[:4], ())}):
             for start, end, entry in self._stemmed[tag].find(" ".join(words), nested=True):
                 said, by = " ".join(words[start:end]), OC.ByStem if entry.by == OC.ByTerm else entry.by
-                is_inflection = said[:4] == entry.text[:4] and abs(len(said) - len(entry.text)) <= _LONGEST_ENDING * (end - start)
+                is_inflection = said[:4] == entry.text[:4] and abs(len(said) - len(entry.text)) <= _LONGEST_ENDING * (
+                    end - start
+                )
                 if is_inflection and not (language in ("", "en") and _is_english_too(entry, words[start])):
                     yield sum(starmap(ne, zip_longest(said, entry.text))), TermMatch(entry.concept, by, start, end)
 

@@ -84,6 +84,15 @@ def test_one_box_takes_its_domain_from_its_sites_advanced_search():
     assert {form["page"]: form["entry"] for form in forms(pages)} == dict(zip(pages, [True, True, False], strict=True))
 
 
+def test_only_a_sites_own_search_takes_its_whole_domain_from_its_pages():
+    history = (
+        "<form action=/log id=search>Until <input type=date name=d> Tag filter <input name=t><button>Show</button>"
+    )
+    pages = {f"http://shop.test/{n}": ONE_BOX + history for n in range(4)} | {URL: ONE_BOX.replace("find", "links")}
+    found = forms(pages, relevance=dict.fromkeys(pages, 0.3))
+    assert {form["action"] for form in found if form["entry"]} == {"http://shop.test/find"}
+
+
 @pytest.mark.parametrize("label", ["Search the help", "Results per page"])
 def test_a_form_that_looks_for_nothing_of_the_domain_takes_none_from_its_page(label):
     assert not forms(search_form(label), relevance={URL: 0.3})[0]["entry"]

@@ -3,8 +3,8 @@ import itertools
 import pytest
 from pyoxigraph import DefaultGraph
 
-from ontocrawl.extraction.forms import FormNamer, find_forms
-from ontocrawl.extraction.forms.words import WordGroups
+from ontocrawl.extraction.forms import find_forms
+from ontocrawl.extraction.forms.fields import FormReader
 from tests.extraction.forms.reading import decide, forms, page_of, select, stages
 
 BOX = "<input name=q><button>Search</button></form>"
@@ -12,7 +12,7 @@ BOX = "<input name=q><button>Search</button></form>"
 
 @pytest.fixture(scope="module")
 def identify():
-    namer = FormNamer(WordGroups(stages("books")[0]))
+    namer = FormReader(stages("books")[0]).namer
 
     def identify(html, path="/page"):
         page = page_of(html, "http://shop.test" + path if path.startswith("/") else path)
@@ -36,6 +36,8 @@ def identify():
             ("<form method=post action='/f?do=find&PHPSESSID=ab'>", "/a"),
             ("<form method=post action='/f?do=find'>", "/b"),
         ),
+        (("<form action=/find/1166633515>", "/a"), ("<form action=/find/1166698712>", "/b")),
+        (("<form><input name=row>", "/list"), ("<form><input name=row_1 value=x><input name=row>", "/list?a=x")),
         (("<form method=post action=/cart/add/17>", "/a"), ("<form method=post action=/cart/add/18>", "/b")),
         (("<form><input type=hidden name=t value=1a>", "/a"), ("<form><input type=hidden name=u value=2b>", "/a")),
     ],
@@ -55,7 +57,8 @@ def test_action_method_controls_and_site_tell_forms_apart(identify):
 def test_the_action_is_given_only_if_it_is_the_same_on_every_page(identify):
     assert identify("<form action='/find;jsessionid=A1?old=1'>" + BOX).action == "http://shop.test/find"
     assert (
-        identify("<form method=post action='/i.php?do=find&sid=1f'>" + BOX).action == "http://shop.test/i.php?do=find"
+        identify("<form method=post action='/i.php?do=find&sid=1f04a9c2'>" + BOX).action
+        == "http://shop.test/i.php?do=find"
     )
     assert identify("<form>" + BOX).action is None
     assert identify("<form action=javascript:go()>" + BOX).action is None

@@ -52,7 +52,10 @@ CASES = {
     "hidden message": ("Title <span style='display:none'>is required</span><input>", ["Title"]),
     "words for screen readers": ("<label>From<span class=sr-only>, city or airport</span><input></label>", ["From"]),
     "only words for screen readers": ("<label for=x class=sr-only>Search</label><input id=x>", ["Search"]),
-    "required": ("<label for=x>From , required.</label><input id=x><label>To (required)<input></label>", ["From", "To"]),
+    "required": (
+        "<label for=x>From , required.</label><input id=x><label>To (required)<input></label>",
+        ["From", "To"],
+    ),
     "link in a label": ("<label for=x>Subject <a href=/list>browse all</a></label><input id=x>", ["Subject"]),
     "link after a caption": ("<p>Language <a href=#>Reset</a><select><option value=''>Any</select>", ["Language"]),
     "caption over two boxes": ("<p>Year</p><div><input name=a></div><div><input name=b></div>", ["Year", "Year"]),
@@ -88,6 +91,18 @@ def test_forms_past_the_limits_are_left_out_with_a_reason_and_the_rest_are_read(
     assert len(select(graph, "SELECT ?form { ?form a oc:Form }")) == 1
     graph = decide("".join(f"<form action=/{n}><input></form>" for n in range(MAX_FORMS + 1)))
     assert select(graph, "SELECT ?why { ?page oc:formsLeftOut ?why }") == [("too-many-forms",)]
+
+
+def test_a_search_form_after_a_cart_form_for_each_item_is_read():
+    cart = "<form method=post action=/buy/book-{}><input name=qty><button>Add to cart</button></form>"
+    carts = "".join(cart.format(chr(97 + n % 26) + chr(97 + n // 26)) for n in range(MAX_FORMS + 20))
+    found = forms(f"{carts}<form action=/find>Author <input name=a> ISBN <input name=b><button>Search</button></form>")
+    assert [form["action"] for form in found if form["entry"]] == ["http://shop.test/find"]
+
+
+def test_a_form_is_labelled_by_its_button_and_its_first_fields():
+    graph = decide("<form>Author <input name=a> ISBN <input name=b><button>Search</button></form><form><input></form>")
+    assert select(graph, "SELECT ?label { [] a oc:Form ; rdfs:label ?label }") == [("Form",), ("Search: Author, ISBN",)]
 
 
 PARTS = "<form> </form> <label> </label> <table> <tr> <td> <input> <select> <option> </select> <textarea> </textarea>"
