@@ -54,7 +54,8 @@ def session() -> "requests.Session":
     class Adapter(requests.adapters.HTTPAdapter):
         def send(self, request: requests.PreparedRequest, *arguments: Any, **options: Any) -> requests.Response:
             proxy = proxy_for(request.url or "")
-            return super().send(request, *arguments, **options | {"proxies": {"all": proxy} if proxy else {}})
+            options["proxies"] = {"all": proxy} if proxy else {}
+            return super().send(request, *arguments, **options)
 
         def build_connection_pool_key_attributes(self, *arguments: Any, **options: Any) -> Any:
             host, _ = super().build_connection_pool_key_attributes(*arguments, **options)

@@ -16,7 +16,8 @@ commands = typer.Typer()
 @commands.command()
 def ingest(
     paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="WARC files, saved pages, or folders of them.")
+        list[Path],
+        typer.Argument(metavar="PATH...", help="WARC or WACZ files, saved pages (HTML, MHTML), or folders of them."),
     ],
     ontology: OntologyOption = None,
     store: StoreOption = DEFAULT_STORE,
@@ -24,7 +25,7 @@ def ingest(
     focus: FocusOption = None,
     workers: WorkersOption = None,
 ) -> None:
-    """Analyse WARC files and saved pages as if they had been crawled."""
+    """Analyse web archives and saved pages as if they had been crawled."""
     with watch() as progress:
         summary = ontocrawl.ingest(
             paths,

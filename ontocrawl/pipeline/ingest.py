@@ -1,4 +1,4 @@
-"""Put WARC files and saved pages through the same path as fetched ones."""
+"""Puts web archives and saved pages through the same path as fetched ones."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -20,7 +20,7 @@ async def ingest(
     paths: Iterable[Path], folder: Path, ontology: OntologyChoice, settings: Settings, progress: Progress
 ) -> Summary:
     """A file that cannot be read is reported at the end, after the others are in."""
-    files = find_files(paths)
+    files = find_files(paths, progress.dropped)
     problems: list[InputError] = []
     async with open_store(folder, ontology, settings, progress) as store:
         reader = FileReader(
@@ -31,10 +31,11 @@ async def ingest(
             progress.activity = "Ingesting"
             for file in files:
                 try:
-                    await _submit((replace(each, run=run.iri) for each in reader.read(file)), pipeline, progress)
+                    await _submit(reader.read(file), run, pipeline, progress)
                 except InputError as problem:
                     problems.append(problem)
                     progress.dropped["unreadable-file"] += 1
+            await _submit(reader.revisits(store.archive), run, pipeline, progress)
         summary = run.finish(INTERRUPTED if progress.stop_requested else "every file was read", progress)
     if problems:
         others = f" {len(problems) - 1} more files could not be read either." if problems[1:] else ""
@@ -42,11 +43,11 @@ async def ingest(
     return summary
 
 
-async def _submit(responses: Iterable[Response], pipeline: Pipeline, progress: Progress) -> None:
+async def _submit(responses: Iterable[Response], run: Run, pipeline: Pipeline, progress: Progress) -> None:
     for response in responses:
         if progress.stop_requested:
             return
         if pipeline.versions.standing(response) in (Version.SAME, Version.STALE):
             progress.dropped["already-stored"] += 1
         else:
-            await pipeline.submit(response)
+            await pipeline.submit(replace(response, run=run.iri))

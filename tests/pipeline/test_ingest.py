@@ -1,4 +1,5 @@
 import codecs
+import gzip
 from io import BytesIO
 
 import pytest
@@ -79,6 +80,58 @@ def test_a_torn_file_gives_its_whole_pages_and_says_so(tmp_path, name):
     warc.write_bytes(warc.read_bytes()[:-500])
     assert ontocrawl.ingest(warc, store=tmp_path / "store").dropped == {"damaged-record": 1}
     assert pages_of(tmp_path / "store") == ["http://a.example/0", "http://a.example/1"]
+
+
+MHTML = b"""From: <Saved by Blink>
+Date: Mon, 06 Jan 2020 10:00:00 GMT
+Content-Type: multipart/related;
+\ttype="text/html"; boundary="part"
+
+--part
+Content-Type: text/html
+Content-Transfer-Encoding: quoted-printable
+Content-Location: https://shop.example/emile
+
+<meta charset=3D"windows-1252"><title>=C9mi=
+le</title>
+--part
+Content-Type: text/html
+Content-Location: https://ads.example/frame
+
+<title>An advert</title>
+--part--
+""".replace(b"\n", b"\r\n")
+
+
+def test_a_folder_is_read_by_its_content_and_the_rest_is_counted(tmp_path):
+    saved = {
+        "book.php?id=1&cover=a.png": b"<!-- cached -->\n<!DOCTYPE html><title>Query</title>",
+        "v1.2": "<html><title>Wide</title>".encode("utf-16"),
+        "packed.html.gz": gzip.compress(b"<title>Packed</title>"),
+        "browser.mht": MHTML,
+        "noted.htm": b"<!-- saved from url=(0025)https://shop.example/noted -->\n<title>Noted</title>",
+        "noted.htm.orig": b"<html><title>Noted</title>",
+        "README.md": b"<div align=center>",
+        "leaflet.html": b"%PDF-1.7",
+        "logo": b"<?xml version='1.0'?><svg/>",
+    }
+    (folder := tmp_path / "saved").mkdir()
+    for name, content in saved.items():
+        (folder / name).write_bytes(content)
+    assert ontocrawl.ingest(folder, store=tmp_path / "store").dropped == {"not-a-page": 4}
+    titles = dict(select(tmp_path / "store", "SELECT ?title ?page { ?page a oc:Page ; dcterms:title ?title }"))
+    assert set(titles) == {"Query", "Wide", "Packed", "Émile", "Noted"}
+    assert (titles["Émile"], titles["Noted"]) == ("https://shop.example/emile", "https://shop.example/noted")
+
+
+@pytest.mark.parametrize(
+    "content", [b"%PDF-1.7", b"https://shop.example/\n", gzip.compress(b"a,b"), b"PK\x03\x04", b""]
+)
+def test_a_file_of_another_kind_is_refused_before_there_is_a_store(tmp_path, content):
+    (tmp_path / "file").write_bytes(content)
+    with pytest.raises(InputError, match="is not a saved page"):
+        ontocrawl.ingest(tmp_path / "file", store=tmp_path / "store")
+    assert not (tmp_path / "store").exists()
 
 
 def test_a_bad_file_is_named_after_the_good_ones_are_in(tmp_path):

@@ -109,10 +109,10 @@ class Archive:
         return self._folder / f"{number:06}.warc.gz"
 
 
-def read_role(record: Any) -> str:
-    """What a record of warcio's was fetched as, so that ingesting another store's archive tells sitemaps from pages."""
-    role: str = record.rec_headers.get(_NOTES["role"], "")
-    return role if role in set(Role) else ""
+def read_notes(record: Any) -> dict[str, Any]:
+    """What a record of warcio's says of how we fetched it, for ingesting another store's archive."""
+    role = record.rec_headers.get(_NOTES["role"], "")
+    return {"role": role if role in set(Role) else "", "rendered": bool(record.rec_headers.get(_RENDERED))}
 
 
 def _inflate(data: mmap.mmap, offset: int) -> tuple[bytes, int]:

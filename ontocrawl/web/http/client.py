@@ -22,9 +22,10 @@ from ontocrawl.network import tls_context
 from ontocrawl.settings import Settings
 from ontocrawl.web import sitemaps, urls
 from ontocrawl.web.http import codings
-from ontocrawl.web.http.connections import MAX_HEAD_BYTES, Connector
+from ontocrawl.web.http.connections import Connector
 from ontocrawl.web.http.cookies import SiteCookies
 from ontocrawl.web.http.guard import Guard, Resolver, range_of
+from ontocrawl.web.http.heads import MAX_HEAD_BYTES
 from ontocrawl.web.http.proxies import Proxies
 from ontocrawl.web.messages import Request, Response, read_headers
 from ontocrawl.web.problems import FetchError, Problem

@@ -11,13 +11,13 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-__all__ = ["ACCEPTED", "CodingError", "decode", "zstd"]
+__all__ = ["ACCEPTED", "GZIP_MAGIC", "ZSTD_MAGIC", "CodingError", "decode", "zstd"]
 
 ACCEPTED = "gzip, deflate, br, zstd"
 _MAX_CODINGS = 5
 _MAX_MEMBERS = 1024
-_GZIP_MAGIC = b"\x1f\x8b"
-_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+GZIP_MAGIC = b"\x1f\x8b"
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 
 
 class CodingError(Exception):
@@ -43,11 +43,11 @@ def decode(body: bytes, content_encoding: str, limit: int) -> bytes:
 
 
 def _gzip(data: bytes, most: int) -> bytes:
-    return _members(data, most, lambda: zlib.decompressobj(wbits=31), _GZIP_MAGIC)
+    return _members(data, most, lambda: zlib.decompressobj(wbits=31), GZIP_MAGIC)
 
 
 def _zstd(data: bytes, most: int) -> bytes:
-    return _members(data, most, zstd.ZstdDecompressor, _ZSTD_MAGIC)
+    return _members(data, most, zstd.ZstdDecompressor, ZSTD_MAGIC)
 
 
 def _members(

@@ -12,39 +12,12 @@ from aiohttp.client_proto import ResponseHandler
 from aiohttp.connector import Connection
 from aiohttp.http import HttpProcessingError
 
-MAX_HEAD_BYTES = 300 * 1024
-"""For the status line and all headers together, as in curl."""
+from ontocrawl.web.http.heads import MAX_HEAD_BYTES, mend_head
+
 _DNS_SECONDS = 300
 _VERSION = b"HTTP/"
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
-_FOLD = re.compile(rb"\r?\n[ \t]+")
-_FIELD = re.compile(rb"^([\w!#$%&'*+.^`|~-]+)[ \t]*:[ \t]*([^\r\n]*)", re.MULTILINE)
 _INTERIM = re.compile(rb"\S+ 1(?!01)")
-
-
-def split_head(head: bytes) -> tuple[bytes, list[tuple[bytes, bytes]]]:
-    """The status line and the headers of a response. A line that is no header is left out."""
-    status, _, rest = head.partition(b"\n")
-    return status.rstrip(), [(name, value.rstrip()) for name, value in _FIELD.findall(_FOLD.sub(b" ", rest))]
-
-
-def mend_head(head: bytes) -> tuple[bytes, float]:
-    """A head that aiohttp accepts, and the length of the body if it is stated (RFC 9112, 6.3).
-
-    Lengths that disagree are left in, so that the response is refused.
-    """
-    status, fields = split_head(head)
-    lines, lengths, is_chunked = [status], set(), False
-    for name, value in fields:
-        if (known := name.lower()) == b"content-length":
-            lengths |= {length.strip() for length in value.split(b",")}
-        elif known == b"transfer-encoding":
-            is_chunked |= b"chunked" in value.lower()
-        else:
-            lines.append(name + b": " + value)
-    lines += [b"Transfer-Encoding: chunked"] if is_chunked else [b"Content-Length: " + each for each in lengths]
-    stated = b"" if is_chunked else b",".join(lengths)
-    return b"\r\n".join([*lines, b"", b""]), float(stated) if stated.isdigit() else math.inf
 
 
 class _MendingHandler(ResponseHandler):
@@ -96,7 +69,7 @@ class Connector(aiohttp.TCPConnector):
     def __init__(self, resolver: aiohttp.abc.AbstractResolver) -> None:
         # Connections are counted by the client, so that waiting for one uses none of the deadline.
         super().__init__(resolver=resolver, ttl_dns_cache=_DNS_SECONDS, limit=0)
-        self._factory = partial(_MendingHandler, loop=asyncio.get_running_loop())
+        self._factory = partial[ResponseHandler](_MendingHandler, loop=asyncio.get_running_loop())
         self._used: WeakSet[object] = WeakSet()
 
     async def connect(self, *arguments: Any, **options: Any) -> Connection:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -30,6 +32,15 @@ def test_a_seed_may_be_typed_as_in_a_browser(typed, url):
         f'"{A}";\n"{B}";\n;\n'.encode(),
         f"{A}, {B}".encode(),
         f"{A}\t{B}\t".encode(),
+        f"URL\n{A}\n{B}".encode(),
+        f"{A}\t4.5\n{B}\t3.0".encode(),
+        f'"{A}",4.5\n{B},3.0'.encode(),
+        f"Node.js;{A}\nCafé;{B}".encode("cp1252"),
+        f'My shops\n\nName,Logo,URL\n"A, and\nsons",{B}a.png,"{A}"\nNone yet,,\nB,{B}b.png,b.example'.encode(),
+        f"sep=;\nAdresse;Note\n{A};4,5\n{B};3,0\n".encode("utf-8-sig"),
+        f'<!DOCTYPE NETSCAPE-Bookmark-file-1><DL><DT><A HREF="{A}" ICON_URI="{B}i.png">a.com</A>'
+        f'<DT><A HREF="javascript:go()">Go</A><DT><A HREF="{B}">B</A></DL>'.encode(),
+        json.dumps({"children": [{"uri": A, "iconUri": f"{B}i.png"}, {"children": [{"url": B, "name": A}]}]}).encode(),
     ],
 )
 def test_a_seeds_file_may_be_saved_in_any_usual_way(tmp_path, saved):
@@ -43,6 +54,11 @@ def test_a_seeds_file_may_be_saved_in_any_usual_way(tmp_path, saved):
         (f"{A}\nshops\n", "line 2"),
         (f"{A} my shop", "has a space"),
         ("a.example/books b.example/books", "has a space"),
+        (f"{A}\n4.5\n", "line 2"),
+        (f"htp://a.example\n{B}", "line 1"),
+        (f"url,stars\n{B},4\nsoon,5", "line 3"),
+        (f"From,To\n{B}a,{B}b", "columns 1 and 2"),
+        ("PK\x03\x04", "as CSV"),
         ("# none\n", "no URLs"),
         (f"{A}é", "not UTF-8"),
     ],
