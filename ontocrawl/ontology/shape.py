@@ -1,61 +1,47 @@
 """What a record of each class holds, as the ontology states it: fields, their types and their cardinalities."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from functools import cached_property
-from itertools import chain
+from typing import NamedTuple
 
-from pyoxigraph import BlankNode
+from ontocrawl.ontology.domain import Concept, Domain, Kind, Phrase
+from ontocrawl.ontology.labels import split_name
+from ontocrawl.ontology.names import local_name
+from ontocrawl.ontology.ownership import SCHEMA_ORG, Ownership
+from ontocrawl.ontology.value_types import TypeChooser, word_list, word_table
+from ontocrawl.ontology.value_types import ValueType as ValueType
+from ontocrawl.rdf import OC, OWL, RDF, RDFS, SCHEMA, iri_of
+from ontocrawl.walks import distances
 
-from ontocrawl.errors import OntologyError
-from ontocrawl.ontology.domain import Concept, Domain, Phrase
-from ontocrawl.ontology.names import OC, OWL, RDF, RDFS, XSD, local_name
-from ontocrawl.ontology.statements import Statements
-
-SCHEMA_ORG = ("https://schema.org/", "http://schema.org/")
 _ROW_KEYS = ("page", "main", "type", "incomplete", "detailPage", "record")
+_DEEPEST_NESTING = 2
 
 
-class ValueType(StrEnum):
-    NAME = "name"
-    TEXT = "text"
-    PERSON = "person"
-    ORGANIZATION = "organization"
-    MONEY = "money"
-    CURRENCY = "currency"
-    DATE = "date"
-    ISBN = "isbn"
-    INTEGER = "integer"
-    NUMBER = "number"
-    LANGUAGE = "language"
+class Option(NamedTuple):
+    """One value of an enumeration, and the words by which pages say it."""
 
-
-_INTEGERS = ("integer", "int", "long", "short", "nonNegativeInteger", "positiveInteger", "unsignedInt")
-_TYPE_OF_RANGE = {
-    **{XSD + name: ValueType.INTEGER for name in _INTEGERS},
-    **{XSD + name: ValueType.NUMBER for name in ("decimal", "double", "float")},
-    **{XSD + name: ValueType.DATE for name in ("date", "dateTime", "gYear", "gYearMonth")},
-}
-_TYPE_OF_LOOSE_RANGE = {
-    "Person": ValueType.PERSON,
-    "Date": ValueType.DATE,
-    "Text": ValueType.TEXT,
-    "Integer": ValueType.INTEGER,
-    "Number": ValueType.NUMBER,
-}
+    name: str
+    terms: tuple[Phrase, ...]
+    iri: str = ""
+    """The individual that stands in the graph for it. Without one, its name does."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Field:
-    """One data property of a record: the paper's concept item."""
+    """One property of a record: the paper's concept item."""
 
     iri: str
     name: str
     key: str
     """The name in exports: the local name, with a mark after it if that is taken."""
     value_type: ValueType
+    scheme: str = ""
+    """For an identifier with a check digit, which one it is, such as "gtin"."""
+    options: tuple[Option, ...] = ()
+    """The values of an enumeration."""
+    nested: "RecordShape | None" = None
+    """The shape of the records that an object property holds."""
     terms: tuple[Phrase, ...] = ()
     keywords: tuple[Phrase, ...] = ()
     counter_keywords: tuple[Phrase, ...] = ()
@@ -66,7 +52,7 @@ class Field:
     evidence: float | None = None
     necessary: bool = False
     most: int | None = 1
-    """How many values a record may have; None for any number."""
+    """How many values it may have; None for any number. A longer list is kept whole, for `validate` to report."""
 
     @cached_property
     def is_list(self) -> bool:
@@ -75,6 +61,8 @@ class Field:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class RecordShape:
+    """A class of record, with its fields and the words that speak of it."""
+
     iri: str
     name: str
     key: str
@@ -95,7 +83,7 @@ class RecordShape:
 
 
 # A class with no property for its name still has one on the page.
-_LABEL = Field(iri=RDFS + "label", name="label", key="label", value_type=ValueType.NAME, necessary=True)
+_LABEL = Field(iri=iri_of(RDFS.label), name="label", key="label", value_type=ValueType.NAME, necessary=True)
 
 
 def _distinct(names: Iterable[str], taken: Iterable[str]) -> list[str]:
@@ -113,134 +101,150 @@ def schema_org_name(iris: Iterable[str]) -> str | None:
     return next((local_name(iri) for iri in iris if iri.startswith(SCHEMA_ORG)), None)
 
 
-def compile_shapes(domain: Domain) -> tuple[RecordShape, ...]:
-    """A shape for each topmost class that has data properties. Those of its subclasses are optional fields of it."""
-    ontology = Statements(domain)
-    owned = _properties_by_class(ontology, bool(domain.focus))
-    roots = [iri for iri in sorted(owned) if not owned.keys() & (ontology.above(iri) - ontology.below(iri))]
-    in_shapes = {iri for root in roots for iri in ontology.below(root) | ontology.above(root)}
-    topics = _terms(ontology, [iri for iri in ontology.classes if iri not in in_shapes])
-    keys = _distinct(map(local_name, roots), taken=())
-    return tuple(_shape(ontology, root, key, owned, topics) for root, key in zip(roots, keys, strict=True))
+def compile_shapes(domain: Domain, *, with_nested: bool = False) -> tuple[RecordShape, ...]:
+    """A shape for each topmost class that has data properties. Those of its subclasses are optional fields of it.
+
+    A class whose records other records hold, as a job does its employer, is left out unless it is the focus or
+    `with_nested` asks for it.
+    """
+    compiler = _Compiler(domain)
+    keys = _distinct(map(local_name, compiler.roots), taken=())
+    shapes = [compiler.root_shape(root, key) for root, key in zip(compiler.roots, keys, strict=True)]
+    holds = {shape.iri: {field.nested.iri for field in shape.fields if field.nested} for shape in shapes}
+    held = {inner for outer in holds for inner in holds[outer] if outer not in holds.get(inner, ())}
+    return tuple(shape for shape in shapes if with_nested or domain.focus or shape.iri not in held)
 
 
-def _shape(
-    ontology: Statements, root: str, key: str, owned: Mapping[str, set[str]], topics: tuple[Phrase, ...]
-) -> RecordShape:
-    family = [root, *sorted(ontology.below(root) - {root})]
-    restrictions = [each for iri in ontology.above(root) for each in ontology.blanks(iri, RDFS + "subClassOf")]
-    properties = sorted({iri for member in family for iri in owned.get(member, ())})
-    type_names = _type_names(ontology)
-    fields = [_field(ontology, ontology.concepts[iri], restrictions, type_names) for iri in properties]
-    # The first field of a type takes the values that no label claims: the price, rather than a list price.
-    fields.sort(key=lambda field: (field.name.lower() not in type_names, not field.maps_to))
-    fields.sort(key=lambda field: (not field.necessary, list(ValueType).index(field.value_type)))
-    names = [field for field in fields if field.value_type is ValueType.NAME]
-    name = replace(names[0], most=1) if names else _LABEL
-    others = [
-        replace(field, value_type=ValueType.TEXT) if field in names else field
-        for field in fields
-        if field.iri != name.iri
-    ]
-    keys = _distinct((field.name for field in (name, *others)), taken=_ROW_KEYS)
-    return RecordShape(
-        iri=root,
-        name=local_name(root),
-        key=key,
-        fields=tuple(replace(field, key=own) for field, own in zip((name, *others), keys, strict=True)),
-        own_maps_to=_mappings(ontology, root),
-        kinds=_terms(ontology, family),
-        topics=topics,
-        counter_keywords=ontology.phrases(root, OC + "counterKeyword"),
-        maps_to=tuple(dict.fromkeys(iri for member in family for iri in _mappings(ontology, member))),
-    )
+class _Compiler:
+    def __init__(self, domain: Domain) -> None:
+        ontology = self._ontology = domain.index
+        self._domain, self._ownership = domain, Ownership(domain)
+        self._types = TypeChooser(ontology)
+        self._lists = {phrase.text for phrase in word_list(ontology, "schemaOrg", "listProperty")}
+        owners = self._ownership.data.keys()
+        self.roots = [iri for iri in sorted(owners) if not owners & (ontology.above(iri) - self._domain.below(iri))]
+        in_shapes = {iri for root in self.roots for iri in self._domain.below(root) | ontology.above(root)}
+        self._topics = self._terms(iri for iri in domain.classes if iri not in in_shapes)
 
+    def root_shape(self, root: str, key: str) -> RecordShape:
+        ownership = self._ownership
+        family = self._domain.below(root).intersection(self._domain.classes)
+        properties = {iri for member in family for iri in (*ownership.data.get(member, ()), *ownership.links(member))}
+        return self._shape(root, key, properties, holders=())
 
-def _field(
-    ontology: Statements, concept: Concept, restrictions: list[BlankNode], type_names: Mapping[str, ValueType]
-) -> Field:
-    iri = concept.iri
-    own = [each for each in restrictions if iri in ontology.texts(each, OWL + "onProperty")]
-    exact = ontology.numbers(own, OWL + "cardinality", OWL + "qualifiedCardinality")
-    least = exact + ontology.numbers(own, OWL + "minCardinality", OWL + "minQualifiedCardinality")
-    most = exact + ontology.numbers(own, OWL + "maxCardinality", OWL + "maxQualifiedCardinality")
-    if OWL + "FunctionalProperty" in ontology.texts(iri, RDF + "type"):
-        most.append(1)
-    value_type = _value_type(ontology, concept, type_names)
-    kinds = [member for kind in ontology.texts(iri, OC + "valuesFrom") for member in sorted(ontology.below(kind))]
-    return Field(
-        iri=iri,
-        name=concept.name,
-        key=concept.name,
-        value_type=value_type,
-        terms=concept.terms,
-        keywords=concept.keywords,
-        counter_keywords=ontology.phrases(iri, OC + "counterKeyword"),
-        known_values=_terms(ontology, kinds),
-        value_keywords=ontology.phrases(iri, OC + "valueKeyword"),
-        patterns=concept.patterns,
-        maps_to=_mappings(ontology, iri),
-        evidence=min(ontology.numbers([iri], OC + "evidence"), default=None),
-        necessary=any(least) or any(ontology.texts(each, OWL + "someValuesFrom") for each in own),
-        most=max(1, int(min(most))) if most else None if value_type is ValueType.PERSON else 1,
-    )
+    def _shape(self, root: str, key: str, properties: set[str], holders: tuple[str, ...]) -> RecordShape:
+        ontology = self._ontology
+        family = [root, *sorted(self._domain.below(root) - {root})]
+        restrictions = [each for iri in ontology.above(root) for each in ontology.blanks(iri, RDFS.subClassOf)]
+        fields = list(filter(None, (self._field(iri, restrictions, (*holders, root)) for iri in sorted(properties))))
+        # The first field of a type takes the values that no label claims: the price, rather than a list price.
+        fields.sort(key=lambda field: (not self._types.is_usual_name(field.name), not field.maps_to))
+        fields.sort(key=lambda field: (not field.necessary, list(ValueType).index(field.value_type)))
+        names = [field for field in fields if field.value_type is ValueType.NAME]
+        name = replace(names[0], most=1) if names else _LABEL
+        others = [
+            replace(field, value_type=ValueType.TEXT) if field in names else field
+            for field in fields
+            if field.iri != name.iri
+        ]
+        keys = _distinct((field.name for field in (name, *others)), taken=() if holders else _ROW_KEYS)
+        return RecordShape(
+            iri=root,
+            name=local_name(root),
+            key=key,
+            fields=tuple(replace(field, key=own) for field, own in zip((name, *others), keys, strict=True)),
+            own_maps_to=self._mappings(root),
+            kinds=self._terms(family),
+            topics=self._topics,
+            counter_keywords=ontology.phrases(root, OC.counterKeyword),
+            maps_to=tuple(dict.fromkeys(iri for member in family for iri in self._mappings(member))),
+        )
 
+    def _field(self, iri: str, restrictions: list[str], holders: tuple[str, ...]) -> Field | None:
+        """`holders` are the classes from the outermost record to the field's own. None if it would nest too deep."""
+        ontology, concept, maps_to = self._ontology, self._concept(iri), self._mappings(iri)
+        loose_ranges = self._ownership.loose_ranges(iri)
+        value_type, scheme = self._types.choose(concept, maps_to, loose_ranges)
+        options, nested = self._options(iri, maps_to), None
+        if nesting := self._ownership.nesting(iri):
+            if len(holders) > _DEEPEST_NESTING or nesting.iri in holders[:-1]:
+                return None
+            value_type, options = ValueType.RECORD, ()
+            nested = self._shape(nesting.iri, local_name(nesting.iri), nesting.properties, holders)
+        elif options and not ontology.texts(iri, OC.valueType) and value_type is ValueType.TEXT:
+            value_type = ValueType.ENUMERATION
+        elif not options and ontology.is_a(iri, OWL.ObjectProperty):
+            return None
+        least, most = self._cardinalities(iri, restrictions)
+        is_many = least > 1 or value_type is ValueType.PERSON or not self._lists.isdisjoint(map(local_name, maps_to))
+        is_many = is_many or bool(nested and not loose_ranges)
+        kinds = [member for kind in ontology.texts(iri, OC.valuesFrom) for member in sorted(self._domain.below(kind))]
+        return Field(
+            iri=iri,
+            name=concept.name,
+            key=concept.name,
+            value_type=value_type,
+            scheme=scheme,
+            options=options if value_type is ValueType.ENUMERATION else (),
+            nested=nested,
+            terms=concept.terms,
+            keywords=concept.keywords,
+            counter_keywords=ontology.phrases(iri, OC.counterKeyword),
+            known_values=self._terms(kinds),
+            value_keywords=ontology.phrases(iri, OC.valueKeyword),
+            patterns=concept.patterns,
+            maps_to=maps_to,
+            evidence=min(ontology.numbers([iri], OC.evidence), default=None),
+            necessary=least > 0,
+            most=most or (None if is_many else 1),
+        )
 
-def _value_type(ontology: Statements, concept: Concept, type_names: Mapping[str, ValueType]) -> ValueType:
-    for stated in ontology.texts(concept.iri, OC + "valueType"):
-        try:
-            return ValueType(local_name(stated).strip().lower().replace("organisation", "organization"))
-        except ValueError:
-            choices = ", ".join(ValueType)
-            raise OntologyError(f"oc:valueType of {concept.name} is {stated!r}. Give one of: {choices}.") from None
-    ranges = ontology.texts(concept.iri, RDFS + "range")
-    by_range = next((_TYPE_OF_RANGE[iri] for iri in ranges if iri in _TYPE_OF_RANGE), ValueType.TEXT)
-    loose = set(map(local_name, ontology.texts(concept.iri, *_includes("range"))))
-    by_range = next((kind for name, kind in _TYPE_OF_LOOSE_RANGE.items() if name in loose), by_range)
-    # A property that is called what a type's own words call it, such as "price", needs no annotation.
-    called = {term.text.lower() for term in concept.terms} | {concept.name.lower()}
-    return next((kind for word, kind in type_names.items() if word in called), by_range)
+    def _cardinalities(self, iri: str, restrictions: list[str]) -> tuple[int, int | None]:
+        """The least and the most values that the ontology states."""
+        ontology = self._ontology
+        own = [each for each in restrictions if iri in ontology.texts(each, OWL.onProperty)]
+        exact = ontology.numbers(own, OWL.cardinality, OWL.qualifiedCardinality)
+        least = exact + ontology.numbers(own, OWL.minCardinality, OWL.minQualifiedCardinality)
+        most = exact + ontology.numbers(own, OWL.maxCardinality, OWL.maxQualifiedCardinality)
+        least += [1 for each in own if ontology.texts(each, OWL.someValuesFrom)]
+        most += [1] * ontology.is_a(iri, OWL.FunctionalProperty)
+        return int(max(least, default=0)), max(1, int(min(most))) if most else None
 
+    def _options(self, iri: str, maps_to: tuple[str, ...]) -> tuple[Option, ...]:
+        """From the individuals of its range, an owl:oneOf of texts, or the weights' words for what it maps to."""
+        ontology = self._ontology
+        is_link = ontology.is_a(iri, OWL.ObjectProperty)
+        options = {
+            local_name(each): Option(local_name(each), self._concept(each).terms, each if is_link else "")
+            for each in self._ownership.options(iri)
+        }
+        for expression in ontology.blanks(iri, RDFS.range):
+            cells = distances(ontology.blanks(expression, OWL.oneOf), lambda cell: ontology.blanks(cell, RDF.rest))
+            options |= {
+                each.text: Option(each.text, (each,)) for cell in cells for each in ontology.phrases(cell, RDF.first)
+            }
+        worded = word_table(ontology, "enumeration", "option")
+        for name in (name for each in maps_to for name in worded.get(local_name(each), ())):
+            if name in options or not is_link:
+                known = options.get(name, Option(name, (Phrase(split_name(name)),)))
+                options[name] = known._replace(terms=(*known.terms, *ontology.word_list(SCHEMA[name], OC.word)))
+        return tuple(options.values())
 
-def _properties_by_class(ontology: Statements, is_focused: bool) -> dict[str, set[str]]:
-    """Data properties by their domain, or by a restriction. A class in focus inherits from those outside it."""
-    data = {iri for iri in ontology.concepts if _has_plain_values(ontology, iri, is_focused)}
-    owned: dict[str, set[str]] = defaultdict(set)
-    for iri in data:
-        unions = (ontology.members(union, OWL + "unionOf") for union in ontology.blanks(iri, RDFS + "domain"))
-        for owner in chain(ontology.texts(iri, RDFS + "domain", *_includes("domain")), *unions):
-            owned[owner].add(iri)
-    for owner in ontology.classes:
-        for source in [owner] if ontology.concepts[owner].parents else sorted(ontology.above(owner)):
-            restrictions = ontology.blanks(source, RDFS + "subClassOf")
-            restricted = (iri for each in restrictions for iri in ontology.texts(each, OWL + "onProperty"))
-            owned[owner] |= owned[source] | data.intersection(restricted)
-    return {owner: iris for owner, iris in owned.items() if iris and owner in ontology.concepts}
+    def _concept(self, iri: str) -> Concept:
+        """A term outside the focus, such as the price in a product's offer, is known only by its name."""
+        name = local_name(iri)
+        unfocused = Concept(iri=iri, name=name, kind=Kind.PROPERTY, terms=(Phrase(split_name(name)),))
+        return self._domain.concepts.get(iri, unfocused)
 
+    def _terms(self, classes: Iterable[str]) -> tuple[Phrase, ...]:
+        """The terms of these classes, less those of a class whose oc:evidence is 0."""
+        concepts, numbers = self._domain.concepts, self._ontology.numbers
+        kept = (iri for iri in classes if iri in concepts and 0 not in numbers([iri], OC.evidence))
+        return tuple(term for iri in kept for term in concepts[iri].terms)
 
-def _has_plain_values(ontology: Statements, iri: str, is_focused: bool) -> bool:
-    """schema.org gives every class hundreds of loose properties, which count only once --focus narrows them."""
-    loose = ontology.texts(iri, *_includes("range")) if is_focused else []
-    is_plain = any(local_name(each) in _TYPE_OF_LOOSE_RANGE for each in loose)
-    return is_plain or OWL + "DatatypeProperty" in ontology.texts(iri, RDF + "type")
-
-
-def _includes(what: str) -> list[str]:
-    return [f"{namespace}{what}Includes" for namespace in SCHEMA_ORG]
-
-
-def _type_names(ontology: Statements) -> dict[str, ValueType]:
-    return {word: kind for kind in ValueType for word in ontology.texts(f"{OC}{kind}Words", OC + "propertyName")}
-
-
-def _terms(ontology: Statements, classes: Iterable[str]) -> tuple[Phrase, ...]:
-    """The terms of these classes, less those of a class whose oc:evidence is 0."""
-    telling = (iri for iri in classes if iri in ontology.concepts and 0 not in ontology.numbers([iri], OC + "evidence"))
-    return tuple(term for iri in telling for term in ontology.concepts[iri].terms)
-
-
-def _mappings(ontology: Statements, iri: str) -> tuple[str, ...]:
-    """The stated mappings, and alignments with schema.org by an axiom."""
-    axioms = (RDFS + "subClassOf", RDFS + "subPropertyOf", OWL + "equivalentClass", OWL + "equivalentProperty")
-    aligned = [other for other in [iri, *ontology.texts(iri, *axioms)] if other.startswith(SCHEMA_ORG)]
-    return (*ontology.texts(iri, OC + "mapsTo"), *aligned)
+    def _mappings(self, iri: str) -> tuple[str, ...]:
+        """The stated mappings, and alignments with schema.org by an axiom."""
+        axioms = (RDFS.subClassOf, RDFS.subPropertyOf, OWL.equivalentClass, OWL.equivalentProperty)
+        # A term of schema.org stands for itself: not every Thing is a Product, nor every identifier an SKU.
+        aligned = [iri] if iri.startswith(SCHEMA_ORG) else self._ontology.texts(iri, *axioms)
+        return (*self._ontology.texts(iri, OC.mapsTo), *(each for each in aligned if each.startswith(SCHEMA_ORG)))

@@ -1,0 +1,102 @@
+"""All the markup of a page, as one graph of nodes."""
+
+import re
+from collections import defaultdict
+from functools import cached_property, lru_cache
+
+from turbohtml import Document
+
+from ontocrawl.extraction.markup.attributes import MICRODATA, RDFA, AttributeGraph
+from ontocrawl.extraction.markup.json_data import JsonGraph, decode_linked_data
+from ontocrawl.extraction.markup.node import Node, key, plain_text
+from ontocrawl.extraction.page import Page
+from ontocrawl.web import urls
+
+_CURRENCY_TAGS = ("product:price:currency", "og:price:currency")
+
+
+def read_markup(page: Page) -> "Markup":
+    """The markup of a page. Several extractors ask for it, so the last page's is kept."""
+    return _markup(page.document, page.url, page.title)
+
+
+@lru_cache(maxsize=1)
+def _markup(document: Document, url: str, title: str) -> "Markup":
+    return Markup(document, url, title)
+
+
+class Markup:
+    """A page's JSON-LD, microdata, RDFa and meta tags. Each is read when it is first needed."""
+
+    def __init__(self, document: Document, url: str, title: str) -> None:
+        self.document, self.url, self.title = document, url, title
+
+    @cached_property
+    def roots(self) -> list[Node]:
+        """The nodes that are no other's value, or that stand at the top of a JSON-LD script."""
+        return [*self._json.roots(), *(node for graph in self._attributes for node in graph.roots)]
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """The nodes at any depth."""
+        in_json = dict.fromkeys(map(self._json.node, self._json.objects))
+        return [*in_json, *(node for graph in self._attributes for node in graph.nodes)]
+
+    def of_type(self, name: str) -> list[Node]:
+        if name.lower() not in self.type_text:
+            return []
+        return [node for node in self.nodes if key(name) in map(key, node.types)]
+
+    @property
+    def loose(self) -> Node:
+        """The microdata properties that lie in no item."""
+        return self._attributes[0].loose
+
+    @cached_property
+    def meta(self) -> dict[str, list[str]]:
+        """The content of meta tags, by their name or property in lower case."""
+        tags = defaultdict(list)
+        for tag in self.document.iter_elements("meta"):
+            if (content := tag.attr("content")) and (name := tag.attr("property") or tag.attr("name")):
+                tags[name.strip().lower()].append(content)
+        return dict(tags)
+
+    @cached_property
+    def type_text(self) -> str:
+        """A text in lower case that has all the declared types in it. To search it is cheaper than to read them."""
+        typed = self.document.select("[itemtype], [typeof]")
+        declared = (each.attr("itemtype") or each.attr("typeof") or "" for each in typed)
+        return '"'.join(["", *self._scripts, *declared, *self.meta.get("og:type", ()), ""]).lower()
+
+    @cached_property
+    def own_urls(self) -> set[str]:
+        """The page's URL, and those that it gives as its own."""
+        links = (link.attr("href") or "" for link in self.document.select("link[rel=canonical]"))
+        return set(
+            filter(None, (urls.resolve(url, self.url) for url in (self.url, *links, *self.meta.get("og:url", ()))))
+        )
+
+    @property
+    def site_name(self) -> str:
+        return plain_text(self.meta.get("og:site_name", [""])[0])
+
+    @cached_property
+    def currency(self) -> str:
+        """The ISO 4217 code in which the page's markup gives all its prices, or else nothing."""
+        texts = [text for name in _CURRENCY_TAGS for text in self.meta.get(name, ())]
+        texts += [node.text("priceCurrency") for node in (*self.nodes, self.loose)]
+        codes = {text.upper() for text in texts if re.fullmatch("[A-Za-z]{3}", text)}
+        return codes.pop() if len(codes) == 1 else ""
+
+    @cached_property
+    def _scripts(self) -> list[str]:
+        scripts = self.document.iter_elements("script")
+        return [script.text for script in scripts if "ld+json" in (script.attr("type") or "").lower()]
+
+    @cached_property
+    def _json(self) -> JsonGraph:
+        return JsonGraph((value for script in self._scripts for value in decode_linked_data(script)), "json-ld")
+
+    @cached_property
+    def _attributes(self) -> list[AttributeGraph]:
+        return [AttributeGraph(self.document, syntax) for syntax in (MICRODATA, RDFA)]

@@ -1,0 +1,216 @@
+"""The records of one shape that a page's markup describes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from turbohtml import Element
+
+from ontocrawl.extraction.markup.fields import FieldMapper, Values
+from ontocrawl.extraction.markup.graph import Markup, read_markup
+from ontocrawl.extraction.markup.json_data import JsonGraph, decode_assignments
+from ontocrawl.extraction.markup.meta import meta_nodes
+from ontocrawl.extraction.markup.node import Node, key
+from ontocrawl.extraction.markup.type_fit import Fit, TypeMatcher
+from ontocrawl.extraction.markup.variants import IDENTIFYING, VariantReader
+from ontocrawl.extraction.page import Page
+from ontocrawl.extraction.values import PageLocale, Readers
+from ontocrawl.ontology.shape import Field, RecordShape, ValueType
+from ontocrawl.text.phrases import any_of
+from ontocrawl.text.tokens import Words, words
+from ontocrawl.web import urls
+
+_MOST_RECORDS = 1000
+_LEAST_EVIDENCE = 0.3
+"""The oc:evidence from which a field's key makes a script worth decoding."""
+
+
+@dataclass(slots=True, eq=False)
+class MarkupRecord:
+    """What markup says of one thing, or of one edition or variant of it."""
+
+    values: Values
+    syntax: str
+    """"json-ld", "microdata", "rdfa", "meta", "script" or "feed"."""
+    typed: bool
+    """True if it is declared to be of the shape's class, and not only of a general one such as Product."""
+    main: bool = False
+    """True if it seems to be what the page is about. Several records can be, if they are one thing or its variants."""
+    url: str = ""
+    element: Element | None = None
+    syntaxes: dict[Field, str] = field(default_factory=dict)
+    """The syntax of each value. "page" is for meta tags that may describe the page, with its webmaster as author."""
+
+    def __post_init__(self) -> None:
+        self.syntaxes = dict.fromkeys(self.values, self.syntax) | self.syntaxes
+
+
+class MarkupMapper:
+    """Finds the nodes that describe records of one shape, and reads them."""
+
+    def __init__(self, shape: RecordShape, readers: Readers) -> None:
+        self._shape, self._readers = shape, readers
+        self._types = TypeMatcher(shape, readers)
+        self._fields = FieldMapper(shape, readers)
+        self._variants = VariantReader(self._fields, readers)
+        self._subject_keys, self._value_keys = (
+            {key(name) for name in readers.words("markup", kind)} for kind in ("subjectKey", "valueOnlyKey")
+        )
+        self._signs = [
+            field
+            for field in shape.fields
+            if field.value_type in IDENTIFYING
+            or (field.value_type is not ValueType.MONEY and (field.evidence or 0) >= _LEAST_EVIDENCE)
+        ]
+        names = (name for field in self._signs for name in (field.name, *self._fields.keys[field][:1]))
+        self._script_sign = re.compile(rf'"(?:{any_of(names)})\w{{0,4}}" ?:')
+
+    def may_describe(self, page: Page) -> bool:
+        """A quick test of whether markup names the shape's class. It may say yes in vain."""
+        return self._types.is_named_in(read_markup(page).type_text)
+
+    def other_types(self, markup: Markup) -> bool:
+        """True if the page declares that it is about a thing of another class, and about none of this one."""
+        subjects = [node for node, is_subject, _ in self._walk(markup) if is_subject]
+        fits = {self._types.fit(node.types) for node in subjects}
+        return Fit.OTHER in fits and Fit.EXACT not in fits
+
+    def records(self, markup: Markup, locale: PageLocale) -> list[MarkupRecord]:
+        """The page's likeliest subject comes first, and the record of its meta tags last."""
+        locale = locale._replace(currency=locale.currency or markup.currency)
+        things = list(self._declared(markup, locale))
+        if not any(thing[0].typed or len(thing[0].values) > 2 for thing in things):
+            things += self._in_scripts(markup, locale)
+        self._choose_subject(things, markup)
+        things.sort(key=lambda thing: (not thing[0].main, not thing[0].typed, -len(thing[0].values) * thing[0].main))
+        records = [record for thing in things for record in thing]
+        return [*records, *filter(None, [self._of_meta_tags(markup, locale)])]
+
+    def read(self, node: Node, locale: PageLocale, offers: Iterable[Node] = ()) -> list[MarkupRecord]:
+        """The records of one node: its own, and one for each of its editions or variants."""
+        typed = self._types.fit(node.types) is Fit.EXACT
+        return [
+            MarkupRecord(
+                values, node.syntax, typed, url=self._url(own, locale) or self._url(node, locale), element=node.element
+            )
+            for own, values in self._variants.read([node, *offers], locale)
+        ]
+
+    def _declared(self, markup: Markup, locale: PageLocale) -> Iterator[list[MarkupRecord]]:
+        """The records of each thing. Here `main` says only that it is not listed inside another."""
+        read: set[Node] = set()
+        for node, is_subject, offers in self._walk(markup):
+            fit = self._types.fit(node.types)
+            if node in read or fit not in (Fit.EXACT, Fit.OPEN) or len(read) > _MOST_RECORDS:
+                continue
+            records = [each for each in self.read(node, locale, offers) if self._says_enough(each, is_subject, node)]
+            if records:
+                read.update([node], self._variants.described_by(node))
+                for record in records:
+                    record.main = is_subject
+                yield records
+
+    def _says_enough(self, record: MarkupRecord, is_subject: bool, node: Node) -> bool:
+        has_name = self._shape.name_field in record.values
+        if record.typed or (node.types and has_name and self._types.is_for_sale(node.types)):
+            return has_name or (is_subject and bool(record.values))
+        is_specific = any(each.value_type not in _GENERAL for each in record.values)
+        return is_specific and (has_name or (is_subject and bool(node.types)))
+
+    def _walk(self, markup: Markup) -> Iterator[tuple[Node, bool, list[Node]]]:
+        """Each node, outermost first, with whether it may be the page's subject, and the offers that point to it."""
+        listed = {item for node in markup.nodes for item in _listed_by(node)}
+        queue = [(node, node not in listed) for node in markup.roots]
+        offers: dict[Node, list[Node]] = {}
+        for node in markup.nodes:
+            for item in node.nodes("itemOffered"):
+                offers.setdefault(item, []).append(node)
+        seen = set(markup.roots)
+        for node, is_subject in queue:
+            yield node, is_subject, offers.get(node, [])
+            for name in (name for name in node.properties if name not in self._value_keys):
+                inner = [each for each in node.nodes(name) if each not in seen]
+                seen.update(inner)
+                queue += [(each, is_subject and name in self._subject_keys) for each in inner]
+
+    def _in_scripts(self, markup: Markup, locale: PageLocale) -> Iterator[list[MarkupRecord]]:
+        """Records in the data of other scripts. Nothing declares these, so each needs a sign of its class."""
+        if not self._signs:
+            return
+        texts = (
+            each.text for each in markup.document.iter_elements("script") if "ld+" not in (each.attr("type") or "")
+        )
+        values = (value for text in texts if self._script_sign.search(text) for value in decode_assignments(text))
+        yield from self.read_json(JsonGraph(values, "script"), locale, self._signs)
+
+    def read_json(self, graph: JsonGraph, locale: PageLocale, signs: list[Field]) -> Iterator[list[MarkupRecord]]:
+        """The records of each object that has a name and one of these fields."""
+        name_keys = set(self._fields.keys[self._shape.name_field])
+        read: set[Node] = set()
+        for node in (graph.node(each) for each in graph.objects if not name_keys.isdisjoint(map(key, each))):
+            if node not in read and len(read) < _MOST_RECORDS and self._types.fit(node.types) is not Fit.FURNITURE:
+                records = [each for each in self.read(node, locale) if not each.values.keys().isdisjoint(signs)]
+                if records and self._shape.name_field in records[0].values:
+                    read.update([node], self._variants.described_by(node))
+                    for record in records:
+                        record.main = True
+                    yield records
+
+    def _choose_subject(self, things: list[list[MarkupRecord]], markup: Markup) -> None:
+        """Of the things that may be the subject, it is the one at the page's URL or in its title, or the only one."""
+        names = {id(thing): self._name(thing[0]) for thing in things if thing[0].main}
+        title = f" {' '.join(words(markup.title))} "
+        own = set(map(_without_query, markup.own_urls))
+
+        def rank(thing: list[MarkupRecord]) -> tuple[bool, bool, bool, int]:
+            name, url = names[id(thing)], thing[0].url
+            is_here = url in markup.own_urls or ("?" not in url and url in own)
+            is_alone = len(set(filter(None, names.values()))) <= (not url) + 1 and thing[0].syntax != "script"
+            return is_here, bool(name) and f" {' '.join(name)} " in title, is_alone, len(thing[0].values)
+
+        best = max((thing for thing in things if thing[0].main), key=rank, default=None)
+        subject = {names[id(best)], ()} if best and any(rank(best)[:3]) else set()
+        for thing in things:
+            is_main = thing[0].main and (names[id(thing)] in subject or bool(subject and rank(thing)[0]))
+            for record in thing:
+                record.main = is_main
+
+    def _of_meta_tags(self, markup: Markup, locale: PageLocale) -> MarkupRecord | None:
+        record = MarkupRecord({}, "meta", typed=False, main=True)
+        pages = [node for node in markup.roots if self._types.is_page(node.types)] * self._types.is_published
+        for node in (*meta_nodes(markup, self._readers), markup.loose, *pages):
+            fit = self._types.fit(node.types)
+            if fit is Fit.OTHER and not (self._types.is_published and node.types == ("Article",)):
+                continue
+            values = self._fields.values([node], locale)
+            is_identified = any(each.value_type in (*IDENTIFYING, ValueType.MONEY) for each in values)
+            describes = fit is Fit.EXACT or node.types == ("CreativeWork",) or is_identified or self._types.is_published
+            for each, found in values.items():
+                if each not in record.values:
+                    record.values[each], record.syntaxes[each] = found, "meta" if describes else "page"
+        record.typed = self._types.fit(re.split(r"[:.]", "".join(markup.meta.get("og:type", [])[:1]))) is Fit.EXACT
+        return record if record.values else None
+
+    def _name(self, record: MarkupRecord) -> Words:
+        found = record.values.get(self._shape.name_field)
+        return words(str(found.values[0])) if found else ()
+
+    def _url(self, node: Node, locale: PageLocale) -> str:
+        for value in node.first("url", "mainEntityOfPage")[:1]:
+            written = value if isinstance(value, str) else value.text("url") or value.id
+            return urls.resolve(written, locale.base) or "" if written else ""
+        return ""
+
+
+_GENERAL = frozenset({ValueType.NAME, ValueType.URL, ValueType.IMAGE, ValueType.LONG_TEXT, ValueType.LANGUAGE})
+"""Anything has values of these types, so they do not show what a node is."""
+
+
+def _listed_by(node: Node) -> list[Node]:
+    """The things in a list, which JSON-LD may also describe at the top of its graph."""
+    elements = node.nodes("itemListElement")
+    return [*elements, *(item for element in elements for item in element.nodes("item"))]
+
+
+def _without_query(url: str) -> str:
+    return url.partition("?")[0]

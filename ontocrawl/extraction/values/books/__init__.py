@@ -1,0 +1,1 @@
+"""The value types that only books have. An ontology asks for them by `oc:valueType "isbn"` and `"imprint"`."""

@@ -1,0 +1,43 @@
+"""Currencies, as ISO 4217 codes, and the signs that stand for them."""
+
+import re
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from ontocrawl.extraction.values.base import Found, ValueReader
+from ontocrawl.extraction.values.locale import PageLocale
+
+if TYPE_CHECKING:
+    from ontocrawl.extraction.values.readers import Readers
+
+
+class CurrencySigns:
+    """The codes that each sign may mean, likeliest first. A code is its own sign."""
+
+    def __init__(self, readers: "Readers") -> None:
+        self.codes: dict[str, list[str]] = defaultdict(list)
+        for line in readers.words("money", "currencySign"):
+            signs, codes = (part.split() for part in line.split("=", 1))
+            for sign in (*signs, *codes):
+                self.codes[sign] += [sign] if sign in codes else codes
+
+    def meaning(self, sign: str, locale: PageLocale) -> str:
+        """The code that a sign means on a page. A country's own code begins with the code of the country."""
+        codes = self.codes.get(sign)
+        if not codes or locale.currency in codes:
+            return locale.currency
+        return next((code for code in codes if code[:2] == locale.territory), codes[0])
+
+    def declared(self, text: str, locale: PageLocale) -> str:
+        """The code in a text that is a code or a sign, or else nothing."""
+        if text in self.codes:
+            return self.meaning(text, locale)
+        return text.upper() if re.fullmatch("[A-Za-z]{3}", text) else ""
+
+
+class CurrencyReader(ValueReader):
+    """Reads a currency that a page states apart from any amount."""
+
+    def convert(self, text: str, locale: PageLocale) -> Found | None:
+        code = self.readers.currency_signs.declared(text.strip(), locale)
+        return Found((code,)) if code else None

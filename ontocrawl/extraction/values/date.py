@@ -1,0 +1,120 @@
+"""Dates in any language, as ISO 8601 at the precision that the page shows."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from ontocrawl.extraction.values.base import Found, ValueReader
+from ontocrawl.extraction.values.locale import PageLocale, cldr_locale
+from ontocrawl.ontology.shape import Field
+from ontocrawl.text.tokens import primary_language, unaccented
+
+if TYPE_CHECKING:
+    from ontocrawl.extraction.values.readers import Readers
+
+_YEARS = range(1450, 2100)
+_YEAR = re.compile(r"\d(?<![\d$€£#]\d)(?<!\d[.,]\d\d)\d{3}(?![\d%]|[.,]\d{3})")
+_LIFETIME = re.compile(r"(?<=\d{4}[-–])\d{4}|\d{4}\??[-–](?:\d{4}|[ .,;)]|$)")
+_DAY = r"(\d{1,2})(?:st|nd|rd|th|er|º|°|\.)?"
+_MONTH = r"([^\W\d_][^\s\d.,;:()/-]{1,14})\.?"
+_OF = r"[ ,/-]*(?:(?:de|del|of) )?"
+_WORDS_BEFORE = re.compile(rf"(?:(?<![\d\w]){_DAY}{_OF})?(?<![^\W\d]){_MONTH}(?:[ -]{_DAY})??[ ,/-]+(?:del? )?$")
+_DIGITS_BEFORE = re.compile(r"(?<![\d./-])(?:(\d{1,2}) ?([./-]) ?)?(\d{1,2}) ?([./-]) ?$")
+_DIGITS_AFTER = re.compile(r" ?[./年년-] ?(\d{1,2})(?!\d)(?: ?[./月월-] ?(\d{1,2})(?!\d) ?[日일]?| ?[月월])?")
+_WORDS_AFTER = re.compile(rf"[.,]? {_MONTH}(?: (\d{{1,2}})(?!\d))?")
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)?")
+_SHORT_YEAR = re.compile(r"(?<![\d./-])\d{1,2}([./-])\d{1,2}\1(\d\d)(?![\d./-])")
+_TIMESTAMP = re.compile(r"(1\d{9})(?:\d{3})?")
+_DATE_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)?(Z|[-+]\d\d:\d\d)?", re.ASCII)
+_PIVOT = 50
+"""A year of two digits below this is in the present century."""
+
+
+class DateReader(ValueReader):
+    """Reads a year, a month or a day. A field of dates with times keeps the time that markup gives."""
+
+    def __init__(self, field: Field, readers: "Readers") -> None:
+        super().__init__(field, readers)
+        # Many pages declare the wrong language, so those of the ontology are tried as well.
+        self._languages = sorted({primary_language(term.language) for term in field.terms} - {""})
+
+    def spot(self, text: str, locale: PageLocale) -> Iterator[Found]:
+        for year in _YEAR.finditer(text):
+            if int(year[0]) in _YEARS and not _LIFETIME.match(text, year.start()):
+                yield self._around(text, year, locale, [])
+
+    def convert(self, text: str, locale: PageLocale) -> Found | None:
+        if year := next((year for year in _YEAR.finditer(text) if int(year[0]) in _YEARS), None):
+            return self._around(text.replace("\n", " "), year, locale, self._languages)
+        if short := _SHORT_YEAR.search(text):
+            century = "20" if int(short[2]) < _PIVOT else "19"
+            return self.convert(f"{short[0][:-2]}{century}{short[2]}", locale)
+        compact = _COMPACT.fullmatch(text)
+        iso = _iso(*compact.groups()) if compact and int(compact[1]) in _YEARS else None
+        return Found((iso,)) if iso else None
+
+    def exact(self, text: str, locale: PageLocale) -> Found | None:
+        if seconds := _TIMESTAMP.fullmatch(text):
+            text = datetime.fromtimestamp(int(seconds[1]), UTC).isoformat()
+        found = self.convert(text, locale)
+        if found and self.field.scheme == "datetime" and (moment := _DATE_TIME.match(text)):
+            return Found((f"{found.values[0]}T{moment[2]}{moment[3] or ':00'}{moment[4] or ''}",))
+        return found
+
+    def _around(self, text: str, year: re.Match[str], locale: PageLocale, languages: list[str]) -> Found:
+        """The date to which a year belongs. Its month may be named in one of the further `languages`."""
+        start, end = year.span()
+        if before := _DIGITS_BEFORE.search(text, max(0, start - 12), start):
+            day, month = before[1], before[3]
+            month_first = before[2] != "." and _month_comes_first(locale.language or "en", locale.territory)
+            if day and int(day) <= 12 and (int(month) > 12 or month_first):
+                day, month = month, day
+            if iso := _iso(year[0], month, day):
+                return Found((iso,), before.start(), end)
+        if (after := _DIGITS_AFTER.match(text, end)) and (iso := _iso(year[0], after[1], after[2])):
+            return Found((iso,), start, after.end())
+        if before := _WORDS_BEFORE.search(text, max(0, start - 32), start):
+            number = _month(before[2], [locale.language, "en", *(languages if len(before[2]) > 2 else ())])
+            if number and (iso := _iso(year[0], number, before[1] or before[3])):
+                return Found((iso,), before.start(), end)
+        if after := _WORDS_AFTER.match(text, end):
+            number = _month(after[1], [locale.language, "en"])
+            if number and (iso := _iso(year[0], number, after[2])):
+                return Found((iso,), start, after.end())
+        return Found((str(int(year[0])),), start, end)
+
+
+def _iso(year: str, month: str | int, day: str | None) -> str | None:
+    try:
+        return date(int(year), int(month), int(day or 1)).isoformat()[: 10 if day else 7]
+    except ValueError:
+        return None
+
+
+@lru_cache(200)
+def _month_comes_first(language: str, territory: str) -> bool:
+    found = cldr_locale(f"{language}_{territory}", "en_GB" if language == "en" and territory else language)
+    pattern = found.date_formats["short"].pattern if found else "dM"
+    return pattern.find("M") < pattern.find("d") and not pattern.startswith("y")
+
+
+def _month(word: str, languages: list[str]) -> int | None:
+    name = _month_key(word)
+    return next(filter(None, (_months(language).get(name) for language in languages)), None)
+
+
+@lru_cache(200)
+def _months(language: str) -> dict[str, int]:
+    """Month numbers by name, in every grammatical form and abbreviation that the language has."""
+    if not (found := cldr_locale(language)):
+        return {}
+    forms = [found.months[use][width] for use in ("format", "stand-alone") for width in ("abbreviated", "wide")]
+    names = {_month_key(name): number for form in forms for number, name in form.items()}
+    clipped = {name[:4]: number for name, number in names.items() if sum(n[:4] == name[:4] for n in names) == 1}
+    return clipped | names
+
+
+def _month_key(name: str) -> str:
+    return unaccented(name).removeprefix("de ").strip(". ")

@@ -1,0 +1,38 @@
+"""Names of organisations and brands."""
+
+import re
+from typing import TYPE_CHECKING
+
+from ontocrawl.extraction.values.base import Found, ValueReader
+from ontocrawl.extraction.values.locale import PageLocale
+from ontocrawl.ontology.shape import Field
+from ontocrawl.text.phrases import PhraseIndex
+
+if TYPE_CHECKING:
+    from ontocrawl.extraction.values.readers import Readers
+
+PUNCTUATION = ' ,;:/|·•-–—"“”«»，、：>'
+_REMARK = re.compile(r" ?[;|•\n].*| ?[(（][^)）]*\d.*| [-–/] .*", re.DOTALL)
+_LONGEST_NAME = 100
+_MOST_WORDS = 12
+
+
+class OrganizationReader(ValueReader):
+    """Reads a name without the remarks after it. A sentence is no name."""
+
+    def __init__(self, field: Field, readers: "Readers") -> None:
+        super().__init__(field, readers)
+        said = [*(each.text for each in field.value_keywords), *readers.words("organization", "legalForm")]
+        self._keywords = PhraseIndex((text, True) for text in said)
+
+    def looks_like(self, text: str) -> bool:
+        return len(text) <= _LONGEST_NAME and " " in text and bool(self._keywords.find(text))
+
+    def convert(self, text: str, locale: PageLocale) -> Found | None:
+        name = _REMARK.sub("", text.strip(PUNCTUATION)).strip(PUNCTUATION)
+        is_sentence = name.count(" ") >= (_MOST_WORDS // 3 if name[:1].islower() else _MOST_WORDS)
+        return None if is_sentence else OrganizationReader.exact(self, name, locale)
+
+    def exact(self, text: str, locale: PageLocale) -> Found | None:
+        is_name = 1 < len(text) <= _LONGEST_NAME and any(map(str.isalpha, text)) and "://" not in text
+        return Found((text,)) if is_name else None

@@ -1,0 +1,18 @@
+"""Records inside records, such as a job's employer or a product's offers."""
+
+from ontocrawl.extraction.values.base import Found, Nested, ValueReader
+from ontocrawl.extraction.values.locale import PageLocale
+
+
+class NestedReader(ValueReader):
+    """Reads a text as a nested record that has only its name. `markup/mapping.py` reads whole nodes."""
+
+    def convert(self, text: str, locale: PageLocale) -> Found | None:
+        if not (shape := self.field.nested) or text.startswith(("http://", "https://", "#")):
+            return None
+        name = self.readers[shape.name_field].parse(text, locale)
+        return Found((Nested(shape, ((shape.name_field, name.values),)),)) if name else None
+
+    def split(self, text: str) -> list[str]:
+        """A name such as "Acme, Inc." or "Leeds, UK" is not a list."""
+        return text.split("\n")

@@ -1,0 +1,95 @@
+"""Text in the page's own words: a short value, a record's name, or long text."""
+
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from ontocrawl.extraction.values.base import Found, ValueReader
+from ontocrawl.extraction.values.locale import PageLocale
+from ontocrawl.ontology.shape import Field
+from ontocrawl.text.phrases import PhraseIndex
+from ontocrawl.text.tokens import spans
+
+if TYPE_CHECKING:
+    from ontocrawl.extraction.markup.node import Node
+    from ontocrawl.extraction.values.readers import Readers
+
+_SCHEMA_ORG = re.compile(r"^https?://schema\.org/")
+_LONGEST_TEXT = 1_000_000
+
+
+class TextReader(ValueReader):
+    """Reads one line of text. It finds only the terms that oc:valuesFrom names."""
+
+    longest = 2000
+
+    def __init__(self, field: Field, readers: "Readers") -> None:
+        super().__init__(field, readers)
+        self._known = PhraseIndex(((term.text, True) for term in field.known_values), plurals=True)
+        self.finds = bool(self._searches or field.known_values)
+
+    def spot(self, text: str, locale: PageLocale) -> Iterable[Found]:
+        if not self.field.known_values or not (matches := self._known.find(text)):
+            return ()
+        places = spans(text)
+        ranges = ((places[first][0], places[last - 1][1]) for first, last, _ in matches)
+        return [Found((text[start:end],), start, end) for start, end in ranges]
+
+    def convert(self, text: str, locale: PageLocale) -> Found | None:
+        return Found((text.replace("\n", " ").strip(" :;,|"),)) if any(map(str.isalnum, text)) else None
+
+    def exact(self, text: str, locale: PageLocale) -> Found | None:
+        if self.field.is_list and "\n" in text:
+            return self.parse(text, locale)
+        return self.convert(_SCHEMA_ORG.sub("", text), locale)
+
+    def merge(self, found: list[Found]) -> Found | None:
+        """A list keeps its repeats, as a recipe may ask for salt twice. A single value takes in all that were given."""
+        values = [str(value) for each in found for value in each.values]
+        if len(values) < 2:
+            return found[0] if found else None
+        return Found(tuple(values) if self.field.is_list else (self.join(list(dict.fromkeys(values))),))
+
+    def join(self, texts: list[str]) -> str:
+        return ("; " if any("," in text for text in texts) else ", ").join(texts)
+
+
+class NameReader(TextReader):
+    """Reads what a record is called. A record needs its name, so neither a pattern nor a placeholder takes it away."""
+
+    longest = 400
+
+    def __init__(self, field: Field, readers: "Readers") -> None:
+        super().__init__(field, readers)
+        self._searches, self.finds = [], False
+
+    def unmatched(self, text: str) -> str:
+        return text
+
+    def is_placeholder(self, text: str) -> bool:
+        return text.startswith(("{{", "${"))
+
+    def join(self, texts: list[str]) -> str:
+        return texts[0]
+
+
+class LongTextReader(TextReader):
+    """Reads text of any length, with a line break between its paragraphs or steps."""
+
+    longest = _LONGEST_TEXT
+
+    def convert(self, text: str, locale: PageLocale) -> Found | None:
+        return Found((text.strip(),)) if any(map(str.isalnum, text)) else None
+
+    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+        """A step has a text, and a section has a heading and steps. A step's name often only repeats its text."""
+        name, body = node.text("name"), node.first(*self.readers.words("longText", "keyName"))
+        repeats = bool(body) and isinstance(body[0], str) and body[0].startswith(name.rstrip(".… "))
+        is_numbering = bool(body) and len(name.split()) <= 2 and name.rstrip(".:")[-1:].isdigit()
+        return self.read(body if repeats or is_numbering else [name, *body], locale)
+
+    def split(self, text: str) -> list[str]:
+        return text.split("\n")
+
+    def join(self, texts: list[str]) -> str:
+        return "\n".join(texts)
