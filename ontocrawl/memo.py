@@ -12,8 +12,9 @@ _STRING = 15
 
 
 class Memo(dict[_Key, _Value]):
-    """`memo[key]` is `work(key)`. A hit runs no Python, so `map(memo.__getitem__, keys)` is one loop in C.
+    """A bounded cache: `memo[key]` is `work(key)`.
 
+    A hit runs no Python, so `map(memo.__getitem__, keys)` is one loop in C.
     `lru_cache` counts entries, which a page can make as long as it likes. This counts the characters of its keys, as
     `weigh` gives them, and starts afresh when they pass `room`. So a value must be no more than a few times its key.
     """

@@ -6,6 +6,8 @@ from decimal import Decimal
 from hashlib import blake2b
 from typing import NewType
 
+from pyoxigraph import NamedNode
+
 Term = NewType("Term", str)
 """An IRI in angle brackets, or a literal in quotes."""
 
@@ -62,6 +64,11 @@ def iri(value: str) -> Term:
 def iri_of(term: Term) -> str:
     """The plain IRI, without its angle brackets."""
     return term[1:-1]
+
+
+def node(term: Term) -> NamedNode:
+    """The IRI as Oxigraph's object."""
+    return NamedNode(iri_of(term))
 
 
 def mint(kind: str, *parts: object) -> Term:

@@ -15,7 +15,7 @@ from ontocrawl.settings import DEFAULT_STORE, Settings
 
 if TYPE_CHECKING:
     from ontocrawl.learn.proposals import Proposal
-    from ontocrawl.learn.review import Lesson, Verdicts
+    from ontocrawl.learn.review import LearningResult, Verdicts
 
 commands = typer.Typer()
 
@@ -41,38 +41,38 @@ def learn(
 
     settings = Settings(workers=workers)
     verdicts = Verdicts(accept or (), reject or (), accept_above, reject_below)
-    lesson = _learn(store, verdicts, settings)
-    if review and lesson.proposals:
-        if answers := _ask(lesson.proposals[:limit]):
+    result = _learn(store, verdicts, settings)
+    if review and result.proposals:
+        if answers := _ask(result.proposals[:limit]):
             _learn(store, answers, settings)
     elif not verdicts:
-        _list(lesson, limit, format)
-    elif not lesson.accepted and not lesson.rejected:
+        _list(result, limit, format)
+    elif not result.accepted and not result.rejected:
         tell("No open proposal fits that, so nothing was changed.")
 
 
-def _learn(store: Path, verdicts: "Verdicts", settings: Settings) -> "Lesson":
+def _learn(store: Path, verdicts: "Verdicts", settings: Settings) -> "LearningResult":
     import asyncio
 
     from ontocrawl.learn.review import learn
 
     with watch() as progress:
-        lesson = asyncio.run(learn(store, verdicts, settings, progress))
-    if terms := [proposal.term for proposal in lesson.accepted]:
-        tell(f"Accepted into {lesson.files.learned}: {', '.join(terms)}.")
-    if lesson.rejected:
-        tell(f"Rejected: {', '.join(lesson.rejected)}.")
-    return lesson
+        result = asyncio.run(learn(store, verdicts, settings, progress))
+    if terms := [proposal.term for proposal in result.accepted]:
+        tell(f"Accepted into {result.files.learned}: {', '.join(terms)}.")
+    if result.rejected:
+        tell(f"Rejected: {', '.join(result.rejected)}.")
+    return result
 
 
-def _list(lesson: "Lesson", limit: int, format: RowFormat) -> None:
-    rows = [_row(proposal) for proposal in lesson.proposals[:limit]]
+def _list(result: "LearningResult", limit: int, format: RowFormat) -> None:
+    rows = [_row(proposal) for proposal in result.proposals[:limit]]
     if format is not RowFormat.TABLE:
         print_rows(rows, (), format)
     elif rows:
         print_table(_SHOWN, [[f"{row['score']:.2f}", *(row[name] for name in _SHOWN[1:])] for row in rows])
-        tell(f"\nNext: add --review, --accept TERM or --accept-above SCORE, or open {lesson.files.review} in Protégé.")
-    if not lesson.proposals:
+        tell(f"\nNext: add --review, --accept TERM or --accept-above SCORE, or open {result.files.review} in Protégé.")
+    if not result.proposals:
         tell("Nothing to propose yet. A term must recur on several relevant pages, so crawl more of them.")
 
 

@@ -1,4 +1,4 @@
-"""`ontology schema`."""
+"""`ontology schema`: the shape of an ontology's records, in a schema language."""
 
 from typing import Annotated
 

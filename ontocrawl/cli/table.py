@@ -23,6 +23,8 @@ _DIRECTION_MARKS = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)
 
 
 class RowFormat(StrEnum):
+    """The formats in which a command can print rows."""
+
     TABLE = "table"
     CSV = "csv"
     TSV = "tsv"

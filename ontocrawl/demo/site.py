@@ -18,7 +18,7 @@ _PAGE_SIZE = 6
 
 @dataclass(frozen=True, kw_only=True)
 class Site:
-    """`sites/sites.toml` describes the fields that it sets."""
+    """One site of the demo web, which answers requests from a template. `sites/sites.toml` explains the fields."""
 
     home: str
     template: Template

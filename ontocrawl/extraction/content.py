@@ -11,6 +11,8 @@ _CONTENT = "main, [role=main], h1"
 
 
 class Content:
+    """Tells a page's main content from its boilerplate, by the CSS selectors in the weights."""
+
     def __init__(self, domain: Domain) -> None:
         self._never_text = ", ".join(texts(domain, OC.neverText))
         self._boilerplate = ", ".join(texts(domain, OC.boilerplateSelector))

@@ -28,6 +28,8 @@ _MEASURED_CHARACTERS = 100_000
 
 @dataclass(frozen=True)
 class Code:
+    """A source file or a code block."""
+
     text: str
     """With plain line ends, and no space at the end of a line or around the whole."""
     original: bytes | None = None
@@ -52,7 +54,7 @@ def file_name(response: Response) -> PurePosixPath:
 
 
 class FileExtractor:
-    """Does nothing unless the ontology gives some concept an oc:fileExtension."""
+    """Finds and measures the code in a page, if the ontology gives some concept an oc:fileExtension."""
 
     def __init__(self, domain: Domain) -> None:
         self._domain = domain

@@ -30,7 +30,9 @@ _LEAST_SINGULAR_SHARE = 0.05
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Text:
+class SampledPage:
+    """The main text of one page."""
+
     url: str
     site: str
     relevant: bool
@@ -41,7 +43,9 @@ class Text:
 
 
 class Corpus:
-    def __init__(self, texts: Iterable[Text]) -> None:
+    """The sampled pages, with each word in lower case and in the singular."""
+
+    def __init__(self, texts: Iterable[SampledPage]) -> None:
         texts = list(texts)
         written = Counter(chain.from_iterable(text.tokens for text in texts))
         uses: Counter[str] = Counter()
@@ -54,7 +58,7 @@ class Corpus:
         self.others = [self._known_words(text) for text in texts if not text.relevant]
         """The words of each other page."""
 
-    def _known_words(self, text: Text) -> list[str]:
+    def _known_words(self, text: SampledPage) -> list[str]:
         return list(map(self._forms.__getitem__, text.tokens))
 
     def words(self, tokens: list[str]) -> list[str]:
@@ -90,7 +94,7 @@ def read_corpus(domain: Domain, graph: Graph, archive: Iterable[Response]) -> Co
     return Corpus(filter(None, texts))
 
 
-def _read(response: Response, relevant: bool, content: Content, seen: set[str]) -> Text | None:
+def _read(response: Response, relevant: bool, content: Content, seen: set[str]) -> SampledPage | None:
     """A block that was `seen` on another page is template, such as "Add to cart", or a copy."""
     try:
         main = content.main_element(parse_page(response).document)
@@ -103,7 +107,7 @@ def _read(response: Response, relevant: bool, content: Content, seen: set[str]) 
     blocks = dict.fromkeys(" ".join(block.split()) for block in main.text.split("\0"))
     fresh = [block for block in blocks if block and block not in seen]
     seen.update(fresh)
-    return Text(response.url, urls.site(response.url), relevant, tokenise(f" {BREAK} ".join(fresh)), headings)
+    return SampledPage(response.url, urls.site(response.url), relevant, tokenise(f" {BREAK} ".join(fresh)), headings)
 
 
 def tokenise(text: str) -> list[str]:

@@ -16,7 +16,9 @@ def classes(domain: Domain) -> list[Concept]:
     return [concept for concept in domain.concepts.values() if concept.kind is Kind.CLASS and concept.weight]
 
 
-class Dictionary:
+class WordNetFeatures:
+    """Measures candidate terms against WordNet, and ties each to the concepts that are above it there."""
+
     def __init__(self, domain: Domain) -> None:
         meanings = disambiguate({concept.iri: concept for concept in classes(domain)})
         self._concepts: dict[int, dict[str, float]] = defaultdict(dict)
@@ -50,7 +52,7 @@ class Dictionary:
                 # Among the domain's own pages a rare sense is likelier than in ordinary text, hence the root.
                 strength = certainty * sqrt(sense.share) * 0.9 ** max(0, distance - 1)
                 key = concept, OC.wordNetKind if distance else OC.wordNetSynonym
-                candidate.hints[key] = max(candidate.hints.get(key, 0), strength)
+                candidate.ties[key] = max(candidate.ties.get(key, 0), strength)
         return not self._concepts.keys().isdisjoint(above)
 
     def _measure_levels(self, candidates: Collection[TermCandidate], inside: dict[str, int]) -> None:

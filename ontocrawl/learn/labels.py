@@ -62,8 +62,10 @@ def label_candidates(domain: Domain, graph: Graph) -> Iterator[TermCandidate]:
         label = " ".join(row["label"].strip(" :*#.?").lower().split())
         if _WORD.search(label) and len(label.split()) <= _LONGEST_LABEL and not re.search(r"\d", label):
             uses[label].append(row)
+    if not uses:
+        return
     known: dict[str, ValueProfile] = defaultdict(ValueProfile)
-    for row in graph.select("learn/values") if uses else ():
+    for row in graph.select("learn/values"):
         known[row["property"]].add(row)
     general = {word.strip(" *") for group in texts(domain, OC.words) for word in group.split(",")}
     general.update(long_stems(" ".join(word for word in general if " " not in word)))
@@ -78,7 +80,7 @@ def label_candidates(domain: Domain, graph: Graph) -> Iterator[TermCandidate]:
             values.add(row)
         for relation, theirs in known.items():
             likeness = {**_likeness(values, theirs), OC.sharedWording: _share(long_stems(label), wordings[relation])}
-            candidate.hints.update({(relation, measure): value for measure, value in likeness.items() if value})
+            candidate.ties.update({(relation, measure): value for measure, value in likeness.items() if value})
         yield candidate
 
 
@@ -92,7 +94,7 @@ def _measured(label: str, rows: list[Row]) -> TermCandidate:
     }
     example = f"{first['label']}: {first['value']}" if first["value"] else first["label"]
     candidate = TermCandidate(label, OC.Label, measures, example=example, page=first["page"])
-    candidate.hints.update(Counter((kind, OC.describedRecords) for kind in holders.values() if kind))
+    candidate.ties.update(Counter((kind, OC.describedRecords) for kind in holders.values() if kind))
     return candidate
 
 

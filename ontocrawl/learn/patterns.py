@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 from ontocrawl.learn.candidates import TermCandidate
-from ontocrawl.learn.corpus import BREAK, Corpus, Text
+from ontocrawl.learn.corpus import BREAK, Corpus, SampledPage
 from ontocrawl.learn.dictionary import classes
-from ontocrawl.learn.terms import Gram, occurrences
+from ontocrawl.learn.terms import NGram, occurrences
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.weights import listed_words, texts
 from ontocrawl.rdf import OC, Term
@@ -18,12 +18,14 @@ _CONTEXT = 9
 _ENDS = frozenset({BREAK, ".", ";", "?", "!"})
 
 
-class Patterns:
-    def __init__(self, domain: Domain, corpus: Corpus, candidates: Mapping[Gram, TermCandidate]) -> None:
+class HearstPatterns:
+    """Ties candidate terms to concepts by phrases such as "X and other Y", and picks an example of each term."""
+
+    def __init__(self, domain: Domain, corpus: Corpus, candidates: Mapping[NGram, TermCandidate]) -> None:
         self._corpus = corpus
         self._candidates = candidates
         self._concepts = {corpus.gram(term.text): each.iri for each in classes(domain) for term in each.terms}
-        self._heads: dict[Gram, set[str]] = defaultdict(set)
+        self._heads: dict[NGram, set[str]] = defaultdict(set)
         for gram, concept in self._concepts.items():
             if len(gram) == 2:
                 self._heads[gram[1:]].add(concept)
@@ -35,7 +37,7 @@ class Patterns:
         self._separators = set(listed_words(domain, OC.listSeparators))
 
     def measure(self) -> None:
-        uses, near = Counter[Gram](), Counter[Gram]()
+        uses, near = Counter[NGram](), Counter[NGram]()
         named = PhraseIndex((gram, gram) for gram in [*self._concepts, *self._heads])
         candidates = PhraseIndex((gram, gram) for gram in self._candidates)
         for text, words in self._corpus.relevant.items():
@@ -50,9 +52,9 @@ class Patterns:
         for gram, candidate in self._candidates.items():
             candidate.measures[OC.nearShare] = near[gram] / uses[gram]
             for concept, measure in self._named_after(gram):
-                candidate.hints[concept, measure] = 1
+                candidate.ties[concept, measure] = 1
 
-    def _named_after(self, gram: Gram) -> Iterator[tuple[str, Term]]:
+    def _named_after(self, gram: NGram) -> Iterator[tuple[str, Term]]:
         # In "bird of prey" the head comes first.
         heads = [gram[:1]] if len(gram) == 3 and len(gram[1]) < 3 else [gram[1:], gram[2:]]
         for head in heads:
@@ -60,7 +62,7 @@ class Patterns:
                 yield self._concepts[head], OC.namedAfter
             yield from ((concept, OC.sharedHead) for concept in self._heads.get(head, ()))
 
-    def _read_lists(self, text: Text, words: list[str], mentions: list[tuple[Gram, int]]) -> None:
+    def _read_lists(self, text: SampledPage, words: list[str], mentions: list[tuple[NGram, int]]) -> None:
         """Each page counts once for a pair, however often it says so."""
         found = {}
         for gram, start in mentions:
@@ -70,10 +72,10 @@ class Patterns:
             for kind in self._kinds(before, after):
                 found.update({(kind, concept): start for concept in concepts})
         for (kind, concept), start in found.items():
-            self._candidates[kind].hints[concept, OC.listedAsKind] += 1
+            self._candidates[kind].ties[concept, OC.listedAsKind] += 1
             _illustrate(self._candidates[kind], text, start)
 
-    def _kinds(self, before: list[str], after: list[str]) -> Iterator[Gram]:
+    def _kinds(self, before: list[str], after: list[str]) -> Iterator[NGram]:
         after = after[1:] if after[:1] in ([","], ["("]) else after
         for cue in self._follow:
             if after[: len(cue)] == cue:
@@ -81,14 +83,15 @@ class Patterns:
         for cue in self._precede:
             if before[-len(cue) :] == cue:
                 yield from self._listed(before[: -len(cue)][::-1], backward=True)
-        is_head = not after or not after[0].isalpha() or (after[0],) not in self._candidates
-        for cue in self._define if is_head else ():
+        if after and after[0].isalpha() and (after[0],) in self._candidates:
+            return  # The concept only modifies the next noun, as in "is a bird sanctuary".
+        for cue in self._define:
             for adjectives in range(3):
                 head = before[: len(before) - adjectives]
                 if head[-len(cue) :] == cue and all(map(str.isalpha, before[len(head) :])):
                     yield from self._item(head[: -len(cue)][-3:])
 
-    def _listed(self, words: list[str], *, backward: bool) -> Iterator[Gram]:
+    def _listed(self, words: list[str], *, backward: bool) -> Iterator[NGram]:
         """The items of a list, read from its cue outward until something is too long to be one."""
         item: list[str] = []
         for word in [*words, BREAK]:
@@ -103,12 +106,12 @@ class Patterns:
                 yield from self._item(item[2::-1]) if backward else ()
                 return
 
-    def _item(self, words: list[str]) -> list[Gram]:
+    def _item(self, words: list[str]) -> list[NGram]:
         """The longest candidate that the words end with."""
         return [gram for start in range(len(words)) if (gram := tuple(words[start:])) in self._candidates][:1]
 
 
-def _illustrate(candidate: TermCandidate, text: Text, at: int) -> None:
+def _illustrate(candidate: TermCandidate, text: SampledPage, at: int) -> None:
     start = end = at
     while start > max(0, at - _CONTEXT) and text.tokens[start - 1] not in _ENDS:
         start -= 1

@@ -8,9 +8,9 @@ import pyoxigraph as ox
 
 from ontocrawl.learn.candidates import TermCandidate
 from ontocrawl.learn.corpus import Corpus, read_corpus
-from ontocrawl.learn.dictionary import Dictionary
+from ontocrawl.learn.dictionary import WordNetFeatures
 from ontocrawl.learn.labels import label_candidates
-from ontocrawl.learn.patterns import Patterns
+from ontocrawl.learn.patterns import HearstPatterns
 from ontocrawl.learn.terms import TermCounter
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import Facts
@@ -22,6 +22,8 @@ from ontocrawl.store.writable import WritableStore
 
 
 class ProposalKind(StrEnum):
+    """What a term is proposed as."""
+
     CLASS = "class"
     SYNONYM = "synonym"
     PROPERTY = "property"
@@ -29,6 +31,8 @@ class ProposalKind(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Proposal:
+    """A term that `learn` suggests adding to the ontology, with its place and the evidence for it."""
+
     term: str
     kind: ProposalKind
     parent: str | None = None
@@ -77,8 +81,8 @@ def settled_domain(store: WritableStore) -> Domain:
 def text_candidates(domain: Domain, corpus: Corpus) -> Iterable[TermCandidate]:
     known = (phrase.text for concept in domain.concepts.values() for phrase in (*concept.terms, *concept.keywords))
     candidates = TermCounter(domain, corpus).candidates(known)
-    Dictionary(domain).measure(candidates.values())
-    Patterns(domain, corpus, candidates).measure()
+    WordNetFeatures(domain).measure(candidates.values())
+    HearstPatterns(domain, corpus, candidates).measure()
     return candidates.values()
 
 

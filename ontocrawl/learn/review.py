@@ -29,7 +29,9 @@ class Verdicts:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LearningResult:
+    """What one call of `learn` proposed, accepted and rejected."""
+
     files: LearningFiles
     proposals: list[Proposal]
     """Those that are still open, best first."""
@@ -37,17 +39,17 @@ class Lesson:
     rejected: list[str] = field(default_factory=list)
 
 
-async def learn(folder: Path, verdicts: Verdicts, settings: Settings, progress: Progress) -> Lesson:
+async def learn(folder: Path, verdicts: Verdicts, settings: Settings, progress: Progress) -> LearningResult:
     """Act on the verdicts and on the marks made in Protégé, reload if they change the ontology, and propose anew."""
     async with open_store(folder, OntologyChoice(), settings, progress, create=False) as store:
         progress.activity = "Learning"
         files = LearningFiles.of(store.layout)
         accepted, rejected = _decide(store, files, verdicts)
         if not accepted and not rejected:
-            return Lesson(files, offer(store))
+            return LearningResult(files, offer(store))
     async with open_store(folder, OntologyChoice(), settings, progress, create=False) as store:
         progress.activity = "Learning"
-        return Lesson(files, offer(store), accepted, rejected)
+        return LearningResult(files, offer(store), accepted, rejected)
 
 
 def offer(store: WritableStore) -> list[Proposal]:

@@ -6,17 +6,17 @@ from itertools import chain, compress, pairwise
 from operator import and_
 
 from ontocrawl.learn.candidates import TermCandidate
-from ontocrawl.learn.corpus import Corpus, Text
+from ontocrawl.learn.corpus import Corpus, SampledPage
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.weights import listed_words, number
 from ontocrawl.rdf import OC, Term
 from ontocrawl.text.phrases import PhraseIndex
 from ontocrawl.text.wordnet import wordnet
 
-Gram = tuple[str, ...]
+NGram = tuple[str, ...]
 
 
-def grams(words: list[str], ends: Container[str]) -> list[Gram]:
+def grams(words: list[str], ends: Container[str]) -> list[NGram]:
     """The runs of one to three words that begin and end with one of `ends`."""
     fit = list(map(ends.__contains__, words))
     return [
@@ -26,20 +26,22 @@ def grams(words: list[str], ends: Container[str]) -> list[Gram]:
     ]
 
 
-def occurrences(wanted: PhraseIndex[Gram], words: list[str]) -> list[tuple[Gram, int]]:
+def occurrences(wanted: PhraseIndex[NGram], words: list[str]) -> list[tuple[NGram, int]]:
     """Each wanted run of words, with the index of its first."""
     return [(gram, start) for start, _, gram in sorted(wanted.find(tuple(words), nested=True))]
 
 
 class TermCounter:
+    """Counts the n-grams of a corpus, and makes candidates of those that are typical of the relevant pages."""
+
     def __init__(self, domain: Domain, corpus: Corpus) -> None:
         self._corpus = corpus
         self._least_pages = number(domain, OC.leastTermPages)
         self._most = int(number(domain, OC.measuredTerms))
         self._stop_words = set(listed_words(domain, OC.stopWords) + listed_words(domain, OC.emptyWords))
         self._articles = set(listed_words(domain, OC.articles))
-        self._uses: Counter[Gram] = Counter()
-        self._pages: Counter[Gram] = Counter()
+        self._uses: Counter[NGram] = Counter()
+        self._pages: Counter[NGram] = Counter()
         spread = Counter(chain.from_iterable(map(set, corpus.relevant.values())))
         self._ends = {word for word, pages in spread.items() if pages >= self._least_pages and self._may_end(word)}
         for words in corpus.relevant.values():
@@ -48,11 +50,11 @@ class TermCounter:
         self._length = sum(map(len, corpus.relevant.values()))
         self._other_length = sum(map(len, corpus.others))
 
-    def candidates(self, known: Iterable[str]) -> dict[Gram, TermCandidate]:
+    def candidates(self, known: Iterable[str]) -> dict[NGram, TermCandidate]:
         """The terms that are most typical of the relevant pages, other than the `known` ones."""
         usable = {gram for gram, pages in self._pages.items() if pages >= self._least_pages and _is_term(gram)}
         usable -= set(map(self._corpus.gram, known))
-        uses, pages = Counter[Gram](), Counter[Gram]()
+        uses, pages = Counter[NGram](), Counter[NGram]()
         for words in self._corpus.others:
             found = list(filter(usable.__contains__, grams(words, self._ends)))
             uses.update(found)
@@ -66,7 +68,7 @@ class TermCounter:
     def _may_end(self, word: str) -> bool:
         return word not in self._stop_words and len(word) > 2 and word.replace("-", "").isalpha()
 
-    def _measures(self, gram: Gram, other_uses: int, other_pages: int) -> dict[Term, float]:
+    def _measures(self, gram: NGram, other_uses: int, other_pages: int) -> dict[Term, float]:
         corpus = self._corpus
         # Smoothed with the pages of an imagined background, in case the crawl has seen little else.
         elsewhere = (other_uses + 2) / (self._other_length + 20_000)
@@ -85,10 +87,10 @@ class TermCounter:
             measures[OC.cohesion] = BigramAssocMeasures.dice(self._uses[gram], parts, self._length)
         return measures
 
-    def _measure_uses(self, candidates: dict[Gram, TermCandidate]) -> None:
+    def _measure_uses(self, candidates: dict[NGram, TermCandidate]) -> None:
         """How each term is used: as a noun, as a name, in headings and links, and on which sites."""
-        seen: dict[Term, Counter[Gram]] = defaultdict(Counter)
-        wanted, sites = PhraseIndex((gram, gram) for gram in candidates), defaultdict[Gram, Counter[str]](Counter)
+        seen: dict[Term, Counter[NGram]] = defaultdict(Counter)
+        wanted, sites = PhraseIndex((gram, gram) for gram in candidates), defaultdict[NGram, Counter[str]](Counter)
         for text, words in self._corpus.relevant.items():
             seen[OC.headingShare].update({tuple(self._corpus.words(heading)) for heading in text.headings})
             found = occurrences(wanted, words)
@@ -103,7 +105,7 @@ class TermCounter:
                 candidate.measures[measure] = counts[gram] / whole[gram]
         self._measure_sites(candidates, sites)
 
-    def _measure_sites(self, candidates: dict[Gram, TermCandidate], sites: dict[Gram, Counter[str]]) -> None:
+    def _measure_sites(self, candidates: dict[NGram, TermCandidate], sites: dict[NGram, Counter[str]]) -> None:
         """A shop's own jargon is on that site far more than the site's share of the pages explains."""
         usual = Counter(text.site for text in self._corpus.relevant)
         for gram, found in sites.items():
@@ -112,7 +114,7 @@ class TermCounter:
             )
             candidates[gram].measures[OC.oneSiteShare] = max(excess)
 
-    def _manner(self, text: Text, words: list[str], start: int, end: int) -> Iterator[Term]:
+    def _manner(self, text: SampledPage, words: list[str], start: int, end: int) -> Iterator[Term]:
         if text.tokens[end - 1][0].isupper():
             yield OC.capitalShare
         if text.tokens[end - 1].lower() != words[end - 1]:
@@ -124,5 +126,5 @@ class TermCounter:
             yield OC.articleShare
 
 
-def _is_term(gram: Gram) -> bool:
+def _is_term(gram: NGram) -> bool:
     return len(gram) < 3 or bool(wordnet().lemma(" ".join(gram)))

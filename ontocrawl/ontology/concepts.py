@@ -13,7 +13,7 @@ from ontocrawl.ontology.index import TripleIndex
 from ontocrawl.ontology.labels import NAMING, keywords_of, patterns_of, terms_of
 from ontocrawl.ontology.names import local_name, namespace
 from ontocrawl.rdf import MINTED, OBO, OC, OWL, RDF, RDFS, SCHEMA, SKOS, SKOSXL, XSD, Term, iri_of
-from ontocrawl.walks import distances
+from ontocrawl.walks import distances, inverted
 
 _BUILT_IN = tuple(map(str, (OC, OWL, RDF, RDFS, SKOS, SKOSXL, OBO, XSD, MINTED)))
 # schema.org states loose domains of its own, in either scheme.
@@ -130,7 +130,7 @@ def _named(name: str, ontology: TripleIndex, kinds: Mapping[str, Kind], prefixes
 
 def _subtree(ontology: TripleIndex, roots: set[str], kinds: Mapping[str, Kind], parents: Parents) -> set[str]:
     """The roots, all below them, and the properties of those classes, inherited ones included."""
-    children = _inverted(parents)
+    children = inverted(parents)
     below = set(distances(roots, children.__getitem__))
     owners = below | set(distances(roots, parents.__getitem__))
     properties = {iri for iri, kind in kinds.items() if kind is Kind.PROPERTY and owners & _domains(ontology, iri)}
@@ -147,17 +147,9 @@ def _domains(ontology: TripleIndex, iri: str) -> set[str]:
 
 
 def _depths(parents: Parents) -> dict[str, int]:
-    depths = distances((iri for iri in parents if not parents[iri]), _inverted(parents).__getitem__)
+    depths = distances((iri for iri in parents if not parents[iri]), inverted(parents).__getitem__)
     # A cycle of subclasses with nothing above it has no root; its members are all at the top.
     return dict.fromkeys(parents, 0) | depths
-
-
-def _inverted(parents: Parents) -> dict[str, list[str]]:
-    children: dict[str, list[str]] = {iri: [] for iri in parents}
-    for iri, above in parents.items():
-        for parent in above:
-            children[parent].append(iri)
-    return children
 
 
 def _number(index: TripleIndex, subject: str, predicate: Term, default: float) -> float:

@@ -11,7 +11,7 @@ from pyoxigraph import RdfFormat, Store
 from ontocrawl.ontology.fingerprint import fingerprint
 from ontocrawl.ontology.index import Phrase as Phrase
 from ontocrawl.ontology.index import TripleIndex
-from ontocrawl.walks import distances
+from ontocrawl.walks import distances, inverted
 
 
 class Imports(StrEnum):
@@ -98,15 +98,11 @@ class Domain:
 
     def below(self, iri: str) -> set[str]:
         """A concept and all the concepts under it."""
-        return set(distances([iri], lambda each: self._children.get(each, ())))
+        return set(distances([iri], self._children.__getitem__))
 
     @cached_property
     def _children(self) -> dict[str, list[str]]:
-        children: dict[str, list[str]] = {}
-        for iri, concept in self.concepts.items():
-            for parent in concept.parents:
-                children.setdefault(parent, []).append(iri)
-        return children
+        return inverted({iri: concept.parents for iri, concept in self.concepts.items()})
 
     @cached_property
     def fingerprint(self) -> str:

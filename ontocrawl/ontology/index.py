@@ -9,7 +9,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Store
 
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.names import local_name
-from ontocrawl.rdf import RDF, RDFS, Term, iri_of
+from ontocrawl.rdf import RDF, RDFS, Term, iri_of, node
 from ontocrawl.walks import distances
 
 
@@ -108,6 +108,6 @@ class TripleIndex:
 
     def _index(self, predicate: Term) -> dict[str, list[object]]:
         values: dict[str, list[object]] = defaultdict(list)
-        for subject, _, value, _ in self._quads_with(NamedNode(iri_of(predicate))):
+        for subject, _, value, _ in self._quads_with(node(predicate)):
             values[subject.value if isinstance(subject, NamedNode) else str(subject)].append(value)
         return values

@@ -11,7 +11,7 @@ from ontocrawl.ontology.domain import Phrase
 from ontocrawl.ontology.index import TripleIndex
 from ontocrawl.ontology.names import local_name
 from ontocrawl.ontology.patterns import compile_linear
-from ontocrawl.rdf import OBO, OC, RDFS, SKOS, SKOSXL, Term, iri_of
+from ontocrawl.rdf import OBO, OC, RDFS, SKOS, SKOSXL, Term, node
 from ontocrawl.text.tokens import split_humps
 
 _LABELS = (SKOS.prefLabel, RDFS.label)
@@ -28,7 +28,7 @@ def plain_labels(ontology: TripleIndex) -> Iterator[Quad]:
         for iri in sorted(ontology.subjects(SKOSXL[kind])):
             for label in (*ontology.iris(iri, SKOSXL[kind]), *ontology.blanks(iri, SKOSXL[kind])):
                 for text, tag in ontology.phrases(label, SKOSXL.literalForm):
-                    yield Quad(NamedNode(iri), NamedNode(iri_of(SKOS[kind])), Literal(text, language=tag or None))
+                    yield Quad(NamedNode(iri), node(SKOS[kind]), Literal(text, language=tag or None))
 
 
 def terms_of(ontology: TripleIndex, iri: str) -> tuple[Phrase, ...]:

@@ -7,7 +7,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from ontocrawl.ontology.domain import Domain, Kind
-from ontocrawl.ontology.senses import Meaning, disambiguate, english_terms
+from ontocrawl.ontology.senses import ChosenSense, disambiguate, english_terms
 from ontocrawl.ontology.weights import listed_words, number
 from ontocrawl.rdf import OC
 from ontocrawl.text.phrases import PhraseIndex
@@ -49,7 +49,7 @@ class Lexicon:
         self.stop_words = frozenset(listed_words(domain, OC.stopWords))
 
     @cached_property
-    def meanings(self) -> dict[str, Meaning]:
+    def meanings(self) -> dict[str, ChosenSense]:
         """The concepts whose WordNet sense is beyond reasonable doubt, by IRI."""
         support, share = number(self._domain, OC.leastSenseSupport), number(self._domain, OC.obviousSenseShare)
         meanings = disambiguate(self._domain.concepts)

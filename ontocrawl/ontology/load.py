@@ -19,9 +19,9 @@ from ontocrawl.ontology.names import namespace
 from ontocrawl.ontology.project import ONTOLOGY_FILE, Project, bundled_file, bundled_names, vocabulary_files
 from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.paths import BUNDLED, user_path
-from ontocrawl.rdf import OC, RDF, RDFS, XSD, iri_of
+from ontocrawl.rdf import OC, RDF, RDFS, XSD, node
 
-_SETTINGS = {NamedNode(iri_of(XSD[name])) for name in ("integer", "decimal", "double", "float", "boolean")}
+_SETTINGS = {node(XSD[name]) for name in ("integer", "decimal", "double", "float", "boolean")}
 
 
 def load_domain(
@@ -71,7 +71,7 @@ def load_domain(
 def _core_marks(core: Document) -> list[Quad]:
     """An rdfs:isDefinedBy for each core term of the vocabulary, by which a query can list those first."""
     terms = sorted(iri for iri in TripleIndex.of_quads(core.quads).subjects(RDF.type) if iri in OC)
-    return [Quad(NamedNode(iri), NamedNode(iri_of(RDFS.isDefinedBy)), NamedNode(VOCABULARY_IRI)) for iri in terms]
+    return [Quad(NamedNode(iri), node(RDFS.isDefinedBy), NamedNode(VOCABULARY_IRI)) for iri in terms]
 
 
 def _locate(name_or_file: str | Path) -> tuple[str, Path]:
@@ -120,16 +120,16 @@ def _quads(documents: Iterable[Document]) -> Iterable[Quad]:
 
 
 def _weight_fact(concept: Concept) -> Quad:
-    weight = Literal(f"{concept.weight:f}", datatype=NamedNode(iri_of(XSD.decimal)))
-    return Quad(NamedNode(concept.iri), NamedNode(iri_of(OC.conceptWeight)), weight)
+    weight = Literal(f"{concept.weight:f}", datatype=node(XSD.decimal))
+    return Quad(NamedNode(concept.iri), node(OC.conceptWeight), weight)
 
 
 def _n_triples(quads: Iterable[Quad], label: str) -> bytes:
     """Blank nodes are numbered as they appear, so that two loads of the same files give equal graphs."""
     numbers: dict[BlankNode, BlankNode] = {}
 
-    def numbered(node: BlankNode) -> BlankNode:
-        return numbers.setdefault(node, BlankNode(f"{label}{len(numbers)}"))
+    def numbered(blank: BlankNode) -> BlankNode:
+        return numbers.setdefault(blank, BlankNode(f"{label}{len(numbers)}"))
 
     def relabelled(quad: Quad) -> Quad:
         subject, value = quad.subject, quad.object

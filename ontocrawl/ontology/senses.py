@@ -15,7 +15,7 @@ MAX_CONCEPTS = 300
 
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
+class ChosenSense:
     """The WordNet sense that was chosen for a concept."""
 
     synset: int
@@ -29,7 +29,7 @@ def english_terms(concept: Concept) -> list[str]:
     return [term.text for term in concept.terms if term.serves_english]
 
 
-def disambiguate(concepts: Mapping[str, Concept]) -> dict[str, Meaning]:
+def disambiguate(concepts: Mapping[str, Concept]) -> dict[str, ChosenSense]:
     """The likeliest sense of each class and individual that WordNet knows, by IRI."""
     ranked = sorted((each for each in concepts.values() if each.weight), key=lambda each: -each.weight)[:MAX_CONCEPTS]
     candidates = {concept.iri: senses_of(concept) for concept in ranked if concept.kind is not Kind.PROPERTY}
@@ -49,7 +49,7 @@ def disambiguate(concepts: Mapping[str, Concept]) -> dict[str, Meaning]:
                 for stem, weight in signature.items()
                 if stem in context and stem not in label
             )
-            options.append(Meaning(sense.synset, sense.share, overlap + 2 * kin[iri, sense.synset]))
+            options.append(ChosenSense(sense.synset, sense.share, overlap + 2 * kin[iri, sense.synset]))
         if options:
             meanings[iri] = max(options, key=lambda option: option.share**0.3 * (option.support + 0.3))
     return meanings

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pyoxigraph import NamedNode, RdfFormat, Store
+from pyoxigraph import RdfFormat, Store
 
 from ontocrawl.errors import QueryError
 from ontocrawl.ontology.domain import Domain
@@ -11,7 +11,7 @@ from ontocrawl.ontology.io.schema import Notation, render_schema
 from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.ontology.validate.findings import Finding, Severity
 from ontocrawl.ontology.validate.shacl import violations
-from ontocrawl.rdf import MINTED, OC, iri_of
+from ontocrawl.rdf import MINTED, OC, node
 from ontocrawl.store.graph import ONTOLOGY_GRAPH, Graph
 from ontocrawl.store.reader import current_shapes
 from ontocrawl.store.reasoning import Reasoner
@@ -24,7 +24,7 @@ def check_ontology(domain: Domain) -> Iterator[Finding]:
     yield from _broken_decisions(domain)
     store = Store()
     store.load(domain.axioms, RdfFormat.N_TRIPLES, to_graph=ONTOLOGY_GRAPH, lenient=True)
-    store.extend(domain.graph.quads_for_pattern(None, NamedNode(iri_of(OC.conceptWeight)), None))
+    store.extend(domain.graph.quads_for_pattern(None, node(OC.conceptWeight), None))
     yield from violations(store, domain.shapes, "ontology")
 
     reasoner = Reasoner(domain.graph)

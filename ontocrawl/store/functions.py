@@ -6,10 +6,10 @@ from typing import Any
 
 import pyoxigraph as ox
 
-from ontocrawl.rdf import MATH, XSD, iri_of
+from ontocrawl.rdf import MATH, XSD, node
 
 _NAMES = ("sqrt", "exp", "log", "log10", "pow", "sin", "cos", "tan", "asin", "acos", "atan", "atan2")
-_NUMERIC = {ox.NamedNode(iri_of(XSD[name])) for name in ("integer", "decimal", "double", "float")}
+_NUMERIC = {node(XSD[name]) for name in ("integer", "decimal", "double", "float")}
 
 
 def _for_sparql(function: Callable[..., float]) -> Callable[..., ox.Literal | None]:
@@ -26,6 +26,4 @@ def _for_sparql(function: Callable[..., float]) -> Callable[..., ox.Literal | No
     return call
 
 
-FUNCTIONS: dict[ox.NamedNode, Any] = {
-    ox.NamedNode(iri_of(MATH[name])): _for_sparql(getattr(math, name)) for name in _NAMES
-}
+FUNCTIONS: dict[ox.NamedNode, Any] = {node(MATH[name]): _for_sparql(getattr(math, name)) for name in _NAMES}

@@ -9,9 +9,10 @@ import pyoxigraph as ox
 from ontocrawl.errors import QueryError
 from ontocrawl.ontology.sparql import bind
 from ontocrawl.rdf import MATH, OC, XSD, Term, iri_of
+from ontocrawl.rdf import node as node
 from ontocrawl.store.functions import FUNCTIONS
 
-ONTOLOGY_GRAPH = ox.NamedNode(iri_of(OC.ontologyGraph))
+ONTOLOGY_GRAPH = node(OC.ontologyGraph)
 
 Node = ox.NamedNode | ox.BlankNode | ox.Literal | ox.Triple
 Results = ox.QuerySolutions | ox.QueryBoolean | ox.QueryTriples
@@ -26,10 +27,6 @@ _PYTHON_TYPES: dict[str, Callable[[str], object]] = {
     iri_of(XSD.float): float,
     iri_of(XSD.boolean): lambda text: text == "true",
 }
-
-
-def node(term: Term) -> ox.NamedNode:
-    return ox.NamedNode(iri_of(term))
 
 
 def python_value(term: Node | None) -> Any:

@@ -25,6 +25,8 @@ _PLURALS = (
 
 @dataclass(frozen=True, slots=True)
 class Synset:
+    """A set of nouns that share one meaning."""
+
     lemmas: tuple[str, ...]
     """As WordNet spells them: proper nouns have capitals."""
     hypernyms: tuple[int, ...]
@@ -37,13 +39,15 @@ class Synset:
 
 @dataclass(frozen=True, slots=True)
 class Sense:
+    """One meaning of a word."""
+
     synset: int
     share: float
     """The estimated share of the word's uses, as any part of speech, that have this sense."""
 
 
 class WordNet:
-    """Each table is unpacked when it is first needed, and a row is parsed when it is asked for."""
+    """The nouns of WordNet. A table is unpacked when first needed, and a row is parsed when it is asked for."""
 
     def __init__(self) -> None:
         self._parsed: dict[int, Synset] = {}

@@ -7,7 +7,7 @@ from pathlib import Path
 from pyoxigraph import NamedNode, Quad
 
 from ontocrawl.ontology.index import TripleIndex
-from ontocrawl.rdf import OWL, iri_of
+from ontocrawl.rdf import OWL, node
 
 Parsed = tuple[list[Quad], dict[str, str]]
 """The triples and the prefixes of a file."""
@@ -32,7 +32,7 @@ class Document:
     @cached_property
     def iri(self) -> str | None:
         """The ontology's IRI. Some files also declare the ontologies that they import."""
-        ontology = NamedNode(iri_of(OWL.Ontology))
+        ontology = node(OWL.Ontology)
         named = [q.subject.value for q in self.quads if q.object == ontology and isinstance(q.subject, NamedNode)]
         return min(named, key=lambda iri: iri in self.imports, default=None)
 

@@ -1,7 +1,7 @@
 """Following owl:imports: through Protégé's catalog, the bundled ontologies, files nearby and, if asked, the web."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
@@ -83,6 +83,15 @@ def catalog(folder: Path) -> dict[str, Path]:
         if element.get("name") and (file := _path_of(urljoin(base, element.get("uri", "").replace("\\", "/")))):
             files.setdefault(_bare(element.attrib["name"]), file)
     return files
+
+
+def catalog_text(files: Mapping[str, str]) -> str:
+    """An OASIS catalog, which tells Protégé the file for each IRI."""
+    from xml.sax.saxutils import quoteattr
+
+    entries = "".join(f"    <uri name={quoteattr(iri)} uri={quoteattr(file)}/>\n" for iri, file in files.items())
+    root = '<catalog prefer="public" xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog">'
+    return f'<?xml version="1.0" encoding="UTF-8" standalone="no"?>\n{root}\n{entries}</catalog>\n'
 
 
 def _path_of(url: str) -> Path | None:

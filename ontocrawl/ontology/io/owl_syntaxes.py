@@ -13,7 +13,7 @@ from ontocrawl.ontology.io.document import Parsed, syntax_error
 from ontocrawl.ontology.io.plain_xml import MAX_NESTING
 from ontocrawl.ontology.io.rdf_syntaxes import read_rdf_xml
 from ontocrawl.ontology.names import BUILT_IN_PREFIXES
-from ontocrawl.rdf import OWL, RDF, RDFS, XSD, iri_of
+from ontocrawl.rdf import OWL, RDF, RDFS, XSD, node
 
 Syntax = OneOf["owx", "ofn", "omn"]
 _NAMES = {"owx": "OWL/XML", "ofn": "Functional syntax", "omn": "Manchester syntax"}
@@ -22,11 +22,12 @@ _OPAQUE = r'"(?:\\.|[^\\"])*+"|<[^\s<>"]*>|#[^\n]*'
 _BARE_CARDINALITY = re.compile(rf"({_OPAQUE})|\b(?:min|max|exactly)\s+\d+(?=\s+(?:and\b|or\b|[A-Z]\w+:\s))", re.DOTALL)
 _STAND_IN = "urn:ontocrawl:disjoint:"
 _UNQUALIFIED = {
-    iri_of(OWL.qualifiedCardinality): iri_of(OWL.cardinality),
-    iri_of(OWL.minQualifiedCardinality): iri_of(OWL.minCardinality),
-    iri_of(OWL.maxQualifiedCardinality): iri_of(OWL.maxCardinality),
+    node(OWL.qualifiedCardinality): node(OWL.cardinality),
+    node(OWL.minQualifiedCardinality): node(OWL.minCardinality),
+    node(OWL.maxQualifiedCardinality): node(OWL.maxCardinality),
 }
-_ANY_FILLER = set(product((iri_of(OWL.onClass), iri_of(OWL.onDataRange)), (iri_of(OWL.Thing), iri_of(RDFS.Literal))))
+_ANY_FILLER = set(product((OWL.onClass, OWL.onDataRange), (OWL.Thing, RDFS.Literal)))
+_BUILT_IN = tuple(BUILT_IN_PREFIXES.values())
 
 
 def read_owl_xml(text: str) -> Parsed:
@@ -99,11 +100,11 @@ def _as_protege_maps_them(quads: list[Quad]) -> Iterator[Quad]:
     for quad in quads:
         subject, predicate, value, _ = quad
         if isinstance(subject, NamedNode) and subject.value.startswith(_STAND_IN):
-            yield Quad(axiom := BlankNode(), NamedNode(iri_of(RDF.type)), NamedNode(iri_of(OWL.AllDisjointClasses)))
-            yield Quad(axiom, NamedNode(iri_of(OWL.members)), value)
-        elif subject in unqualified and predicate.value in _UNQUALIFIED:
-            yield Quad(subject, NamedNode(_UNQUALIFIED[predicate.value]), value)
-        elif isinstance(value, Literal) and value.datatype.value == iri_of(XSD.float):
+            yield Quad(axiom := BlankNode(), node(RDF.type), node(OWL.AllDisjointClasses))
+            yield Quad(axiom, node(OWL.members), value)
+        elif subject in unqualified and predicate in _UNQUALIFIED:
+            yield Quad(subject, _UNQUALIFIED[predicate], value)
+        elif isinstance(value, Literal) and value.datatype == node(XSD.float):
             # Manchester marks a float with a suffix, which is no part of the value.
             yield Quad(subject, predicate, Literal(re.sub(r"(?<=\d)[fF]$", "", value.value), datatype=value.datatype))
         elif not _is_any_filler(quad) and not _declares_built_in(quad):
@@ -111,11 +112,9 @@ def _as_protege_maps_them(quads: list[Quad]) -> Iterator[Quad]:
 
 
 def _is_any_filler(quad: Quad) -> bool:
-    return isinstance(quad.object, NamedNode) and (quad.predicate.value, quad.object.value) in _ANY_FILLER
+    return (str(quad.predicate), str(quad.object)) in _ANY_FILLER
 
 
 def _declares_built_in(quad: Quad) -> bool:
-    is_built_in = isinstance(quad.subject, NamedNode) and quad.subject.value.startswith(
-        tuple(BUILT_IN_PREFIXES.values())
-    )
-    return is_built_in and quad.predicate.value == iri_of(RDF.type)
+    is_built_in = isinstance(quad.subject, NamedNode) and quad.subject.value.startswith(_BUILT_IN)
+    return is_built_in and quad.predicate == node(RDF.type)

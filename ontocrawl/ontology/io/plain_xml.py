@@ -18,6 +18,8 @@ MAX_NESTING = 200
 
 @dataclass(frozen=True)
 class PlainXml:
+    """An XML file as simplified text, with its prefixes."""
+
     text: str
     prefixes: dict[str, str]
     is_owl_xml: bool

@@ -9,7 +9,7 @@ from string import Template
 from pyoxigraph import Literal
 
 from ontocrawl.errors import InputError
-from ontocrawl.ontology.io.imports import BUNDLED_BASE, CATALOG, VOCABULARY_IRI
+from ontocrawl.ontology.io.imports import BUNDLED_BASE, CATALOG, VOCABULARY_IRI, catalog_text
 from ontocrawl.ontology.io.reading import read_document
 from ontocrawl.ontology.labels import split_name
 from ontocrawl.ontology.project import ONTOLOGY_FILE, VOCABULARY, bundled_file, bundled_names
@@ -20,6 +20,8 @@ _TEMPLATES = ONTOLOGIES / "project"
 
 @dataclass(frozen=True)
 class Scaffold:
+    """The files of a new project, by name."""
+
     written: list[str]
     kept: list[str]
     """Files that were there already. None is ever overwritten."""
@@ -55,13 +57,12 @@ def _project(name: str, base: str | None) -> dict[str, str]:
             f"@prefix {prefix}: <{iri}> .\n" for prefix, iri in borrowed.items() if iri == f"{BUNDLED_BASE}{base}#"
         ),
         "topic": re.sub(r"\s", "", words.title()),
-        "entries": "\n".join(f'    <uri name="{iri}" uri="imports/{stem}.ttl"/>' for iri, stem in imported.items()),
     }
     copies = {f"imports/{stem}.ttl": _text(bundled_file(stem)) for stem in imported.values()}
     return {
         ONTOLOGY_FILE: _filled("header.ttl", values) + ("" if base else _filled("topic.ttl", values)),
         "seeds.txt": _filled("seeds.txt", values),
-        CATALOG: _filled(CATALOG, values),
+        CATALOG: catalog_text({iri: f"imports/{stem}.ttl" for iri, stem in imported.items()}),
         **copies,
     }
 

@@ -10,11 +10,11 @@ from ontocrawl.ontology.entities import ANNOTATION_PROPERTY, DATATYPE, RESERVED,
 from ontocrawl.ontology.index import TripleIndex
 from ontocrawl.ontology.io.reading import read_document
 from ontocrawl.ontology.project import vocabulary_files
-from ontocrawl.rdf import OC, OWL, RDF, iri_of
+from ontocrawl.rdf import OC, OWL, RDF, node
 from ontocrawl.walks import distances
 
-_TYPE = NamedNode(iri_of(RDF.type))
-_ONTOLOGY = NamedNode(iri_of(OWL.Ontology))
+_TYPE = node(RDF.type)
+_ONTOLOGY = node(OWL.Ontology)
 
 
 def standalone(domain: Domain, iri: str, facts: Iterable[Triple] = ()) -> Iterator[Triple]:
@@ -43,18 +43,18 @@ def _axioms(domain: Domain, used: set[object]) -> list[Quad]:
         if quad.subject not in headers:
             about[quad.subject].append(quad)
 
-    def terms_about(node: object) -> list[object]:
-        return [term for quad in about.get(node, ()) for term in (quad.predicate, quad.object)]
+    def terms_about(subject: object) -> list[object]:
+        return [term for quad in about.get(subject, ()) for term in (quad.predicate, quad.object)]
 
     parts = vocabulary_files()
     bundled = {quad for path in parts["evidence"] + parts["settings"] for quad in read_document(path).quads}
     # A term that the user's ontology says something about is in use.
     minor: list[object] = [
-        node for node in {quad.subject for quad in bundled} & about.keys() if _all_among(about[node], bundled)
+        subject for subject in {quad.subject for quad in bundled} & about.keys() if _all_among(about[subject], bundled)
     ]
-    optional = distances(minor, lambda node: [term for term in terms_about(node) if isinstance(term, BlankNode)])
+    optional = distances(minor, lambda subject: [term for term in terms_about(subject) if isinstance(term, BlankNode)])
     kept = distances([*(about.keys() - optional), *used], terms_about)
-    return [quad for node, quads in about.items() if node in kept for quad in quads]
+    return [quad for subject, quads in about.items() if subject in kept for quad in quads]
 
 
 def _all_among(quads: list[Quad], bundled: set[Quad]) -> bool:

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class Severity(StrEnum):
+    """How grave a finding is. Only an error fails a check."""
+
     ERROR = "error"
     WARNING = "warning"
     NOTE = "note"
@@ -12,6 +14,8 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """One problem that a check found."""
+
     severity: Severity
     message: str
     subject: str = ""

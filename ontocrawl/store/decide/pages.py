@@ -13,7 +13,7 @@ def queries_in(domain: Domain, folder: str) -> list[str]:
 
 
 class Decider:
-    """Decides in memory, where a query costs a fraction of what it does on disk and cannot see other batches."""
+    """Runs the page decisions on a batch of facts. It works in memory, which is faster and hides other batches."""
 
     def __init__(self, domain: Domain) -> None:
         self._domain = domain

@@ -1,4 +1,4 @@
-"""Where a question can go: a store on disk or a remote endpoint. Both know the same names and prefixes."""
+"""Where a query can be sent: a store on disk or a remote endpoint. Both know the same names and prefixes."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -21,6 +21,8 @@ from ontocrawl.store.reader import StoreReader, current_queries, read_store
 
 @dataclass(frozen=True)
 class QueryTarget:
+    """A store or an endpoint, with the prefixes and named queries that it knows."""
+
     prefixes: dict[str, str]
     queries: Mapping[str, str]
     ask: Callable[[str], Results]
@@ -50,13 +52,11 @@ def local_source(reader: StoreReader, *, allow_service: bool = False) -> QueryTa
     return QueryTarget(graph.prefixes, graph.queries, lambda text: UserQuery(text, allow_service).ask(graph), graph)
 
 
-def prepare(source: QueryTarget, query: str | Path, values: Mapping[str, Parameter | Iterable[Parameter]]) -> str:
+def prepare(target: QueryTarget, query: str | Path, values: Mapping[str, Parameter | Iterable[Parameter]]) -> str:
     """The text of a query with its parameters filled."""
-    terms = {
-        name: [term(each, source.prefixes) for each in ([given] if isinstance(given, Parameter) else given)]
-        for name, given in values.items()
-    }
-    return bind(query_text(query, source.queries), **terms)
+    listed = {name: [given] if isinstance(given, Parameter) else given for name, given in values.items()}
+    terms = {name: [term(each, target.prefixes) for each in given] for name, given in listed.items()}
+    return bind(query_text(query, target.queries), **terms)
 
 
 def known_queries(folder: Path) -> dict[str, str]:

@@ -15,8 +15,8 @@ import pyoxigraph as ox
 
 from ontocrawl.errors import QueryError
 from ontocrawl.ontology.sparql import Value
-from ontocrawl.rdf import XSD, printable
-from ontocrawl.store.graph import Graph, Results, node
+from ontocrawl.rdf import XSD, node, printable
+from ontocrawl.store.graph import Graph, Results
 from ontocrawl.store.query.mistakes import code_of, explain_error
 
 Parameter = str | int | float | Decimal | Value
@@ -32,6 +32,8 @@ class ServiceRefusedError(QueryError):
 
 @dataclass(frozen=True)
 class UserQuery:
+    """SPARQL that a user wrote, which is checked before it runs."""
+
     text: str
     allow_service: bool = False
     default_graphs: Sequence[str] = ()

@@ -1,11 +1,11 @@
-"""Finds the axioms among an ontology's triples and compiles each to rules."""
+"""Find the axioms among an ontology's triples and compile each to rules."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import combinations, pairwise
 
 from pyoxigraph import BlankNode, NamedNode
 
+from ontocrawl.rdf import OC
 from ontocrawl.store.reasoning.classes import Translator, with_iri
 from ontocrawl.store.reasoning.datatypes import is_data_range
 from ontocrawl.store.reasoning.index import OntologyIndex
@@ -22,19 +22,24 @@ from ontocrawl.store.reasoning.rules import (
     implies,
     premises,
 )
-from ontocrawl.store.reasoning.terms import OC, OWL, RDF, RDFS, SWRL, Fact, Node, Slot, is_builtin, local_name
+from ontocrawl.store.reasoning.terms import (
+    OWL,
+    RDF,
+    RDFS,
+    SWRL,
+    Fact,
+    Node,
+    Slot,
+    is_builtin,
+    local_name,
+)
 
 Reader = Callable[[Translator, Node, Node], Iterator[Rule]]
 """Takes the subject and the object of the triple that states an axiom."""
 
 
-@dataclass(frozen=True)
-class Program:
-    rules: tuple[Rule, ...]
-    unsupported: tuple[Unsupported, ...]
-
-
-def compile_rules(source: OntologyIndex) -> Program:
+def compile_rules(source: OntologyIndex) -> tuple[tuple[Rule, ...], tuple[Unsupported, ...]]:
+    """The rules, and the axioms that they do not cover in full."""
     rules: dict[Rule, None] = {}
     unsupported: set[Unsupported] = set()
     for fact in source.facts:
@@ -50,7 +55,7 @@ def compile_rules(source: OntologyIndex) -> Program:
         except RecursionError:
             translator.gaps.append("it is defined in terms of itself")
         unsupported.update(Unsupported(text, gap) for gap in translator.gaps)
-    return Program(tuple(rules), tuple(sorted(unsupported)))
+    return tuple(rules), tuple(sorted(unsupported))
 
 
 def _axiom(source: OntologyIndex, fact: Fact) -> tuple[str, Reader] | None:
@@ -76,8 +81,8 @@ def _is_inert(source: OntologyIndex, fact: Fact) -> bool:
     if source.is_a(subject, OWL.AnnotationProperty) or is_data_range(source, subject):
         return True
     # Extractors type what they emit, so the vocabulary's own domains and ranges would only cost time.
-    own = value in OC or isinstance(value, BlankNode) or is_builtin(value)
-    return predicate in (RDFS.domain, RDFS.range) and subject in OC and own
+    own = value.value in OC or isinstance(value, BlankNode) or is_builtin(value)
+    return predicate in (RDFS.domain, RDFS.range) and subject.value in OC and own
 
 
 def _members_text(source: OntologyIndex, node: Node) -> str:

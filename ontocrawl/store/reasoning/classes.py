@@ -19,7 +19,7 @@ from ontocrawl.store.reasoning.rules import (
     implies,
     premises,
 )
-from ontocrawl.store.reasoning.terms import OC, OWL, RDF, RDFS, Node, Slot
+from ontocrawl.store.reasoning.terms import CLASH, OWL, RDF, RDFS, Node, Slot
 
 MAX_COUNTED_VALUES = 3
 _EVERYTHING = (OWL.Thing, RDFS.Resource)
@@ -51,8 +51,8 @@ class Translator:
             return premises(self.edge(subject, relation, held), same_value(held, value))
         return premises(self.edge(subject, relation, held)) & Body(fixed=((held, with_iri(value)),))
 
-    def clash(self, body: Body, culprit: Slot, *, triggers: int | None = None) -> list[Rule]:
-        return implies(body, Atom(culprit, OC.clash, Literal(self.axiom)), triggers=triggers)
+    def clash(self, body: Body, subject: Slot, *, triggers: int | None = None) -> list[Rule]:
+        return implies(body, Atom(subject, CLASH, Literal(self.axiom)), triggers=triggers)
 
     def proofs(self, node: Node | None, thing: Slot) -> list[Body]:
         """The alternative ways to show that `thing` belongs to a class or data range."""
@@ -150,7 +150,7 @@ class Translator:
         seconds = all_of([premises(self.edge(thing, relation, other))], self.proofs(filler, other))
         differ = premises(condition("!", same_value(one, other)))
         if isinstance(relation, NamedNode):
-            differ &= Body(screens=(SecondValue(thing, relation),))
+            differ &= Body(prefilters=(SecondValue(thing, relation),))
         literals = premises(condition("isLiteral(", one, ") && isLiteral(", other, ")"))
         for first in firsts:
             for both in all_of([first & differ], seconds):

@@ -52,7 +52,7 @@ def outside(source: OntologyIndex, data_range: Node, value: Slot) -> Body:
     plain = isinstance(data_range, NamedNode) and data_range in XSD
     certain = _STORED_AS.get(data_range, (cast(NamedNode, data_range),)) if plain else ()
     test = condition("!", within(source, data_range, value))
-    return Body(conditions=(test,), screens=(OtherDatatype(value, certain),))
+    return Body(conditions=(test,), prefilters=(OtherDatatype(value, certain),))
 
 
 def _within(source: OntologyIndex, node: Node, value: Slot) -> Condition:

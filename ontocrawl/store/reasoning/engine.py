@@ -8,7 +8,7 @@ from typing import cast
 from pyoxigraph import BlankNode, Literal, NamedNode, QuerySolutions, QueryTriples, Store, Variable
 
 from ontocrawl.store.reasoning.rules import Atom, OtherDatatype, Rule, SecondValue, seed_rows
-from ontocrawl.store.reasoning.terms import OC, OWL, RDF, Fact, Key, Node, Slot, key_of
+from ontocrawl.store.reasoning.terms import OWL, RDF, SEED, Fact, Key, Node, Slot, key_of
 
 
 class RuleEngine:
@@ -26,7 +26,7 @@ class RuleEngine:
             else:
                 for trigger in rule.triggers:
                     self._joins[trigger.key].append((rule, trigger))
-        counting = (rule for rule in rules if any(isinstance(screen, SecondValue) for screen in rule.screens))
+        counting = (rule for rule in rules if any(isinstance(prefilter, SecondValue) for prefilter in rule.prefilters))
         self._counted = {trigger.key for rule in counting for trigger in rule.triggers}
 
     @property
@@ -56,10 +56,10 @@ class RuleEngine:
     def joined(self, store: Store, facts: Collection[Fact]) -> Iterator[Fact]:
         """What follows from these stored facts together with the rest of the store."""
         groups = {key: group for key, group in _by_key(facts).items() if key in self._joins}
-        crowded = _crowded(store, {fact[0] for key in groups.keys() & self._counted for fact in groups[key]})
+        multivalued = _multivalued(store, {fact[0] for key in groups.keys() & self._counted for fact in groups[key]})
         for key, group in groups.items():
             for rule, trigger in self._joins[key]:
-                seeds = _screened(rule, trigger, _matching(trigger, group), crowded)
+                seeds = _prefiltered(rule, trigger, _matching(trigger, group), multivalued)
                 yield from _run(store, rule, trigger, _uncovered(rule, trigger, seeds, groups))
 
     def provable(self, store: Store, facts: Iterable[Fact]) -> Iterator[Fact]:
@@ -85,13 +85,13 @@ def _matching(atom: Atom, facts: list[Fact]) -> list[Fact]:
     return [fact for fact in facts if fact[0] == fact[2]] if atom.subject == atom.value else facts
 
 
-def _screened(rule: Rule, trigger: Atom, facts: list[Fact], crowded: Mapping[Node, set[Node]]) -> list[Fact]:
-    for screen in rule.screens:
-        if isinstance(screen, SecondValue) and screen.subject == trigger.subject:
-            subjects = crowded.get(screen.predicate)
+def _prefiltered(rule: Rule, trigger: Atom, facts: list[Fact], multivalued: Mapping[Node, set[Node]]) -> list[Fact]:
+    for prefilter in rule.prefilters:
+        if isinstance(prefilter, SecondValue) and prefilter.subject == trigger.subject:
+            subjects = multivalued.get(prefilter.predicate)
             facts = [fact for fact in facts if fact[0] in subjects] if subjects else []
-        elif isinstance(screen, OtherDatatype) and screen.value == trigger.value:
-            facts = [fact for fact in facts if getattr(fact[2], "datatype", None) not in screen.datatypes]
+        elif isinstance(prefilter, OtherDatatype) and prefilter.value == trigger.value:
+            facts = [fact for fact in facts if getattr(fact[2], "datatype", None) not in prefilter.datatypes]
     return facts
 
 
@@ -105,15 +105,17 @@ def _uncovered(rule: Rule, trigger: Atom, facts: list[Fact], groups: Mapping[Key
     return facts
 
 
-def _crowded(store: Store, things: set[Node]) -> dict[Node, set[Node]]:
+def _multivalued(store: Store, things: set[Node]) -> dict[Node, set[Node]]:
     """For each property, which of the things have several values of it."""
-    crowded: dict[Node, set[Node]] = defaultdict(set)
+    multivalued: dict[Node, set[Node]] = defaultdict(set)
+    if not things:
+        return multivalued
     query = f"""SELECT ?thing ?property WHERE {{
-        {seed_rows(len(things))} BIND({OC.seed}(?row, 0) AS ?thing) LATERAL {{ ?thing ?property ?value }}
+        {seed_rows(len(things))} BIND({SEED}(?row, 0) AS ?thing) LATERAL {{ ?thing ?property ?value }}
     }} GROUP BY ?thing ?property HAVING (COUNT(*) > 1)"""
-    for thing, relation in cast(QuerySolutions, _query(store, query, [(thing,) for thing in things])) if things else ():
-        crowded[relation].add(thing)
-    return crowded
+    for thing, relation in cast(QuerySolutions, _query(store, query, [(thing,) for thing in things])):
+        multivalued[relation].add(thing)
+    return multivalued
 
 
 def _column(slot: Slot, premise: Atom, facts: list[Fact]) -> list[Slot]:
@@ -172,4 +174,4 @@ def _query(store: Store, text: str, rows: Sequence[Sequence[Node]]) -> object:
     def seed(row: Literal, place: Literal) -> Node:
         return rows[int(row.value)][int(place.value)]
 
-    return store.query(text, use_default_graph_as_union=True, custom_functions={OC.seed: seed})
+    return store.query(text, use_default_graph_as_union=True, custom_functions={SEED: seed})

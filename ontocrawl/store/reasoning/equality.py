@@ -7,7 +7,7 @@ from typing import cast
 from pyoxigraph import BlankNode, Literal, NamedNode, Store
 
 from ontocrawl.errors import OntologyError
-from ontocrawl.store.reasoning.terms import OC, OWL, RDF, Fact, Key, Node, fact_of, key_of
+from ontocrawl.store.reasoning.terms import CLASH, OWL, RDF, Fact, Key, Node, fact_of, key_of
 
 MAX_NAMES = 200
 
@@ -60,7 +60,7 @@ class Equality:
         return found.values()
 
     def _copies(self, fact: Fact) -> Iterator[Fact]:
-        if fact[1] == OC.clash:
+        if fact[1] == CLASH:
             return
         subjects, values = self._group(fact[0]), self._values(fact)
         if len(subjects) > 1 or len(values) > 1:

@@ -24,7 +24,7 @@ COMPARISONS = {XSD.minInclusive: ">=", XSD.minExclusive: ">", XSD.maxInclusive: 
 
 
 class OntologyIndex:
-    """Answers in a fixed order, so that one ontology always compiles to the same rules."""
+    """The OWL expressions of an ontology, as nodes. The order is fixed, so it always compiles to the same rules."""
 
     def __init__(self, ontology: Store) -> None:
         self.facts = sorted(map(fact_of, ontology), key=_order)

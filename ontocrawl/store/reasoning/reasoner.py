@@ -9,30 +9,43 @@ from typing import cast
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Store, parse
 
+from ontocrawl.rdf import OC, node
+from ontocrawl.store.graph import ONTOLOGY_GRAPH
 from ontocrawl.store.reasoning.axioms import compile_rules
 from ontocrawl.store.reasoning.engine import RuleEngine
 from ontocrawl.store.reasoning.equality import Equality, is_in_use
 from ontocrawl.store.reasoning.index import OntologyIndex
-from ontocrawl.store.reasoning.terms import OC, OWL, RDF, RDFS, Fact, Key, fact_of, is_builtin, key_of
+from ontocrawl.store.reasoning.terms import (
+    CLASH,
+    INFERRED_GRAPH,
+    OWL,
+    RDF,
+    RDFS,
+    Fact,
+    Key,
+    fact_of,
+    is_builtin,
+    key_of,
+)
 
 # A bulk load is four times cheaper per quad than a transaction, but has a fixed cost of new files.
 _BULK_FROM = 1000
 _CHUNK = 20_000
 
-_UNFINISHED = Quad(OC.inferredGraph, OC.unfinished, Literal(True))
+_UNFINISHED = Quad(INFERRED_GRAPH, node(OC.unfinished), Literal(True))
 
 
 class Reasoner:
-    """Observed facts are in a store's default graph, the ontology in oc:ontologyGraph, the rest in oc:inferredGraph.
+    """Draws an ontology's consequences from a store's facts, and withdraws them when the facts go.
 
+    Observed facts are in a store's default graph, the ontology in oc:ontologyGraph, the rest in oc:inferredGraph.
     Any call may be killed. It leaves a mark in the store, and the next call that finds the mark starts from scratch.
     """
 
     def __init__(self, ontology: Store) -> None:
         self._source = OntologyIndex(ontology)
-        program = compile_rules(self._source)
-        self.unsupported = program.unsupported
-        self._engine = RuleEngine(program.rules)
+        rules, self.unsupported = compile_rules(self._source)
+        self._engine = RuleEngine(rules)
         self._keys = self._engine.keys | set(_declared(self._source)) | {(OWL.sameAs, None)}
         self._mention = _mention(self._keys)
 
@@ -64,7 +77,7 @@ class Reasoner:
     def rebuild(self, store: Store) -> None:
         """Infer everything anew."""
         with _marked(store):
-            store.clear_graph(OC.inferredGraph)
+            store.clear_graph(INFERRED_GRAPH)
             self._propagate(store, set(), set(self._engine.given(store)))
             stated = self._all_stated(store)
             while chunk := set(islice(stated, _CHUNK)):
@@ -73,7 +86,7 @@ class Reasoner:
     @staticmethod
     def clashes(store: Store) -> int:
         """How many times a thing breaks an axiom. The named query `clashes` lists them."""
-        return sum(1 for _ in store.quads_for_pattern(None, OC.clash, None, OC.inferredGraph))
+        return sum(1 for _ in store.quads_for_pattern(None, CLASH, None, INFERRED_GRAPH))
 
     def _relevant(self, ntriples: bytes) -> set[Fact]:
         """The facts that the ontology has a use for, found without parsing the others."""
@@ -88,7 +101,7 @@ class Reasoner:
     def _all_stated(self, store: Store) -> Iterator[Fact]:
         for predicate, kind in self._keys:
             quads = store.quads_for_pattern(None, predicate, cast(NamedNode | None, kind))
-            yield from (fact_of(quad) for quad in quads if quad.graph_name != OC.inferredGraph)
+            yield from (fact_of(quad) for quad in quads if quad.graph_name != INFERRED_GRAPH)
 
     def _propagate(self, store: Store, stored: set[Fact], implied: set[Fact] | None = None) -> None:
         """Close the store under the rules, given the facts that are new in it and some that it may yet lack."""
@@ -126,7 +139,7 @@ class Reasoner:
             return True
         # A store gives blank nodes new names as it loads them.
         described = not isinstance(fact[0], NamedNode) or self._source.describes(fact[0])
-        return described and Quad(*fact, OC.ontologyGraph) in store
+        return described and Quad(*fact, ONTOLOGY_GRAPH) in store
 
     def _known(self, store: Store, fact: Fact) -> bool:
         return self._stated(store, fact) or _inferred(fact) in store
@@ -152,13 +165,17 @@ def _marked(store: Store) -> Iterator[None]:
 
 
 def _inferred(fact: Fact) -> Quad:
-    return Quad(*fact, OC.inferredGraph)
+    return Quad(*fact, INFERRED_GRAPH)
 
 
 def _declared(source: OntologyIndex) -> Iterator[Key]:
     """The domain's own classes and properties, whose facts owl:sameAs shares even if no rule reads them."""
     for subject, predicate, value in source.facts:
-        if predicate == RDF.type and isinstance(subject, NamedNode) and subject not in OC and not is_builtin(subject):
+        if (
+            predicate == RDF.type
+            and isinstance(subject, NamedNode)
+            and not (subject.value in OC or is_builtin(subject))
+        ):
             if value in (OWL.Class, RDFS.Class):
                 yield RDF.type, subject
             elif value in (OWL.ObjectProperty, OWL.DatatypeProperty, RDF.Property):

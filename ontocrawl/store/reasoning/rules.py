@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode, Variable
 
-from ontocrawl.store.reasoning.terms import OC, Key, Node, Slot, key_of
+from ontocrawl.store.reasoning.terms import SEED, Key, Node, Slot, key_of
 
 MAX_ALTERNATIVES = 2000
 
@@ -30,6 +30,8 @@ class Unsupported:
 
 
 class Atom(NamedTuple):
+    """A triple pattern."""
+
     subject: Slot
     predicate: NamedNode
     value: Slot
@@ -80,36 +82,36 @@ def joined(operator: str, conditions: Iterable[Condition]) -> Condition:
 
 
 class SecondValue(NamedTuple):
-    """The rule cannot fire unless the subject has two values of the property."""
+    """A prefilter: the rule cannot fire unless the subject has two values of the property."""
 
     subject: Slot
     predicate: NamedNode
 
 
 class OtherDatatype(NamedTuple):
-    """The rule cannot fire if the value has one of the datatypes."""
+    """A prefilter: the rule cannot fire if the value has one of the datatypes."""
 
     value: Slot
     datatypes: tuple[NamedNode, ...]
 
 
-Screen = SecondValue | OtherDatatype
-"""Most rules are checks that nearly all facts pass. A screen tells cheaply which facts need not be queried at all."""
+Prefilter = SecondValue | OtherDatatype
+"""Most rules are checks that nearly all facts pass. A prefilter tells cheaply which facts need no query."""
 
 
 @dataclass(frozen=True)
 class Body:
-    """Premises that must all hold."""
+    """The premises of a rule, which must all hold."""
 
     atoms: tuple[Atom, ...] = ()
     conditions: tuple[Condition, ...] = ()
     fixed: tuple[tuple[Slot, Node], ...] = ()
     """Slots that must be a certain individual."""
-    screens: tuple[Screen, ...] = ()
+    prefilters: tuple[Prefilter, ...] = ()
 
     def __and__(self, other: "Body") -> "Body":
         atoms, conditions = self.atoms + other.atoms, self.conditions + other.conditions
-        return Body(atoms, conditions, self.fixed + other.fixed, self.screens + other.screens)
+        return Body(atoms, conditions, self.fixed + other.fixed, self.prefilters + other.prefilters)
 
 
 def premises(*parts: Atom | Condition) -> Body:
@@ -126,14 +128,14 @@ def all_of(*choices: list[Body]) -> list[Body]:
 
 @dataclass(frozen=True)
 class Rule:
-    """If every atom and condition holds, so does the head."""
+    """A rule: if every atom and condition holds, so does the head."""
 
     head: Atom
     atoms: tuple[Atom, ...]
     conditions: tuple[Condition, ...]
     triggers: tuple[Atom, ...]
     """The atoms at which a new fact can start the rule. The others mirror them."""
-    screens: tuple[Screen, ...]
+    prefilters: tuple[Prefilter, ...]
 
     @cached_property
     def is_transitivity(self) -> bool:
@@ -154,7 +156,7 @@ class Rule:
         known: set[Variable] = set()
         for place, slot in ((0, seed.subject), (2, seed.value)):
             if isinstance(slot, Variable) and slot not in known:
-                lines.append(f"BIND({OC.seed}(?row, {place}) AS {slot})")
+                lines.append(f"BIND({SEED}(?row, {place}) AS {slot})")
                 known.add(slot)
         rest = [atom for atom in self.atoms if backward or atom != seed]
         lines += [f"LATERAL {{ {atom} }}" for atom in _outward(rest, known)]
@@ -192,4 +194,6 @@ def implies(body: Body, head: Atom, *, triggers: int | None = None) -> list[Rule
         return []
     if not head.variables <= {variable for atom in atoms for variable in atom.variables}:
         raise OutsideRules("it would hold of everything in the graph")
-    return [Rule(head, tuple(dict.fromkeys(atoms)), conditions, tuple(dict.fromkeys(atoms[:triggers])), body.screens)]
+    return [
+        Rule(head, tuple(dict.fromkeys(atoms)), conditions, tuple(dict.fromkeys(atoms[:triggers])), body.prefilters)
+    ]

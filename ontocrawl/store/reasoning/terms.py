@@ -31,7 +31,8 @@ class Nodes:
         return isinstance(node, NamedNode) and node.value.startswith(self._prefix)
 
 
-OC, OWL, RDF, RDFS, SWRL, XSD = map(Nodes, (rdf.OC, rdf.OWL, rdf.RDF, rdf.RDFS, rdf.SWRL, rdf.XSD))
+CLASH, INFERRED_GRAPH, SEED = map(rdf.node, (rdf.OC.clash, rdf.OC.inferredGraph, rdf.OC.seed))
+OWL, RDF, RDFS, SWRL, XSD = map(Nodes, (rdf.OWL, rdf.RDF, rdf.RDFS, rdf.SWRL, rdf.XSD))
 
 
 def fact_of(quad: Quad) -> Fact:
