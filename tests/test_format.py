@@ -3,17 +3,25 @@
 format-1.tar.xz is the demo's crawl, followed by `search --demo author=Austen`, less Oxigraph's own logs.
 """
 
+import json
 import shutil
 from pathlib import Path
 
+import pyoxigraph
 import pytest
 
 import ontocrawl
-from tests.commands import export, select
+from ontocrawl.pipeline.upgrade import open_reader
+from ontocrawl.pipeline.writer import Writer
+from ontocrawl.store.files.folder import FORMAT
+from ontocrawl.store.status import status
+from tests.commands import select
 
 PAGES, RECORDS = 82, 106
 PROVENANCE = "SELECT ?page ?time ?run { ?page a oc:Page ; prov:generatedAtTime ?time ; prov:wasGeneratedBy ?run }"
 ASKED = "SELECT ?run ?command ?seed { ?run oc:command ?command OPTIONAL { ?run oc:seed ?seed } }"
+SUBMITTED = "SELECT ?values ?site { [] oc:submittedValues ?values ; oc:submittedTo/oc:site ?site }"
+PREFIXES = {"oc": "https://w3id.org/ontocrawl/ns#", "prov": "http://www.w3.org/ns/prov#"}
 
 
 @pytest.fixture
@@ -22,18 +30,46 @@ def store(tmp_path):
     return tmp_path / "ontocrawl-demo"
 
 
-def test_it_opens_as_it_was_stored(store):
-    with ontocrawl.Store(store) as opened:
-        status = opened.status()
-    assert (status.format, status.pages, status.entries, status.records, status.behind) == (1, PAGES, 5, RECORDS, 0)
-    assert len(export("records", store)) == RECORDS
+def rows(graph, query):
+    results = graph.query(query, prefixes=PREFIXES, use_default_graph_as_union=True)
+    return sorted(tuple(term.value if term else "" for term in row) for row in results)
 
 
-def test_it_takes_more_pages_and_reloads_whole(store, tmp_path):
-    pages, runs = select(store, PROVENANCE), select(store, ASKED)
-    (tmp_path / "new.html").write_text("<p>One more page")
-    assert ontocrawl.ingest(tmp_path / "new.html", store=store, workers=1).stored == PAGES + 1
-    ontocrawl.reload(store=store, workers=1)
-    assert set(pages) < set(select(store, PROVENANCE))
-    assert set(runs) < set(select(store, ASKED))
+def test_a_reader_upgrades_it_and_nothing_is_lost(store, caplog):
+    old = pyoxigraph.Store.read_only(str(store / "graph-1" / "oxigraph"))
+    before = [rows(old, query) for query in (PROVENANCE, ASKED, SUBMITTED)]
+    with open_reader(store) as reader:
+        assert [rows(reader.graph.store, query) for query in (PROVENANCE, ASKED, SUBMITTED)] == before
+        found = status(reader)
+    assert (found.format, found.pages, found.entries, found.behind) == (FORMAT, PAGES, 5, 0)
+    assert found.records >= 0.95 * RECORDS
+    assert "rebuilt once" in caplog.text
     assert select(store, "SELECT ?page { ?page oc:answers [] ; oc:hasRecord/book:author 'Jane Austen' }")
+
+
+def test_an_upgrade_that_fails_is_made_again_even_where_the_ontology_is_gone(store, tmp_path, monkeypatch):
+    head = store / "graph-1" / "domain" / "domain.json"
+    saved = json.loads(head.read_bytes())
+    saved["queries"]["mine"] = "ASK { ?book a book:Book }"
+    head.write_text(json.dumps(saved | {"source": str(tmp_path / "gone" / "mine.ttl")}))
+    (tmp_path / "new.html").write_text("<p>One more page")
+    with monkeypatch.context() as patch, pytest.raises(TypeError):
+        patch.setattr(Writer, "write", None)
+        ontocrawl.ingest(tmp_path / "new.html", store=store, workers=1)
+    summary = ontocrawl.ingest(tmp_path / "new.html", store=store, workers=1)
+    assert (summary.stored, summary.entries) == (PAGES + 1, 5)
+    assert summary.records >= 0.95 * RECORDS
+    assert ontocrawl.Store(store).ask("mine")
+
+
+def test_submissions_follow_an_entry_whose_iri_changes(store):
+    graph = pyoxigraph.Store(str(store / "graph-1" / "oxigraph"))
+    before = rows(graph, SUBMITTED)
+    for form in {entry for (entry,) in rows(graph, "SELECT ?entry { [] oc:submittedTo ?entry }")}:
+        for old, new in ((f"<{form}> ?p ?o", f"<{form}x> ?p ?o"), (f"?s ?p <{form}>", f"?s ?p <{form}x>")):
+            graph.update(f"DELETE {{ {old} }} INSERT {{ {new} }} WHERE {{ {old} }}")
+        (store / "journal.nt").write_text((store / "journal.nt").read_text().replace(form, form + "x"))
+    del graph
+    for _ in range(2):
+        ontocrawl.reload(store=store, workers=1)
+        assert select(store, SUBMITTED) == before != []

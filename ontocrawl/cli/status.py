@@ -1,4 +1,4 @@
-"""`status`."""
+"""`status`: what a store holds."""
 
 import json
 from dataclasses import asdict
@@ -9,7 +9,7 @@ import typer
 
 import ontocrawl
 from ontocrawl.cli.options import StoreOption
-from ontocrawl.cli.wording import count_reasons, count_records
+from ontocrawl.cli.wording import count_reasons, count_records, counted
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE
 
@@ -64,6 +64,9 @@ def _lines(found: "Status") -> dict[str, str]:
 def _state(found: "Status") -> str:
     if found.writer:
         return f"being written by {found.writer}"
+    if found.missing:
+        files = counted(len(found.missing), "file")
+        return f"incomplete: {files} gone or cut short, such as {found.missing[0]}. It can be read, but not changed."
     if found.behind:
         return (
             f"behind its archive: {found.behind:,} responses are kept but not yet fully in the graph. "

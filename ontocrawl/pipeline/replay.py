@@ -1,28 +1,33 @@
 """Opening a store for writing, which brings its graph up to date with its archive and its ontology."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
 import pyoxigraph as ox
 
-from ontocrawl.errors import CrawlError
+from ontocrawl.errors import CrawlError, StoreError
 from ontocrawl.ontology.domain import Domain, Imports
-from ontocrawl.ontology.io.saved import saved_domain
+from ontocrawl.ontology.io.saved import restore_project
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.ontology.project import bundled_names
 from ontocrawl.pipeline.pipeline import open_pipeline
 from ontocrawl.pipeline.progress import Progress
+from ontocrawl.pipeline.renaming import renamed_entries
+from ontocrawl.rdf import OC
 from ontocrawl.settings import Settings
-from ontocrawl.store.changes import Changes, Verdicts, verdicts
-from ontocrawl.store.files.folder import StoreFolder
+from ontocrawl.store.changes import Changes, verdicts
+from ontocrawl.store.files.folder import FORMAT, Manifest, StoreFolder
 from ontocrawl.store.files.learned import with_learned
-from ontocrawl.store.graph import Graph
+from ontocrawl.store.files.ontology import remembered_ontology, stored_domain
+from ontocrawl.store.graph import Graph, node
 from ontocrawl.store.writable import WritableStore, hold
 
 DEFAULT_ONTOLOGY = "books"
+_DAMAGE = (OSError, RuntimeError)
+"""What reading a damaged graph raises. A reload is also how one is mended."""
 
 
 @dataclass(frozen=True)
@@ -34,33 +39,36 @@ class OntologyChoice:
     focus: Sequence[str] = ()
 
     def load(self, layout: StoreFolder, progress: Progress) -> Domain:
-        known = saved_domain(layout.domain(layout.read_manifest().generation)) if layout.exists() else None
-        if known and not self.source and known.source not in bundled_names() and not Path(known.source).exists():
-            progress.notify(f"{known.source} is gone, so the store's own copy of it is used.")
-            return known
-        if known and (not self.source or known.source in (str(self.source), str(Path(self.source).resolve()))):
-            domain = load_domain(known.source, imports=self.imports or known.imports, focus=self.focus or known.focus)
-        else:
-            source = self.source or DEFAULT_ONTOLOGY
-            domain = load_domain(source, imports=self.imports or Imports.LOCAL, focus=self.focus)
-        return with_learned(domain, layout)
+        manifest = layout.read_manifest() if layout.exists() else Manifest()
+        known = remembered_ontology(layout, manifest)
+        source = self.source or known.get("source", DEFAULT_ONTOLOGY)
+        if manifest.generation and not known and not self.source:
+            progress.notify(f"The store's ontology went with its graph, so {source} is used. For another: reload FILE.")
+        if not self.source and source not in bundled_names() and not Path(source).exists():
+            if not layout.domain(manifest.generation).exists():
+                raise StoreError(f"{source} is gone, and the store's copy of it too. Run `ontocrawl reload FILE`.")
+            if manifest.format == FORMAT:
+                progress.notify(f"{source} is gone, so the store's own copy of it is used.")
+                return stored_domain(layout, manifest)
+            gone, source = source, restore_project(layout.domain(manifest.generation), layout.folder / "ontology")
+            progress.notify(f"{gone} is gone, so the store's own copy of it is used. That is now {source}.")
+        elif known.get("source") not in (str(source), str(Path(source).resolve())):
+            known = {}
+        imports, focus = (
+            self.imports or Imports(known.get("imports", Imports.LOCAL)),
+            self.focus or known.get("focus", ()),
+        )
+        return with_learned(load_domain(source, imports=imports, focus=focus), layout)
 
 
 @asynccontextmanager
 async def open_store(
     folder: Path, ontology: OntologyChoice, settings: Settings, progress: Progress, *, create: bool = True
 ) -> AsyncIterator[WritableStore]:
-    """Hold a store whose graph is whole: made if new, recovered after a crash, reloaded if the ontology changed."""
+    """Hold a store whose graph is whole: made if new, recovered after a crash, rebuilt if it is out of date."""
     domain = ontology.load(StoreFolder(folder), progress)  # First, so that a bad ontology leaves nothing behind.
     with hold(folder, create=create) as layout:
-        if not layout.exists():
-            store = await _build(layout, domain, settings, progress)
-        elif _differs(saved_domain(layout.domain(layout.read_manifest().generation)), domain):
-            progress.notify("The ontology or a decision has changed, so the store is reloaded first.")
-            store, changes = await _rebuild(layout, domain, settings, progress)
-            progress.notify(f"Reloaded: {changes}.")
-        else:
-            store = WritableStore.open(layout, domain)
+        store = await _current_graph(layout, domain, settings, progress)
         with closing(store):
             await _replay(store, settings, progress, "Recovering")
             yield store
@@ -74,6 +82,25 @@ async def reload(folder: Path, ontology: OntologyChoice, settings: Settings, pro
         return changes
 
 
+async def _current_graph(layout: StoreFolder, domain: Domain, settings: Settings, progress: Progress) -> WritableStore:
+    if not layout.exists():
+        return await _build(layout, domain, settings, progress, None)
+    manifest = layout.read_manifest()
+    _check_sources(layout, manifest)
+    if manifest.format < FORMAT:
+        progress.notify(f"{layout.folder} was made by an earlier release. Its graph is rebuilt once, from its archive.")
+        return await _build(layout, domain, settings, progress, _old_graph(layout, domain), "Upgrading")
+    if not layout.has_graph(manifest.generation):
+        progress.notify("The graph is missing, so it is rebuilt from the archive.")
+        return await _build(layout, domain, settings, progress, None)
+    if not _differs(stored_domain(layout, manifest), domain):
+        return WritableStore.open(layout, domain)
+    progress.notify("The ontology or a decision has changed, so the store is reloaded first.")
+    store, changes = await _rebuild(layout, domain, settings, progress)
+    progress.notify(f"Reloaded: {changes}.")
+    return store
+
+
 def _differs(known: Domain, domain: Domain) -> bool:
     unchanged = (known.triples, known.queries) == (domain.triples, domain.queries)
     return not unchanged and known.fingerprint != domain.fingerprint
@@ -82,28 +109,65 @@ def _differs(known: Domain, domain: Domain) -> bool:
 async def _rebuild(
     layout: StoreFolder, domain: Domain, settings: Settings, progress: Progress
 ) -> tuple[WritableStore, Changes]:
-    before = _old_verdicts(layout, domain)
-    store = await _build(layout, domain, settings, progress)
+    _check_sources(layout, layout.read_manifest())
+    old, before = _old_graph(layout, domain), {}
+    with suppress(*_DAMAGE):
+        before = verdicts(old) if old else {}
+    store = await _build(layout, domain, settings, progress, old)
     return store, Changes(before, verdicts(store.graph))
 
 
-def _old_verdicts(layout: StoreFolder, domain: Domain) -> Verdicts:
-    try:
+def _old_graph(layout: StoreFolder, domain: Domain) -> Graph | None:
+    with suppress(*_DAMAGE):
         old = ox.Store.read_only(str(layout.oxigraph(layout.read_manifest().generation)))
-        return verdicts(Graph(old, domain.prefixes, domain.queries))
-    except (OSError, RuntimeError):  # A reload is also how a damaged graph is mended.
-        return {}
+        return Graph(old, domain.prefixes, domain.queries)
+    return None
 
 
-async def _build(layout: StoreFolder, domain: Domain, settings: Settings, progress: Progress) -> WritableStore:
+async def _build(
+    layout: StoreFolder,
+    domain: Domain,
+    settings: Settings,
+    progress: Progress,
+    old: Graph | None,
+    activity: str = "Reloading",
+) -> WritableStore:
     store = WritableStore.draft(layout, domain)
     try:
-        await _replay(store, settings, progress, "Reloading")
+        await _replay(store, settings, progress, activity)
+        renamed = {}
+        with suppress(*_DAMAGE):
+            if old:
+                _check_nothing_lost(layout, old, store.graph)
+                renamed = renamed_entries(old, store.graph)
+        store.rename(renamed)
         store.publish()
     except BaseException:
         store.close()
         raise
     return store
+
+
+def _check_sources(layout: StoreFolder, manifest: Manifest) -> None:
+    if layout.has_graph(manifest.generation) and (missing := layout.missing(manifest)):
+        more = f" and {len(missing) - 1:,} more are" if missing[1:] else " is"
+        raise _only_copy(layout, f"{layout.folder / missing[0]}{more} gone or cut short")
+
+
+def _check_nothing_lost(layout: StoreFolder, old: Graph, new: Graph) -> None:
+    """Every answer and every run that the old graph has must have come back."""
+    for predicate in (OC.status, OC.command):
+        for quad in old.store.quads_for_pattern(None, node(predicate), None, ox.DefaultGraph()):
+            if not any(new.store.quads_for_pattern(quad.subject, None, None)):
+                raise _only_copy(layout, f"The archive or the journal is damaged, and has lost {quad.subject}")
+
+
+def _only_copy(layout: StoreFolder, problem: str) -> StoreError:
+    graph = layout.oxigraph(layout.read_manifest().generation)
+    return StoreError(
+        f"{problem}. The graph is the only copy, so the store is left as it is, and can still be read. "
+        f"Put the files back; or export what you need, delete {graph}, and reload from what is left."
+    )
 
 
 async def _replay(store: WritableStore, settings: Settings, progress: Progress, activity: str) -> None:
@@ -115,6 +179,9 @@ async def _replay(store: WritableStore, settings: Settings, progress: Progress, 
                 if progress.stop_requested:
                     raise CrawlError("Interrupted. The store is as it was; the same command starts again.")
                 progress.activity = f"{activity} ({uncounted.pages:,} pages)"
-                await pipeline.submit(archived.response, archived.end)
+                response = archived.response
+                if response.entry:
+                    response = replace(response, entry=store.present_name(response.entry))
+                await pipeline.submit(response, archived.end)
     if store.archive.damaged:
         progress.notify(f"Passed over {store.archive.damaged} torn or damaged stretch(es) of {store.layout.archive}.")

@@ -9,9 +9,9 @@ import pyoxigraph as ox
 
 from ontocrawl.errors import StoreError
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.io.saved import saved_domain
 from ontocrawl.ontology.project import Project, bundled_names
 from ontocrawl.store.files.folder import Manifest, StoreFolder
+from ontocrawl.store.files.ontology import stored_domain
 from ontocrawl.store.files.snapshots import snapshot
 from ontocrawl.store.graph import Graph
 
@@ -74,7 +74,7 @@ def _open(layout: StoreFolder, held: ExitStack) -> StoreReader:
 
 
 def _read(layout: StoreFolder, manifest: Manifest, held: ExitStack) -> StoreReader:
-    domain = saved_domain(layout.domain(manifest.generation))
+    domain = stored_domain(layout, manifest)
     try:
         files = held.enter_context(snapshot(layout, manifest.generation))
     except OSError:  # The folder is read-only, or its file system has no hard links. So writers must keep off.

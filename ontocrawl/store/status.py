@@ -10,6 +10,8 @@ from ontocrawl.web.archive.archive import Archive, Position
 
 @dataclass(frozen=True, kw_only=True)
 class Status:
+    """The counts and the state of a store."""
+
     store: Path
     ontology: str
     format: int
@@ -28,6 +30,8 @@ class Status:
     """The process that is writing the store, if one is."""
     behind: int
     """Responses in the archive that a killed or failed run did not finish. The next run or reload does."""
+    missing: list[str]
+    """Files of the archive or the journal that are gone or cut short, so that the graph is the only copy."""
     archive_bytes: int
     graph_bytes: int
 
@@ -45,6 +49,7 @@ def status(reader: StoreReader) -> Status:
         last_run=next(graph.select("runs"), None),
         writer=writer,
         behind=sum(1 for _ in unfinished),
+        missing=layout.missing(manifest),
         archive_bytes=_size(layout.archive),
         graph_bytes=_size(reader.files),
     )

@@ -1,10 +1,11 @@
 """A store, open for writing: the archive and the journal, and the graph that follows from them."""
 
 import os
+import re
 import shutil
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -18,8 +19,9 @@ from ontocrawl.ontology.io.saved import save_domain
 from ontocrawl.rdf import Facts
 from ontocrawl.store.files.folder import Manifest, StoreFolder
 from ontocrawl.store.files.learned import LearningFiles
+from ontocrawl.store.files.ontology import describe_ontology
 from ontocrawl.store.files.snapshots import SnapshotServer
-from ontocrawl.store.graph import ONTOLOGY_GRAPH, Graph
+from ontocrawl.store.graph import ONTOLOGY_GRAPH, Graph, to_ntriples
 from ontocrawl.store.reasoning import Reasoner
 from ontocrawl.web.archive.archive import Archive, Position
 
@@ -34,16 +36,16 @@ class WritableStore:
         self._reasoner = Reasoner(domain.graph)
         self._manifest = manifest
         self.is_current = current
-        self._lender = SnapshotServer(layout, manifest.generation)
-        self.graph = Graph(self._lender.store, domain.prefixes, domain.queries)
+        self._snapshots = SnapshotServer(layout, manifest.generation)
+        self.graph = Graph(self._snapshots.store, domain.prefixes, domain.queries)
 
     @classmethod
     def open(cls, layout: StoreFolder, domain: Domain) -> "WritableStore":
         """The current generation, as far as its checkpoint. What follows in the archive has yet to be replayed."""
-        manifest = layout.read_manifest()
+        manifest = replace(layout.read_manifest(), ontology=describe_ontology(domain, layout))
         store = cls(layout, manifest, domain, current=True)
         with store._closed_on_failure():
-            store._remove_other_generations()
+            _remove_neighbours(layout, manifest.generation)
             if manifest.retracting:
                 store._reasoner.rebuild(store.graph.store)
                 store._update(retracting=False)
@@ -53,11 +55,13 @@ class WritableStore:
     @classmethod
     def draft(cls, layout: StoreFolder, domain: Domain) -> "WritableStore":
         """The next generation, with no pages yet. Nobody sees it until `publish`."""
-        number = layout.read_manifest().generation + 1 if layout.exists() else 1
-        shutil.rmtree(layout.generation(number), ignore_errors=True)
+        current = layout.read_manifest() if layout.exists() else Manifest()
+        number = current.generation + 1
+        _remove_neighbours(layout, current.generation)
         layout.archive.mkdir(exist_ok=True)
         save_domain(domain, layout.domain(number))
-        store = cls(layout, Manifest(generation=number), domain, current=False)
+        manifest = Manifest(generation=number, ontology=describe_ontology(domain, layout), renamed=current.renamed)
+        store = cls(layout, manifest, domain, current=False)
         with store._closed_on_failure():
             store.graph.write(domain.triples, ONTOLOGY_GRAPH)
             store._reasoner.rebuild(store.graph.store)
@@ -69,7 +73,7 @@ class WritableStore:
         self.graph.store.flush()
         self.is_current = True
         self._update()
-        self._remove_other_generations()
+        _remove_neighbours(self.layout, self._manifest.generation)
 
     @property
     def checkpoint(self) -> Position:
@@ -82,7 +86,27 @@ class WritableStore:
     def advance(self, **places: Position) -> None:
         """Move `written` or `checkpoint` on."""
         self.archive.sync()
-        self._update(**{name: tuple(place) for name, place in places.items()})
+        sources = self._manifest.sources | self.layout.archive_sizes(max(places.values()))
+        self._update(sources=sources, **{name: tuple(place) for name, place in places.items()})
+
+    def present_name(self, entry: str) -> str:
+        """The IRI of an entry that the archive names."""
+        return self._manifest.renamed.get(entry, entry)
+
+    def rename(self, entries: Mapping[str, str]) -> None:
+        """Let what the journal and the archive say of these entries hold for others, now and after each reload."""
+        if not entries:
+            return
+        quads = (
+            quad
+            for old in entries
+            for quad in self.graph.store.quads_for_pattern(None, None, ox.NamedNode(old), ox.DefaultGraph())
+        )
+        stale = to_ntriples(quad.triple for quad in quads)
+        self._update(
+            renamed={old: entries.get(new, new) for old, new in self._manifest.renamed.items()} | dict(entries)
+        )
+        self.change(self._renamed(stale), stale)
 
     def add(self, ntriples: bytes) -> None:
         """Assert triples, and infer from them. Doing so twice changes nothing."""
@@ -106,7 +130,7 @@ class WritableStore:
             journal.write(ntriples)
             journal.flush()
             os.fsync(journal.fileno())
-        self.add(ntriples)
+        self._take_from_journal()
 
     def close(self) -> None:
         try:
@@ -115,7 +139,7 @@ class WritableStore:
         finally:
             self.graph.store = ox.Store()  # Oxigraph has no close: it lets go of its files with the last reference.
             _clear_frames(sys.exception())
-            self._lender.close()
+            self._snapshots.close()
 
     @contextmanager
     def _closed_on_failure(self) -> Iterator[None]:
@@ -132,17 +156,31 @@ class WritableStore:
 
     def _load_journal(self) -> None:
         if self.layout.journal.exists():
-            text = self.layout.journal.read_bytes()
-            whole = text[: text.rfind(b"\n") + 1]
-            os.truncate(self.layout.journal, len(whole))
-            self.add(whole)
+            self._take_from_journal()
         if (proposals := LearningFiles.of(self.layout).proposals).exists():
             self.add(proposals.read_bytes())
 
-    def _remove_other_generations(self) -> None:
-        for folder in self.layout.folder.glob("graph-[0-9]*"):
-            if folder != self.layout.generation(self._manifest.generation):
-                shutil.rmtree(folder)
+    def _take_from_journal(self) -> None:
+        """Add what the graph does not have yet. A line that a crash tore is cut off."""
+        name = self.layout.journal.name
+        start = self._manifest.sources.get(name, 0)
+        with self.layout.journal.open("r+b") as journal:
+            journal.seek(start)
+            whole, newline, _ = journal.read().rpartition(b"\n")
+            end = journal.truncate(start + len(whole + newline))
+        self.add(self._renamed(whole + newline))
+        self._update(sources=self._manifest.sources | {name: end})
+
+    def _renamed(self, ntriples: bytes) -> bytes:
+        if not self._manifest.renamed:
+            return ntriples
+        return re.sub(r"(?<=<)urn:[^>]+", lambda found: self.present_name(found[0]), ntriples.decode()).encode()
+
+
+def _remove_neighbours(layout: StoreFolder, generation: int) -> None:
+    """The graph before this one, and any unfinished draft of the next. Other folders may be the user's copies."""
+    for number in {generation - 1, generation + 1} - {-1, 0}:
+        shutil.rmtree(layout.generation(number), ignore_errors=True)
 
 
 def _clear_frames(error: BaseException | None, seen: frozenset[int] = frozenset()) -> None:

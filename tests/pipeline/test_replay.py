@@ -1,10 +1,12 @@
 import json
+import shutil
 
 import pytest
 
 import ontocrawl
 from ontocrawl.errors import OntologyError, QueryError, StoreError
 from ontocrawl.pipeline.writer import Writer
+from ontocrawl.store.files.folder import FORMAT
 from tests.commands import select, succeed, timeless
 from tests.crawl.pages import book, crawl, fetched, page
 from tests.servers import serve
@@ -80,7 +82,7 @@ def test_a_broken_or_missing_ontology_leaves_the_graph_whole(site, ontology, tmp
 def test_a_store_of_a_later_format_is_refused(site, tmp_path):
     crawl(site.url(), tmp_path)
     manifest = tmp_path / "ontocrawl.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": FORMAT + 1}))
     with pytest.raises(StoreError, match="Upgrade ontocrawl"):
         crawl([], tmp_path)
 
@@ -106,3 +108,40 @@ def test_pages_written_before_a_crash_have_their_sites_revised_after_it(tmp_path
         ontocrawl.ingest([], store=tmp_path / "cut")
     fields = "SELECT ?field { ?form oc:hasField ?field } ORDER BY ?field"
     assert select(tmp_path / "cut", fields) == select(tmp_path / "whole", fields) != []
+
+
+@pytest.mark.parametrize("damage", ["archive gone", "archive cut", "archive garbled", "journal gone"])
+def test_a_graph_that_is_the_only_copy_is_never_replaced(site, tmp_path, damage):
+    crawl(site.url(), tmp_path)
+    before, file = timeless(tmp_path), tmp_path / ("journal.nt" if "journal" in damage else "archive/000001.warc.gz")
+    data = file.read_bytes()
+    file.unlink()
+    if "gone" not in damage:
+        file.write_bytes(data[:-50] + b"?" * 50 * ("garbled" in damage))
+    assert bool(ontocrawl.Store(tmp_path).status().missing) == ("garbled" not in damage)
+    with pytest.raises(StoreError, match="only copy"):
+        ontocrawl.reload(store=tmp_path, workers=1)
+    assert timeless(tmp_path) == before
+
+
+def test_a_deleted_graph_is_rebuilt_with_its_ontology_and_a_users_copies_stay(site, ontology, tmp_path):
+    store = tmp_path / "store"
+    crawl(site.url(), store, ontology=ontology)
+    before = timeless(store)
+    shutil.copytree(store / "graph-1", store / "graph-2024")
+    (store / "graph-1").rename(store / "graph-1.bak")
+    ontocrawl.reload(store=store, workers=1)
+    assert timeless(store) == before
+    shutil.rmtree(store / "graph-2" / "oxigraph")
+    assert crawl([], store).stored == 3
+    assert sorted(path.name for path in store.glob("graph-*")) == ["graph-1.bak", "graph-2024", "graph-3"]
+
+
+def test_a_copied_project_reads_its_own_ontology(site, tmp_path):
+    (tmp_path / "first").mkdir()
+    (tmp_path / "first" / "mine.ttl").write_text(BIRDS)
+    crawl(site.url(), tmp_path / "first" / "store", ontology=tmp_path / "first" / "mine.ttl")
+    copy = shutil.copytree(tmp_path / "first", tmp_path / "copy")
+    assert ontocrawl.Store(copy / "store").status().ontology == str(copy / "mine.ttl")
+    (copy / "mine.ttl").write_text(BOOKS)
+    assert crawl([], copy / "store").records == 1

@@ -6,22 +6,25 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from ontocrawl.errors import StoreBusyError, StoreError
 from ontocrawl.settings import DEFAULT_STORE, DEMO_STORE
 
-FORMAT = 1
+FORMAT = 2
+"""Raise it when this release cannot read the graphs of the last. Older stores are rebuilt from their archives."""
 _MANIFEST = "ontocrawl.json"
 _LOCK = "ontocrawl.lock"
 _GLANCE = 0.25
-"""Seconds that a writer waits, since `Layout.writer` takes the lock for an instant."""
+"""Seconds that a writer waits, since `StoreFolder.writer` takes the lock for an instant."""
 
 
 @dataclass(frozen=True)
 class Manifest:
+    """Which graph is current, and what it was made from. It is replaced at one stroke."""
+
     format: int = FORMAT
     generation: int = 0
     """Which `graph-N` folder is current; 0 until the first is whole. A reload builds the next, then moves this on."""
@@ -31,10 +34,18 @@ class Manifest:
     """If later than the checkpoint: the pages up to here are in the graph too, but their sites are not revised."""
     retracting: bool = False
     """Facts were being retracted, so inferences may have outlived their grounds."""
+    sources: dict[str, int] = field(default_factory=dict)
+    """The files of the archive and the journal, each with the number of its bytes that the graph was made from."""
+    ontology: dict[str, Any] = field(default_factory=dict)
+    """How to load the ontology again: see `store.files.ontology`."""
+    renamed: dict[str, str] = field(default_factory=dict)
+    """The IRIs that the journal and the archive give for entries of an earlier format, with their present ones."""
 
 
 @dataclass(frozen=True)
 class StoreFolder:
+    """Where each part of a store is."""
+
     folder: Path
 
     @property
@@ -69,6 +80,27 @@ class StoreFolder:
     def exists(self) -> bool:
         return (self.folder / _MANIFEST).is_file()
 
+    def has_graph(self, number: int) -> bool:
+        return (self.oxigraph(number) / "CURRENT").is_file()
+
+    def archive_sizes(self, end: tuple[int, int]) -> dict[str, int]:
+        """The archive's files as far as a file number and offset, for `Manifest.sources`."""
+        last = _archive_name(end[0])
+        sizes = {f"archive/{path.name}": path.stat().st_size for path in self.archive.glob("[0-9]*.warc.gz")}
+        return {name: size for name, size in sizes.items() if name < last} | ({last: end[1]} if end[0] else {})
+
+    def missing(self, manifest: Manifest) -> list[str]:
+        """The files that the graph was made from, and that are gone or cut short."""
+        paths = {name: self.folder / name for name in manifest.sources}
+        return [
+            name for name, path in paths.items() if not path.is_file() or path.stat().st_size < manifest.sources[name]
+        ]
+
+    def needs_upgrade(self) -> bool:
+        """Whether it has an earlier format. If its graph is the only copy of something, it is read as it is."""
+        manifest = self.read_manifest()
+        return manifest.format < FORMAT and not self.missing(manifest)
+
     def check_free(self) -> None:
         """Refuse any place that holds something other than a store."""
         if self.exists() or not self.folder.exists():
@@ -89,7 +121,11 @@ class StoreFolder:
             if fields["format"] > FORMAT:
                 raise StoreError(f"{self.folder} has store format {fields['format']}. Upgrade ontocrawl to open it.")
             checkpoint = tuple(fields["checkpoint"])
-            return Manifest(**fields | {"checkpoint": checkpoint, "written": tuple(fields.get("written", checkpoint))})
+            written = tuple(fields.get("written", checkpoint))
+            file, offset = max(checkpoint, written)
+            if "sources" not in fields:
+                fields["sources"] = {_archive_name(n): offset if n == file else 0 for n in range(1, file + 1)}
+            return Manifest(**fields | {"checkpoint": checkpoint, "written": written})
         except (ValueError, KeyError, TypeError) as error:
             raise StoreError(f"{path} is damaged. The pages are safe in {self.archive}: ingest them anew.") from error
 
@@ -124,6 +160,10 @@ class StoreFolder:
             return f"process {(self.folder / _LOCK).read_text().strip()}"
         except OSError:
             return None
+
+
+def _archive_name(number: int) -> str:
+    return f"archive/{number:06}.warc.gz"
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from ontocrawl.store.files.folder import StoreFolder
 
 _PARTS_OF_A_STORE = (
     *("ontocrawl.*", "journal.nt", "*.sqlite", "sites.json", "examples.ttl"),
-    *("archive", "graph-[0-9]*", "learning", "snapshots"),
+    *("archive", "graph-[0-9]*", "learning", "ontology", "snapshots"),
 )
 
 
