@@ -5,16 +5,16 @@ It prints the CPU per page as the queue grows, the peak memory, and the time to 
 """
 
 import argparse
-import marshal
+import gc
+import gzip
+import pickle
 import random
 import resource
-import tempfile
 import time
 from collections import Counter
 from itertools import count
 
 from ontocrawl.extraction.outlinks import Link, Outlinks, PageSummary
-from ontocrawl.frontier.checkpoint import no_collection
 from ontocrawl.frontier.frontier import Frontier
 from ontocrawl.frontier.scope import Scope
 from ontocrawl.ontology.load import load_domain
@@ -45,6 +45,7 @@ def outcome_of(url: str) -> Outcome:
     origin, relevance = urls.origin(url), CHANCE.random() * 0.3
     menu = [Link(f"{origin}/section/{number}", WORDS[number], aside=True) for number in range(20)]
     gist = PageSummary(words(100), tuple(mint("fingerprint", url, number) for number in range(4)))
+    gist = gist._replace(sentences=tuple(CHANCE.getrandbits(32) for _ in range(32)))
     leads = Outlinks((*menu, *(new_link(origin) for _ in range(10))), gist=gist)
     return Outcome(url, 200, is_page=True, relevance=relevance, relevant=relevance > 0.16, leads=leads)
 
@@ -78,17 +79,14 @@ def main() -> None:
     frontier.insist("https://www.shop-0.example/")
     for size in (args.urls // 20, args.urls // 10, args.urls // 2, args.urls):
         print(f"up to {size:,} queued: {grow(frontier, size):.2f} ms a page", flush=True)
-    with tempfile.TemporaryFile() as file:
-        started = time.process_time()
-        sizes = [file.write(marshal.dumps(part)) for part in frontier.state(whole=True)]
-        print(f"saved {sum(sizes) / 2**20:.0f} MB in {time.process_time() - started:.1f} s")
-        print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
-        frontier = empty()
-        file.seek(0)
-        started = time.process_time()
-        with no_collection():
-            frontier.restore(marshal.loads(file.read(size)) for size in sizes)
-        print(f"restored {len(frontier):,} URLs in {time.process_time() - started:.1f} s")
+    gc.disable()
+    started = time.process_time()
+    saved = gzip.compress(pickle.dumps(frontier.snapshot(), protocol=5), compresslevel=1)
+    print(f"saved {len(saved) / 2**20:.0f} MB in {time.process_time() - started:.1f} s")
+    print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
+    restored, started = empty(), time.process_time()
+    restored.restore(pickle.loads(gzip.decompress(saved)))
+    print(f"restored {len(restored):,} URLs in {time.process_time() - started:.1f} s")
 
 
 if __name__ == "__main__":

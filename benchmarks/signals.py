@@ -36,7 +36,7 @@ WITHOUT = {
     "nearby text": ["nearby"],
     "the linking pages": ["good sources", "dull sources", "merit", "trail"],
     "tunnelling": ["trail"],
-    "learning": ["learned topic", "learned links", "section yield"],
+    "learning": ["learned topic", "learned links"],
 }
 
 

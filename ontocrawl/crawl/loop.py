@@ -6,13 +6,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ontocrawl.crawl.documents import Documents
+from ontocrawl.extraction.outlinks import Detail
 from ontocrawl.frontier.checkpoint import FrontierCheckpoint
 from ontocrawl.frontier.frontier import Frontier, Visit
+from ontocrawl.frontier.novelty import Brought
+from ontocrawl.frontier.resume import describe_drops
 from ontocrawl.frontier.scope import Scope
 from ontocrawl.pipeline.batches import Outcome
 from ontocrawl.pipeline.pipeline import Pipeline
 from ontocrawl.pipeline.progress import INTERRUPTED, Progress
-from ontocrawl.settings import Settings, Strategy
+from ontocrawl.settings import Settings
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Fetching, Headers, Request, Response
 from ontocrawl.web.problems import Problem
@@ -21,6 +24,8 @@ _TICK = 0.1
 
 
 class CrawlLoop:
+    """Keeps requests in flight until the budget is spent, the queue is empty or the user interrupts."""
+
     def __init__(
         self,
         *,
@@ -37,7 +42,7 @@ class CrawlLoop:
     ) -> None:
         """`conditions` holds the validators of the pages that are to be refreshed."""
         self._frontier = frontier
-        self._keeper = keeper
+        self._checkpoint = keeper
         self._scope = scope
         self._fetcher = fetcher
         self._pipeline = pipeline
@@ -47,7 +52,7 @@ class CrawlLoop:
         self._run = run
         self._conditions = conditions
         # A focused crawl keeps a host's slot until the page is analysed, so each choice uses all that is known.
-        self._holds_slots = settings.strategy is Strategy.FOCUSED and settings.max_depth != 0
+        self._holds_slots = frontier.detail is Detail.CONTEXT
         self._fetching: set[asyncio.Task[None]] = set()
         self._analysing: dict[str, Visit] = {}
         self._chains: dict[str, tuple[str, ...]] = {}
@@ -61,21 +66,28 @@ class CrawlLoop:
         """Crawl until there is a reason to stop, and return it."""
         async with asyncio.TaskGroup() as tasks:
             while not (reason := self._reason_to_stop()):
-                self._keeper.keep_up(self._pipeline.heard)
+                self._checkpoint.keep_up(self._pipeline.heard)
                 self._wake.clear()
                 while self._has_room() and (visit := self._frontier.pop()):
                     task = tasks.create_task(self._visit(visit))
                     self._fetching.add(task)
                     task.add_done_callback(self._finished)
-                self._progress.queued = len(self._frontier)
+                self._report()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(min(_TICK, self._frontier.idle_for()) if self._has_room() else _TICK):
                         await self._wake.wait()
             abandoned = sum(task.cancel() for task in self._fetching)
         await self._pipeline.settle()
-        self._keeper.finish(self._pipeline.heard)
-        self._progress.queued = len(self._frontier) + abandoned
+        self._report()  # The last outcomes may have dropped more.
+        await self._pipeline.settle()
+        self._checkpoint.save(self._pipeline.heard)
+        self._progress.queued += abandoned
         return reason
+
+    def _report(self) -> None:
+        self._progress.queued = len(self._frontier)
+        if drops := self._frontier.take_drops():
+            self._pipeline.note(describe_drops(drops))
 
     def _reason_to_stop(self) -> str | None:
         if self._progress.stop_requested:
@@ -100,9 +112,7 @@ class CrawlLoop:
         role = self._documents.role_of(visit, response) or ""
         self._pages += bool(response.status and not response.location and not role)
         self._analysing[visit.url] = visit
-        if not await self._pipeline.submit(replace(response, run=self._run, role=role)):
-            self._progress.dropped["refresh-failed"] += 1
-            self._learn(Outcome(visit.url))
+        await self._pipeline.submit(replace(response, run=self._run, role=role))
         if not self._holds_slots:
             self._frontier.release(visit)
 
@@ -117,7 +127,11 @@ class CrawlLoop:
         chain = (*self._chains.pop(visit.url, ()), visit.url)
         if outcome.redirect and visit.url not in self._documents:
             self._follow(visit, outcome.redirect, chain)
-        self._frontier.learn(visit, outcome)
+        if page := self._frontier.learn(visit, outcome):
+            brought, shape = page
+            self._progress.spent[brought] += 1
+            if brought is not Brought.NEW:
+                self._progress.wasted[shape] += 1
         self._documents.learn(visit, outcome)
         if self._holds_slots:
             self._frontier.release(visit)

@@ -1,8 +1,7 @@
-"""A page's links, as facts and as leads for the frontier."""
+"""A page's links: an edge and an anchor for the graph, and their context for the frontier."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from zlib import crc32
 
 from turbohtml import Element, Text
 
@@ -11,14 +10,14 @@ from ontocrawl.extraction.outlinks import Detail, Link, Outlinks
 from ontocrawl.extraction.page import Page
 from ontocrawl.memo import Memo, characters
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.rdf import OC, RDF, Facts, Term, iri, literal, mint
+from ontocrawl.rdf import OC, Facts, Term, iri, literal
 from ontocrawl.web import urls
 from ontocrawl.web.canonical import UrlIdentity, without_stamp
 
 MAX_LINKS = 10_000
+_LINKS = 'a[href], area[href], frame[src], iframe[src], link[rel~="next" i][href]'
 _MAX_ANCHOR = 200
 _NEARBY_CHARACTERS = 100
-_LINKS_IN_A_GROUP = 12
 _ROOM = 5_000_000
 _FROM_ROOT = ("/", "http://", "https://")
 
@@ -33,68 +32,87 @@ class _Known:
     url: str
     anchor: str
     nofollow: bool
-    term: Term
+    is_next: bool
     target: Term
-    ends_group: bool
+    triple: Term
+    """That which gives the target its anchor, as a line of N-Triples."""
 
 
 _Found = tuple[_Known, Element]
 
 
 class LinkExtractor:
+    """Finds the links of a page, and its canonical URL. Targets lose their session ids and tracking parameters."""
+
     def __init__(self, domain: Domain) -> None:
         self._identity = UrlIdentity(domain)
         self._content = Content(domain)
         self._known = Memo(self._work_out, _ROOM, characters)
 
     def extract(self, page: Page, facts: Facts, detail: Detail) -> Outlinks:
-        elements = page.document.select("a[href], area[href], frame[src], iframe[src]")
+        elements = page.document.select(_LINKS)
         surplus = max(0, len(elements) - MAX_LINKS)
-        del elements[MAX_LINKS:]
-        if refresh := page.document.meta_refresh(page.base):
-            elements.append(Element("a", {"href": refresh[1]}))
-        found, malformed = self._distinct(page, elements)
-        links = [known for known, _ in found]
-        _describe(page, links, facts)
-        dropped = (("malformed-link", malformed), ("too-many-links", surplus)) if malformed or surplus else ()
-        if detail is Detail.CONTEXT:
-            return Outlinks(tuple(self._in_context(page, found)), dropped, page.language)
-        told = [Link(known.url, known.anchor, known.nofollow) for known in links] if detail else []
-        return Outlinks(tuple(told), dropped)
-
-    def _distinct(self, page: Page, elements: list[Element]) -> tuple[Iterable[_Found], int]:
-        """Each link to another page, with the first element that makes it; and the number of malformed ones."""
+        elements[MAX_LINKS:] = _refreshes(page)
         written = {each: url for each in elements if (url := each.attr("href") or each.attr("src") or "#")[0] != "#"}
-        references = list(written.values())
-        if stamp := self._identity.stamp(references, page.url):
-            references = [without_stamp(reference, stamp) for reference in references]
+        stamp = self._identity.stamp(list(written.values()), page.url)
+        found, malformed = self._distinct(page, written, stamp)
+        canonical = self._canonical(page, stamp)
+        _describe(page, [known for known, _ in found], canonical, facts)
+        dropped = (("malformed-link", malformed), ("too-many-links", surplus)) if malformed or surplus else ()
+        if not detail:
+            return Outlinks(dropped=dropped)
+        return Outlinks(tuple(self._told(page, found, stamp, detail)), dropped, page.language, canonical=canonical)
+
+    def _distinct(self, page: Page, written: dict[Element, str], stamp: str) -> tuple[Collection[_Found], int]:
+        """Each link to another page, with the first element that makes it; and the number of malformed ones."""
         root, forced = urls.origin(page.base) + "/", "nofollow" if "nofollow" in page.robots else ""
-        found: dict[Term, _Found] = {}
+        found: dict[tuple[Term, bool], _Found] = {}
         malformed = 0
-        for element, reference in zip(written, references, strict=True):
+        for element, reference in written.items():
+            if stamp:
+                reference = without_stamp(reference, stamp)
             # Only what is relative to the page's own path cannot be shared with the rest of its site.
             base = root if reference.startswith(_FROM_ROOT) else page.base
             anchor = element.text[: 5 * _MAX_ANCHOR].strip() or _description(element)
-            if not (known := self._known[base, reference, anchor, forced or element.attr("rel") or ""]):
+            if not (known := self._known[base, reference, anchor, forced + (element.attr("rel") or "")]):
                 malformed += reference.lstrip().lower().startswith(("http", "//"))
-            elif known.term not in found and known.target != page.term:
-                found[known.term] = known, element
+            elif known.target != page.term:
+                found.setdefault((known.triple, known.nofollow), (known, element))
         return found.values(), malformed
 
     def _work_out(self, written: tuple[str, str, str, str]) -> _Known | None:
         base, reference, anchor, rel = written
         if not (url := urls.resolve(reference, base)):
             return None
-        url, anchor = self._identity.strip(url), " ".join(anchor.split())[:_MAX_ANCHOR]
-        nofollow = "nofollow" in rel.lower()
-        ends_group = not crc32(url.encode()) % _LINKS_IN_A_GROUP
-        return _Known(url, anchor, nofollow, mint("link", url, anchor, nofollow), iri(url), ends_group)
+        url, anchor, rel = self._identity.strip(url), " ".join(anchor.split())[:_MAX_ANCHOR], rel.lower()
+        triple = Term(f"<{url}> {OC.anchor} {literal(anchor)} .\n")
+        return _Known(url, anchor, "nofollow" in rel, "next" in rel, iri(url), triple)
 
-    def _in_context(self, page: Page, found: Iterable[_Found]) -> Iterator[Link]:
-        aside = self._content.boilerplate_links(page.document)
+    def _canonical(self, page: Page, stamp: str) -> str:
+        element = page.document.select_one('link[rel~="canonical" i][href]')
+        reference = (element and element.attr("href")) or ""
+        url = reference and urls.resolve(without_stamp(reference, stamp) if stamp else reference, page.base)
+        return url if url and (url := self._identity.strip(url)) != page.url else ""
+
+    def _told(self, page: Page, found: Collection[_Found], stamp: str, detail: Detail) -> Iterator[Link]:
+        has_context = detail is Detail.CONTEXT
+        aside = self._content.boilerplate_links(page.document) if has_context else ()
         for known, element in found:
             is_aside = element in aside
-            yield Link(known.url, known.anchor, known.nofollow, "" if is_aside else _nearby(element), is_aside)
+            nearby = _nearby(element) if has_context and not is_aside else ""
+            stamped = self._stamped(page, element, known) if stamp else ""
+            yield Link(known.url, known.anchor, known.nofollow, nearby, is_aside, known.is_next, stamped)
+
+    def _stamped(self, page: Page, element: Element, known: _Known) -> str:
+        written = urls.resolve(element.attr("href") or element.attr("src") or "", page.base)
+        return written if written and self._identity.strip(written) != known.url else ""
+
+
+def _refreshes(page: Page) -> list[Element]:
+    """A `Refresh`, in a header or a meta element, as a link."""
+    meta = page.document.meta_refresh(page.base)
+    targets = (meta and meta[1], page.response.refresh and urls.resolve(page.response.refresh, page.url))
+    return [Element("a", {"href": target}) for target in targets if target]
 
 
 def _description(element: Element) -> str:
@@ -109,24 +127,12 @@ def _nearby(element: Element) -> str:
     return f"{left} {right}".strip()
 
 
-def _describe(page: Page, links: list[_Known], facts: Facts) -> None:
-    """A group of links ends where a target's hash says, so a menu falls into the same groups on any page."""
-    if not links:
-        return
-    terms = [known.term for known in links]
-    ends = [end for end, known in enumerate(links[:-1], start=1) if known.ends_group]
-    groups = []
-    for start, end in zip([0, *ends], [*ends, len(links)], strict=True):
-        groups.append(group := mint("links", "".join(terms[start:end])))
-        if facts.once(group):
-            facts.add_all(group, OC.hasLink, terms[start:end], bulk=True)
-            facts.bulk += [_described(known) for known in links[start:end] if facts.once(known.term)]
-    facts.add_all(page.term, OC.hasLinkGroup, groups, bulk=True)
+def _describe(page: Page, links: list[_Known], canonical: str, facts: Facts) -> None:
+    """An anchor is said of the target, so a menu's anchors are stored once however many pages have it."""
     facts.add_all(page.term, OC.linksTo, {known.target: None for known in links}, bulk=True)
-
-
-def _described(known: _Known) -> str:
-    """Links are most of all that is stored, so their triples are formatted in one step."""
-    term, anchor = known.term, literal(known.anchor)
-    lines = f"{term} {RDF.type} {OC.Link} .\n{term} {OC.target} {known.target} .\n{term} {OC.anchor} {anchor} .\n"
-    return f"{lines}{term} {OC.nofollow} {literal(True)} .\n" if known.nofollow else lines
+    facts.bulk += [known.triple for known in links if known.anchor and facts.once(known.triple)]
+    if "nofollow" not in page.robots and (marked := {known.target for known in links if known.nofollow}):
+        marked.difference_update(known.target for known in links if not known.nofollow)
+        facts.add_all(page.term, OC.nofollowLink, sorted(marked), bulk=True)
+    if canonical:
+        facts.add(page.term, OC.canonical, iri(canonical), bulk=True)

@@ -1,4 +1,4 @@
-"""What the frontier learns from a page. The crawl loop imports this, so it imports no parser and no observer."""
+"""What the frontier learns from a page. The crawl loop imports this, so it imports no parser."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -15,6 +15,8 @@ class Detail(IntEnum):
 
 
 class Link(NamedTuple):
+    """A link of a page, with its context."""
+
     target: str
     anchor: str = ""
     nofollow: bool = False
@@ -22,6 +24,10 @@ class Link(NamedTuple):
     """The text on either side."""
     aside: bool = False
     """It stands in a menu, a footer or the like."""
+    is_next: bool = False
+    """It is marked `rel="next"`."""
+    stamped: str = ""
+    """The target with the session id that the page stamped on it, if it has one."""
 
 
 class PageSummary(NamedTuple):
@@ -34,10 +40,12 @@ class PageSummary(NamedTuple):
 
 
 class Outlinks(NamedTuple):
-    """It travels from the worker to the crawl loop."""
+    """A page's links and summary, which travel from the worker to the crawl loop."""
 
     links: tuple[Link, ...] = ()
     dropped: tuple[tuple[str, int], ...] = ()
     """Named reasons, each with the number of links that it cost."""
     language: str = ""
     gist: PageSummary = PageSummary()
+    canonical: str = ""
+    """The URL that the page gives as its own, if that is another."""

@@ -1,34 +1,32 @@
-"""The frontier's copy on disk. The graph has all that is needed, but reading every link takes minutes on a large crawl.
+"""Saves the frontier to disk, so that a run resumes without reading every link of the graph again.
 
-The file holds the whole frontier, and then what changed, every few seconds, so a killed run leaves little to make up.
-It is only an index: it is ignored from the first damage on, and altogether if it was made under other settings.
+The file is only a cache. It is ignored if it is damaged or was made under other settings.
 """
 
 import gc
-import marshal
-import os
-import sys
-from collections import deque
+import gzip
+import pickle
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import chain
+from contextlib import contextmanager
 from time import monotonic
-from typing import Any, BinaryIO
+from typing import Any
 
-from isal.isal_zlib import crc32
-
-from ontocrawl.extraction.outlinks import Detail
-from ontocrawl.frontier.frontier import Frontier
+from ontocrawl.frontier.duplicates import Duplicates
+from ontocrawl.frontier.frontier import Frontier, Known, Site, Snapshot
+from ontocrawl.frontier.novelty import Novelty
+from ontocrawl.frontier.order import Learned, QueuedLink
+from ontocrawl.frontier.scoring.topic import Tally
+from ontocrawl.frontier.scoring.yields import Yields
+from ontocrawl.frontier.shapes import UrlShapes
 from ontocrawl.pipeline.backoff import BackOff
 from ontocrawl.settings import VERSION
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.archive.archive import Position
 
-_WORD = 4
-_END = b"end"
-_SECONDS = 2.0
-_REST_FROM_WHOLE = BackOff(least=60, factor=100)
-_AS_LONG_AGAIN = BackOff(least=0, factor=1)
+_REST = BackOff(least=10, factor=30)
+_RECORDS = (Known, Site, Duplicates, UrlShapes, Novelty, Learned, QueuedLink, Tally, Yields)
+_CLASSES = {each.__name__: each for each in (*_RECORDS, Snapshot, Position, Counter, defaultdict)}
 
 
 class FrontierCheckpoint:
@@ -37,65 +35,57 @@ class FrontierCheckpoint:
     def __init__(self, frontier: Frontier, store: WritableStore, seeds: Sequence[str]) -> None:
         self._frontier = frontier
         self._store = store
-        # A reload makes a new folder, which leaves the copy behind with the graph that it was made from.
+        # A reload makes a new folder, which leaves the file behind with the graph that it was made from.
         self._path = store.layout.generation(store.layout.read_manifest().generation) / "frontier"
         self._heading = _heading(frontier, seeds)
-        self._due = monotonic() + _SECONDS
-        self._whole_due = self._worth_saving_at = 0.0
+        self._due = _REST.end(monotonic())
 
     def load(self) -> Position | None:
-        """Fill the frontier from its copy, if there is one that serves."""
-        position, started = None, monotonic()
-        with suppress(OSError, EOFError), self._path.open("r+b") as file, no_collection():
-            if _read(file) != self._heading:
-                return None
-            sound = file.tell()
-            # A copy that is ahead of the graph knows of pages that were lost with a torn archive.
-            with suppress(EOFError):
-                while (reached := Position(*marshal.loads(_read(file)))) <= self._store.checkpoint:
-                    self._frontier.restore(_thawed(deque(iter(lambda: _read(file), _END))))
-                    position, sound = reached, file.tell()
-            os.truncate(self._path, sound)
-        if position:
-            self._whole_due, self._worth_saving_at = _REST_FROM_WHOLE.end(started), _AS_LONG_AGAIN.end(started)
-        return position
+        """Fill the frontier from the file, if there is one that serves."""
+        started = monotonic()
+        try:
+            with gzip.open(self._path) as file, _no_collection():
+                if file.readline() != self._heading:
+                    return None
+                position, snapshot = _Unpickler(file).load()
+                file.read()  # The checksum is at the end.
+        except Exception:  # Damaged data makes pickle raise almost anything.
+            return None
+        if position > self._store.checkpoint:  # It knows of pages that were lost with a torn archive.
+            return None
+        with _no_collection():
+            self._frontier.restore(snapshot)
+        self._due = _REST.end(started)
+        return Position(*position)
 
     def keep_up(self, position: Position) -> None:
-        """Call it often."""
+        """Save if it is time to. Call it often."""
         if monotonic() >= self._due:
-            (self._save_whole if monotonic() >= self._whole_due else self._save_changes)(position)
-            self._due = monotonic() + _SECONDS
+            self.save(position)
 
-    def finish(self, position: Position) -> None:
-        """Only the whole has what the scorer learned. A run that was over quicker than the loading learned little."""
-        (self._save_whole if monotonic() >= self._worth_saving_at else self._save_changes)(position)
-
-    def _save_changes(self, position: Position) -> None:
-        try:
-            with self._path.open("r+b") as file:
-                file.seek(0, os.SEEK_END)
-                _write_state(file, position, self._frontier.state(whole=False))
-        except OSError:
-            self._whole_due = self._worth_saving_at = 0.0
-
-    def _save_whole(self, position: Position) -> None:
-        if self._frontier.detail is Detail.NONE:
+    def save(self, position: Position) -> None:
+        if not self._frontier.detail:
             return
         draft, started = self._path.with_suffix(".new"), monotonic()
         try:
-            with draft.open("wb") as file:
-                _write(file, self._heading)
-                _write_state(file, position, self._frontier.state(whole=True))
+            with gzip.open(draft, "wb", compresslevel=1) as file, _no_collection():
+                file.write(self._heading)
+                pickle.dump((position, self._frontier.snapshot()), file, protocol=5)
             draft.replace(self._path)
-        except OSError:  # On a full disk the older copy, or the graph, still serves.
+        except OSError:  # On a full disk the older file, or the graph, still serves.
             draft.unlink(missing_ok=True)
-            self._whole_due = self._worth_saving_at = 0.0
-        else:
-            self._whole_due = _REST_FROM_WHOLE.end(started)
+        self._due = _REST.end(started)
+
+
+class _Unpickler(pickle.Unpickler):
+    """A store may come from someone else, so its file may name only the frontier's own plain data."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        return _CLASSES[name]
 
 
 @contextmanager
-def no_collection() -> Iterator[None]:
+def _no_collection() -> Iterator[None]:
     """Making millions of objects sets off the garbage collector again and again, which doubles the time."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -107,33 +97,12 @@ def no_collection() -> Iterator[None]:
 
 
 def _heading(frontier: Frontier, seeds: Sequence[str]) -> bytes:
-    """All that decides which URLs are queued, and in what order."""
+    """All that decides which URLs are queued and in what order, and how they are saved."""
     settings = frontier.settings
-    filters = (settings.same_site, settings.include, settings.exclude, settings.max_depth, settings.max_pages_per_site)
-    starts = sorted(seeds) if settings.same_site or settings.max_depth is not None else []
-    return repr((VERSION, sys.version_info[:2], settings.strategy, settings.goal, filters, starts)).encode()
-
-
-def _thawed(parts: deque[bytes]) -> Iterator[Any]:
-    while parts:
-        yield marshal.loads(parts.popleft())
-
-
-def _write_state(file: BinaryIO, position: Position, state: Iterator[Any]) -> None:
-    with no_collection():
-        for part in chain([tuple(position)], state):
-            _write(file, marshal.dumps(part))
-    _write(file, _END)
-
-
-def _write(file: BinaryIO, data: bytes) -> None:
-    file.writelines((len(data).to_bytes(_WORD), crc32(data).to_bytes(_WORD), data))
-
-
-def _read(file: BinaryIO) -> bytes:
-    """marshal trusts its input, so nothing reaches it unchecked."""
-    length, checksum = int.from_bytes(file.read(_WORD)), int.from_bytes(file.read(_WORD))
-    data = file.read(length)
-    if not data or crc32(data) != checksum:
-        raise EOFError
-    return data
+    bounds = {
+        repr((each.same_site, each.include, each.exclude, each.max_depth, each.max_pages_per_site, each.own_sites))
+        for each in settings.variants()
+    }
+    starts = sorted(seeds) if any(each.same_site or each.max_depth is not None for each in settings.variants()) else []
+    layout = [each.__slots__ for each in _RECORDS]
+    return f"{(VERSION, layout, settings.strategy, settings.goal, sorted(bounds), starts)!r}\n".encode()

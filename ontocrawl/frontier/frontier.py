@@ -1,18 +1,19 @@
-"""What to fetch next: an index in memory over the link facts in the graph."""
+"""The frontier: the URLs that a crawl knows, and which of them to fetch next. `order.py` says what comes first."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields, replace
-from itertools import chain, starmap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from math import inf
-from operator import attrgetter, itemgetter
 from sys import intern
-from typing import Any
+from typing import NamedTuple
 
 from ontocrawl.extraction.outlinks import Detail, Link
+from ontocrawl.frontier.duplicates import Duplicates
+from ontocrawl.frontier.novelty import Brought, Gain, Novelty
+from ontocrawl.frontier.order import BreadthFirst, Focused, Learned, QueuedLink, SourcePage
 from ontocrawl.frontier.scheduler import URGENT, Scheduler
 from ontocrawl.frontier.scope import Scope
-from ontocrawl.frontier.scoring.scorer import LinkScorer, QueuedLink, SourcePage
+from ontocrawl.frontier.shapes import UrlShapes
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.pipeline.batches import Outcome
 from ontocrawl.settings import Settings, Strategy
@@ -22,10 +23,8 @@ from ontocrawl.web.problems import BUSY, TRANSIENT
 # Priorities age as the crawl learns. These bound the work spent on renewing them, whatever the size of the queue.
 _SWEPT_FOR_A_PAGE = 16
 _CHECKED_FOR_A_VISIT = 32
-_LEAST_EFFORT = 2
-# A menu's links come again with every page, and each time say less.
-_TELLING_SOURCES = 64
-_VALUES = attrgetter(*(field.name for field in fields(QueuedLink)))
+_FINAL_REASONS = frozenset({"site-limit", "duplicate-url", "calendar"})
+"""Any other reason for a drop may lie with the link, and a better link to the same URL is still followed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,20 +33,44 @@ class Visit:
     depth: int
 
 
-class _TakeTurns:
-    """The policy of a crawl without scores: the site with the fewest visits goes next, and nobody waits."""
+@dataclass(slots=True)
+class Site:
+    """What the frontier knows of one site."""
 
-    def section_bonus(self, section: str, queued: int) -> float:
-        return 0.0
+    pages: int = 0
+    shapes: UrlShapes = field(default_factory=UrlShapes)
+    duplicates: Duplicates = field(default_factory=Duplicates)
+    copies: set[str] = field(default_factory=set)
+    """The pages that were near-duplicates of earlier ones."""
+    dry_dates: Counter[str] = field(default_factory=Counter)
+    """For each calendar, how many of its pages in a row brought nothing."""
+    stamp_failures: int = 0
+    """How many URLs in a row failed once their session id was cut."""
 
-    def site_bonus(self, site: str, visits: int) -> float:
-        return -visits
 
-    def bar(self, best: float) -> float:
-        return -inf
+@dataclass(slots=True)
+class Known:
+    """All that the frontier knows but the order of its queue."""
 
-    def is_worthwhile(self, section: str, priority: float) -> bool:
-        return False
+    queued: dict[str, QueuedLink] = field(default_factory=dict)
+    done: dict[str, float] = field(default_factory=dict)
+    """With their depths."""
+    dropped: dict[str, str] = field(default_factory=dict)
+    """With their reasons."""
+    stamped: dict[str, str] = field(default_factory=dict)
+    """For a queued URL from which a session id was cut, the URL with it."""
+    links: dict[str, tuple[tuple[str, str, bool], ...]] = field(default_factory=dict)
+    """Kept under a limit on depth, since a shorter way to a page brings its links within reach."""
+    sites: defaultdict[str, Site] = field(default_factory=lambda: defaultdict(Site))
+    novelty: Novelty = field(default_factory=Novelty)
+
+
+class Snapshot(NamedTuple):
+    known: Known
+    learned: Learned
+    visits: Counter[str]
+    queues: list[tuple[str, list[tuple[str, float]]]]
+    """Each shape's URLs with their priorities."""
 
 
 def is_final(status: int, reason: str) -> bool:
@@ -56,104 +79,112 @@ def is_final(status: int, reason: str) -> bool:
 
 
 class Frontier:
+    """An index in memory over the links in the graph. It hands out visits, and learns from their outcomes."""
+
     def __init__(
         self, domain: Domain, settings: Settings, scope: Scope, dropped: Counter[str], wait: Callable[[str], float]
     ) -> None:
-        """`wait` gives the seconds until a URL's host may be asked again."""
+        """`dropped` counts by reason. `wait` gives the seconds until a URL's host may be asked again."""
         self.settings = settings
         self.scope = scope
         is_focused = settings.strategy is Strategy.FOCUSED
-        self.detail = Detail.NONE if settings.max_depth == 0 else Detail.CONTEXT if is_focused else Detail.LINKS
-        self._dropped = dropped
-        self._scorer = LinkScorer(domain, settings.goal) if self.detail is Detail.CONTEXT else None
-        spare = self._scorer.weights.spare_share * settings.max_pages if self._scorer else 0
-        self._schedule = Scheduler(settings, self._scorer or _TakeTurns(), wait, spare)
-        self._queued: dict[str, QueuedLink] = {}
+        depths = {each.max_depth for each in settings.variants()}
+        self.detail = Detail.NONE if depths == {0} else Detail.CONTEXT if is_focused else Detail.LINKS
+        self._order = Focused(domain, settings) if self.detail is Detail.CONTEXT else BreadthFirst()
+        self._schedule = Scheduler(settings, self._order, wait)
+        self._keeps_links = any(depths)
+        self._known = Known()
+        self._drop_counts = dropped
+        self._new_drops: dict[str, str] = {}
         self._urgent: dict[str, bool] = {}
         """True for what a caller insists on; it will do so again in the next run."""
         self._unfinished: dict[str, QueuedLink] = {}
         """Visits under way, and those that a later run should try again."""
-        self._done: dict[str, float] = {}
-        """With their depths."""
-        self._refused: set[str] = set()
-        self._links: dict[str, tuple[tuple[str, str, bool], ...]] = {}
-        """Kept under a limit on depth, since a shorter way to a page brings its links within reach."""
-        self._pages: Counter[str] = Counter()
         self._under_way: Counter[str] = Counter()
         self._sweep: deque[str] = deque()
-        self._changed: dict[str, None] = {}
-        """The URLs of which something other than the priority has changed since the last `state`."""
 
     def __len__(self) -> int:
-        return len(self._queued)
+        return len(self._known.queued)
 
     def depth(self, url: str) -> float:
         """The links from a seed to a URL that was queued or fetched; infinity if no way is known."""
-        candidate = self._queued.get(url) or self._unfinished.get(url)
-        return candidate.depth if candidate else self._done.get(url, inf)
+        link = self._pending(url)
+        return link.depth if link else self._known.done.get(url, inf)
 
     def is_done(self, url: str) -> bool:
-        return url in self._done
+        return url in self._known.done
 
     def mark_done(self, url: str) -> None:
         """Never queue this URL, unless `insist` says so."""
-        self._done.setdefault(url, inf)
-        self._changed[url] = None
+        self._known.done.setdefault(url, inf)
         self._withdraw(url)
 
-    def follows_links_at(self, depth: int) -> bool:
-        return self.settings.max_depth is None or depth < self.settings.max_depth
+    def follows_links_of(self, url: str, depth: int) -> bool:
+        limit = self.settings.for_site(urls.site(url)).max_depth
+        return limit is None or depth < limit
+
+    def followed(self, url: str, links: Sequence[Link]) -> Sequence[Link]:
+        """Those of a page's links that `nofollow` does not forbid."""
+        return links if self.settings.is_own(urls.site(url)) else [link for link in links if not link.nofollow]
 
     def insist(self, url: str, depth: int = 0) -> None:
         """Queue a URL ahead of all links, past every filter, even if it was fetched before."""
-        known = self._done.get(url, inf)
-        self._hurry(url, self._candidate(url, depth if known == inf else int(known)), insisted=True)
+        known = self._known.done.get(url, inf)
+        self._hurry(url, self._unlinked(url, depth if known == inf else int(known)), insisted=True)
 
     def redirect(self, visit: Visit, target: str) -> bool:
         """Queue the target of a redirect, unless it was fetched already or is out of scope."""
-        if target not in self._queued and (self._is_spent(target) or (visit.depth and self._refuse(target))):
-            return False
-        origin = self._unfinished.get(visit.url) or self._candidate(target, visit.depth)
-        self._hurry(target, replace(origin, section=self._section(target)), insisted=self._urgent.get(target, False))
+        if target not in self._known.queued:
+            if target in self._known.done or target in self._unfinished:
+                return False
+            if visit.depth and (reason := self.scope.refusal(target, source=urls.site(visit.url))):
+                self._drop(target, reason)
+                return False
+        origin = self._unfinished.get(visit.url)
+        # The target's reward goes to the shape of the link, if that is where it can be queued.
+        if not origin or urls.authority(target) != urls.authority(visit.url):
+            origin = replace(origin or QueuedLink(visit.depth), shape=self._unlinked(target, 0).shape)
+        self._hurry(target, replace(origin), insisted=self._urgent.get(target, False))
         return True
 
-    def learn(self, visit: Visit, outcome: Outcome) -> None:
-        """Take in what a page yielded, and queue its links."""
-        url, leads, site = visit.url, outcome.leads, urls.site(visit.url)
-        self._under_way[site] -= url in self._unfinished
-        if not is_final(outcome.status, outcome.reason):
-            self._judge(outcome, self._unfinished.get(url) or self._candidate(url, visit.depth))
-            return
-        candidate = self._unfinished.pop(url, None) or self._candidate(url, visit.depth)
-        if url not in self._queued:  # A page that redirects to itself is queued again by now.
-            self._urgent.pop(url, None)
-        is_news = self._done.get(url, inf) == inf
-        self._done[url] = depth = min(visit.depth, candidate.depth)
-        self._changed[url] = None
-        if leads.dropped:
-            self._dropped += Counter(dict(leads.dropped))
-        source = self._judge(outcome, candidate)
-        self._pages[site] += is_news and outcome.is_page
-        if self.settings.max_depth and leads.links:
-            self._links[url] = tuple((intern(link.target), intern(link.anchor), link.nofollow) for link in leads.links)
-        self._follow(leads.links, depth, source)
+    def learn(self, visit: Visit, outcome: Outcome) -> tuple[Brought, str] | None:
+        """Take in an outcome and queue its links. For a page, gives what it brought and the shape of its URL."""
+        url, known, site = visit.url, self._known, self._site(visit.url)
+        self._under_way[urls.site(url)] -= url in self._unfinished
+        link = self._unfinished.get(url) or self._unlinked(url, visit.depth)
+        gain = known.novelty.gain(outcome)
+        source = self._judge(outcome, gain, link)
+        if is_final(outcome.status, outcome.reason):
+            self._unfinished.pop(url, None)
+            if url not in known.queued:  # A page that redirects to itself is queued again by now.
+                self._urgent.pop(url, None)
+            site.pages += outcome.is_page and known.done.get(url, inf) == inf
+            known.done[url] = depth = min(visit.depth, link.depth)
+            self._drop_counts.update({reason: count for reason, count in outcome.leads.dropped if count})
+            self._check_stamp(outcome, link)
+            self._follow(self._without_trap(outcome, gain, link), depth, source)
+        return (gain.of(outcome), link.shape) if outcome.is_page and self.detail else None
 
     def pop(self) -> Visit | None:
         """The next visit to a host that is ready and has a free slot. The slot is taken until `release`."""
-        checks = self._effort(_CHECKED_FOR_A_VISIT)
+        checks = self._order.effort(_CHECKED_FOR_A_VISIT)
         checked = None
         while url := self._schedule.peek():
-            if url not in self._urgent and self._is_full(url):
+            link = self._known.queued[url]
+            if url not in self._urgent and (reason := self._late_refusal(url, link)):
                 self._withdraw(url)
-                self._drop(url, "site-limit")
+                self._drop(url, reason)
+            elif url in self._known.stamped and self._site(url).stamp_failures > 1:
+                self.mark_done(url)
+                self._restore_stamp(url, link)
             elif checks and url != checked:
                 checks, checked = checks - 1, url
                 self._rescore(url)
             else:
-                candidate = self._unfinished[url] = self._queued.pop(url)
+                self._unfinished[url] = self._known.queued.pop(url)
                 self._under_way[urls.site(url)] += 1
-                self._schedule.take(url, candidate.section)
-                return Visit(url, candidate.depth)
+                self._schedule.take(url, link.shape)
+                return Visit(url, link.depth)
         return None
 
     def release(self, visit: Visit) -> None:
@@ -163,150 +194,177 @@ class Frontier:
         """Seconds until `pop` may have a visit, if nothing is learned or released before then."""
         return self._schedule.idle_for()
 
-    def state(self, *, whole: bool) -> Iterator[Any]:
-        """All that `restore` needs, or only what changed since the last call. Plain values, a section at a time."""
-        changed, self._changed = self._changed, {}
-        counts = [dict(counter) for counter in self._counters()]
-        queues: Iterable[tuple[str, Iterable[tuple[str, float]]]]
-        if whole:
-            yield self._done, self._refused, self._links, counts, self._scorer.state() if self._scorer else None
-            queues = chain(self._by_section(self._unfinished), self._schedule.sections())
-        else:
-            done, links = ({url: known[url] for url in changed if url in known} for known in (self._done, self._links))
-            yield done, self._refused.intersection(changed), links, counts, None
-            queues = self._by_section(changed)
-        for section, queue in queues:
-            if entries := [entry for entry in queue if not self._urgent.get(entry[0])]:
-                yield section, entries, [_VALUES(self._queued.get(url) or self._unfinished[url]) for url, _ in entries]
+    def take_drops(self) -> dict[str, str]:
+        """The URLs that were dropped since the last call, with their reasons."""
+        drops, self._new_drops = self._new_drops, {}
+        return drops
 
-    def restore(self, state: Iterator[Any]) -> None:
-        """Take in a whole state, or the changes that followed it."""
-        done, refused, links, counts, learned = next(state)
-        for url in chain(done, refused) if self._queued else ():
-            self._withdraw(url)
-        self._done |= done
-        self._refused |= refused
-        self._links |= links
-        for counter, saved in zip(self._counters(), counts, strict=True):
-            counter.clear()
-            counter.update(saved)
-        if self._scorer and learned:
-            self._scorer.restore(learned)
-        for section, entries, values in state:
-            names = list(map(itemgetter(0), entries))
-            for url in list(filter(self._queued.__contains__, names)):
-                self._withdraw(url)
-            self._queued.update(zip(names, starmap(QueuedLink, values), strict=True))
-            self._urgent.update((url, False) for url, priority in entries if priority == URGENT)
-            self._schedule.fill(section, entries)
-            self._sweep.extend(names if self._scorer else ())
+    def snapshot(self) -> Snapshot:
+        """All that `restore` needs. It shares objects with the frontier, so save it at once."""
+        queues: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
+        for url, link in self._unfinished.items():
+            if url not in self._known.queued:
+                queues[link.shape].append((url, self._priority(url, link)))
+        for shape, queue in self._schedule.shapes():
+            queues[shape] += queue
+        queued = self._unfinished | self._known.queued
+        for url in [url for url, insisted in self._urgent.items() if insisted]:
+            queued.pop(url, None)
+        kept = [(shape, [entry for entry in queue if entry[0] in queued]) for shape, queue in queues.items()]
+        return Snapshot(replace(self._known, queued=queued), self._order.learned, self._schedule.visits, kept)
 
-    def _counters(self) -> tuple[Counter[str], ...]:
-        return self._pages, self._schedule.visits, self.scope.calendars
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go on from a snapshot. The frontier must be empty."""
+        self._known, self._order.learned, self._schedule.visits, queues = snapshot
+        for shape, queue in queues:
+            self._urgent.update((url, False) for url, priority in queue if priority == URGENT)
+            self._schedule.fill(shape, queue)
+        self._sweep.extend(self._known.queued)
 
-    def _by_section(self, some: Iterable[str]) -> Iterable[tuple[str, Iterable[tuple[str, float]]]]:
-        """Those of the URLs that are queued or unfinished, with their priorities."""
-        sections = defaultdict(list)
-        for url in some:
-            if candidate := self._queued.get(url) or self._unfinished.get(url):
-                sections[candidate.section].append((url, self._priority(url, candidate)))
-        return sections.items()
-
-    def _follow(self, links: Iterable[Link], depth: int, source: SourcePage) -> None:
-        """`depth` is that of the page that has the links."""
-        work = deque([(links, depth, source)])
-        while work:
-            links, depth, source = work.popleft()
-            met: set[str] = set()
-            for link in links if self.follows_links_at(depth) else ():
-                url = link.target
-                if url in self._links and depth + 1 < self._done[url] and not link.nofollow:
-                    self._done[url], self._changed[url] = depth + 1, None
-                    work.append(([Link(*each) for each in self._links[url]], depth + 1, SourcePage()))
-                elif url not in self._done and url not in self._refused:
-                    self._offer(link, depth + 1, source, again=url in met)
-                    met.add(url)
-
-    def _offer(self, link: Link, depth: int, source: SourcePage, *, again: bool) -> None:
-        url = link.target
-        candidate = self._queued.get(url) or self._unfinished.get(url)
-        if link.nofollow:
-            if not candidate:
-                self._dropped["nofollow"] += 1
-            return
-        if not candidate:
-            if self._refuse(url, link.anchor):
-                return
-            candidate = self._queued[url] = self._candidate(url, depth)
-            if self._scorer:
-                self._sweep.append(url)
-        elif depth >= candidate.depth and (not self._scorer or candidate.sources >= _TELLING_SOURCES):
-            return
-        candidate.depth = min(depth, candidate.depth)
-        self._changed[url] = None
-        if self._scorer:
-            self._scorer.add_link(candidate, link, source, again=again)
-        if url in self._queued:
-            self._rescore(url)
-
-    def _judge(self, outcome: Outcome, candidate: QueuedLink) -> SourcePage:
+    def _judge(self, outcome: Outcome, gain: Gain, link: QueuedLink) -> SourcePage:
         """Pages and failures teach something about links. Redirects and sitemaps do not."""
-        if not self._scorer or not (outcome.is_page or outcome.reason):
-            return SourcePage()
-        source = self._scorer.judge(outcome, candidate)
-        self._schedule.reconsider(candidate.section)
-        for _ in range(min(self._effort(_SWEPT_FOR_A_PAGE), len(self._sweep))):
-            if (url := self._sweep.popleft()) in self._queued:
+        if not self.detail or not (outcome.is_page or outcome.reason):
+            return SourcePage(outcome.url)
+        site = self._site(outcome.url)
+        site.duplicates.learn(outcome, gain, link.shape.partition("?")[0])
+        if calendar := self.scope.filter.calendar(outcome.url):
+            site.dry_dates[calendar] = 0 if gain.of(outcome) is Brought.NEW else site.dry_dates[calendar] + 1
+        source, hub = self._order.learn(outcome, gain, link)
+        self._schedule.reconsider(link.shape, hub)
+        for _ in range(min(self._order.effort(_SWEPT_FOR_A_PAGE), len(self._sweep))):
+            if (url := self._sweep.popleft()) in self._known.queued:
                 self._sweep.append(url)
                 self._rescore(url)
         return source
 
-    def _effort(self, at_first: int) -> int:
-        return max(_LEAST_EFFORT, at_first // self._scorer.age**2) if self._scorer else 0
+    def _without_trap(self, outcome: Outcome, gain: Gain, link: QueuedLink) -> Sequence[Link]:
+        """A site that gives one page for any path makes new URLs of that page's relative links, without end.
 
-    def _priority(self, url: str, candidate: QueuedLink) -> float:
-        if url in self._urgent:
-            return URGENT
-        # Depth orders a site's own links, and is scaled so as never to outweigh the turns that sites take.
-        return self._scorer.priority(candidate) if self._scorer else 1 / (1 + candidate.depth)
+        So a copy that was reached through a copy loses the links that lead deeper into its own folder.
+        """
+        links, copies = outcome.leads.links, self._site(outcome.url).copies
+        if not gain.is_copy or gain.values:
+            return links
+        copies.add(outcome.url)
+        folder, above = (url.partition("?")[0].rpartition("/")[0] + "/" for url in (outcome.url, link.source))
+        if link.source not in copies or folder == above or not folder.startswith(above):
+            return links
+        self._drop_unknown([each for each in links if each.target.startswith(folder)], "growing-url")
+        return [each for each in links if not each.target.startswith(folder)]
+
+    def _follow(self, links: Sequence[Link], depth: int, source: SourcePage) -> None:
+        """`depth` is that of the page that has the links."""
+        known, work = self._known, deque([(links, depth, source)])
+        if self._keeps_links and links:
+            known.links[source.url] = tuple((intern(each.target), intern(each.anchor), each.nofollow) for each in links)
+        while work:
+            links, depth, source = work.popleft()
+            if not self.follows_links_of(source.url, depth):
+                continue
+            followed = self.followed(source.url, links)
+            offered: dict[str, None] = {}
+            for link in followed:
+                url = link.target
+                if url not in known.done:
+                    if self._offer(link, depth + 1, source, again=url in offered):
+                        offered[url] = None
+                elif url in known.links and depth + 1 < known.done[url]:
+                    known.done[url] = depth + 1
+                    work.append(([Link(*each) for each in known.links[url]], depth + 1, SourcePage(url)))
+            if len(followed) < len(links):
+                self._drop_unknown([link for link in links if link.nofollow], "nofollow")
+            for url in filter(known.queued.__contains__, offered):
+                known.queued[url].shape = known.queued[url].shape or self._site(url).shapes.of(url)
+                self._rescore(url)
+
+    def _offer(self, link: Link, depth: int, source: SourcePage, *, again: bool) -> bool:
+        """Take in a link to a URL that is not done, and say whether its priority may have changed."""
+        url = link.target
+        if queued := self._pending(url):
+            is_nearer, queued.depth = depth < queued.depth, min(depth, queued.depth)
+            return self._order.add_link(queued, link, source, again=again) or is_nearer
+        earlier = self._known.dropped.get(url)
+        # A link without words says nothing against one that said "Add to cart".
+        if earlier in _FINAL_REASONS or (earlier == "acting-link" and not link.anchor):
+            return False
+        if reason := self.scope.refusal(url, link.anchor, urls.site(source.url)):
+            self._drop(url, reason)
+            return False
+        if earlier:
+            del self._known.dropped[url]
+            self._new_drops.pop(url, None)
+            self._drop_counts[earlier] = max(0, self._drop_counts[earlier] - 1)
+        if link.stamped:
+            self._known.stamped[url] = link.stamped
+        queued = self._known.queued[url] = QueuedLink(depth, source=source.url)
+        self._site(url).shapes.count(url)
+        self._sweep.append(url)
+        self._order.add_link(queued, link, source, again=False)
+        return True
+
+    def _late_refusal(self, url: str, link: QueuedLink) -> str | None:
+        """Why a queued URL is not fetched after all, given what its site has shown since."""
+        name, site = urls.site(url), self._site(url)
+        limit = self.settings.for_site(name).max_pages_per_site
+        if limit is not None and site.pages + self._under_way[name] >= limit:
+            return "site-limit"
+        if site.duplicates.is_repeat(url, link.shape.partition("?")[0]):
+            return "duplicate-url"
+        dry = site.dry_dates and site.dry_dates[self.scope.filter.calendar(url)]
+        return "calendar" if dry and dry >= self.scope.filter.max_calendar_pages else None
+
+    def _check_stamp(self, outcome: Outcome, link: QueuedLink) -> None:
+        """A site may need its session id, or the value may have been none. Then the URL is asked for as written."""
+        if outcome.url in self._known.stamped:
+            site, failed = self._site(outcome.url), outcome.status >= 400 or bool(outcome.reason)
+            site.stamp_failures = site.stamp_failures + 1 if failed else 0
+            if failed:
+                self._restore_stamp(outcome.url, link)
+            self._known.stamped.pop(outcome.url, None)
+
+    def _restore_stamp(self, url: str, link: QueuedLink) -> None:
+        stamped = self._known.stamped.pop(url)
+        if self.depth(stamped) == inf and not self.scope.bar(stamped):
+            self._hurry(stamped, replace(link), insisted=False)
+
+    def _priority(self, url: str, link: QueuedLink) -> float:
+        return URGENT if url in self._urgent else self._order.priority(link)
 
     def _rescore(self, url: str) -> None:
-        candidate = self._queued[url]
-        self._schedule.put(url, candidate.section, self._priority(url, candidate))
+        link = self._known.queued[url]
+        self._schedule.put(url, link.shape, self._priority(url, link))
 
-    def _hurry(self, url: str, candidate: QueuedLink, *, insisted: bool) -> None:
+    def _hurry(self, url: str, link: QueuedLink, *, insisted: bool) -> None:
         if queued := self._withdraw(url):
-            candidate.depth = min(candidate.depth, queued.depth)
-        self._queued[url] = candidate
+            link.depth = min(link.depth, queued.depth)
+        self._known.queued[url] = link
         self._urgent[url] = insisted
-        self._changed[url] = None
         self._rescore(url)
 
     def _withdraw(self, url: str) -> QueuedLink | None:
         self._urgent.pop(url, None)
-        if candidate := self._queued.pop(url, None):
-            self._schedule.discard(url, candidate.section)
-        return candidate
-
-    def _candidate(self, url: str, depth: int) -> QueuedLink:
-        return QueuedLink(depth, self._section(url))
-
-    def _section(self, url: str) -> str:
-        return self._scorer.section(url) if self._scorer else intern(urls.authority(url))
-
-    def _is_spent(self, url: str) -> bool:
-        return url in self._done or url in self._unfinished or url in self._refused
-
-    def _is_full(self, url: str) -> bool:
-        limit = self.settings.max_pages_per_site
-        return limit is not None and self._pages[urls.site(url)] + self._under_way[urls.site(url)] >= limit
-
-    def _refuse(self, url: str, anchor: str = "") -> bool:
-        if reason := self.scope.refusal(url, anchor):
-            self._drop(url, reason)
-        return bool(reason)
+        if link := self._known.queued.pop(url, None):
+            self._schedule.discard(url, link.shape)
+        return link
 
     def _drop(self, url: str, reason: str) -> None:
-        self._refused.add(url)
-        self._changed[url] = None
-        self._dropped[reason] += 1
+        if url not in self._known.dropped:
+            self._known.dropped[url] = self._new_drops[url] = reason
+            self._drop_counts[reason] += 1
+
+    def _drop_unknown(self, links: Sequence[Link], reason: str) -> None:
+        for link in links:
+            if link.target not in self._known.done and not self._pending(link.target):
+                self._drop(link.target, reason)
+
+    def _pending(self, url: str) -> QueuedLink | None:
+        return self._known.queued.get(url) or self._unfinished.get(url)
+
+    def _unlinked(self, url: str, depth: int) -> QueuedLink:
+        """An entry for a URL that came by no link, such as a seed."""
+        shapes = self._site(url).shapes
+        shapes.count(url)
+        return QueuedLink(depth, shapes.of(url))
+
+    def _site(self, url: str) -> Site:
+        return self._known.sites[urls.site(url)]

@@ -1,99 +1,127 @@
-"""Bring back the frontier of an earlier run: from its copy as far as that goes, and from the graph after that."""
+"""Bring back the frontier of an earlier run: it learns from the graph each page that its checkpoint does not cover."""
 
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import islice
 from math import inf
 
-from pyoxigraph import NamedNode
+from pyoxigraph import DefaultGraph, NamedNode
 
 from ontocrawl.errors import CrawlError
-from ontocrawl.extraction.outlinks import Detail, Outlinks, PageSummary
+from ontocrawl.extraction.outlinks import Link, Outlinks, PageSummary
 from ontocrawl.frontier.checkpoint import FrontierCheckpoint
 from ontocrawl.frontier.frontier import Frontier, Visit, is_final
-from ontocrawl.frontier.stored_links import StoredLinks
 from ontocrawl.pipeline.batches import Outcome
 from ontocrawl.pipeline.progress import Progress
-from ontocrawl.rdf import OC, iri
+from ontocrawl.rdf import OC, Facts, Term, iri, literal
+from ontocrawl.store.graph import Graph, node, python_value
 from ontocrawl.store.writable import WritableStore
+
+_MOST_ANCHORS = 3
+_REMEMBERED = 20_000
 
 
 def restore(
-    frontier: Frontier, keeper: FrontierCheckpoint, store: WritableStore, seeds: Sequence[str], progress: Progress
+    frontier: Frontier, checkpoint: FrontierCheckpoint, store: WritableStore, seeds: Sequence[str], progress: Progress
 ) -> None:
     """`seeds` are those of this run and all earlier ones. Ingested pages count as seeds too."""
-    _welcome_moved_seeds(frontier, store, seeds)
-    saved = keeper.load()
+    graph = store.graph
+    _welcome_moved_seeds(frontier, graph, seeds)
+    saved = checkpoint.load()
     later = None if saved is None else dict.fromkeys(each.response.url for each in store.archive.read(saved))
-    outcomes = _outcomes(frontier, store, later)
-    ingested = [row["page"] for row in store.graph.select("crawl/ingested")]
+    outcomes = _outcomes(graph, later)
+    ingested = [row["page"] for row in graph.select("crawl/ingested")]
     starts = [Visit(url, 0) for url in dict.fromkeys([*seeds, *ingested])]
-    # Pages that the copy was waiting for, or that were refreshed since; and sitemaps, to which no link leads.
+    # Pages that the checkpoint was waiting for, or that were refreshed since; and sitemaps, to which no link leads.
     starts += [Visit(url, int(frontier.depth(url))) for url in outcomes if frontier.depth(url) < inf]
-    starts += [Visit(row["sitemap"], 1) for row in store.graph.select("crawl/sitemaps-read")]
-    # A seed that the copy knows only as a result page, say, has links that were never followed.
-    unwalked = [url for url in seeds if frontier.is_done(url) and frontier.depth(url) == inf]
-    outcomes |= _outcomes(frontier, store, unwalked)
+    starts += [Visit(row["sitemap"], 1) for row in graph.select("crawl/sitemaps-read")]
+    # A seed that the checkpoint knows only as a result page, say, has links that were never followed.
+    outcomes |= _outcomes(graph, [url for url in seeds if frontier.is_done(url) and frontier.depth(url) == inf])
     for url in outcomes:
         frontier.mark_done(url)
     for seed in seeds:
         if not frontier.is_done(seed):
             frontier.insist(seed)
-    for number, _ in enumerate(_walk(frontier, store, starts, outcomes)):
+    for number, _ in enumerate(_walk(frontier, graph, starts, outcomes)):
         if progress.stop_requested:
             raise CrawlError("Interrupted. The same command starts again.")
         progress.activity = f"Rebuilding the queue ({number:,} pages)"
+    drops = frontier.take_drops()
+    if unlisted := {url: why for url, why in drops.items() if why not in _values(graph, OC.droppedAs, url)}:
+        store.record(describe_drops(unlisted))
 
 
-def _welcome_moved_seeds(frontier: Frontier, store: WritableStore, seeds: Sequence[str]) -> None:
-    for url in seeds if frontier.settings.same_site else ():
+def describe_drops(drops: Mapping[str, str]) -> Facts:
+    """The facts that `query dropped-urls` lists."""
+    facts = Facts()
+    for url, reason in drops.items():
+        facts.add(iri(url), OC.droppedAs, literal(reason))
+    return facts
+
+
+def _welcome_moved_seeds(frontier: Frontier, graph: Graph, seeds: Sequence[str]) -> None:
+    if not any(each.same_site for each in frontier.settings.variants()):
+        return
+    for url in seeds:
         for _ in range(frontier.settings.max_redirects):
-            if not (url := store.graph.value(iri(url), OC.redirectsTo)):
+            if not (url := graph.value(iri(url), OC.redirectsTo)):
                 break
             frontier.scope.welcome(url)
 
 
-def _walk(
-    frontier: Frontier, store: WritableStore, starts: Iterable[Visit], outcomes: dict[str, Outcome]
-) -> Iterator[Visit]:
+def _walk(frontier: Frontier, graph: Graph, starts: Iterable[Visit], outcomes: dict[str, Outcome]) -> Iterator[Visit]:
     """Let the frontier learn each outcome that can be reached, as if the page had just been fetched, one at a time."""
-    walk, stored = deque(starts), StoredLinks(store.graph)
+    walk = deque(starts)
+    anchors = lru_cache(_REMEMBERED)(partial(_values, graph, OC.anchor, most=_MOST_ANCHORS))
     while walk:
         visit = walk.popleft()
-        if outcome := outcomes.pop(visit.url, None):
-            if outcome.redirect:
-                frontier.redirect(visit, outcome.redirect)
-                walk.appendleft(Visit(outcome.redirect, visit.depth))
-            links = stored.of(visit.url) if frontier.follows_links_at(visit.depth) else ()
-            frontier.learn(visit, replace(outcome, leads=outcome.leads._replace(links=links)))
-            onward = (link.target for link in links if not link.nofollow and link.target in outcomes)
-            walk.extend(Visit(target, visit.depth + 1) for target in onward)
-            yield visit
+        if not (outcome := outcomes.pop(visit.url, None)):
+            continue
+        if outcome.redirect:
+            frontier.redirect(visit, outcome.redirect)
+            walk.appendleft(Visit(outcome.redirect, visit.depth))
+        targets = _targets(graph, visit.url) if frontier.follows_links_of(visit.url, visit.depth) else {}
+        links = tuple(Link(url, text, nofollow) for url, nofollow in targets.items() for text in anchors(url) or [""])
+        frontier.learn(visit, replace(outcome, leads=outcome.leads._replace(links=links)))
+        walk.extend(Visit(link.target, visit.depth + 1) for link in frontier.followed(visit.url, links))
+        yield visit
 
 
-def _outcomes(frontier: Frontier, store: WritableStore, urls: Collection[str] | None) -> dict[str, Outcome]:
+def _targets(graph: Graph, url: str) -> dict[str, bool]:
+    """The URLs that a page links to or a sitemap lists, each with whether it is marked nofollow."""
+    targets = sorted(_values(graph, OC.linksTo, url) or _values(graph, OC.lists, url))
+    marked = set(targets if "nofollow" in _values(graph, OC.robots, url) else _values(graph, OC.nofollowLink, url))
+    return {target: target in marked for target in targets}
+
+
+def _outcomes(graph: Graph, urls: Collection[str] | None) -> dict[str, Outcome]:
     """What is known of these URLs, or of all, if they need no further try."""
-    fingerprints = defaultdict(list)
-    if frontier.detail is Detail.CONTEXT:
-        for row in store.graph.select("crawl/fingerprints", **_about(urls)):
-            fingerprints[row["page"]].append(iri(row["fingerprint"]))
+    about = {} if urls is None else {"page": list(map(NamedNode, urls))}
+    stated = {row["page"]: row for row in graph.select("frontier/values", **about)}
     return {
-        row["page"]: Outcome(
-            url=row["page"],
+        url: Outcome(
+            url=url,
+            status=row["status"] or 0,
             redirect=row["redirect"] or "",
             is_page=row["relevance"] is not None,
             relevance=float(row["relevance"] or 0),
             relevant=bool(row["relevant"]),
             entries=int(row["hasEntry"]),
-            records=int(row["hasRecord"]),
+            values=stated[url]["values"] if url in stated else "",
+            has_main=url in stated and stated[url]["hasMain"],
             leads=Outlinks(
-                language=row["language"] or "", gist=PageSummary(row["title"] or "", tuple(fingerprints[row["page"]]))
+                language=row["language"] or "",
+                gist=PageSummary(row["title"] or "", tuple(map(iri, _values(graph, OC.fingerprint, url)))),
+                canonical=graph.value(iri(url), OC.canonical) or "",
             ),
         )
-        for row in store.graph.select("crawl/fetched", **_about(urls))
-        if is_final(row["status"], row["reason"])
+        for row in graph.select("crawl/fetched", **about)
+        if (url := row["page"]) and is_final(row["status"], row["reason"])
     }
 
 
-def _about(urls: Collection[str] | None) -> dict[str, list[NamedNode]]:
-    return {} if urls is None else {"page": list(map(NamedNode, urls))}
+def _values(graph: Graph, predicate: Term, url: str, most: int | None = None) -> list[str]:
+    quads = graph.store.quads_for_pattern(NamedNode(url), node(predicate), None, DefaultGraph())
+    return [python_value(quad.object) for quad in islice(quads, most)]

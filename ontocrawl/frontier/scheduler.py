@@ -1,7 +1,7 @@
-"""Whose turn it is: the best URL among the hosts that may be asked now, unless a far better one is worth waiting for.
+"""The scheduler: the best URL among the hosts that may be asked now, unless a far better one is worth waiting for.
 
-URLs are ranked within their section, sections within their lane, and lanes against each other. So what is learned
-about a section or a site moves all of its URLs in one step, however many are queued.
+URLs are ranked within their shape, shapes within their host's lane, and lanes against each other. So what is learned
+about a shape or a site moves all of its URLs in one step, however many are queued.
 """
 
 import heapq
@@ -10,8 +10,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from math import inf
-from typing import Protocol
 
+from ontocrawl.frontier.order import BreadthFirst
 from ontocrawl.frontier.priority_queue import PriorityQueue
 from ontocrawl.settings import Settings
 from ontocrawl.web import urls
@@ -19,20 +19,9 @@ from ontocrawl.web import urls
 URGENT = 1e6
 # A host that is paused or silent for this many seconds beyond the delay no longer keeps the others waiting.
 _PATIENCE = 5.0
-# One more URL hardly changes the bonus of a section of this size, so it is ranked anew only if its best URL changes.
-_LARGE_SECTION = 50
-
-
-class SchedulingPolicy(Protocol):
-    def section_bonus(self, section: str, queued: int) -> float: ...
-
-    def site_bonus(self, site: str, visits: int) -> float: ...
-
-    def bar(self, best: float) -> float:
-        """The least priority that is worth a page of the budget while one of `best` waits for its host."""
-
-    def is_worthwhile(self, section: str, priority: float) -> bool:
-        """Whether a section's best link is worth a page whatever waits. The priority has no site's bonus in it."""
+# One more URL hardly changes the bonus of a shape of this size, so it is ranked anew only if its best URL changes.
+_LARGE_SHAPE = 50
+_TOLERANCE = 0.05
 
 
 @dataclass(eq=False, slots=True)
@@ -43,7 +32,9 @@ class _Lane:
     """Any of its URLs."""
     host: str
     site: str
-    sections: PriorityQueue[str] = field(default_factory=PriorityQueue)
+    slots: int
+    patience: float
+    shapes: PriorityQueue[str] = field(default_factory=PriorityQueue)
     resting: bool = False
     """It waits for its host."""
     in_flight: float = -inf
@@ -51,18 +42,17 @@ class _Lane:
 
 
 class Scheduler:
-    def __init__(
-        self, settings: Settings, policy: SchedulingPolicy, wait: Callable[[str], float], spare: float
-    ) -> None:
-        """`wait` gives the seconds until a URL's host may be asked again. `spare` visits may fall below the bar."""
+    """Ranks URLs as an order says, and keeps each host's slots and delay."""
+
+    def __init__(self, settings: Settings, order: BreadthFirst, wait: Callable[[str], float]) -> None:
+        """`wait` gives the seconds until a URL's host may be asked again."""
         self.visits: Counter[str] = Counter()
         """By site."""
-        self._per_host = settings.per_host
-        self._patience = settings.delay + _PATIENCE
-        self._policy = policy
+        self._settings = settings
+        self._order = order
         self._wait = wait
-        self._spare = spare
-        self._sections: dict[str, tuple[PriorityQueue[str], _Lane]] = {}
+        self._spare = order.spare_visits
+        self._shapes: dict[str, tuple[PriorityQueue[str], _Lane]] = {}
         self._lanes: dict[str, _Lane] = {}
         self._changed: dict[str, None] = {}
         self._all: PriorityQueue[_Lane] = PriorityQueue()
@@ -74,30 +64,30 @@ class Scheduler:
         self._parked: defaultdict[str, list[_Lane]] = defaultdict(list)
         self._due: list[tuple[float, str]] = []
 
-    def sections(self) -> Iterator[tuple[str, Iterable[tuple[str, float]]]]:
-        """Each section's URLs with their own priorities."""
-        return ((section, queue) for section, (queue, _) in self._sections.items())
+    def shapes(self) -> Iterator[tuple[str, Iterable[tuple[str, float]]]]:
+        """Each shape's URLs with their own priorities."""
+        return ((shape, queue) for shape, (queue, _) in self._shapes.items())
 
-    def put(self, url: str, section: str, priority: float) -> None:
-        """Add a URL or change its priority. All URLs of a section have the same host and port."""
-        queue = self._queue(url, section)
-        best = queue.best() if len(queue) > _LARGE_SECTION else None
+    def put(self, url: str, shape: str, priority: float) -> None:
+        """Add a URL or change its priority. All URLs of a shape have the same host and port."""
+        queue = self._queue(url, shape)
+        best = queue.best() if len(queue) > _LARGE_SHAPE else None
         if not best or priority > best[1] or url == best[0]:
-            self._changed[section] = None
+            self._changed[shape] = None
         queue.put(url, priority)
 
-    def fill(self, section: str, entries: list[tuple[str, float]]) -> None:
-        self._queue(entries[0][0], section).fill(entries)
-        self._changed[section] = None
+    def fill(self, shape: str, entries: list[tuple[str, float]]) -> None:
+        if entries:
+            self._queue(entries[0][0], shape).fill(entries)
+            self._changed[shape] = None
 
-    def discard(self, url: str, section: str) -> None:
-        self._sections[section][0].discard(url)
-        self._changed[section] = None
+    def discard(self, url: str, shape: str) -> None:
+        self._shapes[shape][0].discard(url)
+        self._changed[shape] = None
 
-    def reconsider(self, section: str) -> None:
-        """The bonus of this section, or of its site, has changed."""
-        if section in self._sections:
-            self._changed[section] = None
+    def reconsider(self, *shapes: str) -> None:
+        """The bonuses of these shapes, or of their sites, have changed."""
+        self._changed.update((shape, None) for shape in shapes if shape in self._shapes)
 
     def peek(self) -> str | None:
         """The URL to visit now, if any."""
@@ -111,20 +101,20 @@ class Scheduler:
                     return None
                 if self._rest(lane := best[0]):
                     continue
-            section = lane.sections.best()
-            url = section and self._sections[section[0]][0].best()
+            shape = lane.shapes.best()
+            url = shape and self._shapes[shape[0]][0].best()
             return url[0] if url else None
         return None
 
-    def take(self, url: str, section: str) -> None:
+    def take(self, url: str, shape: str) -> None:
         """Begin the visit that `peek` gave. It holds one of its host's slots until `release`."""
-        lane = self._sections[section][1]
+        lane = self._shapes[shape][1]
         lane.in_flight = self._priority(lane)
         self._started[lane.host] = time.monotonic()
         self._spare -= lane not in self._worthwhile and lane.in_flight < self._bar()
         self._busy[lane.host] += 1
         self.visits[lane.site] += 1
-        self.discard(url, section)
+        self.discard(url, shape)
 
     def release(self, url: str) -> None:
         lane = self._lane(url)
@@ -138,53 +128,62 @@ class Scheduler:
     def idle_for(self) -> float:
         return max(0.0, self._due[0][0] - time.monotonic()) if self._due else inf
 
-    def _queue(self, url: str, section: str) -> PriorityQueue[str]:
-        if section not in self._sections:
-            self._sections[section] = PriorityQueue(), self._lane(url)
-        return self._sections[section][0]
+    def _queue(self, url: str, shape: str) -> PriorityQueue[str]:
+        if shape not in self._shapes:
+            self._shapes[shape] = PriorityQueue(), self._lane(url)
+        return self._shapes[shape][0]
 
     def _lane(self, url: str) -> _Lane:
         authority = urls.authority(url)
         if authority not in self._lanes:
-            self._lanes[authority] = _Lane(url, urls.host(url), urls.site(url))
+            own = self._settings.for_site(site := urls.site(url))
+            self._lanes[authority] = _Lane(url, urls.host(url), site, own.per_host, own.delay + _PATIENCE)
         return self._lanes[authority]
 
     def _catch_up(self) -> None:
-        """Pass changes up from sections to lanes, and wake the lanes whose host has waited long enough."""
+        """Pass changes up from shapes to lanes, and wake the lanes whose host has waited long enough."""
         lanes: dict[_Lane, None] = {}
-        for section in self._changed:
-            queue, lane = self._sections[section]
+        for shape in self._changed:
+            queue, lane = self._shapes[shape]
             lanes[lane] = None
-            if best := queue.best():
-                lane.sections.put(section, best[1] + self._policy.section_bonus(section, len(queue)))
+            if queue:
+                lane.shapes.put(shape, self._best_of(shape))
             else:
-                lane.sections.discard(section)
+                lane.shapes.discard(shape)
         self._changed.clear()
         while self._due and self._due[0][0] <= time.monotonic():
             lane = self._lanes[heapq.heappop(self._due)[1]]
             lane.resting = False
             lanes[lane] = None
         for lane in lanes:
+            # A shape also sinks with those that are like it. Only the best needs to be up to date.
+            while (best := lane.shapes.best()) and (now := self._best_of(best[0])) < best[1] - _TOLERANCE:
+                lane.shapes.put(best[0], now)
             self._rank(lane)
 
+    def _best_of(self, shape: str) -> float:
+        queue = self._shapes[shape][0]
+        best = queue.best()
+        return best[1] + self._order.shape_bonus(shape, len(queue)) if best else -inf
+
     def _priority(self, lane: _Lane) -> float:
-        best = lane.sections.best()
-        return self._policy.site_bonus(lane.site, self.visits[lane.site]) + best[1] if best else -inf
+        best = lane.shapes.best()
+        return self._order.site_bonus(lane.site, self.visits[lane.site]) + best[1] if best else -inf
 
     def _rank(self, lane: _Lane) -> None:
         priority = self._priority(lane)
         self._all.put(lane, max(priority, lane.in_flight))
         self._worthwhile.discard(lane)
-        if lane.resting or not (best := lane.sections.best()):
+        if lane.resting or not (best := lane.shapes.best()):
             self._ready.discard(lane)
         else:
             self._ready.put(lane, priority)
-            if self._policy.is_worthwhile(*best):
+            if self._order.is_worthwhile(*best):
                 self._worthwhile.put(lane, priority)
 
     def _rest(self, lane: _Lane) -> bool:
         """Set a lane aside if its host cannot be asked now."""
-        if self._busy[lane.host] >= self._per_host:
+        if self._busy[lane.host] >= lane.slots:
             self._parked[lane.host].append(lane)
         elif seconds := self._wait(lane.url):
             heapq.heappush(self._due, (time.monotonic() + seconds, urls.authority(lane.url)))
@@ -198,8 +197,8 @@ class Scheduler:
     def _bar(self) -> float:
         while best := self._all.best():
             lane, priority = best
-            silent = self._busy[lane.host] and time.monotonic() - self._started[lane.host] > self._patience
-            if not silent and self._wait(lane.url) <= self._patience:
-                return self._policy.bar(priority)
+            silent = self._busy[lane.host] and time.monotonic() - self._started[lane.host] > lane.patience
+            if not silent and self._wait(lane.url) <= lane.patience:
+                return self._order.bar(priority)
             self._all.discard(lane)
         return -inf

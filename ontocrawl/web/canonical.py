@@ -75,7 +75,7 @@ class UrlIdentity:
         few, the link to the home page must be among them, since an item's number may be on a few links too.
         """
         sample = references[:: 1 + len(references) // _SAMPLED_LINKS]
-        parts = Counter(part for reference in sample for part in _PART.findall(reference[: 10 * _EXAMINED]))
+        parts: Counter[str] = Counter(part for each in sample for part in _PART.findall(each[: 10 * _EXAMINED]))
         for part, count in parts.most_common(3):
             if count > 1 and part not in page and self.is_token("", part) and self._is_stamp(part, references, page):
                 return part

@@ -11,13 +11,13 @@ from ontocrawl.web.messages import Response
 
 
 @cache
-def observer():
+def extractor():
     return LinkExtractor(load_domain("books"))
 
 
 def leads(html, url="http://site.test/shelf/page", detail=Detail.LINKS, facts=None):
     page = parse_page(Response(url, 200, (("Content-Type", "text/html"),), html.encode()))
-    return observer().extract(page, facts or Facts(), detail)
+    return extractor().extract(page, facts or Facts(), detail)
 
 
 @pytest.mark.parametrize(
@@ -80,4 +80,16 @@ def test_a_repeated_menu_costs_little_more_than_its_edges():
     leads(f"<a href=/new>New</a>{menu}", "http://site.test/second", facts=(facts := Facts(known)))
     lines = "".join(facts.bulk).splitlines()
     assert sum(OC.linksTo in line for line in lines) == 201
-    assert len(lines) < 260
+    assert len(lines) == 202
+
+
+def test_a_refresh_header_is_a_link_whatever_the_body():
+    page = parse_page(Response("http://site.test/a/b", 200, (("Content-Type", "text/plain"), ("Refresh", "0; url=c"))))
+    assert extractor().extract(page, Facts(), Detail.LINKS).links == (Link("http://site.test/a/c"),)
+
+
+def test_the_graph_has_the_canonical_url_and_the_targets_that_no_link_endorses():
+    html, facts = "<a href=/a rel=nofollow></a><a href=/b rel=nofollow></a><a href=/b></a>", Facts()
+    assert leads(f"<link rel=canonical href=/emma?utm_source=x>{html}", facts=facts).canonical.endswith("/emma")
+    said = {line.split()[1]: line.split()[2] for line in "".join(facts.bulk).splitlines() if OC.linksTo not in line}
+    assert said == {OC.canonical: "<http://site.test/emma>", OC.nofollowLink: "<http://site.test/a>"}

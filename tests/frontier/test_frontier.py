@@ -1,9 +1,9 @@
 """The frontier, fed by the real analysis of pages that are held in a dictionary."""
 
-import marshal
 import random
 import time
 from collections import Counter
+from copy import deepcopy
 from functools import cache
 
 import pytest
@@ -149,22 +149,18 @@ def test_a_large_good_site_does_not_wait_for_a_new_one():
 
 @pytest.mark.parametrize("strategy", Strategy)
 @pytest.mark.parametrize("seed", range(4))
-def test_a_whole_state_and_the_changes_since_give_the_same_queue(strategy, seed):
+def test_a_snapshot_gives_the_same_queue(strategy, seed):
     chance = random.Random(seed)
     targets = [f"{A}{n}" for n in range(60)] + [f"http://b.test/{n}" for n in range(20)] + ["x.png", "y.png"]
     web = cache(lambda url: chance.choice([BOOKISH, DULL]) + links(*chance.sample(targets, 5)))
     live, copy = (Crawl(web, seeds, strategy=strategy, max_depth=4) for seeds in ([A], []))
-    for step in range(8):
-        live.order(chance.randint(1, 4))
-        under_way = live.frontier.pop()
-        copy.frontier.restore(iter(marshal.loads(marshal.dumps(list(live.frontier.state(whole=not step))))))
-        assert len(copy.frontier) == len(live.frontier) + bool(under_way)
-        for known in (Frontier.depth, Frontier.is_done):
-            assert [known(copy.frontier, url) for url in targets] == [known(live.frontier, url) for url in targets]
-        if under_way:
-            live.finish(under_way)
-    rest = copy.order(200)
-    assert len(rest) == len(set(rest)) > 0
+    live.order(chance.randint(1, 20))
+    under_way = live.frontier.pop()
+    copy.frontier.restore(deepcopy(live.frontier.snapshot()))
+    for known in (Frontier.depth, Frontier.is_done):
+        assert [known(copy.frontier, url) for url in targets] == [known(live.frontier, url) for url in targets]
+    live.finish(under_way)
+    assert sorted(copy.order(200)) == sorted([under_way.url.removeprefix(A), *live.order(200)])
 
 
 def test_a_host_on_a_long_pause_keeps_nobody_waiting():
@@ -221,6 +217,14 @@ def test_what_is_dropped_is_counted():
     crawl = Crawl({"": "<a href='http://[x'>a</a><a href=b rel=nofollow>b</a><a href=c.png>c</a><a href=c.png>d</a>"})
     assert crawl.order() == [""]
     assert crawl.dropped == {"malformed-link": 1, "nofollow": 1, "not-a-page": 1}
+    assert crawl.frontier.take_drops() == {A + "b": "nofollow", A + "c.png": "not-a-page"}
+
+
+def test_a_url_is_dropped_only_if_no_link_speaks_for_it():
+    offers = "<a href=emma>Buy now</a><a href=emma>Emma</a><a href=x>Add to cart</a><a href=x><img src=cart.png></a>"
+    crawl = Crawl({"": offers + "<a href=b rel=nofollow>b</a>", "emma": links("b")})
+    assert crawl.order() == ["", "emma", "b"]
+    assert (+crawl.dropped, crawl.frontier.take_drops()) == ({"acting-link": 1}, {A + "x": "acting-link"})
 
 
 def test_a_missing_weight_is_named(tmp_path):

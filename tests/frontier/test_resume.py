@@ -1,12 +1,14 @@
 """A crawl in several runs, with the copy of the frontier whole, old, damaged or made for other settings."""
 
-import random
+import gzip
+import os
+import pickle
 import shutil
 
 import pytest
 
 import ontocrawl
-from ontocrawl.frontier import checkpoint
+from tests.commands import succeed
 from tests.servers import Reply, in_turn, redirect, serve
 
 BOOKISH = "A novel in paperback and hardcover, with its author, publisher and ISBN."
@@ -52,7 +54,7 @@ def test_the_graph_makes_up_for_a_copy_that_is(fate, site, tmp_path):
     crawl(site, tmp_path, max_pages=2)
     old = copy_in(tmp_path).read_bytes()
     crawl(site, tmp_path, max_pages=6)
-    copy_in(tmp_path).write_bytes(old if fate == "old" else copy_in(tmp_path).read_bytes().replace(b"/1", b"/x"))
+    copy_in(tmp_path).write_bytes(old if fate == "old" else old[:-40] + bytes(20) + old[-20:])
     crawl(site, tmp_path)
     assert sorted(fetched(site)) == sorted(["/", *(f"/{number}" for number in range(1, 16))])
 
@@ -87,14 +89,25 @@ def test_a_copy_that_knows_of_pages_which_the_store_lost_is_ignored(site, tmp_pa
     assert len(fetched(site)) - before == 14
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_log_of_changes_that_breaks_off_anywhere_loses_no_page(seed, site, tmp_path, monkeypatch):
-    with monkeypatch.context() as patch:  # As in a run that is killed.
-        patch.setattr(checkpoint, "_SECONDS", 0)
-        patch.setattr(checkpoint.FrontierCheckpoint, "finish", lambda self, position: None)
-        crawl(site, tmp_path, max_pages=8)
-    log = copy_in(tmp_path).read_bytes()
-    assert log.count(b"end") > 8
-    copy_in(tmp_path).write_bytes(log[: random.Random(seed).randrange(len(log) // 4, len(log))])
-    crawl(site, tmp_path)
-    assert sorted(fetched(site)) == sorted(["/", *(f"/{number}" for number in range(1, 16))])
+def test_a_copy_cannot_run_code(site, tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "ran"),)
+
+    crawl(site, tmp_path / "store", max_pages=2)
+    path = copy_in(tmp_path / "store")
+    heading = gzip.decompress(path.read_bytes()).partition(b"\n")[0]
+    path.write_bytes(gzip.compress(heading + b"\n" + pickle.dumps(Trap())))
+    crawl(site, tmp_path / "store")
+    assert (len(fetched(site)), (tmp_path / "ran").exists()) == (16, False)
+
+
+def test_dropped_urls_are_listed_once_with_their_reasons(tmp_path):
+    home = "<a href=/logout>x</a><a href=/a rel=nofollow>a</a><a href=/b>b</a><a href=/c>c</a><a href=/private>d</a>"
+    with serve({"/robots.txt": "User-agent: *\nDisallow: /private", "/": home, "*": "Rain"}) as site:
+        crawl(site, tmp_path, max_pages=1)
+        crawl(site, tmp_path, exclude=["/b"])
+    listed = succeed("query", "dropped-urls", "--store", tmp_path, "--format", "csv").split()[1:]
+    reasons = {"/logout": "acting-link", "/b": "excluded", "/a": "nofollow", "/private": "robots"}
+    assert listed == [f"{reason},{site.url(path)}" for path, reason in reasons.items()]
+    assert (tmp_path / "journal.nt").read_text().count("/logout") == 1

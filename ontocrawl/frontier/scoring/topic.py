@@ -1,4 +1,4 @@
-"""The topic vector: how much each word speaks for the domain. It starts from the ontology and learns from pages."""
+"""The topic vector: how much each word speaks for the domain."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -10,14 +10,14 @@ from ontocrawl.ontology.lexicon import Lexicon
 from ontocrawl.ontology.senses import english_terms, stems_of
 from ontocrawl.ontology.weights import number
 from ontocrawl.rdf import OC
+from ontocrawl.text.tokens import Words, long_stems, words
 from ontocrawl.text.wordnet import wordnet
-from ontocrawl.text.words import stems, text_words
 
 Vector = dict[str, float]
 """Weights by stem."""
 
 _SOURCES = (OC.termStemWeight, OC.definingStemWeight, OC.neighbourStemWeight)
-_MAX_CUES = 300_000
+_MAX_FEATURES = 300_000
 _LEAST_SHARE = 0.1
 _MAX_NEIGHBOURS = 60
 _REMEMBERED = 20_000
@@ -25,62 +25,58 @@ _REMEMBERED = 20_000
 
 @dataclass(slots=True)
 class Tally:
-    """How the pages with each cue turned out, beside the average page."""
+    """How the pages with each feature turned out, beside the average page."""
 
     caution: float
-    """The number of average pages that every cue is credited with from the start."""
+    """The number of average pages that every feature is credited with from the start."""
     pages: int = 0
     reward: float = 0.0
-    cues: dict[str, tuple[float, float]] = field(default_factory=dict)
-    """Pages and reward, by cue."""
+    features: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """Pages and reward, by feature."""
 
-    def add(self, cues: Vector, reward: float, *, is_new_page: bool = True) -> None:
+    def add(self, features: Vector, reward: float, *, is_new_page: bool = True) -> None:
         self.pages += is_new_page
         self.reward += reward
-        known, unknown = self.cues, (0.0, 0.0) if len(self.cues) < _MAX_CUES else None
-        for cue, weight in cues.items():
-            if counts := known.get(cue, unknown):
-                known[cue] = counts[0] + weight * is_new_page, counts[1] + weight * reward
+        known, unknown = self.features, (0.0, 0.0) if len(self.features) < _MAX_FEATURES else None
+        for feature, weight in features.items():
+            if counts := known.get(feature, unknown):
+                known[feature] = counts[0] + weight * is_new_page, counts[1] + weight * reward
 
-    def pages_with(self, cue: str) -> float:
-        return self.cues.get(cue, (0.0, 0.0))[0]
-
-    def mean(self, cue: str) -> float:
-        pages, gained = self.cues.get(cue, (0.0, 0.0))
+    def mean(self, feature: str) -> float:
+        pages, gained = self.features.get(feature, (0.0, 0.0))
         return gained / (pages or 1)
 
-    def lift(self, cue: str) -> float:
-        """From -1 to about 1: by how much the cue's pages beat the average."""
-        if not (counts := self.cues.get(cue)):
+    def lift(self, feature: str) -> float:
+        """From -1 to about 1: by how much the feature's pages beat the average."""
+        if not (counts := self.features.get(feature)):
             return 0.0
         return (counts[1] - counts[0] * (self.reward + 0.5) / (self.pages + 2)) / (counts[0] + self.caution)
 
-    def expected(self, cue: str) -> float:
-        """The reward to expect of the cue's next page."""
-        return (self.reward + 0.5) / (self.pages + 2) + self.lift(cue)
-
     def weigh(self, vector: Vector) -> float:
-        """The sum of the cues' lifts, each times its weight."""
-        known, lift = self.cues, self.lift
-        return sum([weight * lift(cue) for cue, weight in vector.items() if cue in known])
+        """The sum of the features' lifts, each times its weight."""
+        known, lift = self.features, self.lift
+        return sum([weight * lift(feature) for feature, weight in vector.items() if feature in known])
 
 
 class Topic:
+    """Relates words and nouns to the ontology, through their stems and WordNet's definitions."""
+
     def __init__(self, domain: Domain, lexicon: Lexicon) -> None:
         self._domain = domain
         self._lexicon = lexicon
-        self._stop_stems = frozenset(stems(" ".join(lexicon.stop_words)))
-        self.openings = Tally(caution=3)
-        """What the first words of pages say about their relevance."""
+        self._stop_stems = frozenset(long_stems(" ".join(lexicon.stop_words)))
         self._stem = lru_cache(5 * _REMEMBERED)(self._telling_stem)
         self._is_noun = lru_cache(5 * _REMEMBERED)(self._is_telling_noun)
         self.explain = lru_cache(_REMEMBERED)(self._explain)
 
-    def stems(self, words: list[str]) -> list[str]:
+    def stems(self, words: Words) -> list[str]:
         """Without repeats, numbers or stop words."""
         return list(filter(None, dict.fromkeys(map(self._stem, filter(str.isalpha, words)))))
 
-    def noun_in(self, words: list[str]) -> str:
+    def stems_in(self, text: str) -> list[str]:
+        return self.stems(words(text))
+
+    def noun_in(self, words: Words) -> str:
         """The longest noun that WordNet knows among some words; the last, of equals."""
         compounds = wordnet().compounds
         for length in (3, 2):
@@ -99,11 +95,8 @@ class Topic:
         """Each weighs by its rarity. Most share none with the ontology, and need no weighing."""
         return 0.0 if self._start.keys().isdisjoint(stems) else self.closeness(unit({s: rarity(s) for s in stems}))
 
-    def learn(self, opening: str, relevant: bool) -> None:
-        self.openings.add(dict.fromkeys(self.stems(text_words(opening)), 1.0), relevant)
-
     def _telling_stem(self, word: str) -> str:
-        return next((stem for stem in stems(word) if stem not in self._stop_stems), "")
+        return next((stem for stem in long_stems(word) if stem not in self._stop_stems), "")
 
     def _is_telling_noun(self, word: str) -> bool:
         return bool(self._stem(word) and wordnet().lemma(word))
@@ -130,7 +123,7 @@ class Topic:
         own, defining, neighbouring = (number(self._domain, term) for term in _SOURCES)
         sums: Vector = {}
         for concept in self._domain.concepts.values():
-            for term in map(stems, english_terms(concept)):
+            for term in map(long_stems, english_terms(concept)):
                 _add(sums, term, own * concept.weight / (len(term) or 1))
         for meaning in self._lexicon.meanings.values():
             _add(sums, stems_of(meaning.synset), defining)

@@ -1,7 +1,6 @@
 """The weights of link scoring for one goal. ontologies/weights/links.ttl gives them, and says what each means."""
 
-from dataclasses import MISSING, dataclass, fields
-from math import inf
+from dataclasses import dataclass, fields
 
 from pyoxigraph import Literal
 
@@ -21,8 +20,9 @@ class LinkWeights:
     entry_words: float
     search_words: float
     chore_words: float
+    next_page: float
     menu: float
-    section_size: float
+    shape_size: float
     good_sources: float
     dull_sources: float
     merit: float
@@ -31,14 +31,16 @@ class LinkWeights:
     trail: float
     learned_topic: float
     learned_links: float
-    section_yield: float
+    shape_yield: float
+    untried_yield: float
     site_yield: float
     site_visits: float
     young_site: float
     site_entries: float
-    page_reward: float
+    text_reward: float
+    text_beside_records: float
     entry_reward: float
-    record_reward: float
+    value_reward: float
     hub_reward: float
     full_relevance: float
     trail_decay: float
@@ -47,15 +49,14 @@ class LinkWeights:
     margin: float
     promising: float
     spare_share: float
-    steady_reward: float = inf
 
 
 def read_weights(domain: Domain, goal: Goal) -> LinkWeights:
     graph = Graph(domain.graph, domain.prefixes, domain.queries)
-    given = {row["name"]: row["value"] for row in graph.select("crawl/link-weights", goal=Literal(goal.value))}
-    names = {field.name.replace("_", " "): field.default for field in fields(LinkWeights)}
-    if missing := [name for name in names if name not in given and names[name] is MISSING]:
+    given = {row["name"]: row["value"] for row in graph.select("frontier/link-weights", goal=Literal(goal.value))}
+    names = [field.name.replace("_", " ") for field in fields(LinkWeights)]
+    if missing := [name for name in names if name not in given]:
         raise OntologyError(f'The weights give no number for the oc:linkWeight "{missing[0]}". Add one to links.ttl.')
     if given["full relevance"] <= 0:
         raise OntologyError('The oc:linkWeight "full relevance" must be more than 0. Correct it in links.ttl.')
-    return LinkWeights(*(float(given.get(name, default)) for name, default in names.items()))
+    return LinkWeights(*(float(given[name]) for name in names))

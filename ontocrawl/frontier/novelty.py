@@ -1,0 +1,71 @@
+"""What a page brought that its site had not given before: values of records, and text."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+from zlib import crc32
+
+from ontocrawl.pipeline.batches import Outcome
+from ontocrawl.web import urls
+
+_REMEMBERED = 500_000
+"""At least this many values and sentences are remembered, and at most twice as many."""
+_NEW_TEXT = 0.3
+"""The share of its sentences that makes a page's text new. Below it, a heading and a date may be all that differs."""
+
+
+class Brought(StrEnum):
+    """Where a page of the budget went."""
+
+    NEW = "new"
+    NOTHING_NEW = "nothing-new"
+    OFF_TOPIC = "off-topic"
+    ERROR = "error"
+
+
+class Gain(NamedTuple):
+    """How much of a page was new."""
+
+    values: int = 0
+    text: float = 0.0
+    """The share of its sentences."""
+    is_copy: bool = False
+    """It is a near-duplicate of an earlier page."""
+
+    @property
+    def is_new(self) -> bool:
+        return bool(self.values) or self.text >= _NEW_TEXT
+
+    def of(self, outcome: Outcome) -> Brought:
+        if outcome.reason or outcome.status >= 400:
+            return Brought.ERROR
+        if not (outcome.relevant or outcome.entries or outcome.values):
+            return Brought.OFF_TOPIC
+        return Brought.NEW if self.is_new else Brought.NOTHING_NEW
+
+
+@dataclass(slots=True)
+class Novelty:
+    """The hashes of what each site has said. The same book in a second shop is new, but a mirror's page is not."""
+
+    _recent: set[int] = field(default_factory=set)
+    _older: set[int] = field(default_factory=set)
+
+    def gain(self, outcome: Outcome) -> Gain:
+        """Compare a page with those before it, and remember it."""
+        summary, site = outcome.leads.gist, crc32(urls.site(outcome.url).encode()) << 32
+        fingerprints = {crc32(each.encode()) for each in summary.fingerprints}
+        is_copy = self._add(fingerprints) < len(fingerprints)
+        values = self._add({site | crc32(value) for value in outcome.values.encode().splitlines()})
+        # The graph keeps no sentences, so a page that is read back from it is all new or a copy.
+        sentences = {site | each for each in summary.sentences}
+        text = self._add(sentences) / len(sentences) if sentences else bool(fingerprints)
+        return Gain(values, 0.0 if is_copy else text, is_copy)
+
+    def _add(self, hashes: set[int]) -> int:
+        """The number that are new."""
+        new = len(hashes - self._recent - self._older)
+        self._recent |= hashes
+        if len(self._recent) > _REMEMBERED:
+            self._older, self._recent = self._recent, set()
+        return new
