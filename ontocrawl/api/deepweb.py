@@ -18,10 +18,10 @@ from ontocrawl.deepweb.surfacing.harvester import surface as dig
 from ontocrawl.errors import InputError
 from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.replay import OntologyChoice
+from ontocrawl.pipeline.upgrade import open_reader
 from ontocrawl.rdf import OC, iri
 from ontocrawl.settings import DEMO_STORE, Settings, store_folder
 from ontocrawl.store.files.folder import StoreFolder
-from ontocrawl.store.reader import read_store
 
 Job = tuple[Path, Limits, Settings, Progress]
 
@@ -96,7 +96,7 @@ def _job(
 def _is_demo(folder: Path) -> bool:
     if not StoreFolder(folder).exists():
         return False
-    with read_store(folder) as reader:
+    with open_reader(folder) as reader:
         commands = {row["command"] for row in reader.graph.select("crawl/commands")}
     return "demo" in commands and commands.isdisjoint({"run", "ingest"})
 
@@ -104,5 +104,5 @@ def _is_demo(folder: Path) -> bool:
 def _has_crawled(folder: Path, homes: list[str]) -> bool:
     if not _is_demo(folder):
         return False
-    with read_store(folder) as reader:
+    with open_reader(folder) as reader:
         return all(reader.graph.value(iri(home), OC.status) for home in homes)

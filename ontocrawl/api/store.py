@@ -11,6 +11,7 @@ import pyoxigraph as ox
 
 from ontocrawl.errors import QueryError, StoreError
 from ontocrawl.paths import user_path
+from ontocrawl.pipeline.upgrade import open_reader
 from ontocrawl.settings import DEFAULT_STORE
 from ontocrawl.store.export.dispatch import Export, export_rows, find_writer
 from ontocrawl.store.files.output import replacing, spare
@@ -18,7 +19,7 @@ from ontocrawl.store.graph import Results, Row
 from ontocrawl.store.query.formats import Format, python_rows, term_rows
 from ontocrawl.store.query.targets import local_source, prepare
 from ontocrawl.store.query.user_queries import Parameter, evaluating, named_queries
-from ontocrawl.store.reader import StoreReader, read_store
+from ontocrawl.store.reader import StoreReader
 
 if TYPE_CHECKING:
     import owlready2
@@ -35,7 +36,7 @@ class Store:
         self.folder = folder.absolute()
         self._allow_service = allow_service
         self._held = ExitStack()
-        self._opened: StoreReader | None = self._held.enter_context(read_store(folder))
+        self._opened: StoreReader | None = self._held.enter_context(open_reader(folder))
         weakref.finalize(self, self._held.close)
 
     def query(self, query: str | Path, /, **parameters: Parameter | Iterable[Parameter]) -> list[Row]:

@@ -50,9 +50,9 @@ def explain(
 ) -> None:
     """Say why a stored page, form or record was judged as it was, with the evidence."""
     from ontocrawl.explain import report
-    from ontocrawl.store.reader import read_store
+    from ontocrawl.pipeline.upgrade import open_reader
 
-    with read_store(store) as reader:
+    with open_reader(store) as reader:
         _show(report.explain(reader.graph, report.find(reader.graph, thing)))
 
 

@@ -94,11 +94,11 @@ def validate(store: StoreOption = DEFAULT_STORE, everything: _All = False) -> No
     """Check the graph against the SHACL in shapes/. Exits with 1 if it does not conform."""
     from rich.console import Console
 
+    from ontocrawl.pipeline.upgrade import open_reader
     from ontocrawl.store.checks import check_graph
-    from ontocrawl.store.reader import read_store
 
     _silence_libraries()
-    with read_store(store) as reader, Console(stderr=True).status("Validating"):
+    with open_reader(store) as reader, Console(stderr=True).status("Validating"):
         findings = list(check_graph(reader.graph, reader.domain))
     totals = print_findings(findings, reader.domain.prefixes, everything=everything)
     if totals[Severity.ERROR]:

@@ -71,7 +71,8 @@ def query(
     allow_service: AllowServiceOption = False,
 ) -> None:
     """Ask the graph a question in SPARQL. Prefixes are predeclared."""
-    from ontocrawl.store.query.targets import known_ontology, open_source, prepare
+    from ontocrawl.api.targets import known_ontology, open_source
+    from ontocrawl.store.query.targets import prepare
     from ontocrawl.store.query.user_queries import evaluating
 
     if output:
@@ -117,7 +118,7 @@ def export(
 
 
 def _list(store: Path, format: Format | None, output: Path | None) -> None:
-    from ontocrawl.store.query.targets import known_queries
+    from ontocrawl.api.targets import known_queries
     from ontocrawl.store.query.user_queries import named_queries
 
     columns, listed = ["name", "question"], named_queries(known_queries(store)).items()

@@ -21,9 +21,9 @@ from ontocrawl.pipeline.pipeline import Pipeline, open_pipeline
 from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.replay import OntologyChoice, open_store
 from ontocrawl.pipeline.runs import Run, Summary
+from ontocrawl.pipeline.upgrade import open_reader
 from ontocrawl.settings import Settings
 from ontocrawl.store.files.folder import StoreFolder
-from ontocrawl.store.reader import read_store
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Fetching
@@ -58,7 +58,7 @@ def _check(seeds: Sequence[str], layout: StoreFolder, settings: Settings) -> Non
     if not (seeds or settings.keywords or layout.exists()):
         raise no_seeds()
     if settings.demo and layout.exists():
-        with read_store(layout.folder) as reader:
+        with open_reader(layout.folder) as reader:
             if any(row["command"] in ("run", "ingest") for row in reader.graph.select("crawl/commands")):
                 raise InputError(f"{layout.folder} holds a real crawl, and the demo stays apart. Leave out --store.")
 

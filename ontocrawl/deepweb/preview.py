@@ -15,7 +15,8 @@ from ontocrawl.deepweb.refusal import REQUIRED, RefusalError
 from ontocrawl.deepweb.search import able_entries, doors, filled
 from ontocrawl.deepweb.surfacing.harvester import MOST_ENTRIES, richest_first
 from ontocrawl.deepweb.surfacing.site_state import prospects
-from ontocrawl.store.reader import StoreReader, read_store
+from ontocrawl.pipeline.upgrade import open_reader
+from ontocrawl.store.reader import StoreReader
 from ontocrawl.web.archive.archive import Archive
 
 _PROBES_SHOWN = 10
@@ -36,7 +37,7 @@ class Planned:
 
 
 def preview_search(terms: Iterable[str], folder: Path, limits: Limits) -> list[Planned]:
-    with read_store(folder) as reader:
+    with open_reader(folder) as reader:
         question, filler = parse_question(terms, reader.domain), Filler(reader.domain)
         entries = able_entries(question, chosen_entries(reader.graph, limits.sites), filler)
         shelf, planned = _Shelf(reader, entries, limits), []
@@ -56,7 +57,7 @@ def preview_search(terms: Iterable[str], folder: Path, limits: Limits) -> list[P
 
 def preview_surface(folder: Path, limits: Limits) -> list[Planned]:
     """Each site's first queries. Later ones depend on what those find."""
-    with read_store(folder) as reader:
+    with open_reader(folder) as reader:
         entries = richest_first(chosen_entries(reader.graph, limits.sites))
         shelf = _Shelf(reader, entries, limits)
         sites = sorted(by_site(entries).items())

@@ -7,8 +7,9 @@ from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ontocrawl.pipeline.upgrade import open_reader
 from ontocrawl.store.files.folder import StoreFolder
-from ontocrawl.store.reader import StoreReader, read_store
+from ontocrawl.store.reader import StoreReader
 
 _LIVE_SECONDS = 2.0
 """How far behind a running crawl the answers may be. Each snapshot makes the crawl flush its graph."""
@@ -57,7 +58,7 @@ class Follower:
 
     async def _renew(self) -> None:
         stamp, writer, held = self._stamp(), self._layout.writer(), ExitStack()
-        reader = await asyncio.to_thread(held.enter_context, read_store(self._layout.folder))
+        reader = await asyncio.to_thread(held.enter_context, open_reader(self._layout.folder))
         previous, self._latest = self._latest, Snapshot(reader, stamp, writer, held)
         _release(previous)
 

@@ -30,7 +30,10 @@ class StoreReader:
 
 @contextmanager
 def read_store(folder: Path) -> Iterator[StoreReader]:
+    """The store as it is now. Commands call `pipeline.upgrade.open_reader`, which first upgrades an older format."""
     layout = StoreFolder(folder)
+    if layout.needs_upgrade():
+        raise StoreError(f"{folder} is from an earlier release. `ontocrawl reload` upgrades it.")
     with ExitStack() as held:
         try:
             reader = _open(layout, held)

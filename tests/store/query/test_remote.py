@@ -1,8 +1,8 @@
 import pytest
 
+from ontocrawl.api.targets import open_source
 from ontocrawl.errors import InputError, ServiceError
 from ontocrawl.serve.server import serving
-from ontocrawl.store.query.targets import open_source
 from tests.commands import succeed
 from tests.servers import Raw, Reply, serve
 from tests.stores import small_store
