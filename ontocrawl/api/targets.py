@@ -55,7 +55,9 @@ def _known_prefixes(folder: Path) -> dict[str, str]:
 
 def _domain(folder: Path) -> Domain | None:
     layout = StoreFolder(folder)
+    if not layout.exists():
+        return None
     if layout.needs_upgrade():
         with open_reader(folder) as reader:
             return reader.domain
-    return stored_domain(layout, layout.read_manifest()) if layout.exists() else None
+    return stored_domain(layout, layout.read_manifest())
