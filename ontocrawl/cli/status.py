@@ -66,7 +66,7 @@ def _state(found: "Status") -> str:
         return f"being written by {found.writer}"
     if found.missing:
         files = counted(len(found.missing), "file")
-        return f"incomplete: {files} gone or cut short, such as {found.missing[0]}. It can be read, but not changed."
+        return f"incomplete: {files} gone or cut short, such as {found.missing[0]}. The graph is the only copy."
     if found.behind:
         return (
             f"behind its archive: {found.behind:,} responses are kept but not yet fully in the graph. "

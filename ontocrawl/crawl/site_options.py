@@ -166,7 +166,8 @@ def _restrained(kept: Options, stated: Options) -> Options:
 
 def _with_options(settings: Settings, options: Options) -> Settings:
     values: Options = {name: tuple(value) if isinstance(value, list) else value for name, value in options.items()}
-    return replace(settings, **values | {"render": Render(options.get("render", _DEFAULTS.render))})
+    values["render"] = Render(options.get("render", _DEFAULTS.render))
+    return replace(settings, **values)
 
 
 def _with_headers(settings: Settings, given: Mapping[str, str]) -> Settings:

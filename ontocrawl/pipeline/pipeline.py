@@ -90,6 +90,7 @@ class Pipeline:
             self._tell(Outcome.of(response, reason=verdict.reason))
             return True
         if verdict.version is Version.UNCHANGED:
+            self._progress.revisits.pop(response.url, None)  # It may have come by way of a redirect to itself.
             response = replace(response, status=NOT_MODIFIED, body=b"")
         else:
             self.versions.expect(response, start)

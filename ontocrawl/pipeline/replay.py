@@ -16,13 +16,13 @@ from ontocrawl.ontology.project import bundled_names
 from ontocrawl.pipeline.pipeline import open_pipeline
 from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.renaming import renamed_entries
-from ontocrawl.rdf import OC
 from ontocrawl.settings import Settings
 from ontocrawl.store.changes import Changes, verdicts
 from ontocrawl.store.files.folder import FORMAT, Manifest, StoreFolder
 from ontocrawl.store.files.learned import with_learned
 from ontocrawl.store.files.ontology import remembered_ontology, stored_domain
-from ontocrawl.store.graph import Graph, node
+from ontocrawl.store.graph import Graph
+from ontocrawl.store.losses import check_sources, find_loss, set_aside
 from ontocrawl.store.writable import WritableStore, hold
 
 DEFAULT_ONTOLOGY = "books"
@@ -86,7 +86,7 @@ async def _current_graph(layout: StoreFolder, domain: Domain, settings: Settings
     if not layout.exists():
         return await _build(layout, domain, settings, progress, None)
     manifest = layout.read_manifest()
-    _check_sources(layout, manifest)
+    check_sources(layout)
     if manifest.format < FORMAT:
         progress.notify(f"{layout.folder} was made by an earlier release. Its graph is rebuilt once, from its archive.")
         return await _build(layout, domain, settings, progress, _old_graph(layout, domain), "Upgrading")
@@ -109,7 +109,7 @@ def _differs(known: Domain, domain: Domain) -> bool:
 async def _rebuild(
     layout: StoreFolder, domain: Domain, settings: Settings, progress: Progress
 ) -> tuple[WritableStore, Changes]:
-    _check_sources(layout, layout.read_manifest())
+    check_sources(layout)
     old, before = _old_graph(layout, domain), {}
     with suppress(*_DAMAGE):
         before = verdicts(old) if old else {}
@@ -135,12 +135,8 @@ async def _build(
     store = WritableStore.draft(layout, domain)
     try:
         await _replay(store, settings, progress, activity)
-        renamed = {}
-        with suppress(*_DAMAGE):
-            if old:
-                _check_nothing_lost(layout, old, store.graph)
-                renamed = renamed_entries(old, store.graph)
-        store.rename(renamed)
+        if old:
+            _carry_over(old, store, progress)
         store.publish()
     except BaseException:
         store.close()
@@ -148,26 +144,16 @@ async def _build(
     return store
 
 
-def _check_sources(layout: StoreFolder, manifest: Manifest) -> None:
-    if layout.has_graph(manifest.generation) and (missing := layout.missing(manifest)):
-        more = f" and {len(missing) - 1:,} more are" if missing[1:] else " is"
-        raise _only_copy(layout, f"{layout.folder / missing[0]}{more} gone or cut short")
-
-
-def _check_nothing_lost(layout: StoreFolder, old: Graph, new: Graph) -> None:
-    """Every answer and every run that the old graph has must have come back."""
-    for predicate in (OC.status, OC.command):
-        for quad in old.store.quads_for_pattern(None, node(predicate), None, ox.DefaultGraph()):
-            if not any(new.store.quads_for_pattern(quad.subject, None, None)):
-                raise _only_copy(layout, f"The archive or the journal is damaged, and has lost {quad.subject}")
-
-
-def _only_copy(layout: StoreFolder, problem: str) -> StoreError:
-    graph = layout.oxigraph(layout.read_manifest().generation)
-    return StoreError(
-        f"{problem}. The graph is the only copy, so the store is left as it is, and can still be read. "
-        f"Put the files back; or export what you need, delete {graph}, and reload from what is left."
-    )
+def _carry_over(old: Graph, store: WritableStore, progress: Progress) -> None:
+    """Before the old graph goes, see that the new one has all that it had."""
+    try:
+        loss, renamed = find_loss(old, store.graph), renamed_entries(old, store.graph)
+    except _DAMAGE:
+        return
+    if loss.count:
+        kept = set_aside(store.layout, loss)
+        progress.notify(f"The archive has lost {loss}, which `run` fetches again. The old graph is kept as {kept}.")
+    store.rename(renamed)
 
 
 async def _replay(store: WritableStore, settings: Settings, progress: Progress, activity: str) -> None:
