@@ -224,11 +224,12 @@ class _Compiler:
                 each.text: Option(each.text, (each,)) for cell in cells for each in ontology.phrases(cell, RDF.first)
             }
         worded = word_table(ontology, "enumeration", "option")
-        for name in (name for each in maps_to for name in worded.get(local_name(each), ())):
+        listed = [name for each in maps_to for name in worded.get(local_name(each), ())]
+        for name in listed:
             if name in options or not is_link:
-                known = options.get(name, Option(name, (Phrase(split_name(name)),)))
+                known = options.pop(name, Option(name, (Phrase(split_name(name)),)))
                 options[name] = known._replace(terms=(*known.terms, *ontology.word_list(SCHEMA[name], OC.word)))
-        return tuple(options.values())
+        return tuple(sorted(options.values(), key=lambda option: option.name not in listed))
 
     def _concept(self, iri: str) -> Concept:
         """A term outside the focus, such as the price in a product's offer, is known only by its name."""

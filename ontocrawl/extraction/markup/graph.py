@@ -10,8 +10,10 @@ from ontocrawl.extraction.markup.attributes import MICRODATA, RDFA, AttributeGra
 from ontocrawl.extraction.markup.json_data import JsonGraph, decode_linked_data
 from ontocrawl.extraction.markup.node import Node, key, plain_text
 from ontocrawl.extraction.page import Page
+from ontocrawl.text.tokens import words
 from ontocrawl.web import urls
 
+_TITLE_SEPARATOR = re.compile(r"( [-–—·•»~]+ | ?[|｜] ?| :: )")
 _CURRENCY_TAGS = ("product:price:currency", "og:price:currency")
 
 
@@ -79,6 +81,23 @@ class Markup:
     @property
     def site_name(self) -> str:
         return plain_text(self.meta.get("og:site_name", [""])[0])
+
+    def without_site_name(self, title: str) -> str:
+        """A title less the parts that name the site, and all after them: "Okra Stew | Home Cook" is "Okra Stew"."""
+        pieces = _TITLE_SEPARATOR.split(title)
+        named = [at for at in range(0, len(pieces), 2) if "".join(words(pieces[at])) in self._site_names]
+        start = 2 * (named[:1] == [0])
+        end = next((at - 1 for at in named if at > start), len(pieces))
+        return "".join(pieces[start:end]) or title
+
+    @cached_property
+    def _site_names(self) -> set[str]:
+        host = urls.host(self.url).removeprefix("www.")
+        declared = [node.text("name") for node in self.roots if "WebSite" in node.types]
+        declared += [
+            node.text("publisher") for node in self.roots if node.syntax == "json-ld" and "headline" in node.properties
+        ]
+        return {"".join(words(name)) for name in (self.site_name, *declared, host, *host.split(".")[:-1])} - {""}
 
     @cached_property
     def currency(self) -> str:

@@ -9,12 +9,12 @@ from turbohtml import Element
 from ontocrawl.extraction.markup.fields import FieldMapper, Values
 from ontocrawl.extraction.markup.graph import Markup, read_markup
 from ontocrawl.extraction.markup.json_data import JsonGraph, decode_assignments
-from ontocrawl.extraction.markup.meta import meta_nodes
+from ontocrawl.extraction.markup.meta import meta_nodes, shared_image
 from ontocrawl.extraction.markup.node import Node, key
 from ontocrawl.extraction.markup.type_fit import Fit, TypeMatcher
 from ontocrawl.extraction.markup.variants import IDENTIFYING, VariantReader
 from ontocrawl.extraction.page import Page
-from ontocrawl.extraction.values import PageLocale, Readers
+from ontocrawl.extraction.values import Found, PageLocale, Readers
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType
 from ontocrawl.text.phrases import any_of
 from ontocrawl.text.tokens import Words, words
@@ -37,12 +37,17 @@ class MarkupRecord:
     main: bool = False
     """True if it seems to be what the page is about. Several records can be, if they are one thing or its variants."""
     url: str = ""
-    element: Element | None = None
+    node: Node | None = None
     syntaxes: dict[Field, str] = field(default_factory=dict)
     """The syntax of each value. "page" is for meta tags that may describe the page, with its webmaster as author."""
 
     def __post_init__(self) -> None:
         self.syntaxes = dict.fromkeys(self.values, self.syntax) | self.syntaxes
+
+    @property
+    def element(self) -> Element | None:
+        """The element of a microdata or RDFa item."""
+        return self.node.element if self.node else None
 
 
 class MarkupMapper:
@@ -82,19 +87,32 @@ class MarkupMapper:
         if not any(thing[0].typed or len(thing[0].values) > 2 for thing in things):
             things += self._in_scripts(markup, locale)
         self._choose_subject(things, markup)
-        things.sort(key=lambda thing: (not thing[0].main, not thing[0].typed, -len(thing[0].values) * thing[0].main))
-        records = [record for thing in things for record in thing]
-        return [*records, *filter(None, [self._of_meta_tags(markup, locale)])]
+        things.sort(key=lambda thing: _precedence(thing[0]))
+        things += [[record] for record in [self._of_meta_tags(markup, locale)] if record]
+        for thing in things:
+            if thing[0].main:
+                self._add_page_knowledge(thing, markup, locale)
+        return [record for thing in things for record in thing]
 
     def read(self, node: Node, locale: PageLocale, offers: Iterable[Node] = ()) -> list[MarkupRecord]:
         """The records of one node: its own, and one for each of its editions or variants."""
         typed = self._types.fit(node.types) is Fit.EXACT
         return [
-            MarkupRecord(
-                values, node.syntax, typed, url=self._url(own, locale) or self._url(node, locale), element=node.element
-            )
+            MarkupRecord(values, node.syntax, typed, url=_url(own, locale) or _url(node, locale), node=node)
             for own, values in self._variants.read([node, *offers], locale)
         ]
+
+    def _add_page_knowledge(self, thing: list[MarkupRecord], markup: Markup, locale: PageLocale) -> None:
+        """The name of a page's subject may end with that of the site, and the page may have a larger picture of it."""
+        name_field = self._shape.name_field
+        for record in thing:
+            if name := record.values.get(name_field):
+                record.values[name_field] = Found((markup.without_site_name(str(name.values[0])),))
+        record = thing[0]
+        image = next((each for each in record.values if each.value_type is ValueType.IMAGE), None)
+        if image and record.node and len(thing) == 1 and not image.is_list:
+            pictures = [*record.node.first(*self._fields.keys[image]), *shared_image(markup, self._readers)]
+            record.values[image] = self._readers[image].read(pictures, locale) or record.values[image]
 
     def _declared(self, markup: Markup, locale: PageLocale) -> Iterator[list[MarkupRecord]]:
         """The records of each thing. Here `main` says only that it is not listed inside another."""
@@ -195,11 +213,17 @@ class MarkupMapper:
         found = record.values.get(self._shape.name_field)
         return words(str(found.values[0])) if found else ()
 
-    def _url(self, node: Node, locale: PageLocale) -> str:
-        for value in node.first("url", "mainEntityOfPage")[:1]:
-            written = value if isinstance(value, str) else value.text("url") or value.id
-            return urls.resolve(written, locale.base) or "" if written else ""
-        return ""
+
+def _url(node: Node, locale: PageLocale) -> str:
+    own = next(iter(node.first("url", "mainEntityOfPage")), "")
+    written = own if isinstance(own, str) else own.text("url") or own.id
+    return (written and urls.resolve(written, locale.base)) or ""
+
+
+def _precedence(record: MarkupRecord) -> tuple[bool, bool, bool, int]:
+    """Shops describe each size as a product. One that has the first option, such as InStock, speaks for them all."""
+    is_lesser = any(each.options and found.values[0] != each.options[0].name for each, found in record.values.items())
+    return not record.main, not record.typed, record.main and is_lesser, -len(record.values) * record.main
 
 
 _GENERAL = frozenset({ValueType.NAME, ValueType.URL, ValueType.IMAGE, ValueType.LONG_TEXT, ValueType.LANGUAGE})
@@ -208,7 +232,7 @@ _GENERAL = frozenset({ValueType.NAME, ValueType.URL, ValueType.IMAGE, ValueType.
 
 def _listed_by(node: Node) -> list[Node]:
     """The things in a list, which JSON-LD may also describe at the top of its graph."""
-    elements = node.nodes("itemListElement")
+    elements = [] if "BreadcrumbList" in node.types else node.nodes("itemListElement")
     return [*elements, *(item for element in elements for item in element.nodes("item"))]
 
 

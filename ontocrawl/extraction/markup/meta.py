@@ -7,6 +7,7 @@ from ontocrawl.extraction.markup.node import Node
 from ontocrawl.extraction.values import Readers
 
 _SEPARATOR = re.compile("[:._]")
+_IMAGE_TAGS = {"url": "", "width": ":width", "height": ":height"}
 
 
 def meta_nodes(markup: Markup, readers: Readers) -> list[Node]:
@@ -20,4 +21,14 @@ def meta_nodes(markup: Markup, readers: Readers) -> list[Node]:
             nodes[prefix].add("".join(rest), contents)
         else:
             nodes[""].add(name.replace(":", ""), contents)
+    for number in "1234":  # A Twitter card has pairs of a label and a value.
+        for label in markup.meta.get(f"twitter:label{number}", ()):
+            nodes[""].add(label, markup.meta.get(f"twitter:data{number}", ()))
     return [node for node in nodes.values() if node.properties]
+
+
+def shared_image(markup: Markup, readers: Readers) -> list[Node]:
+    """The picture that Open Graph gives for the page, with its size, unless it is only the site's logo."""
+    sides = {name: markup.meta.get(f"og:image{end}", [])[:1] for name, end in _IMAGE_TAGS.items()}
+    is_logo = any(word in "".join(sides["url"]).lower() for word in readers.words("image", "counterWord"))
+    return [] if is_logo or not sides["url"] else [Node("meta", properties=sides)]

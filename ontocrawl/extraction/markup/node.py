@@ -15,6 +15,7 @@ from ontocrawl.extraction.page import MAX_DEPTH
 
 _TAG = re.compile(r"</[a-zA-Z]\w*>|<(?:br|p|li|img|a href)\b[^<>]*>", re.IGNORECASE)
 _LONGEST_KEY = 200
+_DEEPEST_VALUE = 3
 
 
 @lru_cache(10_000)
@@ -68,12 +69,17 @@ class Node:
         """The values of the first of these properties that has any."""
         return next(filter(None, map(self.values, names)), [])
 
-    def text(self, *names: str) -> str:
-        """The first value as a text. A node stands for its name."""
+    def texts(self, *names: str) -> list[str]:
+        """As `first`, with each node replaced by its own text under the same names, as a salary's value has a value."""
+        found = []
         for value in self.first(*names):
-            texts = [value] if isinstance(value, str) else value.first("name", "value")
-            return next((each for each in texts if isinstance(each, str)), "")
-        return ""
+            for _ in range(_DEEPEST_VALUE):
+                value = next(iter(value.first(*names, "name", "value")), "") if isinstance(value, Node) else value
+            found += [value] if value and isinstance(value, str) else []
+        return found
+
+    def text(self, *names: str) -> str:
+        return next(iter(self.texts(*names)), "")
 
     def nodes(self, name: str) -> "list[Node]":
         """The values that are nodes. This reads none of the texts."""

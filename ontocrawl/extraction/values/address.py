@@ -29,12 +29,14 @@ class AddressReader(ValueReader):
         return Found((", ".join(parts),)) if any(map(str.isalpha, text)) else None
 
     def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
-        """A PostalAddress, or a Place that has one."""
-        if inner := node.values("address"):
-            return self.read(inner, locale)
-        parts = [node.text(key) for key in self.readers.words("address", "part")]
-        text = "\n".join(part for part in parts if not self.is_placeholder(part))
-        return self.convert(text, locale) or super().from_node(node, locale)
+        return self.convert(address_text(node, self), locale) or super().from_node(node, locale)
 
     def split(self, text: str) -> list[str]:
         return text.split(";")
+
+
+def address_text(node: "Node", reader: ValueReader) -> str:
+    """The parts of a PostalAddress, or of the address of a Place, with commas between them."""
+    address = next(iter(node.values("address")), node)
+    parts = [address] if isinstance(address, str) else map(address.text, reader.readers.words("address", "part"))
+    return ", ".join(dict.fromkeys(part for part in parts if part and not reader.is_placeholder(part)))

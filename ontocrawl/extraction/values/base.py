@@ -107,7 +107,7 @@ class ValueReader:
 
     def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
         """One value from an object in markup."""
-        return self.read(node.first(*self.readers.words("valueKey")), locale)
+        return self.read(node.texts(*self.readers.words("valueKey")), locale)
 
     def split(self, text: str) -> list[str]:
         """The members of a list: its lines, or else the parts of its one line."""

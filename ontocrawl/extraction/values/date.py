@@ -28,6 +28,7 @@ _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)?")
 _SHORT_YEAR = re.compile(r"(?<![\d./-])\d{1,2}([./-])\d{1,2}\1(\d\d)(?![\d./-])")
 _TIMESTAMP = re.compile(r"(1\d{9})(?:\d{3})?")
 _DATE_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)?(Z|[-+]\d\d:\d\d)?", re.ASCII)
+_TIME_BEFORE_YEAR = re.compile(r"\d\d:\d\d:\d\d (?:[A-Z]{2,5} |[-+]\d{4} )?(?=\d{4})")
 _PIVOT = 50
 """A year of two digits below this is in the present century."""
 
@@ -58,7 +59,7 @@ class DateReader(ValueReader):
     def exact(self, text: str, locale: PageLocale) -> Found | None:
         if seconds := _TIMESTAMP.fullmatch(text):
             text = datetime.fromtimestamp(int(seconds[1]), UTC).isoformat()
-        found = self.convert(text, locale)
+        found = self.convert(_TIME_BEFORE_YEAR.sub("", text), locale)
         if found and self.field.scheme == "datetime" and (moment := _DATE_TIME.match(text)):
             return Found((f"{found.values[0]}T{moment[2]}{moment[3] or ':00'}{moment[4] or ''}",))
         return found

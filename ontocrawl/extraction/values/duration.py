@@ -68,7 +68,7 @@ class DurationReader(ValueReader):
 
     def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
         """Of a range, the longest time."""
-        return self.read(node.first("maxValue", "value", "minValue"), locale)
+        return self.read(node.texts("maxValue", "value", "minValue"), locale)
 
     def _compile_units(self, language: str) -> tuple[re.Pattern[str], dict[str, int]]:
         from babel.units import format_unit

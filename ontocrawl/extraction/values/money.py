@@ -73,7 +73,7 @@ class MoneyReader(ValueReader):
 
     def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
         code = self._signs.declared(node.text(*self.readers.words("currency", "keyName")), locale)
-        amounts = node.first(*self.readers.words("money", "valueKey"))
+        amounts = node.texts(*self.readers.words("money", "valueKey"))
         return self.read(amounts, locale._replace(currency=code or locale.currency))
 
     def _sign_before(self, text: str, since: int, end: int) -> re.Match[str] | None:

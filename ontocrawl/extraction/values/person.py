@@ -37,13 +37,14 @@ class _Word(Enum):
 
     TERM = auto()
     KEYWORD = auto()
+    BYLINE = auto()
     OTHER_ROLE = auto()
     OTHER_VALUE = auto()
     FIRM = auto()
     INSTITUTION = auto()
 
 
-_LABELS = {_Word.TERM, _Word.KEYWORD}
+_LABELS = {_Word.TERM, _Word.KEYWORD, _Word.BYLINE}
 
 
 class PersonReader(ValueReader):
@@ -93,7 +94,7 @@ class PersonReader(ValueReader):
             return found
         name = self._without_label(text.strip(PUNCTUATION))
         is_name = (
-            1 < len(name) <= 2 * _LONGEST_NAME and "://" not in name and name[0] not in "#/" and not name.isdigit()
+            1 < len(name) <= 2 * _LONGEST_NAME and "://" not in name and name[0] not in "#/@" and not name.isdigit()
         )
         return Found((name,)) if is_name else found
 
@@ -141,8 +142,9 @@ class PersonReader(ValueReader):
                 return ""
             if kind in _LABELS and language == "zh" and 1 < start < end == len(said):  # No space is before the role.
                 return piece[: start - end].strip(PUNCTUATION)
-            # "Von" and "De" with a capital begin names.
+            # "Von" and "De" with a capital begin names, unless a whole name follows.
             is_label = kind in _LABELS and (piece[0].islower() or language in ("en", "") or len(said[0]) > 3)
+            is_label = is_label or (kind is _Word.BYLINE and piece.count(" ") > end)
             if is_label and not start and piece[(cut := spans(piece)[end - 1][1]) : cut + 1] in " :：":
                 return self._without_label(piece[cut:].strip(PUNCTUATION))
         return _TRAILING_DOTS.sub("", piece) if piece[-1] in ".…" else piece
@@ -192,7 +194,8 @@ class PersonReader(ValueReader):
         firms = [other for other in readers.fields if other.scheme == "imprint"]
         lists = {
             _Word.TERM: field.terms,
-            _Word.KEYWORD: (*field.keywords, *readers.phrases("person", "byline")),
+            _Word.KEYWORD: field.keywords,
+            _Word.BYLINE: readers.phrases("person", "byline"),
             _Word.OTHER_ROLE: (*field.counter_keywords, *general),
             _Word.OTHER_VALUE: [term for other in readers.fields for term in other.known_values],
             # In German the one word "Herausgeber" labels an editor or a publisher; "Suhrkamp Verlag" says which.

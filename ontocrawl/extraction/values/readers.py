@@ -16,6 +16,7 @@ from ontocrawl.extraction.values.duration import DurationReader
 from ontocrawl.extraction.values.email import EmailReader
 from ontocrawl.extraction.values.enumeration import EnumerationReader
 from ontocrawl.extraction.values.identifier import CheckedIdentifierReader, IdentifierReader
+from ontocrawl.extraction.values.image import ImageReader
 from ontocrawl.extraction.values.language import LanguageReader
 from ontocrawl.extraction.values.money import MoneyReader
 from ontocrawl.extraction.values.number import NumberReader
@@ -51,7 +52,7 @@ READERS: dict[str, type[ValueReader]] = {
     ValueType.EMAIL: EmailReader,
     ValueType.ADDRESS: AddressReader,
     ValueType.URL: UrlReader,
-    ValueType.IMAGE: UrlReader,
+    ValueType.IMAGE: ImageReader,
     ValueType.RECORD: NestedReader,
     ValueType.IDENTIFIER: IdentifierReader,
     ValueType.ISBN: IsbnReader,

@@ -1,9 +1,10 @@
 """Text in the page's own words: a short value, a record's name, or long text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from ontocrawl.extraction.values.address import address_text
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
 from ontocrawl.ontology.shape import Field
@@ -11,7 +12,7 @@ from ontocrawl.text.phrases import PhraseIndex
 from ontocrawl.text.tokens import spans
 
 if TYPE_CHECKING:
-    from ontocrawl.extraction.markup.node import Node
+    from ontocrawl.extraction.markup.node import Item, Node
     from ontocrawl.extraction.values.readers import Readers
 
 _SCHEMA_ORG = re.compile(r"^https?://schema\.org/")
@@ -38,10 +39,20 @@ class TextReader(ValueReader):
     def convert(self, text: str, locale: PageLocale) -> Found | None:
         return Found((text.replace("\n", " ").strip(" :;,|"),)) if any(map(str.isalnum, text)) else None
 
+    def read(self, items: "Sequence[Item]", locale: PageLocale) -> Found | None:
+        """Sites also write a whole list as one text."""
+        if self.field.is_list and len(items) == 1 and isinstance(items[0], str):
+            items = self.split(items[0])
+        return super().read(items, locale)
+
     def exact(self, text: str, locale: PageLocale) -> Found | None:
-        if self.field.is_list and "\n" in text:
-            return self.parse(text, locale)
         return self.convert(_SCHEMA_ORG.sub("", text), locale)
+
+    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+        """A number keeps its unit, and a place without a name is its address."""
+        if unit := node.text("unitText"):
+            return self.convert(f"{node.text('value')} {unit}", locale) if node.text("value") else None
+        return super().from_node(node, locale) or self.convert(address_text(node, self), locale)
 
     def merge(self, found: list[Found]) -> Found | None:
         """A list keeps its repeats, as a recipe may ask for salt twice. A single value takes in all that were given."""
@@ -63,6 +74,9 @@ class NameReader(TextReader):
         super().__init__(field, readers)
         self._searches, self.finds = [], False
 
+    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+        return ValueReader.from_node(self, node, locale)
+
     def unmatched(self, text: str) -> str:
         return text
 
@@ -83,10 +97,19 @@ class LongTextReader(TextReader):
 
     def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
         """A step has a text, and a section has a heading and steps. A step's name often only repeats its text."""
-        name, body = node.text("name"), node.first(*self.readers.words("longText", "keyName"))
-        repeats = bool(body) and isinstance(body[0], str) and body[0].startswith(name.rstrip(".… "))
-        is_numbering = bool(body) and len(name.split()) <= 2 and name.rstrip(".:")[-1:].isdigit()
-        return self.read(body if repeats or is_numbering else [name, *body], locale)
+        texts, seen = [], set()
+        stack: list[Item] = [node]
+        while stack:
+            item = stack.pop()
+            if isinstance(item, str):
+                texts.append(item)
+            elif item not in seen:
+                seen.add(item)
+                name, body = item.text("name"), item.first(*self.readers.words("longText", "keyName"))
+                repeats = bool(body) and isinstance(body[0], str) and body[0].startswith(name.rstrip(".… "))
+                is_numbering = bool(body) and len(name.split()) <= 2 and name.rstrip(".:")[-1:].isdigit()
+                stack += reversed(body if repeats or is_numbering else [name, *body])
+        return self.read(texts, locale)
 
     def split(self, text: str) -> list[str]:
         return text.split("\n")

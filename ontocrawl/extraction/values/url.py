@@ -1,4 +1,4 @@
-"""Web addresses and images, as absolute URLs."""
+"""Web addresses, as absolute URLs."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ class UrlReader(ValueReader):
         return Found((url,)) if url and url.startswith((locale.base[:5], "http")) else None
 
     def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
-        return self.read(node.first(*self.readers.words("url", "valueKey")) or [node.id] * ("#" not in node.id), locale)
+        return self.read(node.texts(*self.readers.words("url", "valueKey")) or [node.id] * ("#" not in node.id), locale)
 
     def split(self, text: str) -> list[str]:
         return text.split("\n")

@@ -16,8 +16,8 @@ from typing import Any, BinaryIO
 from pyoxigraph import NamedNode
 
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.names import OC
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType, compile_shapes, schema_org_name
+from ontocrawl.rdf import OC, iri_of
 from ontocrawl.store.graph import Graph, Row
 
 _NODE_TYPES = {ValueType.PERSON: "Person", ValueType.ORGANIZATION: "Organization"}
@@ -51,10 +51,10 @@ def _row(shape: RecordShape, statements: list[Row], graph: Graph) -> Row:
     first = statements[0]
     return {
         "page": first["written"] or first["page"],
-        "main": any(values[OC + "main"]),
+        "main": any(values[iri_of(OC.main)]),
         **{field.key: _value(field, values[field.iri], first["record"], graph) for field in shape.fields},
         "type": shape.name,
-        "incomplete": any(values[OC + "incomplete"]),
+        "incomplete": any(values[iri_of(OC.incomplete)]),
         "detailPage": first["detail"],
         "record": first["record"],
     }
