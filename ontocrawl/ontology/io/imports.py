@@ -18,7 +18,22 @@ BUNDLED_BASE = "https://w3id.org/ontocrawl/"
 VOCABULARY_IRI = BUNDLED_BASE + "ns"
 CATALOG = "catalog-v001.xml"
 MAX_DOWNLOAD = 64 * 2**20
-_SUFFIXES = {".owl", ".rdf", ".rdfs", ".xml", ".ttl", ".n3", ".nt", ".owx", ".ofn", ".omn", ".jsonld", ".json", ".txt"}
+_SUFFIXES = {
+    ".owl",
+    ".rdf",
+    ".rdfs",
+    ".xml",
+    ".ttl",
+    ".n3",
+    ".nt",
+    ".owx",
+    ".ofn",
+    ".omn",
+    ".obo",
+    ".jsonld",
+    ".json",
+    ".txt",
+}
 _ACCEPT = "application/rdf+xml, text/turtle;q=0.9, application/owl+xml;q=0.8, application/ld+json;q=0.7, */*;q=0.1"
 
 

@@ -1,4 +1,4 @@
-"""OWL/XML, Functional and Manchester syntax as RDF, through horned-owl and around the gaps in it."""
+"""OWL/XML, Functional, Manchester and OBO syntax as RDF, through horned-owl and around the gaps in it."""
 
 import re
 from collections.abc import Iterator
@@ -15,8 +15,8 @@ from ontocrawl.ontology.io.rdf_syntaxes import read_rdf_xml
 from ontocrawl.ontology.names import BUILT_IN_PREFIXES
 from ontocrawl.rdf import OWL, RDF, RDFS, XSD, node
 
-Syntax = OneOf["owx", "ofn", "omn"]
-_NAMES = {"owx": "OWL/XML", "ofn": "Functional syntax", "omn": "Manchester syntax"}
+Syntax = OneOf["owx", "ofn", "omn", "obo"]
+_NAMES = {"owx": "OWL/XML", "ofn": "Functional syntax", "omn": "Manchester syntax", "obo": "OBO"}
 _OPAQUE = r'"(?:\\.|[^\\"])*+"|<[^\s<>"]*>|#[^\n]*'
 """Strings, IRIs and comments, inside which nothing is syntax."""
 _BARE_CARDINALITY = re.compile(rf"({_OPAQUE})|\b(?:min|max|exactly)\s+\d+(?=\s+(?:and\b|or\b|[A-Z]\w+:\s))", re.DOTALL)
@@ -32,6 +32,10 @@ _BUILT_IN = tuple(BUILT_IN_PREFIXES.values())
 
 def read_owl_xml(text: str) -> Parsed:
     return _read(text, "owx")
+
+
+def read_obo(text: str) -> Parsed:
+    return _read(text, "obo")
 
 
 def read_functional(text: str) -> Parsed:

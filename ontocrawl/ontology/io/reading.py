@@ -15,6 +15,7 @@ _OPENING = re.compile(
       | (?P<json> \{ | \[\s*\{ )
       | (?P<ofn> (?:Prefix|Ontology)\s*\( )
       | (?P<omn> (?:Prefix|Ontology|Class): )
+      | (?P<obo> format-version: | \[Term\] )
     )?""",
     re.VERBOSE,
 )
@@ -41,10 +42,10 @@ def _parse(content: bytes, base: str) -> Parsed:
             return _xml(content, base)
         case "json":
             return read_json_ld(_text(content), base)
-        case "ofn" | "omn":
-            from ontocrawl.ontology.io.owl_syntaxes import read_functional, read_manchester
+        case "ofn" | "omn" | "obo":
+            from ontocrawl.ontology.io.owl_syntaxes import read_functional, read_manchester, read_obo
 
-            return (read_functional if syntax == "ofn" else read_manchester)(_text(content))
+            return {"ofn": read_functional, "omn": read_manchester, "obo": read_obo}[syntax](_text(content))
         case _:
             return read_turtle(_text(content), base)
 

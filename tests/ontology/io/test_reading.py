@@ -161,3 +161,13 @@ Class: Auk
     assert ask(domain, "[] owl:onProperty :mate ; owl:maxCardinality 1 . [] owl:onProperty :eggs ; owl:cardinality 1")
     assert list(domain.graph.quads_for_pattern(None, NamedNode(iri_of(OWL.onDatatype)), NamedNode(iri_of(XSD.integer))))
     assert ask(domain, ':Auk rdfs:comment "max 1 and integer" ; oc:conceptWeight 0.5')
+
+
+def test_an_obo_file_gives_its_terms_and_synonyms(tmp_path):
+    stanzas = """format-version: 1.2\nontology: birds\n
+[Term]\nid: BIRD:0000001\nname: bird\n
+[Term]\nid: BIRD:0000002\nname: gull\nsynonym: "mew" EXACT []\nis_a: BIRD:0000001 ! bird
+"""
+    (tmp_path / "birds.obo").write_text(stanzas, encoding="utf-8-sig", newline="\r\n")
+    bird, gull = load_domain(tmp_path / "birds.obo").concepts.values()
+    assert ([term.text for term in gull.terms], gull.parents) == (["gull", "mew"], (bird.iri,))
