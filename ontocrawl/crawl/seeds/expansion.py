@@ -11,7 +11,7 @@ from ontocrawl.ontology.lexicon import Lexicon
 from ontocrawl.ontology.weights import number
 from ontocrawl.rdf import OC
 from ontocrawl.store.graph import Graph
-from ontocrawl.text.words import stems, words
+from ontocrawl.text.tokens import long_stems, words
 
 _MAX_LENGTH = 300
 
@@ -49,8 +49,10 @@ class Expander:
     def _with_subject(self, query: str) -> str:
         if self._subject.iri in self._lexicon.count(query):
             return query
-        known = set(stems(query))
-        return " ".join([query, *(word for word in _label(self._subject).split() if known.isdisjoint(stems(word)))])
+        known = set(long_stems(query))
+        return " ".join(
+            [query, *(word for word in _label(self._subject).split() if known.isdisjoint(long_stems(word)))]
+        )
 
     def _note(self, keywords: str, concepts: list[Concept]) -> str:
         if concepts:
@@ -81,11 +83,11 @@ def _variants(keywords: str, concept: Concept) -> list[str]:
     """The keywords with the concept's term swapped for each of its others in the same language."""
     given = keywords.split()
     for used in sorted(concept.terms, key=lambda term: -len(term.text)):
-        size, stem = len(used.text.split()), stems(used.text)
+        size, stem = len(used.text.split()), long_stems(used.text)
         for at in range(len(given) - size + 1):
-            if stem and stems(" ".join(given[at : at + size])) == stem:
+            if stem and long_stems(" ".join(given[at : at + size])) == stem:
                 kin = (
                     t.text for t in concept.terms if not (t.language and used.language) or t.language == used.language
                 )
-                return [" ".join([*given[:at], text, *given[at + size :]]) for text in kin if stems(text) != stem]
+                return [" ".join([*given[:at], text, *given[at + size :]]) for text in kin if long_stems(text) != stem]
     return []
