@@ -1,0 +1,86 @@
+"""A page's main text, without its menus, adverts and notices, as plain text or as Markdown."""
+
+from collections.abc import Iterator
+from itertools import accumulate, groupby
+
+from turbohtml import Document
+
+from ontocrawl.extraction.dom import CELLS, Box
+from ontocrawl.fulltext.features import Line, PageLines
+from ontocrawl.fulltext.model import Model, bundled_model
+
+_NOT_SHOWN = "script, style, template, svg, iframe, object, input, select, textarea, datalist, xmp, title, rp"
+_TIGHT = frozenset({"li", "dd", "dt", *CELLS})
+
+
+class MainText:
+    """The lines of a document that are its main text. The document is changed, and is of no other use afterwards."""
+
+    def __init__(self, document: Document, model: Model | None = None) -> None:
+        self._page = page = read_lines(document)
+        chances = (model or bundled_model()).probabilities(page) if page.lines else []
+        self._kept = _likeliest(page.lines, list(_even_in_rows(page.lines, chances)))
+
+    def plain(self) -> str:
+        """Paragraphs are parted by a blank line, and the cells of a row by a tab. Code keeps its white space."""
+        parts: list[str] = []
+        for before, line in zip([None, *self._kept], self._kept, strict=False):
+            block = line.block
+            is_code = block.tag == "pre" and (block.start, block.end) == (line.start, line.end)
+            parts += [_separator(before, line), block.element.text.strip("\n") if is_code else line.text]
+        return "".join(parts)
+
+    def markdown(self, base: str) -> str:
+        """With headings, lists, tables, links and images. Relative URLs are resolved against `base`."""
+        layout = self._page.layout
+        kept = {at for line in self._kept for at in range(line.start, line.end)}
+        before = list(accumulate((at in kept for at in range(len(layout.texts))), initial=0))
+        for widget in layout.widgets:
+            if not {widget.start - 1, widget.start} <= kept:
+                widget.element.extract()
+        for box in layout.boxes:
+            if before[box.start] == before[box.end]:
+                box.element.extract()
+        root = layout.root.element.remove(_NOT_SHOWN)
+        root.resolve_links(base)
+        return root.to_markdown().strip() if kept else ""
+
+
+def read_lines(document: Document) -> PageLines:
+    """Some forums give their whole text only inside `<noscript>`."""
+    document.strip_tags("noscript")
+    return PageLines(document)
+
+
+def _likeliest(lines: list[Line], chances: list[float]) -> list[Line]:
+    """The lines above the probability at which the expected F1 of the page's text is highest. So some always stay."""
+    ranked = sorted(zip(chances, (line.size for line in lines), strict=True), reverse=True)
+    expected = sum(chance * size for chance, size in ranked)
+    best, threshold, right, taken = -1.0, 0.0, 0.0, 0
+    for chance, size in ranked:
+        right, taken = right + chance * size, taken + size
+        if (score := right / (taken + expected)) > best:
+            best, threshold = score, chance
+    return [line for line, chance in zip(lines, chances, strict=True) if chance >= threshold]
+
+
+def _even_in_rows(lines: list[Line], chances: list[float]) -> Iterator[float]:
+    """The cells of a table's row stay or go together, or its columns would shift."""
+    for _, together in groupby(zip(lines, chances, strict=True), lambda pair: _row(pair[0]) or pair[0].start):
+        cells = list(together)
+        mean = sum(line.size * chance for line, chance in cells) / sum(line.size for line, _ in cells)
+        yield from [mean] * len(cells)
+
+
+def _row(line: Line) -> Box | None:
+    """The row of a line that is a whole cell. A cell of many lines is part of a page's layout."""
+    cell = line.block
+    return cell.parent if cell.tag in CELLS and (cell.start, cell.end) == (line.start, line.end) else None
+
+
+def _separator(before: Line | None, line: Line) -> str:
+    if not before:
+        return ""
+    if _row(line) and _row(line) is _row(before):
+        return "\t"
+    return "\n" if before.block is line.block or {before.block.tag, line.block.tag} <= _TIGHT else "\n\n"
