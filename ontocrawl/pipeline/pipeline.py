@@ -75,7 +75,7 @@ class Pipeline:
         self._notes: list[Facts] = []
         self._epoch = 0
 
-    async def submit(self, response: Response, archived: Position | None = None) -> bool:
+    async def submit(self, response: Response, archived: Position | None = None) -> None:
         """Archive a response, unless it comes from there, and wait only if the workers are far behind.
 
         If the graph holds a better version, the outcome comes at once, out of turn.
@@ -88,7 +88,7 @@ class Pipeline:
             self._progress.revisits[response.url] = Revisit.KEPT if verdict.reason else replaced
         if verdict.version in (Version.STALE, Version.REFUSED):
             self._tell(Outcome.of(response, reason=verdict.reason))
-            return True
+            return
         if verdict.version is Version.UNCHANGED:
             self._progress.revisits.pop(response.url, None)  # It may have come by way of a redirect to itself.
             response = replace(response, status=NOT_MODIFIED, body=b"")
@@ -99,7 +99,6 @@ class Pipeline:
         self._backlog_bytes += len(response.body)
         await self._announce()
         await self._until(self._has_room)
-        return True
 
     def note(self, facts: Facts) -> None:
         """Have facts journalled with the next write."""

@@ -17,6 +17,8 @@ class WorkerLostError(Exception):
 
 
 class Worker(Protocol):
+    """Something that analyses one batch at a time, on this machine or another."""
+
     async def start(self) -> object: ...
 
     async def analyse(self, batch: Batch) -> Analysis: ...
@@ -25,6 +27,8 @@ class Worker(Protocol):
 
 
 class LocalWorker:
+    """A worker in a child process, which starts when it is first needed."""
+
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
         self._child: Child | None = None
@@ -60,7 +64,7 @@ def work(parent: Parent) -> None:
 
     try:
         analyser = Analyser(parent.receive())
-        gc.freeze()
+        gc.freeze()  # With the default settings, collecting takes up to a sixth of a worker's time.
         gc.set_threshold(50_000)
         while True:
             parent.send(analyser.analyse(parent.receive()))

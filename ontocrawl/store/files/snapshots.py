@@ -22,7 +22,6 @@ from ontocrawl.store.files.folder import StoreFolder, locked
 _LOOK_SECONDS = 0.05
 _PATIENCE_SECONDS = 60
 _LOCK = "lock"
-_COMPACTION_NICENESS = 7
 
 
 class SnapshotServer:
@@ -34,8 +33,7 @@ class SnapshotServer:
             held.enter_context(locked(layout.generation(generation) / _LOCK, wait=_PATIENCE_SECONDS))
             self.store = ox.Store(layout.oxigraph(generation))
             self._held = held.pop_all()
-        _calm_compaction()
-        self._thread = threading.Thread(target=self._lend, args=(layout, generation), name="lender", daemon=True)
+        self._thread = threading.Thread(target=self._lend, args=(layout, generation), name="snapshots", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
@@ -59,17 +57,6 @@ class SnapshotServer:
         except (OSError, RuntimeError) as error:
             request.with_name("failure").write_text(str(error))
         request.unlink()
-
-
-def _calm_compaction() -> None:
-    """Oxigraph rewrites its indexes after every second bulk load, and has no setting for that.
-
-    Where cores are short, a lower priority makes it take many loads at once, so a crawl does not slow as it grows.
-    """
-    for thread in Path("/proc/self/task").glob("*"):
-        with suppress(OSError):
-            if (thread / "comm").read_text().startswith("rocksdb:low"):
-                os.setpriority(os.PRIO_PROCESS, int(thread.name), os.nice(0) + _COMPACTION_NICENESS)
 
 
 @contextmanager
