@@ -47,7 +47,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], out: IO
     """
     out, rows = out or sys.stdout, iter(rows)
     first = list(islice(rows, _MEASURED_ROWS))
-    columns = [list(map(_text, column)) for column in zip(header, *first, strict=True)]
+    columns = [list(map(plain_text, column)) for column in zip(header, *first, strict=True)]
     widths: list[int] | None = [max(map(_width, column)) for column in columns]
     if wrap := out.isatty():
         widths = _fit(columns, shutil.get_terminal_size().columns)
@@ -61,7 +61,10 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], out: IO
 
 
 def _lines(row: Sequence[object], widths: list[int], numeric: list[bool], *, wrap: bool) -> Iterator[str]:
-    cells = [_wrap(_text(value), width) if wrap else [_text(value)] for value, width in zip(row, widths, strict=True)]
+    cells = [
+        _wrap(plain_text(value), width) if wrap else [plain_text(value)]
+        for value, width in zip(row, widths, strict=True)
+    ]
     for line in zip_longest(*cells, fillvalue=""):
         padding = [" " * (width - _width(text)) for text, width in zip(line, widths, strict=True)]
         parts = zip(line, padding, numeric, strict=True)
@@ -74,7 +77,7 @@ def _blocks(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator
         if number:
             yield ""
         for name, value in zip(header, row, strict=True):
-            if text := _text(value):
+            if text := plain_text(value):
                 yield f"{name:<{width}}{_GAP}{text}"
 
 
@@ -82,13 +85,14 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
 
-def _text(value: object) -> str:
+def plain_text(value: object) -> str:
+    """A value on one line, with nothing in it that a terminal would act on."""
     if value is None:
         return ""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, list):
-        return "; ".join(map(_text, value))
+        return "; ".join(map(plain_text, value))
     if isinstance(value, float | Decimal):
         return f"{value:.4f}".rstrip("0").rstrip(".") if abs(float(value)) >= 0.001 else f"{float(value):.2g}"
     return " ".join(printable(str(value)).translate(_DIRECTION_MARKS).split())
