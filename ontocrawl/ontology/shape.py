@@ -14,7 +14,8 @@ from ontocrawl.ontology.value_types import ValueType as ValueType
 from ontocrawl.rdf import OC, OWL, RDF, RDFS, SCHEMA, iri_of
 from ontocrawl.walks import distances
 
-_ROW_KEYS = ("page", "main", "type", "incomplete", "detailPage", "record")
+_ROW_KEYS = ("page", "main", "type", "incomplete", "detailPage", "record", "item", "records", "seenOn")
+_PART_KEYS = ("record", "item", "position")
 _DEEPEST_NESTING = 2
 
 
@@ -25,6 +26,7 @@ class Option(NamedTuple):
     terms: tuple[Phrase, ...]
     iri: str = ""
     """The individual that stands in the graph for it. Without one, its name does."""
+    is_of_schema_org: bool = False
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -81,6 +83,10 @@ class RecordShape:
     def name_field(self) -> Field:
         return self.fields[0]
 
+    def first(self, value_type: ValueType) -> Field | None:
+        """The main field of a type, such as the price among several amounts."""
+        return next((field for field in self.fields if field.value_type is value_type), None)
+
 
 # A class with no property for its name still has one on the page.
 _LABEL = Field(iri=iri_of(RDFS.label), name="label", key="label", value_type=ValueType.NAME, necessary=True)
@@ -101,18 +107,17 @@ def schema_org_name(iris: Iterable[str]) -> str | None:
     return next((local_name(iri) for iri in iris if iri.startswith(SCHEMA_ORG)), None)
 
 
-def compile_shapes(domain: Domain, *, with_nested: bool = False) -> tuple[RecordShape, ...]:
+def compile_shapes(domain: Domain) -> tuple[RecordShape, ...]:
     """A shape for each topmost class that has data properties. Those of its subclasses are optional fields of it.
 
-    A class whose records other records hold, as a job does its employer, is left out unless it is the focus or
-    `with_nested` asks for it.
+    A class whose records other records hold, as a job does its employer, has none unless it is the focus.
     """
     compiler = _Compiler(domain)
     keys = _distinct(map(local_name, compiler.roots), taken=())
     shapes = [compiler.root_shape(root, key) for root, key in zip(compiler.roots, keys, strict=True)]
     holds = {shape.iri: {field.nested.iri for field in shape.fields if field.nested} for shape in shapes}
     held = {inner for outer in holds for inner in holds[outer] if outer not in holds.get(inner, ())}
-    return tuple(shape for shape in shapes if with_nested or domain.focus or shape.iri not in held)
+    return tuple(shape for shape in shapes if domain.focus or shape.iri not in held)
 
 
 class _Compiler:
@@ -147,7 +152,7 @@ class _Compiler:
             for field in fields
             if field.iri != name.iri
         ]
-        keys = _distinct((field.name for field in (name, *others)), taken=() if holders else _ROW_KEYS)
+        keys = _distinct((field.name for field in (name, *others)), taken=_PART_KEYS if holders else _ROW_KEYS)
         return RecordShape(
             iri=root,
             name=local_name(root),
@@ -215,7 +220,9 @@ class _Compiler:
         ontology = self._ontology
         is_link = ontology.is_a(iri, OWL.ObjectProperty)
         options = {
-            local_name(each): Option(local_name(each), self._concept(each).terms, each if is_link else "")
+            local_name(each): Option(
+                local_name(each), self._concept(each).terms, each if is_link else "", each.startswith(SCHEMA_ORG)
+            )
             for each in self._ownership.options(iri)
         }
         for expression in ontology.blanks(iri, RDFS.range):
@@ -227,7 +234,7 @@ class _Compiler:
         listed = [name for each in maps_to for name in worded.get(local_name(each), ())]
         for name in listed:
             if name in options or not is_link:
-                known = options.pop(name, Option(name, (Phrase(split_name(name)),)))
+                known = options.pop(name, Option(name, (Phrase(split_name(name)),), is_of_schema_org=True))
                 options[name] = known._replace(terms=(*known.terms, *ontology.word_list(SCHEMA[name], OC.word)))
         return tuple(sorted(options.values(), key=lambda option: option.name not in listed))
 

@@ -27,8 +27,7 @@ class FieldMapper:
         self._part_keys = [key(name) for name in readers.words("markup", "part")]
         self._side_charges = {key(name) for name in readers.words("markup", "otherPrice")}
         self._sums = {key(total): terms for total, terms in readers.table("markup", "sum").items()}
-        by_type = {field.value_type: field for field in reversed(shape.fields)}
-        self._amount, self._currency = by_type.get(ValueType.MONEY), by_type.get(ValueType.CURRENCY)
+        self._amount, self._currency = shape.first(ValueType.MONEY), shape.first(ValueType.CURRENCY)
 
     def values(self, nodes: Sequence[Node], locale: PageLocale, skipped: Sequence[Node] = ()) -> Values:
         """The values of the first node. Further `nodes` are parts of it, and `skipped` ones are not."""

@@ -102,7 +102,7 @@ class Readers(dict[Field, ValueReader]):
             facts.describe(node, {OC.listOf: iri(field.iri), **members}, bulk=True)
 
     def _describe_nested(self, nested: Nested, facts: Facts, node: Term) -> Term:
-        facts.add(node, RDF.type, iri(nested.shape.iri), bulk=True)
+        facts.add_all(node, RDF.type, (OC.Part, iri(nested.shape.iri)), bulk=True)
         for field, values in nested.fields:
             terms = [self.term(field, value, facts, node) for value in values]
             facts.add_all(node, iri(field.iri), dict.fromkeys(terms), bulk=True)

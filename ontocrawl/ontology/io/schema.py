@@ -9,12 +9,11 @@ from ontocrawl.ontology.shape import Field, RecordShape, ValueType
 
 _PATTERNS = {
     ValueType.ISBN: "^97[89][0-9]{10}$",
-    ValueType.DATE: "^[0-9]{4}(-[0-9]{2}(-[0-9]{2})?)?$",
+    ValueType.DATE: "^[0-9]{4}(-[0-9]{2}(-[0-9]{2}(T.+)?)?)?$",
     ValueType.CURRENCY: "^[A-Z]{3}$",
     ValueType.LANGUAGE: "^[a-z]{2,3}$",
 }
-_XSD_TYPES = {ValueType.INTEGER: "integer", ValueType.NUMBER: "decimal", ValueType.MONEY: "decimal"}
-_JSON_TYPES = {ValueType.INTEGER: "integer", ValueType.NUMBER: "number", ValueType.MONEY: "number"}
+_JSON_TYPES = {"integer": "integer", "decimal": "number"}
 _SHACL_PREFIXES = """\
 @prefix oc:  <https://w3id.org/ontocrawl/ns#> .
 @prefix sh:  <http://www.w3.org/ns/shacl#> .
@@ -54,7 +53,8 @@ def _node_shape(shape: RecordShape) -> str:
 
 def _constraints(field: Field, is_name: bool) -> Iterator[str]:
     yield f"sh:path <{field.iri}>"
-    yield f"sh:datatype xsd:{_XSD_TYPES.get(field.value_type, 'string')}"
+    is_node = field.nested or any(option.iri for option in field.options)
+    yield "sh:nodeKind sh:IRI" if is_node else f"sh:datatype xsd:{field.value_type.datatype}"
     if is_name:
         yield "sh:minCount 1"
     if field.most:
@@ -64,16 +64,24 @@ def _constraints(field: Field, is_name: bool) -> Iterator[str]:
 
 
 def _declarations(shapes: Sequence[RecordShape]) -> Iterator[str]:
-    """Each field is a leaf, and its cardinality is the mark after its name."""
+    """A field's cardinality is the mark after its name."""
     yield f"<!ELEMENT records ({' | '.join(_xml_name(shape.key) for shape in shapes)})*>"
     for shape in shapes:
-        children = ", ".join(_xml_name(field.key) + _occurrence(field, shape) for field in shape.fields)
-        yield f"<!ELEMENT {_xml_name(shape.key)} ({children})>"
-        yield from (f"<!ELEMENT {_xml_name(field.key)} (#PCDATA)>" for field in shape.fields)
+        yield from _elements(shape.key, shape, is_nested=False)
 
 
-def _occurrence(field: Field, shape: RecordShape) -> str:
-    if field.necessary or field is shape.name_field:
+def _elements(name: str, shape: RecordShape, is_nested: bool) -> Iterator[str]:
+    children = ", ".join(_xml_name(field.key) + _occurrence(field, shape, is_nested) for field in shape.fields)
+    yield f"<!ELEMENT {_xml_name(name)} ({children})>"
+    for field in shape.fields:
+        if field.nested:
+            yield from _elements(field.key, field.nested, is_nested=True)
+        else:
+            yield f"<!ELEMENT {_xml_name(field.key)} (#PCDATA)>"
+
+
+def _occurrence(field: Field, shape: RecordShape, is_nested: bool) -> str:
+    if not is_nested and (field.necessary or field is shape.name_field):
         return "+" if field.is_list else ""
     return "*" if field.is_list else "?"
 
@@ -92,6 +100,7 @@ def _row_schema(shape: RecordShape) -> dict[str, object]:
         "incomplete": {"type": "boolean"},
         "detailPage": {"type": ["string", "null"]},
         "record": {"type": "string"},
+        "item": {"type": ["string", "null"]},
     }
     filled = {
         field.key: {"minItems": 1} if field.is_list else {"not": {"type": "null"}}
@@ -104,8 +113,12 @@ def _row_schema(shape: RecordShape) -> dict[str, object]:
 
 
 def _value_schema(field: Field, is_name: bool) -> dict[str, object]:
-    kind = _JSON_TYPES.get(field.value_type, "string")
-    pattern = {"pattern": _PATTERNS[field.value_type]} if field.value_type in _PATTERNS else {}
+    kind = "object" if field.nested else _JSON_TYPES.get(field.value_type.datatype, "string")
+    limits: dict[str, object] = {"pattern": _PATTERNS[field.value_type]} if field.value_type in _PATTERNS else {}
+    if field.nested:
+        limits["properties"] = {each.key: _value_schema(each, is_name=False) for each in field.nested.fields}
+    if field.options:
+        limits["enum"] = [*(option.name for option in field.options), *([] if field.is_list else [None])]
     if field.is_list:
-        return {"type": "array", "items": {"type": kind, **pattern}, **({"maxItems": field.most} if field.most else {})}
-    return {"type": kind if is_name else [kind, "null"], **pattern}
+        return {"type": "array", "items": {"type": kind, **limits}, **({"maxItems": field.most} if field.most else {})}
+    return {"type": kind if is_name else [kind, "null"], **limits}

@@ -1,7 +1,7 @@
 """Which module writes which export, and in which formats.
 
 A module has `rows(graph, domain)` and `columns(domain)`. For formats that are not made of rows it has `WRITERS`,
-a function for each by name.
+a function for each by name. One that has `shaped_rows` can also be written as JSON-LD and SQLite.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,24 +13,35 @@ from typing import IO
 
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.store.graph import Graph, Row
 from ontocrawl.store.query.formats import ROW_FORMATS, SUFFIXES, write_rows
 
 Writer = Callable[[Graph, Domain, IO[bytes]], None]
+Keep = Callable[[Row], bool]
 
 
 class Export(StrEnum):
     PAGES = "pages"
     FORMS = "forms"
     RECORDS = "records"
+    ITEMS = "items"
+    TEXT = "text"
+    """It is read from the archive, so `ontocrawl.fulltext` writes it."""
     GRAPH = "graph"
     OWL = "owl"
 
 
-def find_writer(what: str, format: str | None, suffix: str = "") -> Writer:
-    """Without a format, the one that a file's suffix names, or else the export's first."""
+def find_writer(what: str, format: str | None, suffix: str = "", keep: Keep | None = None) -> Writer:
+    """Without a format, the one that a file's suffix names, or else the export's first. `keep` chooses rows."""
     module = _module(what)
-    writers: dict[str, Writer] = {name: partial(_rows, module, name) for name in ROW_FORMATS if hasattr(module, "rows")}
+    if keep and not hasattr(module, "rows"):
+        raise InputError(f"The {what} export is not made of rows, so it cannot be narrowed. Use a CONSTRUCT query.")
+    writers: dict[str, Writer] = {
+        name: partial(_rows, module, name, keep) for name in ROW_FORMATS if hasattr(module, "rows")
+    }
+    if hasattr(module, "shaped_rows"):
+        writers |= {name: partial(_shaped_rows, module, name, keep) for name in ("jsonld", "sqlite")}
     writers |= getattr(module, "WRITERS", {})
     name = (format or suffix).lower().removeprefix(".")
     if writer := writers.get(name) or writers.get(SUFFIXES.get(name, "")):
@@ -50,5 +61,18 @@ def _module(what: str) -> ModuleType:
     return import_module(f"ontocrawl.store.export.{what}")
 
 
-def _rows(module: ModuleType, format: str, graph: Graph, domain: Domain, out: IO[bytes]) -> None:
-    write_rows(module.rows(graph, domain), module.columns(domain), format, out)
+def _rows(module: ModuleType, format: str, keep: Keep | None, graph: Graph, domain: Domain, out: IO[bytes]) -> None:
+    write_rows(filter(keep, module.rows(graph, domain)), module.columns(domain), format, out)
+
+
+def _shaped_rows(
+    module: ModuleType, format: str, keep: Keep | None, graph: Graph, domain: Domain, out: IO[bytes]
+) -> None:
+    from ontocrawl.store.export.json_ld import write_json_ld
+    from ontocrawl.store.export.sqlite import write_sqlite
+
+    rows = ((shape, row) for shape, row in module.shaped_rows(graph, domain) if not keep or keep(row))
+    if format == "sqlite":
+        write_sqlite(compile_shapes(domain), rows, module.IDENTIFIER, out)
+    else:
+        write_json_ld(rows, module.IDENTIFIER, out)

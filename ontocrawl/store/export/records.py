@@ -1,33 +1,31 @@
-"""One row for each record, and the same records as schema.org JSON-LD or as a SQLite database."""
+"""One row for each record: one page's statement about a thing."""
 
-import json
-import shutil
-import sqlite3
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import closing
-from decimal import Decimal
 from itertools import groupby
 from operator import itemgetter
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from pyoxigraph import NamedNode
 
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.shape import Field, RecordShape, ValueType, compile_shapes, schema_org_name
-from ontocrawl.rdf import OC, iri_of
-from ontocrawl.store.graph import Graph, Row
+from ontocrawl.ontology.names import local_name
+from ontocrawl.ontology.shape import Field, RecordShape, compile_shapes
+from ontocrawl.rdf import OC, RDF, iri_of
+from ontocrawl.store.graph import Graph, Row, python_value
 
-_NODE_TYPES = {ValueType.PERSON: "Person", ValueType.ORGANIZATION: "Organization"}
-_OF_AN_OFFER = ("price", "priceCurrency")
-_SQL_TYPES = {ValueType.INTEGER: "INTEGER", ValueType.NUMBER: "NUMERIC", ValueType.MONEY: "NUMERIC"}
+IDENTIFIER = "record"
+Statements = dict[str, list[Any]]
+"""The values of one node, by the IRI of their property."""
+
+
+def shapes_by_iri(domain: Domain) -> dict[str, RecordShape]:
+    return {shape.iri: shape for shape in compile_shapes(domain)}
 
 
 def columns(domain: Domain) -> list[str]:
     keys = (field.key for shape in compile_shapes(domain) for field in shape.fields)
-    return ["page", "main", *dict.fromkeys(keys), "type", "incomplete", "detailPage", "record"]
+    return ["page", "main", *dict.fromkeys(keys), "type", "incomplete", "detailPage", "record", "item"]
 
 
 def rows(graph: Graph, domain: Domain) -> Iterator[Row]:
@@ -36,113 +34,67 @@ def rows(graph: Graph, domain: Domain) -> Iterator[Row]:
 
 def shaped_rows(graph: Graph, domain: Domain, **values: Any) -> Iterator[tuple[RecordShape, Row]]:
     """Page by page, and each page's records in the order in which it shows them. `page=` chooses the pages."""
-    shapes = {shape.iri: shape for shape in compile_shapes(domain)}
-    for _, statements in groupby(graph.select("export/records", **values), itemgetter("page")):
-        for _, own in groupby(sorted(statements, key=itemgetter("record")), itemgetter("record")):
-            about = list(own)
-            if shape := shapes.get(about[0]["class"]):
-                yield shape, _row(shape, about, graph)
+    shapes = shapes_by_iri(domain)
+    for _, of_page in groupby(graph.select("export/records", **values), itemgetter("page")):
+        for _, found in sorted({found["record"]: found for found in of_page}.items()):
+            if shape := shapes.get(found["class"]):
+                yield shape, record_row(shape, found, graph)
 
 
-def _row(shape: RecordShape, statements: list[Row], graph: Graph) -> Row:
-    values = defaultdict(set)
-    for statement in statements:
-        values[statement["property"]].add(statement["value"])
-    first = statements[0]
+def record_row(shape: RecordShape, found: Row, graph: Graph) -> Row:
+    """The row of the record that `found` names, with its `page` and how that was `written`."""
+    said = _statements(found["record"], graph)
     return {
-        "page": first["written"] or first["page"],
-        "main": any(values[iri_of(OC.main)]),
-        **{field.key: _value(field, values[field.iri], first["record"], graph) for field in shape.fields},
+        "page": found["written"] or found["page"],
+        "main": any(said[iri_of(OC.main)]),
+        **_fields(shape, found["record"], said, graph),
         "type": shape.name,
-        "incomplete": any(values[iri_of(OC.incomplete)]),
-        "detailPage": first["detail"],
-        "record": first["record"],
+        "incomplete": any(said[iri_of(OC.incomplete)]),
+        "detailPage": min(said[iri_of(OC.detailPage)], default=None),
+        "record": found["record"],
+        "item": min(said[iri_of(OC.item)], default=None),
     }
 
 
-def _value(field: Field, values: set[object], record: str, graph: Graph) -> object:
-    """RDF keeps no order, so several values take that of the page's text."""
-    ordered = list(values)
-    if len(ordered) > 1:
-        wording = graph.select("export/wording", record=NamedNode(record), property=NamedNode(field.iri))
-        raw = "".join(row["raw"] for row in wording)
-        ordered.sort(key=lambda value: (raw.find(str(value)), str(value)))
-    return ordered if field.is_list else next(iter(ordered), None)
+def _statements(subject: str, graph: Graph) -> Statements:
+    said = defaultdict(list)
+    for quad in graph.store.quads_for_pattern(NamedNode(subject), None, None):
+        said[quad.predicate.value].append(python_value(quad.object))
+    return said
 
 
-def write_json_ld(graph: Graph, domain: Domain, out: BinaryIO) -> None:
-    out.write(b'{"@context": "https://schema.org", "@graph": [')
-    for number, (shape, row) in enumerate(shaped_rows(graph, domain)):
-        text = json.dumps(_linked_data(shape, row), ensure_ascii=False, default=str)
-        # JSON-LD is made to be pasted into a script element, which a title could otherwise close.
-        out.write(f"{',' if number else ''}\n{text}".replace("<", "\\u003c").encode())
-    out.write(b"\n]}\n")
-
-
-def _linked_data(shape: RecordShape, row: Row) -> dict[str, object]:
-    """A class or property without a mapping to schema.org keeps its own IRI."""
-    thing: dict[str, object] = {"@id": row["record"], "@type": schema_org_name(shape.own_maps_to) or shape.iri}
-    offer: dict[str, object] = {}
+def _fields(shape: RecordShape, subject: str, said: Statements, graph: Graph) -> Row:
+    lists = [_statements(each, graph) for each in said[iri_of(OC.valueList)]]
+    in_order = {iri: _members(each) for each in lists for iri in each[iri_of(OC.listOf)]}
+    row = {}
     for field in shape.fields:
-        value, name = row[field.key], schema_org_name(field.maps_to)
-        if value is None or value == []:
-            continue
-        if name and (node_type := _NODE_TYPES.get(field.value_type)):
-            nodes = [{"@type": node_type, "name": each} for each in (value if field.is_list else [value])]
-            value = nodes if field.is_list else nodes[0]
-        (offer if name in _OF_AN_OFFER else thing)[name or ("name" if field is shape.name_field else field.iri)] = value
-    url = row["page"] if row["main"] else row["detailPage"]
-    offers = {"offers": {"@type": "Offer", **offer, "url": row["page"]}} if offer else {}
-    return thing | offers | ({"url": url} if url else {})
+        # A reasoner may have added to a list, so the triples say what is in it, and the list only gives the order.
+        stated = set(said[field.iri])
+        listed = [value for value in in_order.get(field.iri, ()) if value in stated]
+        values = [
+            _plain(field, value, graph)
+            for value in (*listed, *_unordered(stated.difference(listed), subject, field, graph))
+        ]
+        row[field.key] = values if field.is_list else next(iter(values), None)
+    return row
 
 
-def write_sqlite(graph: Graph, domain: Domain, out: BinaryIO) -> None:
-    """A table for each class of record, and one for each of its lists."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "records.sqlite")
-        with closing(sqlite3.connect(path)) as database, database:
-            tables = {shape.iri: _Tables(database, shape) for shape in compile_shapes(domain)}
-            for shape, row in shaped_rows(graph, domain):
-                tables[shape.iri].insert(row)
-        with path.open("rb") as file:
-            shutil.copyfileobj(file, out)
+def _unordered(values: set[Any], record: str, field: Field, graph: Graph) -> list[Any]:
+    if len(values) < 2:
+        return list(values)
+    wording = graph.select("export/wording", record=NamedNode(record), property=NamedNode(field.iri))
+    raw = "".join(row["raw"] for row in wording)
+    return sorted(values, key=lambda value: (raw.find(str(value)), str(value)))
 
 
-class _Tables:
-    def __init__(self, database: sqlite3.Connection, shape: RecordShape) -> None:
-        self._database = database
-        self._table = _quoted(shape.key)
-        self._lists = {field: _quoted(f"{shape.key}_{field.key}") for field in shape.fields if field.is_list}
-        own = {field.key: _sql_type(field) for field in shape.fields if not field.is_list}
-        self._columns = {"record": "TEXT PRIMARY KEY", "page": "TEXT NOT NULL", "main": "INTEGER NOT NULL"}
-        self._columns |= {**own, "incomplete": "INTEGER NOT NULL", "detailPage": "TEXT"}
-        declared = ", ".join(f"{_quoted(name)} {kind}" for name, kind in self._columns.items())
-        database.execute(f"CREATE TABLE {self._table} ({declared})")
-        for field, table in self._lists.items():
-            database.execute(
-                f"CREATE TABLE {table} (record TEXT NOT NULL REFERENCES {self._table}, position INTEGER NOT NULL, "
-                f"value {_sql_type(field)} NOT NULL, PRIMARY KEY (record, position))"
-            )
-
-    def insert(self, row: Row) -> None:
-        marks = ", ".join("?" * len(self._columns))
-        self._database.execute(f"INSERT INTO {self._table} VALUES ({marks})", [_sql(row[key]) for key in self._columns])
-        for field, table in self._lists.items():
-            items = [(row["record"], position, _sql(value)) for position, value in enumerate(row[field.key], 1)]
-            self._database.executemany(f"INSERT INTO {table} VALUES (?, ?, ?)", items)
+def _members(said: Statements) -> list[Any]:
+    numbered = {int(local_name(iri)[1:]): values for iri, values in said.items() if iri.startswith(f"{RDF}_")}
+    return [value for _, values in sorted(numbered.items()) for value in values]
 
 
-def _sql_type(field: Field) -> str:
-    return _SQL_TYPES.get(field.value_type, "TEXT")
-
-
-def _sql(value: object) -> object:
-    """A numeric column turns the text of a number into that number."""
-    return str(value) if isinstance(value, Decimal) else value
-
-
-def _quoted(name: str) -> str:
-    return '"{}"'.format(name.replace('"', '""'))
-
-
-WRITERS = {"jsonld": write_json_ld, "sqlite": write_sqlite}
+def _plain(field: Field, value: Any, graph: Graph) -> object:
+    """A nested record is an object with the values that it has, and an option is its name."""
+    if field.nested:
+        inner = _fields(field.nested, value, _statements(value, graph), graph)
+        return {key: each for key, each in inner.items() if each not in (None, [])}
+    return next((option.name for option in field.options if option.iri == value), value)

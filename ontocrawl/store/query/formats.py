@@ -1,11 +1,16 @@
 """Results and rows in the formats that other programs read. Everything is written as it is read."""
 
+import codecs
 import csv
 import io
 import json
+import os
 import re
+import shutil
+import stat
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from decimal import Decimal
 from enum import StrEnum
 from itertools import chain, islice
@@ -104,7 +109,8 @@ def python_rows(names: Sequence[str], rows: Iterable[Iterable[Node | None]]) -> 
 
 def write_rows(rows: Iterable[Row], columns: Sequence[str], format: str, out: IO[bytes]) -> None:
     """Without `columns`, a CSV or TSV file has those of the first row."""
-    with utf8(out) as text:
+    is_for_spreadsheets = format in (Format.CSV, Format.TSV) and _is_new_file(out)
+    with _marked_as_utf8(out) if is_for_spreadsheets else nullcontext(out) as target, utf8(target) as text:
         if format == Format.JSONL:
             text.writelines(f"{_json(row)}\n" for row in rows)
         elif format == Format.JSON:
@@ -120,10 +126,30 @@ def write_rows(rows: Iterable[Row], columns: Sequence[str], format: str, out: IO
             writer.writerows([_cell(row.get(name)) for name in columns] for row in chain(first, rows))
 
 
+def _is_new_file(out: IO[bytes]) -> bool:
+    try:
+        status = os.fstat(out.fileno())
+    except (OSError, AttributeError):
+        return False
+    return stat.S_ISREG(status.st_mode) and not status.st_size and not out.tell()
+
+
+@contextmanager
+def _marked_as_utf8(out: IO[bytes]) -> Iterator[IO[bytes]]:
+    """Excel garbles UTF-8 that lacks a byte order mark. Other programs stumble on one, so ASCII and pipes get none."""
+    with tempfile.TemporaryFile() as whole:
+        yield whole
+        whole.seek(0)
+        out.write(b"" if all(map(bytes.isascii, whole)) else codecs.BOM_UTF8)
+        whole.seek(0)
+        shutil.copyfileobj(whole, out)
+
+
 def _cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula, so such text gets a leading apostrophe."""
     if isinstance(value, list | tuple):
-        value = _json(value) if any(isinstance(each, dict) for each in value) else "; ".join(map(str, value))
+        is_plain = not any(isinstance(each, dict) or ";" in str(each) for each in value)
+        value = "; ".join(map(str, value)) if is_plain else _json(value)
     if isinstance(value, bool | dict):
         return _json(value)
     if isinstance(value, str):

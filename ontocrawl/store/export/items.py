@@ -1,0 +1,64 @@
+"""One row for each item: a thing on a site, with all that the site's pages say of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from pyoxigraph import NamedNode
+
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.shape import RecordShape, ValueType
+from ontocrawl.store.export import records
+from ontocrawl.store.graph import Graph, Row
+
+IDENTIFIER = "item"
+_AT_ONCE = 500
+
+
+def columns(domain: Domain) -> list[str]:
+    return [*records.columns(domain), "records", "seenOn"]
+
+
+def rows(graph: Graph, domain: Domain) -> Iterator[Row]:
+    return item_rows(graph, domain)
+
+
+def item_rows(graph: Graph, domain: Domain, **values: Any) -> Iterator[Row]:
+    return (row for _, row in shaped_rows(graph, domain, **values))
+
+
+def shaped_rows(
+    graph: Graph, domain: Domain, page: Iterable[NamedNode] | None = None, **values: Any
+) -> Iterator[tuple[RecordShape, Row]]:
+    """By site and name. `site=` chooses the sites. With `page`, the items that those pages show, in their order."""
+    shapes = records.shapes_by_iri(domain)
+    found = graph.select("export/items", **values)
+    if page is not None:
+        found = (row for _, row in records.shaped_rows(graph, domain, page=page))
+    items = iter(dict.fromkeys(row["item"] for row in found if row["item"]))
+    while batch := list(islice(items, _AT_ONCE)):
+        members = defaultdict(list)
+        for member in graph.select("export/item-records", item=map(NamedNode, batch)):
+            members[member["item"]].append(member)
+        for own in filter(None, map(members.get, batch)):
+            if shape := shapes.get(own[0]["class"]):
+                yield shape, _merged(shape, own, graph)
+
+
+def _merged(shape: RecordShape, members: list[Row], graph: Graph) -> Row:
+    """Each value comes from the first record that has one. The currency is that of the price."""
+    statements = (records.record_row(shape, member, graph) for member in members)
+    row = next(statements)
+    for other in statements:
+        row |= {field.key: other[field.key] for field in shape.fields if row[field.key] in (None, [])}
+    price, currency = shape.first(ValueType.MONEY), shape.first(ValueType.CURRENCY)
+    if price and currency and not currency.is_list:
+        row[currency.key] = members[0]["currency"]
+    return row | {
+        "page": members[0]["own"],
+        "incomplete": any(field.necessary and row[field.key] in (None, []) for field in shape.fields),
+        "detailPage": members[0]["own"],
+        "records": len(members),
+        "seenOn": members[0]["written"] or members[0]["page"],
+    }
