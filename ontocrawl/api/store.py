@@ -75,13 +75,17 @@ class Store:
     def records(self) -> Iterator[Row]:
         return self._rows(Export.RECORDS)
 
+    def items(self) -> Iterator[Row]:
+        """Each thing on each site once, with all that the site's pages say of it."""
+        return self._rows(Export.ITEMS)
+
     def status(self) -> "Status":
         from ontocrawl.store.status import status
 
         return status(self._reader)
 
     def export(self, what: str, to: str | Path | IO[bytes], format: str | None = None) -> None:
-        """Write pages, forms, records, graph or owl. A file's suffix sets the default format."""
+        """Write pages, forms, records, items, graph or owl. A file's suffix sets the default format."""
         graph, domain = self._reader.graph, self._reader.domain
         if isinstance(to, str | Path):
             path = user_path(to)

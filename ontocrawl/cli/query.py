@@ -101,14 +101,15 @@ def export(
         str | None,
         typer.Option(
             metavar="FORMAT",
-            help="Pages, forms, records: jsonl, json, csv, tsv. Records also: jsonld, sqlite. "
+            help="Pages, forms, records, items: jsonl, json, csv, tsv. "
+            "Records, items also: jsonld, sqlite. "
             "Graph, owl: turtle, rdfxml, jsonld. Graph also: ntriples, nquads, trig.",
             show_default="jsonl; graph: turtle; owl: rdfxml",
         ),
     ] = None,
     output: OutputOption = None,
 ) -> None:
-    """Write pages, forms, records, the whole graph, or an OWL file for Protégé."""
+    """Write pages, forms, records, items (each thing on a site once), the whole graph, or an OWL file for Protégé."""
     if format and format.lower() in ("sqlite", "db") and not output and sys.stdout.isatty():
         raise InputError("A SQLite database is not for the screen. Name a file with --output.")
     with ontocrawl.Store(store) as opened, _output(None) as out:

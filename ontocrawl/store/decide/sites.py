@@ -6,6 +6,7 @@ import pyoxigraph as ox
 
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.sparql import parameters
+from ontocrawl.store.decide.items import ItemDecider
 from ontocrawl.store.decide.pages import queries_in
 from ontocrawl.store.decide.templates import Apply, SiteTemplates
 from ontocrawl.store.graph import Graph, python_value, to_ntriples
@@ -18,6 +19,7 @@ class SiteDecider:
         self._graph = graph
         self._apply = apply
         self._lessons = SiteTemplates(domain, graph, apply)
+        self._items = ItemDecider(domain, graph, apply)
 
     def decide(self, new_pages: Mapping[str, Set[str]]) -> None:
         """Revise each site, given by IRI with the pages that it has gained or changed since the last call.
@@ -33,6 +35,7 @@ class SiteDecider:
         for name in self._decisions:
             if name not in by_sample:
                 self._run(name, site=list(sites))
+        self._items.decide(list(sites))
 
     def _run(self, name: str, **values: list[ox.NamedNode]) -> None:
         added: set[ox.Triple] = set()
