@@ -1,15 +1,19 @@
 """A page's main text, without its menus, adverts and notices, as plain text or as Markdown."""
 
 from collections.abc import Iterator
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise, takewhile
 
-from turbohtml import Document
+from turbohtml import Document, Markdown
 
-from ontocrawl.extraction.dom import CELLS, Box
+from ontocrawl.extraction.dom import CELLS, HEADINGS, Box
 from ontocrawl.fulltext.features import Line, PageLines
 from ontocrawl.fulltext.model import Model, bundled_model
 
 _NOT_SHOWN = "script, style, template, svg, iframe, object, input, select, textarea, datalist, xmp, title, rp"
+_MARKDOWN = Markdown(tables=Markdown.Tables(cell_blocks="text"))  # The default would copy the page's own HTML.
+_SHORT_HOLE = 100
+_LINK_COST = 4
+"""In a hole, a byte of a link counts as this many more."""
 _TIGHT = frozenset({"li", "dd", "dt", *CELLS})
 
 
@@ -19,7 +23,7 @@ class MainText:
     def __init__(self, document: Document, model: Model | None = None) -> None:
         self._page = page = read_lines(document)
         chances = (model or bundled_model()).probabilities(page) if page.lines else []
-        self._kept = _likeliest(page.lines, list(_even_in_rows(page.lines, chances)))
+        self._kept = _made_whole(page.lines, _likeliest(page.lines, list(_even_in_rows(page.lines, chances))))
 
     def plain(self) -> str:
         """Paragraphs are parted by a blank line, and the cells of a row by a tab. Code keeps its white space."""
@@ -43,7 +47,9 @@ class MainText:
                 box.element.extract()
         root = layout.root.element.remove(_NOT_SHOWN)
         root.resolve_links(base)
-        return root.to_markdown().strip() if kept else ""
+        root.strip_tags('a:not([href^="http://"], [href^="https://"], [href^="mailto:"])')
+        root.remove('img:not([src^="http://"], [src^="https://"])')
+        return root.to_markdown(_MARKDOWN).strip() if kept else ""
 
 
 def read_lines(document: Document) -> PageLines:
@@ -52,7 +58,7 @@ def read_lines(document: Document) -> PageLines:
     return PageLines(document)
 
 
-def _likeliest(lines: list[Line], chances: list[float]) -> list[Line]:
+def _likeliest(lines: list[Line], chances: list[float]) -> list[int]:
     """The lines above the probability at which the expected F1 of the page's text is highest. So some always stay."""
     ranked = sorted(zip(chances, (line.size for line in lines), strict=True), reverse=True)
     expected = sum(chance * size for chance, size in ranked)
@@ -61,7 +67,19 @@ def _likeliest(lines: list[Line], chances: list[float]) -> list[Line]:
         right, taken = right + chance * size, taken + size
         if (score := right / (taken + expected)) > best:
             best, threshold = score, chance
-    return [line for line, chance in zip(lines, chances, strict=True) if chance >= threshold]
+    return [at for at, chance in enumerate(chances) if chance >= threshold]
+
+
+def _made_whole(lines: list[Line], likeliest: list[int]) -> list[Line]:
+    """With the headings above them, and without short holes. A reader misses a line more than a stray one annoys."""
+    kept: list[Line] = []
+    for before, at in pairwise([-1, *likeliest]):
+        hole = lines[before + 1 : at]
+        if before < 0 or sum(line.size + _LINK_COST * line.linked for line in hole) > _SHORT_HOLE:
+            headings = list(takewhile(lambda line: line.block.tag in HEADINGS and not line.linked, reversed(hole)))
+            hole = headings[:2][::-1]
+        kept += [*hole, lines[at]]
+    return kept
 
 
 def _even_in_rows(lines: list[Line], chances: list[float]) -> Iterator[float]:

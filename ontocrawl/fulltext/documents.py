@@ -1,0 +1,103 @@
+"""What the full-text index holds: the text of each page, from the archive, and the values of each item or record."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from hashlib import blake2b
+
+from ontocrawl.extraction.content import Content
+from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
+from ontocrawl.ontology.shape import compile_shapes
+from ontocrawl.store.archived import archived_pages
+from ontocrawl.store.export.dispatch import Export, export_rows
+from ontocrawl.store.graph import Row
+from ontocrawl.store.reader import StoreReader
+from ontocrawl.web import urls
+
+_MAX_CHARACTERS = 500_000
+
+
+class Kind(StrEnum):
+    """What can be searched."""
+
+    ITEM = "item"
+    RECORD = "record"
+    PAGE = "page"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One thing that a search can find."""
+
+    key: str
+    """The IRI of the page, item or record."""
+    page: str
+    title: str
+    text: str
+    values: str = ""
+    """An item's or a record's row of the export, as JSON."""
+
+
+class PageDocuments:
+    """Pages, with all their text but the site's navigation. That is more than the main text, and faster to read."""
+
+    def __init__(self, reader: StoreReader) -> None:
+        self._reader = reader
+
+    def versions(self) -> dict[str, str]:
+        """For each key, a text that changes when the document does."""
+        return {row["page"]: row["fetched"] for row in self._reader.graph.select("text/pages")}
+
+    def read(self, keys: Iterable[str]) -> Iterator[Document]:
+        content = Content(self._reader.domain)
+        for page in parsed_pages(self._reader, keys):
+            yield Document(page.url, page.url, page.title, content.main_text(page.document)[:_MAX_CHARACTERS])
+
+
+class RowDocuments:
+    """Items or records. The name is the title, and the other values, less links, are the text."""
+
+    def __init__(self, reader: StoreReader, kind: Kind) -> None:
+        self._reader = reader
+        self._kind = kind
+        self._documents: dict[str, Document] = {}
+
+    def versions(self) -> dict[str, str]:
+        graph, domain = self._reader.graph, self._reader.domain
+        shapes = {shape.name: shape for shape in compile_shapes(domain)}
+        for row in export_rows(Export.RECORDS, graph, domain):
+            shape = shapes[row["type"]]
+            title = _text(row[shape.name_field.key]) if shape.name_field else ""
+            others = (_text(row[field.key]) for field in shape.fields if field is not shape.name_field)
+            text = " · ".join(value for value in others if value and not urls.is_web(value))
+            values = json.dumps(row, ensure_ascii=False, default=float)
+            self._documents[key_of(row)] = Document(key_of(row), page_of(row), title, text, values)
+        return {key: blake2b(each.values.encode(), digest_size=8).hexdigest() for key, each in self._documents.items()}
+
+    def read(self, keys: Iterable[str]) -> Iterator[Document]:
+        return map(self._documents.__getitem__, keys)
+
+
+def parsed_pages(reader: StoreReader, pages: Iterable[str]) -> Iterator[Page]:
+    for response in archived_pages(reader.layout, reader.graph, pages):
+        with suppress(UnfitPageError):
+            yield parse_page(response)
+
+
+def key_of(row: Row) -> str:
+    """The IRI of what a row of an export is about."""
+    key: str = row.get("item") or row.get("record") or page_of(row)
+    return key
+
+
+def page_of(row: Row) -> str:
+    """The IRI of a row's page. An export spells a URL as it was fetched."""
+    return urls.resolve(row["page"]) or ""
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return "; ".join(map(_text, value))
+    return "" if value is None or isinstance(value, bool) else str(value)

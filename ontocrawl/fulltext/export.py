@@ -1,0 +1,89 @@
+"""`export text`: each page's main text from the archive, as rows or as a folder of Markdown files."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from hashlib import blake2b
+from pathlib import Path
+from typing import IO
+from urllib.parse import unquote
+
+from ontocrawl.errors import InputError
+from ontocrawl.extraction.page import Page
+from ontocrawl.fulltext.documents import parsed_pages
+from ontocrawl.fulltext.index import Keep
+from ontocrawl.fulltext.main_text import MainText
+from ontocrawl.rdf import printable
+from ontocrawl.store.files.output import replacing
+from ontocrawl.store.graph import Row
+from ontocrawl.store.query.formats import ROW_FORMATS, Format, write_rows
+from ontocrawl.store.reader import StoreReader
+from ontocrawl.web import urls
+
+COLUMNS = ("page", "title", "text", "language", "relevance", "fetched")
+MARKDOWN = ("markdown", "md")
+_MAX_NAME_BYTES = 80
+
+
+def text_rows(reader: StoreReader, keep: Keep | None = None, *, markdown: bool = False) -> Iterator[Row]:
+    """One row for each page that has text, in the order of their URLs."""
+    known = {
+        row["page"]: row for row in reader.graph.select("text/pages") if not keep or keep(row["page"], row["page"])
+    }
+    for page in parsed_pages(reader, sorted(known)):
+        if text := page_text(page, markdown=markdown):
+            yield {
+                "page": page.response.spelling or page.url,
+                "title": page.title,
+                "text": text,
+                "language": page.language or None,
+                "relevance": known[page.url]["relevance"],
+                "fetched": page.response.fetched_at,
+            }
+
+
+def text_writer(reader: StoreReader, keep: Keep | None, format: str | None, suffix: str) -> Callable[[IO[bytes]], None]:
+    """Without a format, the one that a file's suffix names, or else JSON Lines."""
+    name = (format or suffix).lower().removeprefix(".")
+    if name in MARKDOWN:
+        raise InputError("Markdown is written as a folder, with a file for each page: --format markdown --output DIR.")
+    if format and name not in ROW_FORMATS:
+        raise InputError(f"The text export has no format {format}. Choose from: {', '.join(ROW_FORMATS)}, markdown.")
+    return partial(write_rows, text_rows(reader, keep), COLUMNS, name if name in ROW_FORMATS else Format.JSONL)
+
+
+def page_text(page: Page, *, markdown: bool = False) -> str:
+    """A plain-text file is all main text."""
+    if not page.is_html:
+        return page.document.text.strip()
+    main = MainText(page.document)
+    return main.markdown(page.base) if markdown else main.plain()
+
+
+def write_markdown(reader: StoreReader, keep: Keep | None, folder: Path) -> None:
+    """A folder for each site and a file for each page. A page always gets the same name, and only such files change."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Markdown is written as a folder, with a file for each page.")
+    for row in text_rows(reader, keep, markdown=True):
+        path = folder / _file_name(urls.resolve(row["page"]) or "")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot make the folder {path.parent}: {error.strerror}.") from error
+        # A JSON string is a YAML string too.
+        fields = (
+            f"{name}: {json.dumps(row[name], ensure_ascii=False, default=float)}\n"
+            for name in COLUMNS
+            if name != "text"
+        )
+        with replacing(path) as out:
+            out.write(printable(f"---\n{''.join(fields)}---\n\n{row['text']}\n").encode(errors="replace"))
+
+
+def _file_name(url: str) -> Path:
+    """Only letters, digits and hyphens come from the web. The digest keeps apart URLs that differ in the rest."""
+    stem = "-".join(re.findall(r"[^\W_]+", re.sub(r"\.html?$", "", unquote(urls.target(url))))) or "index"
+    short = stem.encode()[-_MAX_NAME_BYTES:].decode(errors="ignore").lstrip("-")
+    site = re.sub(r"[^\w.-]+", "_", urls.site(url)).strip(".")[:200] or "site"
+    return Path(site, f"{short}-{blake2b(url.encode(), digest_size=5).hexdigest()}.md")
