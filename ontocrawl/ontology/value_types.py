@@ -36,7 +36,7 @@ class ValueType(StrEnum):
     ADDRESS = "address"
     URL = "url"
     IMAGE = "image"
-    LONG_TEXT = "long text"
+    LONG_TEXT = "long-text"
     RECORD = "record"
 
     @property
@@ -138,7 +138,7 @@ class TypeChooser:
         return name.lower() in self._by_name
 
     def _names(self, predicate: str) -> dict[str, tuple[ValueType, str]]:
-        kinds = {kind.replace(" t", "T"): (kind, "") for kind in ValueType}
+        kinds = {kind.replace("-t", "T"): (kind, "") for kind in ValueType}
         kinds |= {scheme: (kind, scheme) for scheme, kind in _SCHEMES.items()}
         lists = ((kind, word_list(self._ontology, name, predicate)) for name, kind in kinds.items())
         return {phrase.text.lower(): kind for kind, phrases in lists for phrase in phrases}
@@ -150,7 +150,7 @@ def _stated(concept: Concept, stated: str) -> tuple[ValueType, str]:
     if word in _SCHEMES:
         return _SCHEMES[word], word
     for kind in kinds:
-        if word == kind.replace(" ", ""):
+        if word == kind.replace("-", ""):
             return kind, ""
     choices = ", ".join([*kinds, *_SCHEMES])
     raise OntologyError(f"oc:valueType of {concept.name} is {stated!r}. Give one of: {choices}.")

@@ -26,7 +26,8 @@ class OrganizationReader(ValueReader):
         self._keywords = PhraseIndex((text, True) for text in said)
 
     def looks_like(self, text: str) -> bool:
-        return len(text) <= _LONGEST_NAME and " " in text and bool(self._keywords.find(text))
+        said = self._keywords.split(text) if len(text) <= _LONGEST_NAME else ()
+        return any(end - start < len(said) for start, end, _ in self._keywords.find(said))
 
     def convert(self, text: str, locale: PageLocale) -> Found | None:
         name = _REMARK.sub("", text.strip(PUNCTUATION)).strip(PUNCTUATION)
