@@ -2,19 +2,19 @@
 
 import io
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Self
 
 import pyoxigraph as ox
 
+from ontocrawl.api.calls import as_list, as_member
 from ontocrawl.errors import QueryError, StoreError
 from ontocrawl.paths import user_path
 from ontocrawl.pipeline.upgrade import open_reader
 from ontocrawl.settings import DEFAULT_STORE
-from ontocrawl.store.export.dispatch import Export, export_rows, find_writer
-from ontocrawl.store.files.output import replacing, spare
+from ontocrawl.store.export.dispatch import Export, export_rows
 from ontocrawl.store.graph import Results, Row
 from ontocrawl.store.query.formats import Format, python_rows, term_rows
 from ontocrawl.store.query.targets import local_source, prepare
@@ -25,13 +25,22 @@ if TYPE_CHECKING:
     import owlready2
     import rdflib
 
+    from ontocrawl.fulltext.index import Matches
     from ontocrawl.store.status import Status
 
 
 class Store:
     """A store as it was when it was opened. It never gets in the way of a crawl, and a crawl does not change it."""
 
-    def __init__(self, folder: str | Path = DEFAULT_STORE, *, allow_service: bool = False) -> None:
+    def __init__(
+        self,
+        folder: str | Path = DEFAULT_STORE,
+        *,
+        allow_service: bool = False,
+        notify: Callable[[str], None] = lambda message: None,
+    ) -> None:
+        """`notify` is told when a search has to wait for the index."""
+        self._notify = notify
         folder = user_path(folder)
         self.folder = folder.absolute()
         self._allow_service = allow_service
@@ -84,17 +93,62 @@ class Store:
 
         return status(self._reader)
 
-    def export(self, what: str, to: str | Path | IO[bytes], format: str | None = None) -> None:
-        """Write pages, forms, records, items, graph or owl. A file's suffix sets the default format."""
-        graph, domain = self._reader.graph, self._reader.domain
-        if isinstance(to, str | Path):
-            path = user_path(to)
-            writer = find_writer(what, format, path.suffix)
-            spare(path, self._reader.layout, domain.source)
-            with replacing(path) as out:
-                writer(graph, domain, out)
-        else:
-            find_writer(what, format)(graph, domain, to)
+    def texts(
+        self,
+        *,
+        markdown: bool = False,
+        words: str | None = None,
+        site: str | Iterable[str] = (),
+        of_class: str | None = None,
+        relevant: bool = False,
+    ) -> Iterator[Row]:
+        """The main text of each page, narrowed as for `export`."""
+        from ontocrawl.fulltext.documents import Kind
+        from ontocrawl.fulltext.export import text_rows
+        from ontocrawl.fulltext.selection import Selection
+
+        keep = Selection(words, as_list(site), of_class, relevant).filter(self._reader, Kind.PAGE, self._notify)
+        yield from text_rows(self._reader, keep, markdown=markdown)
+
+    def find(
+        self,
+        words: str,
+        kind: str = "item",
+        *,
+        site: str | Iterable[str] = (),
+        of_class: str | None = None,
+        relevant: bool = False,
+        limit: int | None = 10,
+        offset: int = 0,
+    ) -> "Matches":
+        """The items, records or pages that hold all the words, best first. The list's `total` counts them all."""
+        from ontocrawl.fulltext.documents import Kind
+        from ontocrawl.fulltext.index import TextIndex
+        from ontocrawl.fulltext.selection import Selection
+
+        wanted = as_member(Kind, kind.removesuffix("s"))
+        keep = Selection(None, as_list(site), of_class, relevant).filter(self._reader, wanted)
+        return TextIndex(self._reader, self._notify).find(words, wanted, keep, limit, offset)
+
+    def export(
+        self,
+        what: str,
+        to: str | Path | IO[bytes],
+        format: str | None = None,
+        *,
+        words: str | None = None,
+        site: str | Iterable[str] = (),
+        of_class: str | None = None,
+        relevant: bool = False,
+    ) -> None:
+        """Write an export, or the part of it that the keywords select. A file's suffix sets the default format."""
+        from ontocrawl.api.exports import write_export
+        from ontocrawl.fulltext.selection import Selection
+
+        selection = Selection(words, as_list(site), of_class, relevant)
+        write_export(
+            self._reader, what, user_path(to) if isinstance(to, str | Path) else to, format, selection, self._notify
+        )
 
     def to_rdflib(self, query: str | Path | None = None) -> "rdflib.Graph":
         """A copy in memory of the whole graph, or of what a CONSTRUCT or DESCRIBE query gives."""

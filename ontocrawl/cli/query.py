@@ -10,6 +10,7 @@ from typing import IO, Annotated
 import typer
 
 import ontocrawl
+from ontocrawl.cli.find import ClassOption, RelevantOption, SiteOption
 from ontocrawl.cli.options import AllowServiceOption, StoreOption, at_home
 from ontocrawl.cli.results import show_results
 from ontocrawl.cli.table import print_table
@@ -101,20 +102,26 @@ def export(
         str | None,
         typer.Option(
             metavar="FORMAT",
-            help="Pages, forms, records, items: jsonl, json, csv, tsv. "
-            "Records, items also: jsonld, sqlite. "
+            help="Items, records, pages, forms, text: jsonl, json, csv, tsv. Items, records also: jsonld, sqlite. "
+            "Text also: markdown, as the folder --output. "
             "Graph, owl: turtle, rdfxml, jsonld. Graph also: ntriples, nquads, trig.",
             show_default="jsonl; graph: turtle; owl: rdfxml",
         ),
     ] = None,
     output: OutputOption = None,
+    words: Annotated[
+        str | None, typer.Option("--words", metavar="WORDS", help="Only what `find` finds for these.")
+    ] = None,
+    site: SiteOption = None,
+    of_class: ClassOption = None,
+    relevant: RelevantOption = False,
 ) -> None:
-    """Write pages, forms, records, items (each thing on a site once), the whole graph, or an OWL file for Protégé."""
+    """Write items, records, pages, their main text, forms, the whole graph, or an OWL file for Protégé."""
     if format and format.lower() in ("sqlite", "db") and not output and sys.stdout.isatty():
         raise InputError("A SQLite database is not for the screen. Name a file with --output.")
-    with ontocrawl.Store(store) as opened, _output(None) as out:
-        opened.export(what, output or out, format)
-    if output and not format and format_of(output) not in (*Format, "sqlite"):
+    with ontocrawl.Store(store, notify=tell) as opened, _output(None) as out:
+        opened.export(what, output or out, format, words=words, site=site or (), of_class=of_class, relevant=relevant)
+    if output and not format and not output.is_dir() and format_of(output) not in (*Format, "sqlite"):
         _note_suffix(output)
 
 

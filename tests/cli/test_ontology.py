@@ -46,7 +46,7 @@ def test_copied_decisions_override_the_bundled_ones(tmp_path):
 
 
 def test_init_refuses_before_it_writes(tmp_path):
-    with pytest.raises(InputError, match="books, java, travel"):
+    with pytest.raises(InputError, match="books, java, jobs"):
         init_project(tmp_path / "new", "boks")
     with pytest.raises(InputError, match="queries/decide"):
         init_project(tmp_path / "new", copies=["../pyproject.toml"])
