@@ -6,15 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from ontocrawl.errors import InputError
-from ontocrawl.fulltext.documents import Kind, key_of, page_of
+from ontocrawl.fulltext.documents import Kind, identify
 from ontocrawl.fulltext.export import MARKDOWN, text_writer, write_markdown
 from ontocrawl.fulltext.selection import Selection
 from ontocrawl.store.export.dispatch import Export, find_writer
 from ontocrawl.store.files.output import replacing, spare
 from ontocrawl.store.reader import StoreReader
 
-_KINDS = {"items": Kind.ITEM, "records": Kind.RECORD, "pages": Kind.PAGE, "forms": Kind.PAGE, "text": Kind.PAGE}
+_KINDS: dict[str, Kind] = {Export.ITEMS: Kind.ITEM, Export.RECORDS: Kind.RECORD}
 
 
 def write_export(
@@ -28,14 +27,11 @@ def write_export(
     path = to if isinstance(to, Path) else None
     if path:
         spare(path, reader.layout, reader.domain.source)
-    if selection and what not in _KINDS:
-        raise InputError(
-            f"Only these exports can be narrowed: {', '.join(_KINDS)}. For part of the graph, use `query`."
-        )
-    keep = selection.filter(reader, _KINDS[what], notify) if selection else None
+    kind = _KINDS.get(what, Kind.PAGE)
+    keep = selection.filter(reader, kind, notify) if selection else None
     suffix = path.suffix if path else ""
     if what != Export.TEXT:
-        writer = find_writer(what, format, suffix, keep and (lambda row: keep(key_of(row), page_of(row))))
+        writer = find_writer(what, format, suffix, keep and (lambda row: keep(*identify(row, kind))))
         write = partial(writer, reader.graph, reader.domain)
     elif path and (format.lower() in MARKDOWN if format else path.is_dir()):
         write_markdown(reader, keep, path)

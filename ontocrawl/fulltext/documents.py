@@ -67,13 +67,14 @@ class RowDocuments:
     def versions(self) -> dict[str, str]:
         graph, domain = self._reader.graph, self._reader.domain
         shapes = {shape.name: shape for shape in compile_shapes(domain)}
-        for row in export_rows(Export.RECORDS, graph, domain):
+        for row in export_rows(Export.ITEMS if self._kind is Kind.ITEM else Export.RECORDS, graph, domain):
             shape = shapes[row["type"]]
             title = _text(row[shape.name_field.key]) if shape.name_field else ""
             others = (_text(row[field.key]) for field in shape.fields if field is not shape.name_field)
             text = " · ".join(value for value in others if value and not urls.is_web(value))
             values = json.dumps(row, ensure_ascii=False, default=float)
-            self._documents[key_of(row)] = Document(key_of(row), page_of(row), title, text, values)
+            key, page = identify(row, self._kind)
+            self._documents[key] = Document(key, page, title, text, values)
         return {key: blake2b(each.values.encode(), digest_size=8).hexdigest() for key, each in self._documents.items()}
 
     def read(self, keys: Iterable[str]) -> Iterator[Document]:
@@ -86,15 +87,10 @@ def parsed_pages(reader: StoreReader, pages: Iterable[str]) -> Iterator[Page]:
             yield parse_page(response)
 
 
-def key_of(row: Row) -> str:
-    """The IRI of what a row of an export is about."""
-    key: str = row.get("item") or row.get("record") or page_of(row)
-    return key
-
-
-def page_of(row: Row) -> str:
-    """The IRI of a row's page. An export spells a URL as it was fetched."""
-    return urls.resolve(row["page"]) or ""
+def identify(row: Row, kind: Kind) -> tuple[str, str]:
+    """The IRIs of what an export's row is about, and of its page. For an item with none, one that shows it."""
+    page = urls.resolve(row["page"] or row["seenOn"]) or ""  # An export spells a URL as it was fetched.
+    return page if kind is Kind.PAGE else row[kind.value], page
 
 
 def _text(value: object) -> str:

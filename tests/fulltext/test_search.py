@@ -130,6 +130,7 @@ def test_exports_are_narrowed_by_words_site_class_and_relevance(store):
     assert names(exported(store, "text", relevant=True)) == names(exported(store, "text", of_class="book"))
     assert "soup" not in names(store.texts(relevant=True))
     assert sorted(names(exported(store, "pages", words="jane", site=["https://a.example/x"]))) == ["eyre", "pride"]
+    assert names(exported(store, "items", words="wells", of_class="Book")) == ["time", "worlds"]
     assert names(exported(store, "records", words="eyre", of_class="book:Book")) == ["eyre"]
     assert len(json.loads(exported(store, "records", "jsonld", site="b.example"))["@graph"]) == 3
 
@@ -139,7 +140,7 @@ def test_exports_are_narrowed_by_words_site_class_and_relevance(store):
     [
         ("text", {"site": "a.exampel"}, "Did you mean a.example"),
         ("records", {"of_class": "Bok"}, "Did you mean Book"),
-        ("graph", {"words": "jane"}, "can be narrowed"),
+        ("graph", {"words": "jane"}, "cannot be narrowed"),
         ("text", {"format": "markdown"}, "--output DIR"),
         ("text", {"format": "turtle"}, "Choose from"),
     ],

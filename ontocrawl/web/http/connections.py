@@ -69,7 +69,8 @@ class Connector(aiohttp.TCPConnector):
     def __init__(self, resolver: aiohttp.abc.AbstractResolver) -> None:
         # Connections are counted by the client, so that waiting for one uses none of the deadline.
         super().__init__(resolver=resolver, ttl_dns_cache=_DNS_SECONDS, limit=0)
-        self._factory = partial[ResponseHandler](_MendingHandler, loop=asyncio.get_running_loop())
+        handler: type[ResponseHandler] = _MendingHandler
+        self._factory = partial(handler, loop=asyncio.get_running_loop())
         self._used: WeakSet[object] = WeakSet()
 
     async def connect(self, *arguments: Any, **options: Any) -> Connection:
