@@ -20,6 +20,7 @@ class Status:
     sites: int
     forms: int
     entries: int
+    items: int
     records: int
     distinct: int
     """The things, such as editions, that the records' keys tell apart."""
