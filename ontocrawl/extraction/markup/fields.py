@@ -26,6 +26,7 @@ class FieldMapper:
         self._nested = {field: FieldMapper(field.nested, readers) for field in shape.fields if field.nested}
         self._part_keys = [key(name) for name in readers.words("markup", "part")]
         self._side_charges = {key(name) for name in readers.words("markup", "otherPrice")}
+        self._open_keys = {key(name) for name in readers.words("markup", "openKey")}
         self._sums = {key(total): terms for total, terms in readers.table("markup", "sum").items()}
         self._amount, self._currency = shape.first(ValueType.MONEY), shape.first(ValueType.CURRENCY)
 
@@ -74,6 +75,8 @@ class FieldMapper:
                     stated = part.text(*self._readers.words("currency", "keyName"))
                     code = self._readers.currency_signs.declared(stated, locale)
                     locale = locale._replace(currency=code or locale.currency)
+                if name in self._open_keys and field.value_type is not ValueType.IDENTIFIER:
+                    items = [each for each in part.texts(name) if self._readers[field].is_unmistakable(each, locale)]
                 if found := self._read(field, items, locale):
                     yield found
 

@@ -1,8 +1,8 @@
 """The records of one shape that a page's markup describes."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 from turbohtml import Element
 
@@ -31,7 +31,7 @@ class MarkupRecord:
 
     values: Values
     syntax: str
-    """"json-ld", "microdata", "rdfa", "meta", "script" or "feed"."""
+    """"json-ld", "microdata", "rdfa", "meta", "script", "feed" or "json"."""
     typed: bool
     """True if it is declared to be of the shape's class, and not only of a general one such as Product."""
     main: bool = False
@@ -74,6 +74,9 @@ class MarkupMapper:
         """A quick test of whether markup names the shape's class. It may say yes in vain."""
         return self._types.is_named_in(read_markup(page).type_text)
 
+    def is_typed(self, node: Node) -> bool:
+        return self._types.fit(node.types) is Fit.EXACT
+
     def other_types(self, markup: Markup) -> bool:
         """True if the page declares that it is about a thing of another class, and about none of this one."""
         subjects = [node for node, is_subject, _ in self._walk(markup) if is_subject]
@@ -96,7 +99,7 @@ class MarkupMapper:
 
     def read(self, node: Node, locale: PageLocale, offers: Iterable[Node] = ()) -> list[MarkupRecord]:
         """The records of one node: its own, and one for each of its editions or variants."""
-        typed = self._types.fit(node.types) is Fit.EXACT
+        typed = self.is_typed(node)
         return [
             MarkupRecord(values, node.syntax, typed, url=_url(own, locale) or _url(node, locale), node=node)
             for own, values in self._variants.read([node, *offers], locale)
@@ -159,20 +162,25 @@ class MarkupMapper:
             each.text for each in markup.document.iter_elements("script") if "ld+" not in (each.attr("type") or "")
         )
         values = (value for text in texts if self._script_sign.search(text) for value in decode_assignments(text))
-        yield from self.read_json(JsonGraph(values, "script"), locale, self._signs)
+        graph = JsonGraph(values, "script")
+        name_keys = set(self._fields.keys[self._shape.name_field])
+        named = (graph.node(each) for each in graph.objects if not name_keys.isdisjoint(map(key, each)))
+        for records in self.read_undeclared(named, locale, lambda each: not each.values.keys().isdisjoint(self._signs)):
+            yield [replace(record, main=True) for record in records]
 
-    def read_json(self, graph: JsonGraph, locale: PageLocale, signs: list[Field]) -> Iterator[list[MarkupRecord]]:
-        """The records of each object that has a name and one of these fields."""
+    def read_undeclared(
+        self, nodes: Iterable[Node], locale: PageLocale, shows_class: Callable[[MarkupRecord], bool]
+    ) -> Iterator[list[MarkupRecord]]:
+        """The records of each node that has a name, and values that show it to be of the shape's class."""
         name_keys = set(self._fields.keys[self._shape.name_field])
         read: set[Node] = set()
-        for node in (graph.node(each) for each in graph.objects if not name_keys.isdisjoint(map(key, each))):
-            if node not in read and len(read) < _MOST_RECORDS and self._types.fit(node.types) is not Fit.FURNITURE:
-                records = [each for each in self.read(node, locale) if not each.values.keys().isdisjoint(signs)]
-                if records and self._shape.name_field in records[0].values:
-                    read.update([node], self._variants.described_by(node))
-                    for record in records:
-                        record.main = True
-                    yield records
+        for node in nodes:
+            if node in read or name_keys.isdisjoint(node.properties) or self._types.fit(node.types) is Fit.FURNITURE:
+                continue
+            records = [each for each in self.read(node, locale) if self._shape.name_field in each.values]
+            if records := list(filter(shows_class, records)):
+                read.update([node], self._variants.described_by(node))
+                yield records
 
     def _choose_subject(self, things: list[list[MarkupRecord]], markup: Markup) -> None:
         """Of the things that may be the subject, it is the one at the page's URL or in its title, or the only one."""
@@ -215,7 +223,7 @@ class MarkupMapper:
 
 
 def _url(node: Node, locale: PageLocale) -> str:
-    own = next(iter(node.first("url", "mainEntityOfPage")), "")
+    own = next(iter(node.first("url", "mainEntityOfPage", "link", "permalink")), "")
     written = own if isinstance(own, str) else own.text("url") or own.id
     return (written and urls.resolve(written, locale.base)) or ""
 

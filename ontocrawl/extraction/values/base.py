@@ -93,6 +93,10 @@ class ValueReader:
         """Whether a text is written as such values are, for types that `find` cannot pick out."""
         return False
 
+    def is_unmistakable(self, text: str, locale: PageLocale) -> bool:
+        """Whether a text is such a value even under a key that may hold anything, such as "identifier"."""
+        return bool(self.find(text, locale))
+
     def spot(self, text: str, locale: PageLocale) -> Iterable[Found]:
         """Each value in a text of which nothing is known. It meets every short text of a page, so it must be quick."""
         return ()

@@ -36,8 +36,13 @@ def shaped_rows(
     found = graph.select("export/items", **values)
     if page is not None:
         found = (row for _, row in records.shaped_rows(graph, domain, page=page))
-    items = iter(dict.fromkeys(row["item"] for row in found if row["item"]))
-    while batch := list(islice(items, _AT_ONCE)):
+    return rows_of(graph, shapes, dict.fromkeys(row["item"] for row in found if row["item"]))
+
+
+def rows_of(graph: Graph, shapes: dict[str, RecordShape], items: Iterable[str]) -> Iterator[tuple[RecordShape, Row]]:
+    """The rows of these items, in this order."""
+    waiting = iter(items)
+    while batch := list(islice(waiting, _AT_ONCE)):
         members = defaultdict(list)
         for member in graph.select("export/item-records", item=map(NamedNode, batch)):
             members[member["item"]].append(member)

@@ -21,6 +21,9 @@ class IsbnReader(ValueReader):
     def convert(self, text: str, locale: PageLocale) -> Found | None:
         return next(iter(_valid(ISBN_13, text) or _valid(_ISBN_10, text)), None)
 
+    def is_unmistakable(self, text: str, locale: PageLocale) -> bool:
+        return "isbn" in text.lower() or super().is_unmistakable(text, locale)
+
 
 def _valid(pattern: re.Pattern[str], text: str) -> list[Found]:
     return [Found((number,), *match.span()) for match in pattern.finditer(text) if (number := isbn_13(match[0]))]
