@@ -43,7 +43,7 @@ def new_link(origin: str) -> Link:
 
 def outcome_of(url: str) -> Outcome:
     origin, relevance = urls.origin(url), CHANCE.random() * 0.3
-    menu = [Link(f"{origin}/section/{number}", WORDS[number], aside=True) for number in range(20)]
+    menu = [Link(f"{origin}/section/{number}", WORDS[number]) for number in range(20)]
     gist = PageSummary(words(100), tuple(mint("fingerprint", url, number) for number in range(4)))
     gist = gist._replace(sentences=tuple(CHANCE.getrandbits(32) for _ in range(32)))
     leads = Outlinks((*menu, *(new_link(origin) for _ in range(10))), gist=gist)

@@ -31,11 +31,11 @@ from ontocrawl.web.messages import Response
 
 WITHOUT = {
     "nothing": [],
-    "concepts in the anchor and URL": ["concepts", "head concept"],
-    "the topic vector": ["words", "definition", "common noun"],
+    "concepts in the anchor and URL": ["concepts"],
+    "WordNet's definitions": ["definition"],
     "nearby text": ["nearby"],
-    "the linking pages": ["good sources", "dull sources", "merit", "trail"],
-    "tunnelling": ["trail"],
+    "the number of linking pages": ["good sources", "dull sources"],
+    "their merit": ["merit", "obscure merit"],
     "learning": ["learned topic", "learned links"],
 }
 

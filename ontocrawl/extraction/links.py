@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from turbohtml import Element, Text
 
-from ontocrawl.extraction.content import Content
 from ontocrawl.extraction.outlinks import Detail, Link, Outlinks
 from ontocrawl.extraction.page import Page
 from ontocrawl.memo import Memo, characters
@@ -46,7 +45,6 @@ class LinkExtractor:
 
     def __init__(self, domain: Domain) -> None:
         self._identity = UrlIdentity(domain)
-        self._content = Content(domain)
         self._known = Memo(self._work_out, _ROOM, characters)
 
     def extract(self, page: Page, facts: Facts, detail: Detail) -> Outlinks:
@@ -95,13 +93,10 @@ class LinkExtractor:
         return url if url and (url := self._identity.strip(url)) != page.url else ""
 
     def _told(self, page: Page, found: Collection[_Found], stamp: str, detail: Detail) -> Iterator[Link]:
-        has_context = detail is Detail.CONTEXT
-        aside = self._content.boilerplate_links(page.document) if has_context else ()
         for known, element in found:
-            is_aside = element in aside
-            nearby = _nearby(element) if has_context and not is_aside else ""
+            nearby = _nearby(element) if detail is Detail.CONTEXT else ""
             stamped = self._stamped(page, element, known) if stamp else ""
-            yield Link(known.url, known.anchor, known.nofollow, nearby, is_aside, known.is_next, stamped)
+            yield Link(known.url, known.anchor, known.nofollow, nearby, known.is_next, stamped)
 
     def _stamped(self, page: Page, element: Element, known: _Known) -> str:
         written = urls.resolve(element.attr("href") or element.attr("src") or "", page.base)

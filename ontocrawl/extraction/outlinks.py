@@ -22,8 +22,6 @@ class Link(NamedTuple):
     nofollow: bool = False
     nearby: str = ""
     """The text on either side."""
-    aside: bool = False
-    """It stands in a menu, a footer or the like."""
     is_next: bool = False
     """It is marked `rel="next"`."""
     stamped: str = ""

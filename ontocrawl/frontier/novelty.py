@@ -10,8 +10,11 @@ from ontocrawl.web import urls
 
 _REMEMBERED = 500_000
 """At least this many values and sentences are remembered, and at most twice as many."""
-_NEW_TEXT = 0.3
-"""The share of its sentences that makes a page's text new. Below it, a heading and a date may be all that differs."""
+_FULL_TEXT = 0.4
+"""The share of its sentences that makes a page's text wholly new. The rest may be its site's template."""
+_FULL_SENTENCES = 32
+"""The new sentences that do so on a site of records, where a few are mostly a review form's or a history's."""
+_NEW_TEXT = 0.5
 
 
 class Brought(StrEnum):
@@ -28,7 +31,7 @@ class Gain(NamedTuple):
 
     values: int = 0
     text: float = 0.0
-    """The share of its sentences."""
+    """From 0 to 1."""
     is_copy: bool = False
     """It is a near-duplicate of an earlier page."""
 
@@ -50,6 +53,7 @@ class Novelty:
 
     _recent: set[int] = field(default_factory=set)
     _older: set[int] = field(default_factory=set)
+    _sites_with_records: set[int] = field(default_factory=set)
 
     def gain(self, outcome: Outcome) -> Gain:
         """Compare a page with those before it, and remember it."""
@@ -57,10 +61,16 @@ class Novelty:
         fingerprints = {crc32(each.encode()) for each in summary.fingerprints}
         is_copy = self._add(fingerprints) < len(fingerprints)
         values = self._add({site | crc32(value) for value in outcome.values.encode().splitlines()})
-        # The graph keeps no sentences, so a page that is read back from it is all new or a copy.
-        sentences = {site | each for each in summary.sentences}
-        text = self._add(sentences) / len(sentences) if sentences else bool(fingerprints)
-        return Gain(values, 0.0 if is_copy else text, is_copy)
+        if values:
+            self._sites_with_records.add(site)
+        new = self._add({site | each for each in summary.sentences})
+        if site in self._sites_with_records:
+            text = new / _FULL_SENTENCES if outcome.leads.links else 0.0  # One without links is a download.
+        elif summary.sentences:
+            text = new / len(summary.sentences) / _FULL_TEXT
+        else:  # The graph keeps no sentences, so a page that is read back from it is new unless it is a copy.
+            text = bool(fingerprints)
+        return Gain(values, 0.0 if is_copy else min(1.0, text), is_copy)
 
     def _add(self, hashes: set[int]) -> int:
         """The number that are new."""

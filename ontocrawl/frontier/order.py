@@ -7,7 +7,7 @@ The scheduler keeps them apart, so that what is learned about a shape or a site 
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
-from math import inf, log, log1p, sqrt
+from math import inf, log1p, sqrt
 
 from ontocrawl.extraction.outlinks import Link
 from ontocrawl.frontier.novelty import Gain
@@ -28,6 +28,7 @@ _MAX_SOURCES = 64
 _AGEING = 1.05
 _YOUTH = 1000
 _LEAST_EFFORT = 2
+_STEADY_REWARD = 0.25
 
 
 @dataclass(slots=True)
@@ -45,13 +46,12 @@ class QueuedLink:
     obscurity: float = 0.0
     sources: int = 0
     """The pages that link here."""
-    good: float = 0.0
+    good: int = 0
     """How many of those were relevant or had an entry."""
     merit: float = 0.0
     """The sum of their merits."""
     nearby: float = 0.0
     """The sum of the concept densities around their links."""
-    trail: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,6 @@ class SourcePage:
     language: str = ""
     good: bool = False
     merit: float = 0.0
-    trail: float = 0.0
     is_copy: bool = False
 
 
@@ -77,7 +76,6 @@ class Learned:
     """The relevance of pages, by their first words."""
     sites: Tally = field(default_factory=lambda: Tally(caution=3))
     entries: Counter[str] = field(default_factory=Counter)
-    sites_with_records: set[str] = field(default_factory=set)
     hubs: dict[str, tuple[str, float]] = field(default_factory=dict)
     """The pages that earned less than the full reward, each with its shape and what it may still earn."""
 
@@ -93,7 +91,7 @@ class BreadthFirst:
     def priority(self, link: QueuedLink) -> float:
         return 1 / (1 + link.depth)  # Under 1, so that it never outweighs the turns.
 
-    def shape_bonus(self, shape: str, queued: int) -> float:
+    def shape_bonus(self, shape: str) -> float:
         return 0.0
 
     def site_bonus(self, site: str, visits: int) -> float:
@@ -145,12 +143,10 @@ class Focused(BreadthFirst):
             + weights.good_sources * log1p(link.good)
             + weights.dull_sources * log1p(link.sources - link.good)
             + (merit + weights.nearby * link.nearby) / (link.sources + 0.5)
-            + weights.trail * link.trail
         )
 
-    def shape_bonus(self, shape: str, queued: int) -> float:
-        weights = self._weights
-        return weights.shape_yield * (self._expected(shape) - weights.untried_yield) + weights.shape_size * log(queued)
+    def shape_bonus(self, shape: str) -> float:
+        return self._weights.shape_yield * self.learned.yields.lift(shape)
 
     def site_bonus(self, site: str, visits: int) -> float:
         weights, sites = self._weights, self.learned.sites
@@ -161,7 +157,7 @@ class Focused(BreadthFirst):
         return min(best - self._weights.margin, self._weights.promising)
 
     def is_worthwhile(self, shape: str, priority: float) -> bool:
-        return priority >= self._weights.promising and self._expected(shape) > self._weights.untried_yield
+        return priority >= self._weights.promising and self.learned.yields.expected(shape) >= _STEADY_REWARD
 
     def effort(self, at_first: int) -> int:
         return max(_LEAST_EFFORT, at_first // self._age**2)
@@ -171,9 +167,7 @@ class Focused(BreadthFirst):
         good = outcome.relevant or outcome.entries > 0
         learned.entries[site] += outcome.entries
         learned.sites.add({site: 1.0}, good)
-        if gain.values:
-            learned.sites_with_records.add(site)
-        reward = self._reward(outcome, gain, site)
+        reward = self._reward(outcome, gain)
         learned.yields.add(link.shape, reward)
         learned.anchors.add(self._vector(link.features), reward)
         if reward < 1:
@@ -184,37 +178,30 @@ class Focused(BreadthFirst):
             self._stale_at = _AGEING * learned.anchors.pages
             self._feature_worths.clear()
         merit = max(min(1.0, outcome.relevance / weights.full_relevance), 0.5 * good)
-        trail = max(merit, weights.trail_decay * link.trail)
-        page = SourcePage(outcome.url, outcome.leads.language, good, merit, trail, gain.is_copy)
-        return page, self._pay_hub(link, reward)
+        return SourcePage(outcome.url, outcome.leads.language, good, merit, gain.is_copy), self._pay_hub(link, reward)
 
     def add_link(self, queued: QueuedLink, link: Link, source: SourcePage, *, again: bool) -> bool:
-        weights = self._weights
         if queued.sources >= _MAX_SOURCES:
             return False
         if queued.sources < _MAX_ANCHORS:
             # Of the anchors that lead to a URL, the most promising one speaks for it.
             worth, obscurity, features = self._anchors.score(link.anchor, link.target, source.language, link.is_next)
-            worth += weights.menu * link.aside
             if worth > queued.anchor or not queued.sources:
                 queued.anchor, queued.obscurity, queued.features = worth, _shared(obscurity), features
         if again or (source.is_copy and queued.sources):
             return True
-        share = weights.copy_share if source.is_copy else weights.aside_share if link.aside else 1.0
         queued.sources += 1
-        queued.good = _shared(queued.good + share * source.good)
-        queued.merit = _shared(queued.merit + share * source.merit)
+        queued.good += source.good
+        queued.merit = _shared(queued.merit + source.merit)
         if link.nearby:
             density = min(1.0, self._anchors.concepts_in(link.nearby, source.language) / 3)
-            queued.nearby = _shared(queued.nearby + share * density)
-        queued.trail = max(queued.trail, _shared(share * source.trail))
+            queued.nearby = _shared(queued.nearby + density)
         return True
 
-    def _reward(self, outcome: Outcome, gain: Gain, site: str) -> float:
-        """From 0 to 1. On a site of records, new text without a new value is mostly a review form or a history."""
+    def _reward(self, outcome: Outcome, gain: Gain) -> float:
+        """From 0 to 1."""
         weights = self._weights
-        text = weights.text_beside_records if site in self.learned.sites_with_records else weights.text_reward
-        text *= min(1.0, 2 * gain.text) * (outcome.relevant or outcome.entries > 0)
+        text = weights.text_reward * gain.text * (outcome.relevant or outcome.entries > 0)
         return min(1.0, max(text, weights.value_reward * gain.values, weights.entry_reward * outcome.entries))
 
     def _pay_hub(self, link: QueuedLink, reward: float) -> str:
@@ -230,9 +217,6 @@ class Focused(BreadthFirst):
     def _age(self) -> int:
         """1 for the first thousand pages, then 2, and so on. Each page teaches ever less, so effort falls with age."""
         return 1 + self.learned.anchors.pages // _YOUTH
-
-    def _expected(self, shape: str) -> float:
-        return self.learned.yields.expected(shape, self._weights.untried_yield)
 
     def _vector(self, features: tuple[str, ...]) -> Vector:
         if features and features[-1].startswith(NOUN):

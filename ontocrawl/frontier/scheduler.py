@@ -19,8 +19,6 @@ from ontocrawl.web import urls
 URGENT = 1e6
 # A host that is paused or silent for this many seconds beyond the delay no longer keeps the others waiting.
 _PATIENCE = 5.0
-# One more URL hardly changes the bonus of a shape of this size, so it is ranked anew only if its best URL changes.
-_LARGE_SHAPE = 50
 _TOLERANCE = 0.05
 
 
@@ -71,7 +69,7 @@ class Scheduler:
     def put(self, url: str, shape: str, priority: float) -> None:
         """Add a URL or change its priority. All URLs of a shape have the same host and port."""
         queue = self._queue(url, shape)
-        best = queue.best() if len(queue) > _LARGE_SHAPE else None
+        best = queue.best()
         if not best or priority > best[1] or url == best[0]:
             self._changed[shape] = None
         queue.put(url, priority)
@@ -162,9 +160,8 @@ class Scheduler:
             self._rank(lane)
 
     def _best_of(self, shape: str) -> float:
-        queue = self._shapes[shape][0]
-        best = queue.best()
-        return best[1] + self._order.shape_bonus(shape, len(queue)) if best else -inf
+        best = self._shapes[shape][0].best()
+        return best[1] + self._order.shape_bonus(shape) if best else -inf
 
     def _priority(self, lane: _Lane) -> float:
         best = lane.shapes.best()

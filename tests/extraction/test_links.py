@@ -62,16 +62,9 @@ def test_context_is_gathered_only_on_request_and_changes_no_fact():
     html = "<nav><a href=/home>Home</a></nav><p>A novel by <a href=/austen>Austen</a> in three volumes."
     facts = {detail: Facts() for detail in Detail}
     found = {detail: leads(html, detail=detail, facts=facts[detail]).links for detail in Detail}
-    home, austen = found[Detail.CONTEXT]
-    assert (home.aside, austen.aside, " ".join(austen.nearby.split())) == (True, False, "A novel by in three volumes.")
+    assert " ".join(found[Detail.CONTEXT][1].nearby.split()) == "A novel by in three volumes."
     assert (found[Detail.NONE], found[Detail.LINKS][1].nearby) == ((), "")
     assert facts[Detail.NONE].bulk == facts[Detail.CONTEXT].bulk
-
-
-def test_links_are_aside_in_menus_within_menus_and_after_them():
-    menus = "<nav><nav><a href=/a>a</a></nav><a href=/b>b</a></nav><nav></nav><footer><a href=/c>c</a></footer>"
-    found = leads(f"{menus}<p>The page's own words, and <a href=/d>a link</a>.", detail=Detail.CONTEXT)
-    assert [link.aside for link in found.links] == [True, True, True, False]
 
 
 def test_a_repeated_menu_costs_little_more_than_its_edges():

@@ -71,9 +71,10 @@ def hash_of(url):
         (links("x"), links("y/cookbooks")),
         (links("x"), "<p>Our novels and biographies: <a href=y>more</a>"),
         (links(x="Privacy policy"), links("y")),
-        (f"{BOOKISH}<nav>{links('x')}</nav>", links("y")),
+        (links(x="Last"), links(y="Next page »")),
+        (links("x"), "<link rel=next href=y>"),
     ],
-    ids=["concept", "kind of a concept", "definition", "url", "nearby text", "chore", "menu"],
+    ids=["concept", "kind of a concept", "definition", "url", "nearby text", "chore", "pager", "rel=next"],
 )
 def test_each_signal_puts_the_better_link_first(worse, better):
     assert Crawl({"": worse + better}).order()[1].startswith("y")
@@ -88,9 +89,9 @@ def test_the_evidence_of_all_linking_pages_is_pooled():
     assert Crawl(web, [A, A + "b", A + "c"]).order()[3:] == ["y", "x"]
 
 
-def test_crosses_dull_pages_behind_a_good_one_before_other_dull_pages():
-    web = {"": BOOKISH + links("1"), "1": DULL + links("2"), "2": DULL + links("3"), "b": DULL + links("7", "8", "9")}
-    assert Crawl(web, [A + "b", A]).order()[2:5] == ["1", "2", "3"]
+def test_crosses_any_number_of_dull_pages():
+    web = {str(n or ""): DULL + links(str(n + 1)) for n in range(30)}
+    assert Crawl(web).order()[-1] == "30"
 
 
 def test_learns_which_shape_of_url_pays():
@@ -103,12 +104,6 @@ def test_learns_which_words_pay_and_rescores_what_is_queued():
     anchors = {f"{word[0]}{n}": f"{word} {n}" for n in range(10) for word in ("Quorp", "Zindle")}
     order = Crawl(lambda url: BOOKISH if "/Z" in url else DULL + links(**anchors) * (url == A)).order(12)
     assert sum(url.startswith("Z") for url in order) == 10
-
-
-def test_the_links_of_a_near_duplicate_come_last():
-    copy = "<title>Emma</title>" + BOOKISH
-    web = {"": copy + links("1"), "mirror": copy + links("2"), "other": BOOKISH + links("3")}
-    assert Crawl(web, [A, A + "mirror", A + "other"]).order()[-1] == "2"
 
 
 @pytest.mark.parametrize(("goal", "first"), [(Goal.PAGES, "x"), (Goal.ENTRIES, "y")])

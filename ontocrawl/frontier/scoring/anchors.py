@@ -12,7 +12,7 @@ from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.lexicon import Lexicon
 from ontocrawl.ontology.weights import any_pattern
 from ontocrawl.rdf import OC
-from ontocrawl.text.tokens import Words, words
+from ontocrawl.text.tokens import words
 from ontocrawl.web import urls
 
 NOUN = "="
@@ -63,28 +63,21 @@ class AnchorScorer:
         label = words(anchor) or address
         named = label + tuple(word for word in address if word not in label)
         features = self._topic.stems(named)[:_MAX_STEMS]
-        worth = self._weights.words * self._topic.closeness_of_stems(features)
+        worth = self._weights.concepts * min(1.0, self.concepts_in(" ".join(named), language))
         # What follows in brackets tells a sense, as in "Mercury (planet)"; the name itself comes before.
         label = (words(anchor.partition("(")[0]) or label) if "(" in anchor else label
         obscurity = 1.0
         if len(label) <= _MAX_NOUN_WORDS and (noun := self._topic.noun_in(label)):
             worth += self._defined(noun)
             obscurity -= (noun.count(" ") + 1) / len(label)
-            worth += self._weights.common_noun * (1 - obscurity)
             features.append(NOUN + noun)
-        worth += self._conceptual(label, named, language) + (self._listed(anchor) or self._listed(end))
+        worth += self._listed(anchor) or self._listed(end)
         if is_next or any(pattern.fullmatch(anchor.strip(_ARROWS) or anchor) for pattern in self._next_page):
             worth += self._weights.next_page
         return AnchorScore(worth, obscurity, tuple(map(intern, features)))
 
     def _worth_of_definition(self, noun: str) -> float:
         return self._weights.definition * self._topic.closeness(self._topic.explain(noun)[0])
-
-    def _conceptual(self, label: Words, named: Words, language: str) -> float:
-        if not (concepts := self.concepts_in(" ".join(named), language)):
-            return 0.0
-        head = self.concepts_in(" ".join(label), language) - self.concepts_in(" ".join(label[:-1]), language)
-        return self._weights.concepts * min(1.0, concepts) + self._weights.head_concept * min(1.0, max(0.0, head))
 
     def _listed(self, text: str) -> float:
         name = _PUNCTUATION.sub(" ", text.lower()).strip()

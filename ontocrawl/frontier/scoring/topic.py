@@ -91,10 +91,6 @@ class Topic:
         start = self._start
         return sum([weight * start[stem] for stem, weight in vector.items() if stem in start])
 
-    def closeness_of_stems(self, stems: list[str]) -> float:
-        """Each weighs by its rarity. Most share none with the ontology, and need no weighing."""
-        return 0.0 if self._start.keys().isdisjoint(stems) else self.closeness(unit({s: rarity(s) for s in stems}))
-
     def _telling_stem(self, word: str) -> str:
         return next((stem for stem in long_stems(word) if stem not in self._stop_stems), "")
 

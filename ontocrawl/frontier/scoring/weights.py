@@ -12,40 +12,31 @@ from ontocrawl.store.graph import Graph
 
 @dataclass(frozen=True, slots=True)
 class LinkWeights:
+    """One number for each `oc:linkWeight`, by its label."""
+
     concepts: float
-    head_concept: float
-    words: float
     definition: float
-    common_noun: float
     entry_words: float
     search_words: float
     chore_words: float
     next_page: float
-    menu: float
-    shape_size: float
     good_sources: float
     dull_sources: float
     merit: float
     obscure_merit: float
     nearby: float
-    trail: float
     learned_topic: float
     learned_links: float
     shape_yield: float
-    untried_yield: float
     site_yield: float
     site_visits: float
     young_site: float
     site_entries: float
     text_reward: float
-    text_beside_records: float
     entry_reward: float
     value_reward: float
     hub_reward: float
     full_relevance: float
-    trail_decay: float
-    aside_share: float
-    copy_share: float
     margin: float
     promising: float
     spare_share: float
