@@ -32,15 +32,8 @@ class Content:
         """One line for each run of text between the tags of `main_element`."""
         return "\n".join(self.main_element(document).stripped_strings)
 
-    def boilerplate_links(self, document: turbohtml.Document) -> set[turbohtml.Element]:
-        links: set[turbohtml.Element] = set()
-        for part in self._boilerplate_in(document):
-            if part.find("a") not in links:  # Else it lies inside an earlier part.
-                links.update(part.iter_elements("a"))
-        return links
-
     def _boilerplate_in(self, root: turbohtml.Node) -> list[turbohtml.Element]:
-        """Wrappers get names such as "has-sidebar" too, so what holds the content, or most of the text, is none."""
+        """What the selectors match, but for wrappers of the content: they get names such as "has-sidebar" too."""
         if not (suspects := root.select(self._boilerplate)):
             return []
         most = 0.7 * len(root.text)
