@@ -10,11 +10,12 @@ from ontocrawl.api.calls import as_list, finish, make_settings
 from ontocrawl.crawl.run import crawl
 from ontocrawl.deepweb import preview
 from ontocrawl.deepweb.entries import site_name
-from ontocrawl.deepweb.limits import Limits
+from ontocrawl.deepweb.limits import SEARCH_BUDGET, Limits
+from ontocrawl.deepweb.rulings import rule
 from ontocrawl.deepweb.search import Findings
 from ontocrawl.deepweb.search import search as ask
 from ontocrawl.deepweb.surfacing.harvester import Harvest
-from ontocrawl.deepweb.surfacing.harvester import surface as dig
+from ontocrawl.deepweb.surfacing.harvester import surface as harvest
 from ontocrawl.errors import InputError
 from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.replay import OntologyChoice
@@ -32,13 +33,21 @@ def search(
     store: str | Path | None = None,
     demo: bool = False,
     sites: str | Iterable[str] = (),
+    entries: str | Iterable[str] = (),
     allow_post: bool = False,
     max_pages: int = Limits.max_pages,
+    budget: int = SEARCH_BUDGET,
     progress: Progress | None = None,
     **settings: Any,
 ) -> Findings:
-    """Put terms such as `author=Austen` to every entry that can answer them, and store the result pages."""
-    limits = Limits(sites=tuple(as_list(sites)), allow_post=allow_post, max_pages=max_pages)
+    """Put terms such as `author=Austen` to every site that can answer them, and store the pages that come of it."""
+    limits = Limits(
+        sites=tuple(as_list(sites)),
+        entries=tuple(as_list(entries)),
+        allow_post=allow_post,
+        max_pages=max_pages,
+        budget=budget,
+    )
     asked = [f"{name}={value}" for name, value in terms.items()] if isinstance(terms, Mapping) else as_list(terms)
     with _job(store, demo, limits, settings, progress or Progress()) as job:
         return finish(ask(asked, *job), job[-1])
@@ -49,15 +58,22 @@ def surface(
     store: str | Path | None = None,
     demo: bool = False,
     sites: str | Iterable[str] = (),
+    entries: str | Iterable[str] = (),
     allow_post: bool = False,
     budget: int = Limits.budget,
     progress: Progress | None = None,
     **settings: Any,
 ) -> list[Harvest]:
     """Harvest what no link reaches, with at most `budget` requests to each site."""
-    limits = Limits(sites=tuple(as_list(sites)), allow_post=allow_post, budget=budget)
+    limits = Limits(sites=tuple(as_list(sites)), entries=tuple(as_list(entries)), allow_post=allow_post, budget=budget)
     with _job(store, demo, limits, settings, progress or Progress()) as job:
-        return finish(dig(*job), job[-1])
+        return finish(harvest(*job), job[-1])
+
+
+def rule_entry(form: str, is_entry: bool | None, *, store: str | Path | None = None, **settings: Any) -> bool:
+    """Rule a form, by its IRI, in or out as an entry; None leaves it to the evidence. Gives whether it is one now."""
+    progress = Progress()
+    return finish(rule(form, is_entry, store_folder(store), make_settings(settings), progress), progress)
 
 
 def dry_run(terms: Iterable[str] | None, store: Path | None, demo: bool, limits: Limits) -> list[preview.Planned]:

@@ -10,8 +10,9 @@ from ontocrawl.rdf import printable
 from ontocrawl.store.graph import Row
 
 if TYPE_CHECKING:
+    from ontocrawl.deepweb.inquiry import Answer
     from ontocrawl.deepweb.preview import Planned
-    from ontocrawl.deepweb.search import Answer, Findings
+    from ontocrawl.deepweb.search import Findings
 
 _TABLE_COLUMNS = 6
 
@@ -19,14 +20,18 @@ _TABLE_COLUMNS = 6
 def print_answers(findings: "Findings", format: RowFormat) -> None:
     if format is not RowFormat.TABLE:
         keys = (field.key for field in findings.fields)
-        print_rows(findings.records, ["site", *keys, "detailPage", "page", "entry"], format)
+        print_rows(
+            findings.records, ["site", *keys, "unchecked", "page", "detailPage", "resultPage", "item", "entry"], format
+        )
     elif findings.records:
         rows = [_priced(row, findings) for row in findings.records]
         filled = [field.key for field in findings.fields if any(row.get(field.key) for row in rows)]
-        print_rows(rows, [*filled[:_TABLE_COLUMNS], "site"], format)
+        print_rows(
+            rows, [*filled[:_TABLE_COLUMNS], *["unchecked"] * any(row["unchecked"] for row in rows), "site"], format
+        )
         tell("")
     for answer in findings.answers:
-        tell(f"{answer.address}: {_outcome(answer)}")
+        tell(f"{answer.address}: {_account(answer)}")
 
 
 def _priced(record: Row, findings: "Findings") -> Row:
@@ -37,12 +42,27 @@ def _priced(record: Row, findings: "Findings") -> Row:
     return row | {key: f"{row[key]:.2f} {currency}" for key in amounts if row.get(key) is not None}
 
 
-def _outcome(answer: "Answer") -> str:
-    if not answer.pages:
-        return f"no answer, as {answer.detail}." if answer.reason else "not asked."
-    parts = [f"{counted(len(answer.records), 'record')} on {counted(answer.pages, 'page')}"]
-    parts += [f"{answer.unmatched:,} more did not match"] * bool(answer.unmatched)
-    parts += ["--max-pages reads on"] * answer.more + [f"then {answer.detail}"] * bool(answer.reason)
+def _account(answer: "Answer") -> str:
+    """What a site answered, in one line."""
+    if answer.reason and not answer.records:
+        return f"no answer ({answer.reason}), as {answer.detail}."
+    if not answer.records:
+        parts = ["0 records"] + ["the form could not be verified, as no record of the site is known"] * (
+            answer.verified is None
+        )
+    elif answer.outcome == "jump":
+        parts = ["1 record, on its own page"]
+    else:
+        parts = [f"{counted(len(answer.records), 'record')} on {counted(answer.pages, 'page')}"]
+    if unchecked := sum(bool(row["unchecked"]) for row in answer.records):
+        parts.append(f"{unchecked:,} could not be checked in full")
+    if answer.unmatched:
+        parts.append(f"{answer.unmatched:,} more did not match")
+    if answer.cut_short:
+        of_total = f" after {answer.hits:,} of the site's {answer.total:,} hits" if answer.total else ""
+        parts.append(f"cut short{of_total}: {answer.cut_short}")
+    if answer.detail:
+        parts.append(f"{'then' if answer.reason else 'but'} {answer.detail}")
     return "; ".join(parts) + "."
 
 
@@ -55,5 +75,5 @@ def print_plan(planned: Sequence["Planned"], format: RowFormat) -> None:
         print_rows([*map(asdict, requests)], ["site", "method", "url", "body"], format)
     for each in planned:
         if each.reason:
-            tell(f"{each.url}: left out, as {each.detail}.")
+            tell(f"{each.url}: left out ({each.reason}), as {each.detail}.")
     tell("Nothing was sent. A real run obeys robots.txt too, and follows result pages.")

@@ -2,6 +2,7 @@
 
 import signal
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,22 +12,35 @@ from ontocrawl.cli.display import watch
 from ontocrawl.cli.options import (
     DelayOption,
     DemoStoreOption,
-    HeaderOption,
+    NoSandboxOption,
     TimeoutOption,
     UserAgentOption,
+    in_panel,
     parse_headers,
 )
 from ontocrawl.cli.table import RowFormat, print_rows
 from ontocrawl.cli.wording import store_option, tell
-from ontocrawl.deepweb.limits import Limits
+from ontocrawl.deepweb.limits import SEARCH_BUDGET, Limits
 from ontocrawl.errors import CrawlError
 from ontocrawl.pipeline.progress import INTERRUPTED
-from ontocrawl.settings import Settings, store_folder
+from ontocrawl.settings import Render, Settings, store_folder
 
 commands = typer.Typer()
 
 _Demo = Annotated[bool, typer.Option("--demo", help="Ask the small bundled web, which is crawled first if need be.")]
 _Sites = Annotated[list[str] | None, typer.Option("--site", metavar="HOST", help="Ask only this site. Repeatable.")]
+_Entries = Annotated[
+    list[str] | None,
+    typer.Option("--entry", metavar="IRI|URL", help="Ask only this entry, as `query entries` names it. Repeatable."),
+]
+_Budget = Annotated[int, typer.Option(metavar="N", help="Requests to make of each site.")]
+_Header = Annotated[
+    list[str] | None, in_panel("Fetching", "'NAME: VALUE'", "Sent only to each --site, and never stored. Repeatable.")
+]
+_Render = Annotated[Render | None, in_panel("Fetching", None, "Use Chromium for forms and results that need a script.")]
+_Chromium = Annotated[
+    Path | None, in_panel("Fetching", "FILE", "The browser, if not on PATH.", envvar="ONTOCRAWL_CHROMIUM")
+]
 _AllowPost = Annotated[bool, typer.Option("--allow-post", help="Also submit search forms that use POST.")]
 _DryRun = Annotated[bool, typer.Option("--dry-run", help="List the requests, and send none.")]
 _Format = Annotated[RowFormat, typer.Option(case_sensitive=False, help="How to print the answer.")]
@@ -41,22 +55,27 @@ def search(
     store: DemoStoreOption = None,
     demo: _Demo = False,
     site: _Sites = None,
+    entry: _Entries = None,
     max_pages: Annotated[
         int, typer.Option(metavar="N", help="Result pages to read from each entry.")
     ] = Limits.max_pages,
+    budget: _Budget = SEARCH_BUDGET,
     allow_post: _AllowPost = False,
     dry_run: _DryRun = False,
     format: _Format = RowFormat.TABLE,
     delay: DelayOption = None,
     timeout: TimeoutOption = Settings.timeout,
-    user_agent: UserAgentOption = Settings.user_agent,
-    header: HeaderOption = None,
+    user_agent: UserAgentOption = None,
+    header: _Header = None,
+    render: _Render = None,
+    chromium: _Chromium = None,
+    no_sandbox: NoSandboxOption = False,
 ) -> None:
-    """Put one question to every search form that can answer it, and merge the records."""
+    """Put one question to the search form of every site, and list the items that answer it."""
     from ontocrawl.api import deepweb
 
     if dry_run:
-        limits = Limits(sites=tuple(site or ()), allow_post=allow_post)
+        limits = Limits(sites=tuple(site or ()), entries=tuple(entry or ()), allow_post=allow_post)
         print_plan(deepweb.dry_run(terms, store, demo, limits), format)
         return
     with watch() as progress:
@@ -65,16 +84,21 @@ def search(
             store=store,
             demo=demo,
             sites=site or (),
+            entries=entry or (),
             allow_post=allow_post,
             max_pages=max_pages,
+            budget=budget,
             progress=progress,
             delay=delay,
             timeout=timeout,
             user_agent=user_agent,
             headers=parse_headers(header),
+            render=render,
+            chromium=chromium,
+            no_sandbox=no_sandbox,
         )
     print_answers(findings, format)
-    _end(findings.interrupted, answered=any(answer.pages for answer in findings.answers))
+    _end(findings.interrupted, answered=any(answer.records or not answer.reason for answer in findings.answers))
 
 
 @commands.command()
@@ -82,20 +106,24 @@ def surface(
     store: DemoStoreOption = None,
     demo: _Demo = False,
     site: _Sites = None,
-    budget: Annotated[int, typer.Option(metavar="N", help="Requests to make of each site.")] = Limits.budget,
+    entry: _Entries = None,
+    budget: _Budget = Limits.budget,
     allow_post: _AllowPost = False,
     dry_run: _DryRun = False,
     format: _Format = RowFormat.TABLE,
     delay: DelayOption = None,
     timeout: TimeoutOption = Settings.timeout,
-    user_agent: UserAgentOption = Settings.user_agent,
-    header: HeaderOption = None,
+    user_agent: UserAgentOption = None,
+    header: _Header = None,
+    render: _Render = None,
+    chromium: _Chromium = None,
+    no_sandbox: NoSandboxOption = False,
 ) -> None:
     """Harvest the records that no link reaches, by querying search forms until they dry up."""
     from ontocrawl.api import deepweb
 
     if dry_run:
-        limits = Limits(sites=tuple(site or ()), allow_post=allow_post, budget=budget)
+        limits = Limits(sites=tuple(site or ()), entries=tuple(entry or ()), allow_post=allow_post, budget=budget)
         print_plan(deepweb.dry_run(None, store, demo, limits), format)
         tell("These are each site's first queries. Later ones depend on what they find.")
         return
@@ -104,6 +132,7 @@ def surface(
             store=store,
             demo=demo,
             sites=site or (),
+            entries=entry or (),
             allow_post=allow_post,
             budget=budget,
             progress=progress,
@@ -111,6 +140,9 @@ def surface(
             timeout=timeout,
             user_agent=user_agent,
             headers=parse_headers(header),
+            render=render,
+            chromium=chromium,
+            no_sandbox=no_sandbox,
         )
     print_rows([*map(asdict, harvests)], ["site", "requests", "queries", "new", "known", "stopped"], format)
     if any(harvest.new for harvest in harvests):

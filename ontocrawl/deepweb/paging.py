@@ -1,14 +1,18 @@
-"""The way from one page of results to the next."""
+"""The ways from one page of results to the next, and how many hits a page says that there are."""
 
 import re
 from collections.abc import Iterator, Set
+from typing import NamedTuple
+from urllib.parse import unquote_plus
 
 from turbohtml import Element
 
+from ontocrawl.deepweb.forms.controls import Values
 from ontocrawl.deepweb.forms.live_form import FormLoader
 from ontocrawl.deepweb.forms.submission import Submission, submit
 from ontocrawl.deepweb.refusal import RefusalError
-from ontocrawl.extraction.forms import find_forms
+from ontocrawl.extraction.dom import Layout
+from ontocrawl.extraction.forms import Form, find_forms
 from ontocrawl.extraction.page import Page
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.weights import any_pattern
@@ -17,56 +21,105 @@ from ontocrawl.web import urls
 
 _ORNAMENT = re.compile(r"^\W+|\W+$")
 _LONGEST = 60
+_LONGEST_STATEMENT = 200
+
+
+class Click(NamedTuple):
+    """A link or a button that only a script can follow."""
+
+    element: Element
+
+
+Step = Submission | Click
 
 
 class Pager:
-    def __init__(self, domain: Domain, clerk: FormLoader) -> None:
-        self._clerk = clerk
-        self._word = any_pattern(domain, OC.nextPageWord)
+    """Reads a page of results by the words in `ontologies/weights/searching.ttl`."""
+
+    def __init__(self, domain: Domain, loader: FormLoader) -> None:
+        self._loader = loader
+        self._next = any_pattern(domain, OC.nextPageWord)
         self._sign = any_pattern(domain, OC.nextPageSign)
+        self._previous = any_pattern(domain, OC.previousPageWord)
+        self._total = any_pattern(domain, OC.statedTotal)
+        self._no_hits = any_pattern(domain, OC.noHitsPhrase)
 
-    def following(self, page: Page, number: int, search: str, visited: Set[str]) -> Submission | None:
-        """How to ask for the page after page `number` of the results of the search at the address `search`."""
-        links = [(rank, at, url) for at, (rank, url) in enumerate(self._links(page, number)) if url not in visited]
-        return Submission("GET", min(links)[2], (), referrer=page.url) if links else self._button(page, search)
+    def steps(self, page: Page, number: int, search: str, values: Values, visited: Set[str]) -> list[Step]:
+        """What may lead on from page `number` of the results of the search at the address `search`, likeliest first."""
+        ranked = [(rank, link) for link in self._links(page) if (rank := self._rank(link, number)) is not None]
+        here, near, far, clicks = page.url.partition("?")[0], list[Step](), list[Step](), list[Step]()
+        typed = [value.lower() for value in values.values() if len(value) > 2]
+        for _, link in sorted(ranked, key=lambda each: each[0]):
+            href = (link.attr("href") or "").strip()
+            if href.lower().startswith("javascript:") or (href[:1] in ("", "#") and page.response.rendered):
+                clicks.append(Click(link))
+            elif (url := self._target(page, href)) and url not in visited:
+                # A slider or a filter has such links too, but they leave the search.
+                stays = url.partition("?")[0] == here or any(each in unquote_plus(url).lower() for each in typed)
+                (near if stays else far).append(Submission("GET", url, (), referrer=page.url))
+        on_course = near or [*self._buttons(page, search)] or clicks
+        holds_query = any(each in unquote_plus(page.url).lower() for each in typed)
+        return [*dict.fromkeys(on_course or ([] if number > 1 and holds_query else far))]
 
-    def _links(self, page: Page, number: int) -> Iterator[tuple[int, str]]:
-        site = urls.site(page.url)
-        for link in page.document.select('a[href], link[rel~="next" i][href]'):
-            if (rank := self._rank(link, number)) is not None:
-                url = urls.resolve(link.attr("href") or "", page.base)
-                if url and urls.site(url) == site and not self._clerk.safety.acts(url.partition("?")[0]):
-                    # A filter or a carousel may have such a link too, but seldom one to the same path.
-                    yield 2 * rank + (url.partition("?")[0] != page.url.partition("?")[0]), url
+    def stated_total(self, page: Page) -> int | None:
+        """The number in a line such as "1–20 of 135", or 0 for "No results". None if the page says neither."""
+        body = page.document.select_one("body")
+        if not body:
+            return None
+        layout, says_none = Layout(body), False
+        for start, end in layout.lines(0, len(layout.texts)):
+            if end - start > _LONGEST or len(line := layout.text(start, end)) > _LONGEST_STATEMENT:
+                continue
+            total, none = self._total.search(line), self._no_hits.search(line)
+            if (total or none) and not any(box.is_hidden or box.link for box in layout.parents[start].outwards()):
+                if total and (count := int(re.sub(r"\D", "", next(filter(None, total.groups()), "")) or 0)):
+                    return count
+                says_none = True
+        return 0 if says_none else None
+
+    def _links(self, page: Page) -> list[Element]:
+        buttons = ", button[type=button i], button:not(form *)" if page.response.rendered else ""
+        found = page.document.select(f'a[href], link[rel~="next" i][href]{buttons}')
+        return [each for each in found if not each.closest("[disabled], [aria-disabled=true], .disabled")]
+
+    def _target(self, page: Page, href: str) -> str | None:
+        url = urls.resolve(href, page.base) if href[:1] != "#" else None
+        is_fit = url and urls.is_web(url) and urls.site(url) == urls.site(page.url)
+        return url if url and is_fit and not self._loader.safety.acts(url.partition("?")[0]) else None
 
     def _rank(self, link: Element, number: int) -> int | None:
         """The surest sign is 0. A double arrow comes after a number, since it may lead to the last page."""
         text = " ".join(link.text[: 5 * _LONGEST].split())
+        if self._previous.search(text):  # Whatever its attributes say.
+            return None
         image = link.select_one("img[alt]")
-        names = [text, link.attr("aria-label"), link.attr("title"), image and image.attr("alt")]
+        names = [link.attr("aria-label"), link.attr("title"), image and image.attr("alt")]
         signs = (
             "next" in (link.attr("rel") or "").lower().split(),
-            any(self._says_next(name) for name in names if name),
+            self._says_next(text),
             text.strip("[]() ") == str(number + 1),
+            any(self._says_next(name) for name in names if name),
             self._sign.fullmatch(text),
             not text and link.matches('[class*="next" i], [class*="next" i] > *'),
         )
         return next((rank for rank, holds in enumerate(signs) if holds), None)
 
     def _says_next(self, text: str) -> bool:
-        return len(text) <= _LONGEST and bool(self._word.fullmatch(_ORNAMENT.sub("", text)))
+        return len(text) <= _LONGEST and bool(self._next.fullmatch(_ORNAMENT.sub("", text)))
 
-    def _button(self, page: Page, search: str) -> Submission | None:
+    def _buttons(self, page: Page, search: str) -> Iterator[Step]:
         """A form that pages is part of the search only if it goes where the search went."""
         for form in find_forms(page):
             for button in form.buttons:
                 says_next = self._says_next(button.caption) or self._sign.fullmatch(button.caption)
                 if says_next and button.type in ("submit", "image") and "disabled" not in button.element.attrs:
                     submission = submit(page, form, {}, button)
-                    if submission and submission.action.partition("?")[0] == search:
-                        try:
-                            self._clerk.check(page, form)
-                        except RefusalError:
-                            break
-                        return submission
-        return None
+                    if submission and submission.action.partition("?")[0] == search and self._is_safe(page, form):
+                        yield submission
+
+    def _is_safe(self, page: Page, form: Form) -> bool:
+        try:
+            self._loader.check(page, form)
+        except RefusalError:
+            return False
+        return True

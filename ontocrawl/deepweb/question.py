@@ -1,4 +1,4 @@
-"""A question in the ontology's terms, such as `author=Tolkien price=..20`, and whether a record answers it."""
+"""A question in the ontology's terms, such as `author=Tolkien price=..20`, and whether an item answers it."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from difflib import get_close_matches
 
+from ontocrawl.deepweb.wording import has_name, has_phrase
 from ontocrawl.errors import InputError
-from ontocrawl.extraction.records.values import isbn_13
+from ontocrawl.extraction.values.books.isbn import isbn_13
 from ontocrawl.ontology.domain import Concept, Domain, Kind
 from ontocrawl.ontology.shape import Field, ValueType, compile_shapes
 from ontocrawl.rdf import printable
@@ -26,6 +27,8 @@ _DATE = re.compile(r"\d{4}(?:-(?:0[1-9]|1[0-2])(?:-(?:0[1-9]|[12]\d|3[01]))?)?",
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Term:
+    """One condition of a question."""
+
     concept: str = ""
     """Empty for bare keywords."""
     name: str = ""
@@ -34,6 +37,10 @@ class Term:
     kind: ValueType = ValueType.TEXT
     text: str = ""
     """The one value asked for. Empty for a range."""
+    phrases: tuple[str, ...] = ()
+    """The parts of `text`, if the property was given several times. Each may be met by another of its values."""
+    columns: tuple[str, ...] = ()
+    """For bare keywords, all the keys that they may be found under."""
     low: str = ""
     high: str = ""
     """The ends of a range, both included. One number or date is both."""
@@ -43,19 +50,27 @@ class Term:
         """Whether it makes sense in a keyword box."""
         return not (self.low or self.high)
 
-    def admits(self, record: Row, *, sent: bool) -> bool:
-        """A site that was sent the term is believed unless its record contradicts it. Otherwise it must bear it out."""
-        values = values_of(record, self.column)
+    def check(self, item: Row) -> bool | None:
+        """Whether an item bears the term out or contradicts it. None if it does not say enough."""
+        if not self.concept:
+            stated = " ".join(value for key in self.columns for value in values_of(item, key))
+            return has_phrase(stated, self.text) or None  # The words may stand in a text that the item lacks.
+        values = values_of(item, self.column)
         if not values:
-            return sent
-        if not self.is_words:
-            return any(map(self.spans, values))
+            return None
         if self.kind is ValueType.ISBN:
             return any((isbn_13(self.text) or self.text) in value for value in values)
-        # Sites spell out initials and stem words, so one word is enough to show that they understood.
-        text, asked = " ".join(plain_words(" ".join(values))), plain_words(self.text)
-        telling = [word for word in asked if len(word) > 2] or asked
-        return any(word[:5] in text for word in telling) if sent else all(word in text for word in asked)
+        if self.is_words:
+            has = has_name if self.kind is ValueType.PERSON else has_phrase
+            return all(any(has(value, phrase) for value in values) for phrase in self.phrases or [self.text])
+        inside = [value for value in values if self.spans(value)]
+        return None if inside and all(map(self._is_too_coarse, inside)) else bool(inside)
+
+    def _is_too_coarse(self, value: str) -> bool:
+        """True of a date such as 2010, when the range starts or ends within that year."""
+        return self.kind is ValueType.DATE and any(
+            end != value and end.startswith(value) for end in (self.low, self.high)
+        )
 
     def spans(self, value: str) -> bool:
         if self.kind is ValueType.DATE:
@@ -69,11 +84,6 @@ Question = tuple[Term, ...]
 def values_of(record: Row, key: str) -> list[str]:
     held = record.get(key)
     return [str(each) for each in (held if isinstance(held, list) else [held]) if each is not None]
-
-
-def plain_words(text: str) -> list[str]:
-    """Without case, accents and punctuation."""
-    return [*words(text)]
 
 
 def record_fields(domain: Domain) -> dict[str, Field]:
@@ -99,11 +109,11 @@ def parse_question(arguments: Iterable[str], domain: Domain) -> Question:
 def _parse_term(argument: str, domain: Domain, fields: Mapping[str, Field]) -> Term:
     parts = _TERM.fullmatch(argument)
     name, operator, value = parts.groups() if parts else ("", "", argument)
-    if not plain_words(value):
+    if not words(value):
         raise InputError(f"{argument!r} has nothing to search for. Write NAME=VALUE, as in author=Austen.")
     _refuse_slips(value, operator, fields)
     if not operator:
-        return Term(text=value)
+        return Term(text=value, columns=tuple(field.key for field in fields.values()))
     if operator in "<>":
         raise InputError(f"Search forms include the ends of a range. Write {name}{operator}={value}.")
     concept = _concept(name, domain)
@@ -152,7 +162,9 @@ def _ordered(term: Term, value: str) -> Term:
 
 def _joined(first: Term, second: Term) -> Term:
     if first.is_words and second.is_words:
-        return replace(first, text=f"{first.text} {second.text}")
+        return replace(
+            first, text=f"{first.text} {second.text}", phrases=(*(first.phrases or [first.text]), second.text)
+        )
     if first.is_words or second.is_words or (first.low and second.low) or (first.high and second.high):
         raise InputError(f"{first.name} is given twice. Give one value, or one range as LOW..HIGH.")
     return replace(first, low=first.low or second.low, high=first.high or second.high)
@@ -169,8 +181,8 @@ def _concept(name: str, domain: Domain) -> Concept:
         *((phrase.text, concept) for concept in concepts for phrase in concept.terms),
         *((phrase.text, concept) for concept in concepts for phrase in concept.keywords),
     ]
-    wanted = "".join(plain_words(name))
-    if found := next((concept for text, concept in spellings if "".join(plain_words(text)) == wanted), None):
+    wanted = "".join(words(name))
+    if found := next((concept for text, concept in spellings if "".join(words(text)) == wanted), None):
         return found
     properties = sorted(concept.name for concept in concepts if concept.kind is Kind.PROPERTY)
     close = get_close_matches(name, properties, 1)

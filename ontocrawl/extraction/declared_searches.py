@@ -3,19 +3,18 @@
 Both become a `schema:SearchAction` whose URL template has the one variable `{searchTerms}`.
 """
 
-import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from urllib.parse import quote
 from xml.parsers import expat
 
 import webencodings
-from turbohtml import Element
 
+from ontocrawl.extraction.markup import Node, read_markup
 from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.response import site_term
-from ontocrawl.memo import Memo
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, RDF, SCHEMA, Facts, Term, iri, iri_of, literal, mint
 from ontocrawl.web import urls
@@ -34,18 +33,18 @@ _DESCRIPTIONS = 'link[rel~="search" i][type="application/opensearchdescription+x
 
 
 class ActionExtractor:
+    """Describes the searches that a page or an OpenSearch description declares."""
+
     def __init__(self, domain: Domain) -> None:
         self._identity = UrlIdentity(domain)
-        self._in_script = Memo(_in_json_ld, 500_000)  # Sites repeat one block on every page.
 
     def extract(self, page: Page, facts: Facts) -> None:
         for link in page.document.select(_DESCRIPTIONS)[:_MOST_ACTIONS]:
             if (url := urls.resolve(link.attr("href") or "", page.base)) and urls.is_web(url):
                 facts.add(page.term, OC.openSearch, iri(url))
         if b"SearchAction" in page.response.body:
-            scripts = [each.text for each in page.document.select('script[type="application/ld+json" i]')]
-            declared = [each for text in scripts if "SearchAction" in text for each in self._in_script[text]]
-            for template, method in (declared or [*_in_attributes(page)])[:_MOST_ACTIONS]:
+            declared = (each for action in read_markup(page).of_type("SearchAction") for each in _in_markup(action))
+            for template, method in islice(declared, _MOST_ACTIONS):
                 self._describe(page.url, page.base, template, method, "utf-8", facts)
 
     def extract_description(self, response: Response, facts: Facts) -> None:
@@ -99,40 +98,15 @@ def _markup_template(target: str, specification: str) -> str:
     return _filled(target.strip(), {name: _STAND_IN})
 
 
-def _in_json_ld(script: str) -> list[tuple[str, str]]:
-    found: list[tuple[str, str]] = []
-
-    def visit(node: dict[str, object]) -> dict[str, object]:
-        if any(str(kind).endswith("SearchAction") for kind in _listed(node.get("@type"))):
-            wanted = node.get("query-input")
-            specification = f"name={wanted.get('valueName')}" if isinstance(wanted, dict) else str(wanted)
-            for target in _listed(node.get("target")):
-                point = target if isinstance(target, dict) else {"urlTemplate": target}
-                if isinstance(template := point.get("urlTemplate"), str):
-                    found.append((_markup_template(template, specification), str(point.get("httpMethod"))))
-        return node
-
-    with suppress(ValueError, RecursionError):
-        json.loads(script, object_hook=visit, strict=False)
-    return found
-
-
-def _listed(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value]
-
-
-def _in_attributes(page: Page) -> Iterator[tuple[str, str]]:
-    """Microdata and RDFa."""
-    for item in page.document.select('[itemtype$="SearchAction"], [typeof$="SearchAction"]')[:_MOST_ACTIONS]:
-        if target := _property(item, "urlTemplate") or _property(item, "target"):
-            yield _markup_template(target, _property(item, "query-input")), _property(item, "httpMethod")
-
-
-def _property(item: Element, name: str) -> str:
-    holder = item.select_one(f'[itemprop~="{name}"], [property$="{name}"]')
-    if holder and holder.tag == "input":
-        return f"name={holder.attr('name')}"
-    return (holder and (holder.attr("content") or holder.attr("href"))) or ""
+def _in_markup(action: Node) -> Iterator[tuple[str, str]]:
+    """The template and the method of each of an action's targets."""
+    inputs = (
+        each if isinstance(each, str) else f"name={each.text('valueName')}" for each in action.values("query-input")
+    )
+    specification = " ".join(inputs)
+    for target in action.values("target"):
+        template, method = (target, "") if isinstance(target, str) else map(target.text, ("urlTemplate", "httpMethod"))
+        yield _markup_template(template, specification), method
 
 
 _XmlElement = tuple[str, dict[str, str], str]

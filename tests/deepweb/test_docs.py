@@ -31,7 +31,9 @@ def test_surface_finds_new_records(printed):
 
 
 def test_a_range_holds_on_every_site_that_has_prices(printed):
-    rows = list(csv.DictReader(printed[2].stdout.splitlines()))
+    found = list(csv.DictReader(printed[2].stdout.splitlines()))
+    rows = [row for row in found if row["price"]]
+    assert {row["unchecked"] for row in found if row not in rows} == {"price"}
     assert {row["priceCurrency"] for row in rows} == {"USD", "GBP", "EUR"}
     assert all(float(row["price"]) <= 10 and row["author"] == "Jane Austen" for row in rows)
 

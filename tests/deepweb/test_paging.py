@@ -10,14 +10,16 @@ SEARCH = "http://shop.example/search"
 
 
 @pytest.fixture(scope="module")
-def following():
+def pager():
     domain = load_domain("books")
-    pager = Pager(domain, FormLoader(domain, allow_post=False))
+    return Pager(domain, FormLoader(domain, allow_post=False))
 
+
+@pytest.fixture(scope="module")
+def following(pager):
     def following(html):
         page = parse_page(Response(f"{SEARCH}?p=2", 200, body=f"<meta charset=utf-8>{html}".encode()))
-        found = pager.following(page, 2, SEARCH, {page.url})
-        return found and found.request().url
+        return next((step.request().url for step in pager.steps(page, 2, SEARCH, {}, {page.url})), None)
 
     return following
 
@@ -32,6 +34,8 @@ def following():
         '<a href="/stars/3">3</a> <a href="?p=1">1</a> 2 <a href="?p=3">3</a> <a href="?p=9">»</a>',
         '<a href="?p=3">›</a> <a href="?p=9">»</a>',
         '<li class="pager-next"><a href="?p=3"><i></i></a>',
+        '<a href="/offers/2" rel="next">Next</a> <a href="?p=3">3</a>',
+        '<a aria-label="next page" href="?p=1">« Previous</a> <a aria-label="next page" href="?p=3">Next »</a>',
         '<a href="#">Next</a> <a href="?p=3">Next</a>',
         '<form action="/search"><button name=p value=1>Back</button><button name=p value=3>Next</button></form>',
     ],
@@ -53,3 +57,20 @@ def test_the_next_page_is_found(following, html):
 )
 def test_nothing_else_is_followed(following, html):
     assert following(html) is None
+
+
+@pytest.mark.parametrize(
+    ("html", "total"),
+    [
+        ("<p>Results <b>21 – 40</b> of <b>1,135</b>", 1135),
+        ("<h3>8 rows where author is Austen", 8),
+        ("<p>Es gibt 12 Treffer", 12),
+        ("<p>7 products found", 7),
+        ("<p>No results for 9780141439587", 0),
+        ("<p>Found 0 results", 0),
+        ("<p>20 results per page<p>Page 1 of 5", None),
+        ("<p hidden>No results found", None),
+    ],
+)
+def test_the_total_that_a_page_states(pager, html, total):
+    assert pager.stated_total(parse_page(Response(SEARCH, 200, body=f"<meta charset=utf-8>{html}".encode()))) == total

@@ -51,22 +51,47 @@ def test_a_bad_question_is_explained(books, terms, message):
 
 
 @pytest.mark.parametrize(
-    ("text", "if_sent", "if_not"),
+    ("text", "verdict"),
     [
-        ("author=bronte", True, True),
-        ("author=Currer Bronte", True, False),
-        ("author=Austen", False, False),
-        ("publisher=Lantern", True, False),
-        ("price=7.50", True, True),
-        ("price=..7", False, False),
-        ("datePublished=1847", True, True),
-        ("datePublished=1847-10-16..", True, True),
-        ("datePublished=..1847-09", False, False),
+        ("author=bronte", True),
+        ("author=Anne Bronte", False),
+        ("author=Austen", False),
+        ("publisher=Lantern", None),
+        ("price=7.50", True),
+        ("price=..7", False),
+        ("datePublished=1847", True),
+        ("datePublished=1847-10-16..", None),
+        ("datePublished=..1847-09", False),
+        ("bronte", True),
+        ("governess", None),
     ],
 )
-def test_a_term_that_the_site_was_not_sent_must_be_borne_out(books, text, if_sent, if_not):
+def test_an_item_bears_a_term_out_or_contradicts_it_or_says_too_little(books, text, verdict):
     (term,) = parse_question([text], books)
-    assert (term.admits(RECORD, sent=True), term.admits(RECORD, sent=False)) == (if_sent, if_not)
+    assert term.check(RECORD) is verdict
+
+
+@pytest.mark.parametrize(
+    ("asked", "held", "verdict"),
+    [
+        ("author=Jane Austen", "Austen, J.", True),
+        ("author=J. R. R. Tolkien", "John Ronald Reuel Tolkien", True),
+        ("author=Laurell K. Hamilton", "Laurell Hamilton", True),
+        ("author=Mueller", "Herta Müller", True),
+        ("author=Sorby", "Kari Sørby", True),
+        ("author=Dostoevsky", "Fyodor Dostoyevsky", True),
+        ("author=村上", "村上春樹", True),
+        ("author=James Patterson", "Richard North Patterson", False),
+        ("author=James Patterson", "James P. Hogan", False),
+        ("author=Harris", "Kim Harrison", False),
+        ("title=Pride and Prejudice", "Pride & Prejudice", True),
+        ("title=whale", "Whales of the World", True),
+        ("title=Goblet of Fire", "Chamber of Secrets", False),
+    ],
+)
+def test_words_are_compared_as_people_spell_them(books, asked, held, verdict):
+    (term,) = parse_question([asked], books)
+    assert term.check({term.column: held}) is verdict
 
 
 @given(st.sampled_from(["", "price", "year", "isbn", "subject"]), st.text("=<>.-019 aé\n\ud800", max_size=9))
@@ -76,4 +101,4 @@ def test_any_text_is_a_question_or_a_clear_error(books, name, rest):
     except InputError:
         return
     assert term.text or term.low or term.high
-    assert term.admits(RECORD, sent=True) or not term.admits(RECORD, sent=False)
+    assert term.check(RECORD) in (True, False, None)

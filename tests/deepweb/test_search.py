@@ -107,7 +107,7 @@ def test_the_table_is_ordered_by_name(world):
 
 
 def test_a_search_is_asked_once_through_its_best_form_and_no_other_form_is_touched(world):
-    paths = [seen.path for seen in world.seen["plain"]]
+    paths = [seen.path for seen in world.seen["plain"] if not seen.path.startswith("/book/")]
     assert paths == ["/", "/search?title=&author=Austen&isbn=", "/search?title=&author=Austen&isbn=&page=2"]
     assert world.seen["isbn only"] == []
 
@@ -117,7 +117,7 @@ def test_records_that_contradict_the_question_are_counted_and_left_out(world):
 
 
 def test_paging_ends_when_a_page_only_repeats(world):
-    assert (world.answer("endless").pages, world.titles("endless")) == (2, AUSTEN[:3])
+    assert (world.answer("endless").pages, world.titles("endless")) == (1, AUSTEN[:3])
 
 
 def test_records_are_stored_with_their_entry(world):

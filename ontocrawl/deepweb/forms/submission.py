@@ -23,6 +23,8 @@ _NEVER_SENT = frozenset({"utf-16le", "utf-16be", "replacement"})
 
 @dataclass(frozen=True, slots=True)
 class Submission:
+    """A filled form, as the address and the pairs that go to it."""
+
     method: str
     action: str
     pairs: tuple[Pair, ...]
@@ -65,7 +67,7 @@ def submit(page: Page, form: Form, values: Values, submitter: Control | None) ->
 
     here, written = page.url.partition("#")[0], setting("action").strip()
     action = urls.resolve(written, page.base) if written else here
-    method, encoding = setting("method").upper(), _encoding(form, page)
+    method, encoding = setting("method").upper(), form_encoding(form, page)
     if not form.element or not action or not urls.is_web(action) or method == "DIALOG":
         return None
     pairs = entry_list(form, values, submitter, _spelled(encoding))
@@ -96,7 +98,7 @@ def urldecode(query: str, encoding: str = "utf-8") -> tuple[Pair, ...]:
     return tuple(parse_qsl(query, keep_blank_values=True, encoding=codec.name))
 
 
-def _encoding(form: Form, page: Page) -> str:
+def form_encoding(form: Form, page: Page) -> str:
     labels = [*form.attr("accept-charset").replace(",", " ").split(), page.document.encoding or "", "utf-8"]
     name: str = next(filter(None, map(webencodings.lookup, labels))).name
     return "utf-8" if name in _NEVER_SENT else name

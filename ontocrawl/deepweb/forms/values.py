@@ -7,9 +7,11 @@ from decimal import Decimal
 
 from ontocrawl.deepweb.entries import Parameter
 from ontocrawl.deepweb.forms.live_form import LiveForm
-from ontocrawl.deepweb.question import Term, plain_words
+from ontocrawl.deepweb.question import Term
 from ontocrawl.extraction.forms.fields import Option
+from ontocrawl.extraction.forms.words import words_of
 from ontocrawl.ontology.shape import ValueType
+from ontocrawl.text.tokens import words
 
 _AMOUNT = re.compile(r"(\d{1,3}(?:[., ]\d{3})+(?!\d)|\d+)(?:[.,](\d\d?)(?!\d))?")
 _DATE_PARTS = ("Year", "Month", "Day")
@@ -20,20 +22,20 @@ _SLOT = re.compile(r"([a-z])\1\1\1|([a-z])\2")
 _DATE_FORMAT = re.compile(r"\b(?:(?:([a-z])\1{3}|([a-z])\2)[./-]){2}(?:([a-z])\3{3}|([a-z])\4)\b")
 
 
-def value_for(term: Term, parameter: Parameter, sheet: LiveForm | None) -> str | None:
+def value_for(term: Term, parameter: Parameter, form: LiveForm | None) -> str | None:
     """None if the field cannot take it. Without the live form, a menu is taken to offer what is asked."""
     text = {"Lower": term.low, "Upper": term.high}.get(parameter.bound, term.text)
     if text and term.kind is ValueType.DATE:
-        text = _date(text, parameter, sheet.hints.get(parameter.name, "") if sheet else "")
+        text = _date(text, parameter, form)
     elif parameter.type in _PICKERS:
         return None
     elif parameter.part:
-        text = _name_part(text, parameter.part)
+        text = name_part(text, parameter.part)
     if not parameter.is_choice:
         return text or None
-    if not sheet:
+    if not form:
         return text or (None if parameter.bound or parameter.part else "")
-    offered = sheet.options.get(parameter.name, ())
+    offered = form.options.get(parameter.name, ())
     if parameter.part == "Month" and text and len(offered) >= _MONTHS:
         return offered[int(text) - 1 - _MONTHS].value  # In whatever language, they end with December.
     if term.is_words:
@@ -43,7 +45,7 @@ def value_for(term: Term, parameter: Parameter, sheet: LiveForm | None) -> str |
     return _option_for(term, text, offered)
 
 
-def _name_part(name: str, part: str) -> str:
+def name_part(name: str, part: str) -> str:
     """Of "Jane Austen" or "Austen, Jane". A single word is a family name."""
     family, comma, given = name.partition(",")
     if not comma:
@@ -51,9 +53,9 @@ def _name_part(name: str, part: str) -> str:
     return {"GivenName": given, "FamilyName": family}.get(part, "").strip()
 
 
-def _date(text: str, parameter: Parameter, hint: str) -> str:
+def _date(text: str, parameter: Parameter, form: LiveForm | None) -> str:
     """A date picker needs a whole date, so a year or a month is widened to its first or last day."""
-    given = text.split("-")
+    given, hint = text.split("-"), form.hints.get(parameter.name, "") if form else ""
     if parameter.bound and len(given) < 3:
         month = given[1] if given[1:] else "12" if parameter.bound == "Upper" else "01"
         last = calendar.monthrange(max(int(given[0]), 1), int(month))[1]
@@ -66,7 +68,10 @@ def _date(text: str, parameter: Parameter, hint: str) -> str:
         return "-".join(whole[:length]) if len(whole) >= length else ""
     if len(whole) == 3 and not parameter.is_choice and (shown := _DATE_FORMAT.search(hint.lower())):
         return _written_as(shown[0], *whole)
-    return given[0] if parameter.is_choice or parameter.type == "number" else text
+    said = form.groups.find(words_of(f"{hint} {parameter.name}")) if form and form.groups else frozenset()
+    if parameter.is_choice or parameter.type == "number" or "Year" in said:
+        return given[0]
+    return "-".join(whole) if given[1:] or "date" in said else text
 
 
 def _written_as(pattern: str, year: str, month: str, day: str) -> str:
@@ -79,10 +84,10 @@ def _written_as(pattern: str, year: str, month: str, day: str) -> str:
 
 def _option_called(text: str, options: Sequence[Option]) -> str | None:
     """The option with that text or value, else the shortest that has its words."""
-    wanted = plain_words(text)
-    named = [(plain_words(option.text), option.value) for option in options]
-    same = (value for words, value in named if wanted in (words, plain_words(value)))
-    wider = (value for words, value in sorted(named, key=lambda pair: len(pair[0])) if set(wanted) <= set(words))
+    wanted = words(text)
+    named = sorted(((words(option.text), option.value) for option in options), key=lambda pair: len(pair[0]))
+    same = (value for said, value in named if wanted in (said, words(value)))
+    wider = (value for said, value in named if set(wanted) <= set(said))
     return next(same, next(wider, None)) if wanted else None
 
 

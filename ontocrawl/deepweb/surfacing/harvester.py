@@ -1,19 +1,26 @@
-"""`surface`: harvest the records that no link reaches, by asking each site's entries one query after another."""
+"""`surface`: harvests the things that no link reaches, by asking each site's entries one query after another."""
 
 import asyncio
 from collections import deque
 from collections.abc import Sequence
+from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass
 from pathlib import Path
 
-from ontocrawl.deepweb.calls import Caller, ResultPages, Session, open_session
+from ontocrawl.deepweb.attempts import Attempt, Style
+from ontocrawl.deepweb.calls import Caller
 from ontocrawl.deepweb.entries import Entry, by_site, chosen_entries, read_entries
 from ontocrawl.deepweb.forms.live_form import LiveForm
+from ontocrawl.deepweb.hits import Hit, HitFinder
 from ontocrawl.deepweb.limits import Limits
-from ontocrawl.deepweb.refusal import CHANGED, REQUIRED, RefusalError
+from ontocrawl.deepweb.question import NAMING, Term, record_fields
+from ontocrawl.deepweb.refusal import CHANGED, NEEDS_SCRIPT, OVER_BUDGET, REQUIRED, RefusalError
+from ontocrawl.deepweb.results import ResultPages
+from ontocrawl.deepweb.session import Session, SiteClient, open_session
 from ontocrawl.deepweb.surfacing.probes import Coverage, OptionProbe
 from ontocrawl.deepweb.surfacing.selector import QuerySelector, SelectedQuery
-from ontocrawl.deepweb.surfacing.site_state import Prospects, count_known, prospects
+from ontocrawl.deepweb.surfacing.site_state import SiteState, read_site_state
+from ontocrawl.deepweb.verification import Verifier
 from ontocrawl.ontology.weights import number
 from ontocrawl.pipeline.progress import INTERRUPTED, Progress
 from ontocrawl.pipeline.replay import OntologyChoice, open_store
@@ -23,8 +30,8 @@ from ontocrawl.settings import Settings
 MOST_ENTRIES = 3
 """How many of a site's entries are used: those with the most fields."""
 _MOST_FAILURES = 3
-_NO_HITS = (400, 404, 422)
-"""How sites answer a query that they find too short, or that finds nothing."""
+_BARREN_PAGES = 3
+"""A query is left when so many of its pages in a row brought nothing new, and more than a third of those read."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +43,7 @@ class Harvest:
     queries: int = 0
     new: int = 0
     known: int = 0
-    """Distinct records of the site in the store, the new ones included."""
+    """The site's items in the store, the new ones included."""
     stopped: str
     """Why it stopped, in words."""
     reason: str = ""
@@ -46,121 +53,171 @@ class Harvest:
 async def surface(folder: Path, limits: Limits, settings: Settings, progress: Progress) -> list[Harvest]:
     """Each site within the budget. A later call goes on with the queries that have not been asked."""
     async with open_store(folder, OntologyChoice(), settings, progress, create=False) as store:
-        sites = by_site(richest_first(chosen_entries(store.graph, limits.sites)))
-        async with open_session(store, "surface", settings, progress, allow_post=limits.allow_post) as session:
+        entries = richest_first(chosen_entries(store.graph, limits))
+        async with open_session(store, "surface", entries, limits, settings, progress) as session:
             progress.activity = "Surfacing"
-            diggers = (_Digger(session, entries, limits.budget) for entries in sites.values())
-            harvests = await asyncio.gather(*(digger.dig() for digger in diggers))
+            harvests = await asyncio.gather(*(_Harvester(session, own).harvest() for own in by_site(entries).values()))
         progress.dropped.update(harvest.reason for harvest in harvests if harvest.reason)
         session.run.finish(INTERRUPTED if progress.stop_requested else "every site was tried", progress)
         return sorted(harvests, key=lambda harvest: harvest.site)
 
 
 def richest_first(entries: Sequence[Entry]) -> list[Entry]:
-    return sorted(entries, key=lambda entry: (-len({each.name for each in entry.parameters}), not entry.pages))
+    """Those that search by the most properties first, then by their evidence."""
+    return sorted(
+        entries, key=lambda entry: (-len({each.concept for each in entry.parameters} - {""}), -entry.evidence)
+    )
 
 
-class _Digger:
-    def __init__(self, session: Session, entries: Sequence[Entry], budget: int) -> None:
-        self._session, self._budget = session, budget
-        self._site, self._site_iri = entries[0].site_name, entries[0].site
-        self._callers = {entry.iri: Caller(session, entry) for entry in entries}
-        self._recent: deque[int] = deque(maxlen=max(1, int(number(session.store.domain, OC.dryRequests))))
-        self._dry_share = number(session.store.domain, OC.dryShare)
-        self._queries = self._new = self._known = 0
+class _Harvester:
+    """Harvests one site."""
+
+    def __init__(self, session: Session, entries: Sequence[Entry]) -> None:
+        self._session, self._entries, domain = session, entries, session.store.domain
+        self._site = SiteClient(session, entries[0])
+        self._finder = HitFinder(self._site)
+        self._callers: dict[str, Caller] = {}
+        self._open = AsyncExitStack()
+        self._recent: deque[int] = deque(maxlen=max(1, int(number(domain, OC.dryRequests))))
+        self._dry_share = number(domain, OC.dryShare)
+        self._postponed: list[Hit] = []
+        """Hits that their list identifies. Their own pages are fetched with what is left of the budget."""
+        self._queries = self._known = 0
         self._current = ""
+        self._is_verified = self._is_complete = False
 
-    async def dig(self) -> Harvest:
+    async def harvest(self) -> Harvest:
+        before = self._count()
         try:
-            stopped, reason = await self._work(await self._sheets()), ""
+            async with self._open:
+                stopped, reason = await self._work(await self._forms()), ""
+                await self._finder.follow(self._postponed)
         except RefusalError as refusal:
-            stopped, reason = str(refusal), refusal.reason
-        counts = {"requests": self._requests, "queries": self._queries, "new": self._new, "known": self._known}
-        return Harvest(site=self._site, stopped=stopped, reason=reason, **counts)
+            stopped, reason = str(refusal), "" if refusal.reason == OVER_BUDGET else refusal.reason
+        known = self._count()
+        counts = {"requests": self._site.requests, "queries": self._queries, "new": max(known - before, 0)}
+        return Harvest(site=self._site.name, stopped=stopped, reason=reason, known=known, **counts)
 
-    @property
-    def _requests(self) -> int:
-        return sum(caller.requests for caller in self._callers.values())
+    def _count(self) -> int:
+        return sum(1 for _ in self._site.holdings.items())
 
-    async def _sheets(self) -> list[LiveForm]:
-        sheets, refusals = list[LiveForm](), list[RefusalError]()
-        waiting = deque(self._callers.values())
-        while waiting and len(sheets) < MOST_ENTRIES and self._requests < self._budget:
+    async def _forms(self) -> list[LiveForm]:
+        forms, refusals, waiting = list[LiveForm](), list[RefusalError](), deque(self._entries)
+        while waiting and len(forms) < MOST_ENTRIES and not (forms and self._site.stopped):
+            entry = waiting.popleft()
             try:
-                sheets.append(await waiting.popleft().sheet())
+                forms.append(await self._connect(entry, in_browser=not entry.method and self._site.can_render))
             except RefusalError as refusal:
                 refusals.append(refusal)
-                waiting.extend(self._newly_judged() if refusal.reason == CHANGED else ())
-        if not sheets:
-            self._known = count_known(self._site_iri, self._session.store.graph, self._session.store.domain)
+                if refusal.reason == CHANGED:
+                    known = {each.iri for each in self._entries}
+                    self._entries = read_entries(self._session.store.graph, [self._site.name])
+                    waiting.extend(each for each in self._entries if each.iri not in known)
+        if not forms:
             raise refusals[0]
-        return sheets
+        return forms
 
-    def _newly_judged(self) -> list[Caller]:
-        entries = read_entries(self._session.store.graph, [self._site])
-        new = {entry.iri: Caller(self._session, entry) for entry in entries if entry.iri not in self._callers}
-        self._callers |= new
-        return [*new.values()]
+    async def _connect(self, entry: Entry, *, in_browser: bool) -> LiveForm:
+        caller = Caller(self._site, entry, in_browser=in_browser)
+        self._callers[entry.iri] = await self._open.enter_async_context(aclosing(caller))
+        return await caller.form()
 
-    async def _work(self, sheets: list[LiveForm]) -> str:
-        """An entry that fails for good is dropped, and the site's others go on."""
+    async def _work(self, forms: list[LiveForm]) -> str:
+        """An entry that fails for good is tried in the browser or dropped, and the site's others go on."""
+        store = self._session.store
         while True:
             try:
-                return await self._probe(prospects(self._session.store.graph, self._session.store.domain, sheets))
-            except RefusalError:
-                sheets = [sheet for sheet in sheets if sheet.entry.iri != self._current]
-                if not sheets:
+                return await self._probe(read_site_state(store.graph, store.domain, forms), forms)
+            except RefusalError as refusal:
+                failed = self._callers[self._current]
+                forms = [form for form in forms if form.entry is not failed.entry]
+                if refusal.reason in (NEEDS_SCRIPT, "failed-verification") and self._may_use_browser(failed):
+                    forms.append(await self._connect(failed.entry, in_browser=True))
+                if not forms or refusal.reason == OVER_BUDGET:
                     raise
                 await self._session.pipeline.settle()
 
-    async def _probe(self, prospects: Prospects) -> str:
-        prospector, failures, unfit = prospects.prospector, 0, None
-        self._known = len(prospector.known)
+    def _may_use_browser(self, caller: Caller) -> bool:
+        return self._site.can_render and not caller.in_browser and bool(caller.entry.pages)
+
+    async def _verify(self, forms: Sequence[LiveForm]) -> None:
+        """An entry is refused if it finds known things by none of the first two properties that it takes."""
+        verifier = Verifier(self._site, self._finder)
+        fields = [each for each in record_fields(self._session.store.domain).values() if each.value_type in NAMING]
+        terms = [
+            Term(concept=each.iri, name=each.name, column=each.key, kind=each.value_type, text="?") for each in fields
+        ]
+        for form in forms:
+            self._current, verdicts = form.entry.iri, list[bool]()
+            caller = self._callers[self._current]
+            attempt = Attempt(form.entry, Style.BROWSER if caller.in_browser else Style.FIELDS)
+            for term in terms:
+                if not any(verdicts) and len(verdicts) < 2 and attempt.filling((term,), form).sent:
+                    verdict = await verifier.verify(attempt, caller, term)
+                    verdicts += [] if verdict is None else [verdict]
+            if verdicts and not any(verdicts) and (forms[1:] or self._may_use_browser(caller)):
+                raise RefusalError("failed-verification", "it does not find what the site is known to hold")
+        self._is_verified = True
+
+    async def _probe(self, state: SiteState, forms: Sequence[LiveForm]) -> str:
+        selector, failures, unfit = state.selector, 0, None
+        self._known = len(selector.known)
         while not (stopped := self._stopped()):
-            resumed = prospects.unread.pop() if prospects.unread else None
-            choice = SelectedQuery(resumed[0], OptionProbe(), Coverage()) if resumed else prospector.choose()
-            if not choice:
-                if unfit and not self._queries:
-                    raise unfit
-                return "every query was tried"
             try:
-                await self._ask(prospector, choice, resumed[1:] if resumed else None)
+                if self._known and not self._is_verified:
+                    await self._verify(forms)
+                resumed = state.unread.pop() if state.unread else None
+                choice = SelectedQuery(resumed[0], OptionProbe(), Coverage()) if resumed else selector.choose()
+                if not choice:
+                    break
+                await self._ask(selector, choice, resumed[1:] if resumed else None)
                 failures = 0
             except RefusalError as refusal:
                 if refusal.reason == REQUIRED:
-                    unfit = refusal
+                    unfit, self._is_verified = refusal, self._is_verified or bool(self._known)
                 elif (failures := failures + 1) == _MOST_FAILURES or not refusal.may_pass:
                     raise
-        return stopped
+        if unfit and not self._queries:
+            raise unfit
+        return stopped or "every query was tried"
 
-    async def _ask(self, prospector: QuerySelector, choice: SelectedQuery, start: tuple[str, int] | None) -> None:
+    async def _ask(self, selector: QuerySelector, choice: SelectedQuery, start: tuple[str, int] | None) -> None:
         self._current = choice.probe.entry
-        results = await self._callers[self._current].ask(dict(choice.probe.values))
+        results = ResultPages(self._callers[self._current], self._finder, dict(choice.probe.values))
         if start:
             results.skip_to(*start)
-        if self._stopped():  # Fetching the form again took the last of the budget.
-            return
-        self._queries += 1
-        while results.following and not self._stopped():
-            await self._read(prospector, choice, results)
-        # A query whose pages only repeat what is known is not worth going on with.
-        results.close(resumable=not self._is_dry())
-        if not results.following:
-            prospector.finish(choice.probe, len(results.records))
+        barren = 0
+        try:
+            while results.has_more and not self._stopped() and barren < max(_BARREN_PAGES, len(results.pages) / 3):
+                barren = 0 if await self._read(selector, choice, results) else barren + 1
+        finally:
+            self._queries += bool(results.pages or results.absence)
+            if results.pages or results.absence:
+                # A query whose pages only repeat what is known is not worth going on with.
+                is_whole = not any(self._finder.is_unread(hit) and not hit.item for hit in results.listed)
+                results.close("" if is_whole else OVER_BUDGET, resumable=not self._is_dry())
+        if not results.has_more:
+            selector.finish(choice.probe, len(results.listed))
+            # A round total may be where the site cuts its results off.
+            is_all = results.total == len(results.listed) >= self._known and bool(len(results.listed) % 50)
+            self._is_complete |= is_all and choice.probe in selector.unrestricted
 
-    async def _read(self, prospector: QuerySelector, choice: SelectedQuery, results: ResultPages) -> None:
-        records = await results.read(no_hits=_NO_HITS)
-        new = prospector.report(choice, records, more=bool(results.following))
-        self._new, self._known = self._new + new, len(prospector.known)
+    async def _read(self, selector: QuerySelector, choice: SelectedQuery, results: ResultPages) -> int:
+        hits = await results.read()
+        identified = [hit for hit in hits if hit.item and self._finder.has_key(hit.item)]
+        self._postponed += filter(self._finder.is_unread, identified)
+        await self._finder.follow([hit for hit in hits if hit not in identified])
+        selector.see(hit.item for hit in hits if hit.item and not hit.is_listed)
+        new = selector.report(choice, [hit.item for hit in hits if hit.item and hit.is_listed], more=results.has_more)
+        self._known = len(selector.known)
         if self._known:
             self._recent.append(new)
+        return new
 
     def _is_dry(self) -> bool:
         return len(self._recent) == self._recent.maxlen and sum(self._recent) <= self._dry_share * self._known
 
     def _stopped(self) -> str:
-        if self._session.progress.stop_requested:
-            return INTERRUPTED
-        if self._requests >= self._budget:
-            return "the budget is spent"
-        return "new records dried up" if self._is_dry() else ""
+        if self._is_complete:
+            return "the site listed all that it has"
+        return self._site.stopped or ("new records dried up" if self._is_dry() else "")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from ontocrawl.deepweb.forms.filling import box_settings
 from ontocrawl.deepweb.forms.live_form import LiveForm
 from ontocrawl.deepweb.question import NUMERIC, values_of
 from ontocrawl.deepweb.surfacing.probes import Probe
@@ -14,9 +15,9 @@ _ALL_NUMBERS = ("0", "9999999")
 _ALL_YEARS = ("1000", "2999")
 
 
-def narrowings(probe: Probe, sheet: LiveForm, fields: Sequence[Field], known: Sequence[Row]) -> Iterator[list[Probe]]:
+def narrowings(probe: Probe, form: LiveForm, fields: Sequence[Field], known: Sequence[Row]) -> Iterator[list[Probe]]:
     """Each way, the finest first."""
-    given, parameters = dict(probe.values), sheet.entry.parameters
+    given, parameters = dict(probe.values), form.entry.parameters
     for field in fields:
         boxes = (each for each in parameters if each.type in ("text", "number", "search") and not each.part)
         ends = {each.bound: each.name for each in boxes if each.concept == field.iri}
@@ -24,9 +25,10 @@ def narrowings(probe: Probe, sheet: LiveForm, fields: Sequence[Field], known: Se
             names = ends["Lower"], ends["Upper"]
             if slices := _slices(field, given.get(names[0]), given.get(names[1]), known):
                 yield [probe.adding(dict(zip(names, each, strict=True))) for each in slices]
-    menus = {each.name: sheet.options.get(each.name, []) for each in parameters if each.is_choice and not each.bound}
+    menus = {each.name: form.options.get(each.name, []) for each in parameters if each.is_choice and not each.bound}
+    operators = {name for each in parameters for name in box_settings(each, form)}
     for name, options in sorted(menus.items(), key=lambda menu: -len(menu[1])):
-        if name not in given and len(options) > 1:
+        if name not in given and name not in operators and len(options) > 1:
             yield [probe.adding({name: option.value}) for option in options if option.value]
 
 

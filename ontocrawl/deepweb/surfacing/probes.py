@@ -67,10 +67,10 @@ class OptionProbe:
         self._waiting.pop(probe, None)
         return Coverage()
 
-    def learn(self, standing: Coverage, haul: QueryYield) -> None:
-        self._gained = _MEMORY * self._gained + haul.new
+    def learn(self, coverage: Coverage, page: QueryYield) -> None:
+        self._gained = _MEMORY * self._gained + page.new
         self._requests = _MEMORY * self._requests + 1
-        self._hope *= _MEMORY if haul.hits else 0.5
+        self._hope *= _MEMORY if page.hits else 0.5
 
 
 class TermProbe:
@@ -81,7 +81,7 @@ class TermProbe:
     """
 
     def __init__(self) -> None:
-        self._standings: dict[Probe, Coverage] = {}
+        self._coverages: dict[Probe, Coverage] = {}
         self._waiting: dict[Coverage, dict[Probe, None]] = defaultdict(dict)
         self._gained, self._staked = _HOPE, 1.0
 
@@ -93,31 +93,31 @@ class TermProbe:
     def offer(self, probe: Probe, *, is_evidence: bool) -> None:
         """Count one more known record that the probe would return."""
         before = self.withdraw(probe)
-        standing = self._standings[probe] = Coverage(before.known + 1, before.evidence + is_evidence)
-        self._waiting[standing][probe] = None
+        coverage = self._coverages[probe] = Coverage(before.known + 1, before.evidence + is_evidence)
+        self._waiting[coverage][probe] = None
 
     def withdraw(self, probe: Probe) -> Coverage:
-        standing = self._standings.pop(probe, Coverage())
-        if standing.known:
-            del self._waiting[standing][probe]
-            if not self._waiting[standing]:
-                del self._waiting[standing]
-        return standing
+        coverage = self._coverages.pop(probe, Coverage())
+        if coverage.known:
+            del self._waiting[coverage][probe]
+            if not self._waiting[coverage]:
+                del self._waiting[coverage]
+        return coverage
 
     def best(self, page_size: int) -> tuple[float, Probe] | None:
-        def rate(standing: Coverage) -> float:
-            unknown = self._gained / self._staked * (standing.evidence + _UNSEEN)
-            return unknown / max(1, (unknown + standing.known) / page_size + 0.5)  # The last page is half full.
+        def rate(coverage: Coverage) -> float:
+            unknown = self._gained / self._staked * (coverage.evidence + _UNSEEN)
+            return unknown / max(1, (unknown + coverage.known) / page_size + 0.5)  # The last page is half full.
 
         top = max(self._waiting, key=rate, default=None)
         return None if top is None else (rate(top), next(iter(self._waiting[top])))
 
-    def learn(self, standing: Coverage, haul: QueryYield) -> None:
+    def learn(self, coverage: Coverage, page: QueryYield) -> None:
         # Known records that fail to show count against the family: the box does not search where its terms come from.
-        missed = standing.known - haul.met if not haul.more and haul.met < standing.known / 2 else 0
-        known = haul.hits - haul.new + missed
-        self._gained = _MEMORY * self._gained + haul.new
-        self._staked = _MEMORY * self._staked + known * standing.evidence / standing.known + _UNSEEN * (not haul.more)
+        missed = coverage.known - page.met if not page.more and page.met < coverage.known / 2 else 0
+        known = page.hits - page.new + missed
+        self._gained = _MEMORY * self._gained + page.new
+        self._staked = _MEMORY * self._staked + known * coverage.evidence / coverage.known + _UNSEEN * (not page.more)
 
 
 Family = OptionProbe | TermProbe

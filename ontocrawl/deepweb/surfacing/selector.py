@@ -6,19 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ontocrawl.deepweb.forms.filling import Filler
+from ontocrawl.deepweb.forms.filling import box_settings, keyword_boxes
 from ontocrawl.deepweb.forms.live_form import LiveForm
 from ontocrawl.deepweb.question import NAMING, values_of
 from ontocrawl.deepweb.surfacing.narrowing import narrowings
 from ontocrawl.deepweb.surfacing.probes import Coverage, Family, OptionProbe, Probe, QueryYield, TermProbe
 from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.store.graph import Row
-from ontocrawl.text.words import words
+from ontocrawl.text.tokens import UNSPACED, accented_words
 
 _USUAL_PAGE = 10
 _LONGEST_WORD = 30
-_MOST_WORDS = 20
-_UNSPACED = re.compile("(?=([\u3040-\u30ff\u3400-\u9fff]{2}))")
+_MOST_WORDS = 40
+_CHARACTER_PAIRS = re.compile(f"(?=([{UNSPACED}]{{2}}))")
 """Where words are not spaced, search engines index pairs of characters."""
 _LOYALTY = 1.5
 """How much better another family must look before it takes over. Changing makes probes overlap."""
@@ -40,36 +40,50 @@ class _Box:
 
 @dataclass
 class SelectedQuery:
+    """A probe that is being asked, with the family that learns from it."""
+
     probe: Probe
     family: Family
-    standing: Coverage
+    coverage: Coverage
     met: int = 0
     """How many records on its pages were known already."""
 
 
 class QuerySelector:
-    def __init__(self, sheets: Sequence[LiveForm], fields: Iterable[Field], filler: Filler, starters: Sequence[str]):
-        """`starters` are words to try while nothing better is known."""
+    """Keeps the known items of a site, draws probes from them, and picks the most promising."""
+
+    def __init__(
+        self,
+        forms: Sequence[LiveForm],
+        fields: Iterable[Field],
+        starters: Sequence[str],
+        catch_alls: Sequence[str] = (),
+    ) -> None:
+        """`catch_alls` may list everything, and go first. `starters` are words for when nothing better is known."""
         self.known: dict[tuple[str, ...], Row] = {}
-        self._sheets = {sheet.entry.iri: sheet for sheet in sheets}
+        self._forms = {form.entry.iri: form for form in forms}
         self._fields = list(fields)
-        self._boxes = {field: box for field in self._fields if (box := _box_for(field, sheets, filler))}
+        self._boxes = {field: box for field in self._fields if (box := _box_for(field, forms))}
         self._terms: dict[tuple[Field, str], TermProbe] = defaultdict(TermProbe)
         self._values: set[tuple[Field, str]] = set()
         self._choices: dict[tuple[str, ...], OptionProbe] = {}
         self._tried: set[Probe] = set()
         self._page_size = self._most_hits = 0
         self._starters = OptionProbe()
+        self._catch_alls = OptionProbe()
         self._last: Family | None = None
         self._starters.offer(box.probe(word) for word in starters for box in islice(self._boxes.values(), 2))
-        for sheet in sheets:
-            for probes in narrowings(Probe(sheet.entry.iri), sheet, self._fields, ()):
+        self._catch_alls.offer(box.probe(word) for word in catch_alls for box in islice(self._boxes.values(), 1))
+        self.unrestricted = {box.probe(word) for word in ("", "*") for box in self._boxes.values()}
+        """The probes that ask for everything."""
+        for form in forms:
+            for probes in narrowings(Probe(form.entry.iri), form, self._fields, ()):
                 self._offer(probes, 1)
 
     def choose(self) -> SelectedQuery | None:
         """The probe that promises the most new records for each request. None when all have been tried."""
         size = self._page_size or _USUAL_PAGE
-        for families in (self._families(), [self._starters]):
+        for families in ([self._catch_alls], self._families(), [self._starters]):
             if offers := [(*best, family) for family in families if (best := family.best(size))]:
                 _, probe, family = max(offers, key=lambda offer: offer[0] * (_LOYALTY if offer[2] is self._last else 1))
                 self._last = family
@@ -83,7 +97,7 @@ class QuerySelector:
         source = next((field for (field, _), family in self._terms.items() if family is choice.family), None)
         new = self.see(records, source)
         choice.met += len(records) - new
-        choice.family.learn(choice.standing, QueryYield(len(records), new, more, choice.met))
+        choice.family.learn(choice.coverage, QueryYield(len(records), new, more, choice.met))
         for family in self._terms.values():
             if new and family is not choice.family:
                 family.rest(new / len(self.known))
@@ -94,15 +108,15 @@ class QuerySelector:
     def finish(self, probe: Probe, hits: int) -> None:
         """Sites cut their results off at a round number, and then narrower queries show more."""
         self._most_hits = max(self._most_hits, hits)
-        if hits == self._most_hits >= _USUAL_PAGE and hits % 5 == 0 and probe.entry in self._sheets:
-            ways = narrowings(probe, self._sheets[probe.entry], self._fields, [*self.known.values()])
+        if hits == self._most_hits >= _USUAL_PAGE and hits % 5 == 0 and probe.entry in self._forms:
+            ways = narrowings(probe, self._forms[probe.entry], self._fields, [*self.known.values()])
             has_words = any(box.name in dict(probe.values) for box in self._boxes.values())
             self._offer(next(ways, []), _HOPE_WITH_WORDS if has_words else 1)
 
     def strike(self, probe: Probe) -> None:
         """Never choose this probe."""
         self._tried.add(probe)
-        for family in (*self._families(), self._starters):
+        for family in (*self._families(), self._starters, self._catch_alls):
             family.withdraw(probe)
 
     def see(self, records: Iterable[Row], source: Field | None = None) -> int:
@@ -129,7 +143,7 @@ class QuerySelector:
             telling = (field for field in self._fields if field.value_type in kinds)
             if key := tuple(value for field in telling for value in values_of(record, field.key)):
                 return key
-        return (record["record"],)
+        return (record["item"],)
 
     def _draw_terms(self, record: Row, source: Field | None) -> None:
         for field, box in self._boxes.items():
@@ -147,25 +161,20 @@ def _terms_of(value: str, kind: ValueType) -> Iterator[tuple[str, str]]:
     if kind is ValueType.DATE:
         yield value[:4], "year"
         return
-    for at, word in enumerate(each.decode() for each in words(value)[:_MOST_WORDS]):
-        role = "word" if kind is ValueType.NAME else "later" if at else "first"
-        yield from ((term, role) for term in _UNSPACED.findall(word) or [word] if 1 < len(term) <= _LONGEST_WORD)
+    for at, word in enumerate([*accented_words(value), *_CHARACTER_PAIRS.findall(value)][:_MOST_WORDS]):
+        if 1 < len(word) <= _LONGEST_WORD:
+            yield word, "word" if kind is ValueType.NAME else "later" if at else "first"
 
 
-def _box_for(field: Field, sheets: Sequence[LiveForm], filler: Filler) -> _Box | None:
+def _box_for(field: Field, forms: Sequence[LiveForm]) -> _Box | None:
     """A box of the field's own, or else one for keywords."""
-    typed = [
-        (sheet, each)
-        for sheet in sheets
-        for each in sheet.entry.parameters
-        if each.type in ("text", "search", "number")
+    own = [
+        (form, each)
+        for form in forms
+        for each in form.entry.parameters
+        if each.concept == field.iri and each.type in ("text", "search", "number") and not each.bound
+        if each.part in ("", "FamilyName", "Year") and field.value_type in NAMING | {ValueType.DATE}
     ]
-    for sheet, each in typed:
-        is_whole = not each.bound and each.part in ("", "FamilyName", "Year")
-        if each.concept == field.iri and is_whole and field.value_type in NAMING | {ValueType.DATE}:
-            return _Box(Probe(sheet.entry.iri).adding({each.selector: each.option} if each.selector else {}), each.name)
-    for sheet, each in typed:
-        setting = filler.for_keywords(each, sheet)
-        if each.keywords and field.value_type in NAMING and setting is not None:
-            return _Box(Probe(sheet.entry.iri).adding(setting), each.name)
-    return None
+    general = [(form, each) for form in forms for each in keyword_boxes(form.entry) if field.value_type in NAMING]
+    boxes = (_Box(Probe(form.entry.iri).adding(box_settings(each, form)), each.name) for form, each in own + general)
+    return next(boxes, None)

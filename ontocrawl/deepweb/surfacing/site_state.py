@@ -1,65 +1,58 @@
-"""Where a site stands when `surface` comes to it, as the graph tells."""
+"""Where a site stands when `surface` comes to it: the items that the store has, and the queries already asked."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
 
-from ontocrawl.deepweb.calls import records_on
-from ontocrawl.deepweb.forms.filling import Filler
 from ontocrawl.deepweb.forms.live_form import LiveForm
 from ontocrawl.deepweb.forms.submission import urldecode
+from ontocrawl.deepweb.holdings import Holdings
 from ontocrawl.deepweb.question import record_fields
 from ontocrawl.deepweb.surfacing.probes import Probe
 from ontocrawl.deepweb.surfacing.selector import QuerySelector
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.ontology.weights import listed_words
 from ontocrawl.rdf import OC
-from ontocrawl.store.graph import Graph, Row
-from ontocrawl.text.words import words
+from ontocrawl.store.graph import Graph
+from ontocrawl.text.tokens import written_tokens
 
 _PAGE_WORDS = 15
 
 
 @dataclass
-class Prospects:
-    prospector: QuerySelector
-    unread: list[tuple[Probe, str, int]] = field(default_factory=list)
+class SiteState:
+    """What is left to ask of a site."""
+
+    selector: QuerySelector
+    unread: list[tuple[Probe, str, int]]
     """Queries that were cut short: each with its next page, and how many came before that."""
 
 
-def prospects(graph: Graph, domain: Domain, sheets: Sequence[LiveForm]) -> Prospects:
-    """A prospector who knows the records that the store has from a site, and what the site has been asked."""
-    prospector = QuerySelector(sheets, record_fields(domain).values(), Filler(domain), _starters(domain, sheets[0]))
-    prospector.see(_records_of(sheets[0].entry.site, graph, domain))
+def read_site_state(graph: Graph, domain: Domain, forms: Sequence[LiveForm]) -> SiteState:
+    # An empty query or a wildcard may list everything, and so may "book" where whole pages are searched.
+    catch_alls = ["", "*", *(shape.name.lower() for shape in compile_shapes(domain)[:1])]
+    selector = QuerySelector(forms, record_fields(domain).values(), _starters(domain, forms[0]), catch_alls)
+    selector.see(Holdings(graph, domain, forms[0].entry.site).items())
     hits, read, unread = Counter[Probe](), Counter[Probe](), dict[Probe, str]()
-    for sheet in sheets:
-        for row in graph.select("deepweb/asked", entry=NamedNode(sheet.entry.iri)):
-            probe = Probe(sheet.entry.iri).adding(dict(urldecode(row["values"])))
+    for form in forms:
+        for row in graph.select("deepweb/asked", entry=NamedNode(form.entry.iri)):
+            probe = Probe(form.entry.iri).adding(dict(urldecode(row["values"])))
             if not unread.get(probe):
                 hits[probe] = read[probe] = 0
             hits[probe] += row["hits"]
             read[probe] += row["pages"]
             unread[probe] = row["unread"]
-            prospector.strike(probe)
+            selector.strike(probe)
     for probe, count in hits.most_common():
-        prospector.finish(probe, 0 if unread[probe] else count)
-    return Prospects(prospector, [(probe, url, read[probe]) for probe, url in unread.items() if url])
+        selector.finish(probe, 0 if unread[probe] else count)
+    return SiteState(selector, [(probe, url, read[probe]) for probe, url in unread.items() if url])
 
 
-def count_known(site: str, graph: Graph, domain: Domain) -> int:
-    """How many distinct records the store has from a site."""
-    return QuerySelector((), record_fields(domain).values(), Filler(domain), ()).see(_records_of(site, graph, domain))
-
-
-def _records_of(site: str, graph: Graph, domain: Domain) -> list[Row]:
-    pages = sorted(row["page"] for row in graph.select("deepweb/record-pages", site=NamedNode(site)))
-    return records_on(graph, domain, pages)
-
-
-def _starters(domain: Domain, sheet: LiveForm) -> list[str]:
+def _starters(domain: Domain, form: LiveForm) -> list[str]:
     """Common words, and those of the form's own page, which are in the site's language."""
-    text = sheet.page.document.to_text() if sheet.page else ""
-    own = Counter(word.decode() for word in words(text) if len(word) > 2 and not word.isdigit())
+    text = form.page.document.to_text() if form.page else ""
+    own = Counter(word for word in written_tokens(text.lower()) if len(word) > 2 and word.isalpha())
     return [*listed_words(domain, OC.firstProbes), *(word for word, _ in own.most_common(_PAGE_WORDS))]

@@ -1,7 +1,7 @@
 """Gives each field the text that a person would take for its label."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -168,12 +168,13 @@ class Labeller:
 
     def _main_text(self, pieces: Sequence[Piece], control: Control) -> str:
         """The text of a label, less the icons, remarks, help and words for screen readers that authors put in it."""
-        for is_extra in (
+        extras: tuple[Callable[[Piece], bool], ...] = (
             lambda piece: piece.role is PieceRole.IMAGE or is_remark(piece.text) or self._is_aside(piece.text),
             lambda piece: piece.role is PieceRole.LINK and control.type not in CHOICES,
             lambda piece: "help" in piece.marks,
             lambda piece: "unseen" in piece.marks,
-        ):
+        )
+        for is_extra in extras:
             pieces = [piece for piece in pieces if not is_extra(piece)] or pieces
         first, *rest = pieces
         if first.text.rstrip(" *").endswith(":"):

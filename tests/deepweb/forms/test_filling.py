@@ -50,6 +50,20 @@ FORMS = {
     ),
     "required": form(KEY + box("Title", "t", "required") + "<p>" + box("Author", "a")),
     "buttons": form(FIELDS, button='<input type=submit name=x value="Clear"><input type=submit name=y value="Search">'),
+    "twins": form(
+        KEY + "".join(f"<div>{box(f'Published date {end}', end)}<input class=hidden></div>" for end in ("from", "to"))
+    ),
+    "operator": form(
+        f"<div>{box('Search', 'q', 'type=search')}</div><div><div>{menu('', 'by', *BY)}</div>"
+        f"<div>{menu('', 'op', 'value=eq>=', 'value=has>contains')}</div><input name=w></div>"
+    ),
+    "filtered": form(KEY + box("Author", "a") + box("Publisher", "p", "value=Penguin") + box("Rows", "n", "value=20")),
+    "page-wide": form(
+        f"<div><input name=quick><input type=submit name=x value=Search></div>{FIELDS}",
+        button="<input type=submit name=y value=Go>",
+    ),
+    "nameless": form('<input placeholder="Title, author or ISBN">'),
+    "postback": form(FIELDS, 'method="post"', """<a href="javascript:__doPostBack('go','')">Search</a>"""),
     "hidden": form("<input type=hidden name=in value=books><input type=hidden name=csrf value=f00d1234>" + FIELDS),
 }
 
@@ -66,7 +80,7 @@ def store(tmp_path_factory):
 
 
 def planned(store, site, question):
-    return preview_search(question.split("; "), store, Limits(sites=(f"{site}.example",)))[-1]
+    return preview_search(question.split("; "), store, Limits(sites=(f"{site}.example",), allow_post=True))[-1]
 
 
 @pytest.mark.parametrize(
@@ -90,6 +104,10 @@ def planned(store, site, question):
         ("choices", "subject=fiction; format=hardcover", "i=&s=8&f=h"),
         ("keywords", "author=Austen; Emma", "i=&k=Austen Emma&c="),
         ("prompt", "author=Austen", "i=&t=&a=Austen"),
+        ("twins", "datePublished=2010-03..2010-04", "i=&from=2010-03-01&to=2010-04-30"),
+        ("operator", "author=Austen", "q=&by=au&op=has&w=Austen"),
+        ("filtered", "author=Austen", "i=&a=Austen&p=&n=20"),
+        ("page-wide", "author=Austen", "quick=&title=&author=Austen&isbn=&y=Go"),
         ("buttons", "title=Emma", "title=Emma&author=&isbn=&y=Search"),
     ],
 )
@@ -101,8 +119,9 @@ def test_terms_go_to_their_fields(store, site, question, query):
     ("site", "question", "reason"),
     [
         ("choices", "subject=Poetry", "no-such-option"),
-        ("by", "publisher=Lantern", "no-such-option"),
         ("required", "author=Austen", "required-field"),
+        ("nameless", "author=Austen", "needs-script"),
+        ("postback", "author=Austen", "needs-script"),
     ],
 )
 def test_a_form_that_cannot_take_the_question_is_passed_over(store, site, question, reason):

@@ -6,7 +6,6 @@ import ontocrawl
 from benchmarks.catalogue import FORMATS, SUBJECTS, Catalogue, Design, generate
 from ontocrawl.api.deepweb import dry_run, surface
 from ontocrawl.deepweb.entries import Entry, Parameter
-from ontocrawl.deepweb.forms.filling import Filler
 from ontocrawl.deepweb.forms.live_form import LiveForm
 from ontocrawl.deepweb.limits import Limits
 from ontocrawl.deepweb.question import record_fields
@@ -38,17 +37,15 @@ def test_nine_in_ten_hidden_books_cost_at_most_three_times_the_paging(design):
     entry = Entry(
         iri="e", site="s", site_name="s", method="GET", template="t", parameters=tuple(PARAMETERS[design.form])
     )
-    prospector = QuerySelector(
-        [LiveForm(entry=entry, options=OPTIONS)], record_fields(domain).values(), Filler(domain), ["the"]
-    )
+    selector = QuerySelector([LiveForm(entry=entry, options=OPTIONS)], record_fields(domain).values(), ["the"])
     requests = 0
-    while len(prospector.known) < 1800:
-        choice = prospector.choose()
+    while len(selector.known) < 1800:
+        choice = selector.choose()
         hits = catalogue.hits(dict(choice.probe.values))
         for start in range(0, len(hits) or 1, size):
-            prospector.report(choice, hits[start : start + size], more=start + size < len(hits))
+            selector.report(choice, hits[start : start + size], more=start + size < len(hits))
             requests += 1
-        prospector.finish(choice.probe, len(hits))
+        selector.finish(choice.probe, len(hits))
         assert requests <= 3 * 2000 / size
 
 
@@ -63,17 +60,17 @@ def test_a_second_call_continues_where_the_budget_ended_and_stops_when_dry(tmp_p
         site.requests.clear()
         assert [each.url for each in dry_run(None, store, False, Limits())][:2] == [
             site.url(),
-            site.url("/search?q=the"),
+            site.url("/search?q="),
         ]
         assert site.requests == []
 
-        (first,) = surface(store=store, budget=3, delay=0, workers=1)
-        assert site.paths == ["/robots.txt", "/", "/search?q=the", "/search?q=the&page=2"]
-        assert (first.requests, first.new, first.stopped) == (3, 10, "the budget is spent")
+        (first,) = surface(store=store, budget=6, delay=0, workers=1)
+        assert site.paths == ["/robots.txt", "/", *(f"/search?q={q}" for q in ("", "*", "book", "the", "the&page=2"))]
+        assert (first.requests, first.new, first.stopped) == (6, 10, "the budget is spent")
 
         ontocrawl.reload(store=store, workers=1)
         (second,) = surface(store=store, delay=0, workers=1)
-    assert queries(site)[2] == "/search?q=the&page=3"
+    assert "/search?q=the&page=3" in queries(site)[5:8]
     assert max(Counter(queries(site)).values()) == 1
     assert second.stopped == "new records dried up"
     stored = select(store, "SELECT DISTINCT ?isbn { [] oc:answers [] ; oc:hasRecord/book:isbn ?isbn }")
@@ -84,7 +81,7 @@ def test_each_site_is_surfaced_or_reported_by_itself(tmp_path):
     with (
         serve(signed_shop([])) as signed,
         serve(signed_shop([], repeats_form=True)) as repeating,
-        serve(shop(search=Reply(status=503))) as failing,
+        serve(shop(search=Reply(status=500))) as failing,
         serve(shop(form(attributes='method="post"'))) as posting,
         serve(shop(form(FIELDS.replace('name="isbn"', 'name="isbn" required')))) as demanding,
     ):

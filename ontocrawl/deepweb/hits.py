@@ -1,0 +1,204 @@
+"""The hits on a page of results, and the way from each to its thing's own page.
+
+Many result lists show too little to make records, so links count too: a list of links is a list of hits once one of
+them is seen to lead to a record's own page.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from urllib.parse import parse_qsl
+
+from turbohtml import Element
+
+from ontocrawl.deepweb.forms.controls import Values
+from ontocrawl.deepweb.question import record_fields, values_of
+from ontocrawl.deepweb.refusal import OVER_BUDGET, RefusalError
+from ontocrawl.deepweb.session import SiteClient
+from ontocrawl.extraction.page import Page
+from ontocrawl.extraction.values.books.isbn import isbn_13
+from ontocrawl.frontier.scope import compile_pattern
+from ontocrawl.store.graph import Row
+from ontocrawl.text.tokens import words
+from ontocrawl.web import urls
+from ontocrawl.web.messages import Request, Response
+
+Signature = tuple[object, ...]
+"""Where a link stands in its page, and the shape of its URL. The links of one list share it."""
+LinkLists = dict[Signature, dict[str, Element]]
+
+_MOST_LINKS = 3000
+_LEVELS = 6
+_LISTS_TRIED = 4
+_MOST_MISSES = 3
+"""A list is given up when so many of its links, and more than half, have led to no record."""
+_LONGEST_SNIPPET = 1500
+_MENUS = "nav, aside, footer, header:not(main *, article *, li *), [role=navigation]"
+_NUMBER = re.compile(r"\d+")
+
+
+@dataclass(eq=False)
+class Hit:
+    """One thing that a page of results shows."""
+
+    page: str
+    link: str | None
+    record: Row | None = None
+    """What the page of results says of it."""
+    is_listed: bool = True
+    """False for what only stands beside the results, such as the recommendations of every page."""
+    signature: Signature = ()
+    item: Row | None = None
+    """All that the site says of it. None for a link that has not led to a record."""
+
+
+class HitFinder:
+    """Finds and follows the hits of one site, and learns which of its lists of links hold them."""
+
+    def __init__(self, site: SiteClient) -> None:
+        self._site, self._holdings = site, site.holdings
+        self._fields = [*record_fields(site.session.store.domain).values()]
+        self._excluded = [compile_pattern(text) for text in site.settings.exclude]
+        self._found, self._missed = Counter[Signature](), Counter[Signature]()
+        self._tried: set[str] = set()
+
+    async def find(self, name: str, page: Page, values: Values, form_page: Page | None, *, explore: bool) -> list[Hit]:
+        """The hits of the page that is stored as `name`. With `explore`, a few links may be fetched to find them."""
+        typed = {word for value in values.values() for word in (*words(value), isbn_13(value) or "") if word}
+        records = [row for row in self._holdings.records_on([name]) if not self._is_echo(row, typed)]
+        lists, standing = self._link_lists(page, values), self._link_lists(form_page, {}) if form_page else {}
+        fresh = {key: links for key, links in lists.items() if links.keys() != standing.get(key, {}).keys()}
+        listed = {url for links in fresh.values() for url in links}
+        beside = {url for links in lists.values() for url in links} - listed
+        hits = [Hit(name, None if row["main"] else row["detailPage"], row) for row in records]
+        for hit in hits:
+            hit.is_listed = hit.link not in beside
+        linked = {hit.link for hit in hits if hit.link}
+        known = linked | self._holdings.main_records(listed - linked).keys()
+        chosen = [key for key, links in fresh.items() if self._found[key] or not known.isdisjoint(links)]
+        if explore and not chosen and not any(hit.record and self.has_key(hit.record) for hit in hits):
+            # A script may show its hits anywhere, even in a drop-down of the header.
+            in_content = {key: links for key, links in fresh.items() if page.response.rendered or not _is_menu(links)}
+            chosen = await self._explore(name, in_content, typed)
+        further = {url: key for key in chosen for url in fresh[key] if url not in linked}
+        unlinked = [hit for hit in hits if not hit.link and not (hit.record and hit.record["main"])]
+        if len(further) >= len(unlinked):  # Then those records describe these links.
+            hits = [hit for hit in hits if hit not in unlinked or (hit.record and self.has_key(hit.record))]
+        hits += [Hit(name, url, signature=key) for url, key in further.items()]
+        self.resolve(hits)
+        return hits
+
+    async def follow(self, hits: Sequence[Hit]) -> None:
+        """Fetch the own pages that the store lacks, as far as the budget goes."""
+        waiting = [hit for hit in hits if self.is_unread(hit)]
+        while waiting and not self._site.stopped:
+            # Lists that have not proved themselves are tried a few links at a time.
+            size = _MOST_MISSES if any(hit.signature and self._is_unproven(hit.signature) for hit in waiting) else 20
+            batch, waiting = waiting[:size], waiting[size:]
+            await self._site.store(*[hop for hit in batch for hop in await self._fetch(hit.link or "")])
+            self.resolve(batch)
+            for hit in batch:
+                (self._found if hit.item else self._missed)[hit.signature] += hit.link in self._tried
+            waiting = [hit for hit in waiting if self.is_unread(hit)]
+        self.resolve(hits)
+
+    def is_unread(self, hit: Hit) -> bool:
+        """True if the hit has an own page that is worth fetching, and that the store lacks."""
+        if not hit.link or hit.link in self._tried or (hit.signature and self._is_given_up(hit.signature)):
+            return False
+        return self._may_fetch(hit.link) and not self._holdings.destination(hit.link)
+
+    def resolve(self, hits: Sequence[Hit]) -> None:
+        """Give each hit its item, as the store has it now."""
+        own = self._holdings.main_records(hit.link for hit in hits if hit.link)
+        items = self._holdings.items_on([*(hit.page for hit in hits), *(row["page"] for row in own.values())])
+        for hit in hits:
+            record = own.get(hit.link or "") or hit.record
+            hit.item = items.get(record["record"], hit.item) if record else None
+
+    def has_key(self, row: Row) -> bool:
+        """True if a record has a value that identifies its thing, such as an ISBN."""
+        return any(values_of(row, field.key) for field in self._fields if field.value_type == "isbn")
+
+    def key(self, hit: Hit) -> str:
+        """What tells a hit from those of other pages of the same results."""
+        stated = [values_of(hit.record, field.key) for field in self._fields] if hit.record else []
+        return str(stated) if hit.record and (not hit.link or self.has_key(hit.record)) else hit.link or ""
+
+    def _is_echo(self, record: Row, typed: set[str]) -> bool:
+        """True of a page's own record that has only a heading and what was asked for, as "No results for 978…" has."""
+        others = (value for field in self._fields[1:] for value in values_of(record, field.key))
+        return bool(record["main"]) and all(typed.issuperset(words(value)) for value in others)
+
+    async def _explore(self, name: str, lists: LinkLists, typed: set[str]) -> list[Signature]:
+        """The first list that leads to a record. Those that show the words asked for are tried first."""
+        echoes = {key: _echo(links, typed) for key, links in lists.items() if not self._is_given_up(key)}
+        is_first = not any(self._found[key] for key in self._found if key)
+        likely = (key for key in echoes if echoes[key] or is_first)
+        for key in sorted(likely, key=lambda key: (-echoes[key], -len(lists[key])))[:_LISTS_TRIED]:
+            unread = (hit for url in lists[key] if self.is_unread(hit := Hit(name, url, signature=key)))
+            for hit in islice(unread, 1 + bool(echoes[key])):
+                await self.follow([hit])
+                if hit.item:
+                    return [key]
+        return []
+
+    def _is_unproven(self, key: Signature) -> bool:
+        return self._found[key] <= self._missed[key]
+
+    def _is_given_up(self, key: Signature) -> bool:
+        return self._missed[key] >= _MOST_MISSES and self._missed[key] > self._found[key]
+
+    async def _fetch(self, url: str) -> list[Response]:
+        try:
+            hops = await self._site.fetch(Request(url), "a hit's own page")
+        except RefusalError as refusal:
+            if refusal.reason == OVER_BUDGET:
+                return []
+            self._site.session.progress.dropped[refusal.reason] += 1
+            hops = []
+        self._tried.add(url)
+        return hops
+
+    def _may_fetch(self, url: str) -> bool:
+        is_excluded = any(pattern.search(url) for pattern in self._excluded)
+        return urls.is_web(url) and not is_excluded and not self._site.session.loader.safety.acts(url)
+
+    def _link_lists(self, page: Page, values: Values) -> LinkLists:
+        """The page's links within its site, less those that only sort, filter or page the same results."""
+        loader, site, here = self._site.session.loader, urls.site(page.url), page.url.partition("?")[0]
+        asked = {value for value in values.values() if value}
+        lists: LinkLists = defaultdict(dict)
+        for link in page.document.select("a[href]")[:_MOST_LINKS]:
+            url = urls.resolve(link.attr("href") or "", page.base)
+            if not url or not urls.is_web(url) or urls.site(url) != site or url == page.url:
+                continue
+            url = loader.tokens.identity.lasting(url, page.url, page.document)
+            path, _, query = url.partition("?")
+            pairs = dict(parse_qsl(query))
+            is_same_search = path == here and bool(asked) and asked.issubset(pairs.values())
+            if not is_same_search and loader.safety.is_page_link(url, link.text.strip()[:200]):
+                lists[(*_place(link), path.count("/"), *sorted(pairs))].setdefault(url, link)
+        return lists
+
+
+def _place(link: Element) -> Iterable[str]:
+    above = [each for each in islice(link.ancestors, _LEVELS) if isinstance(each, Element)]
+    yield from (each.tag for each in above)
+    # Rows are often classed as odd and even, so only the link and a wrapper of its own count by class.
+    for element in (link, *(each for each in above[:1] if each.tag not in ("li", "tr"))):
+        yield _NUMBER.sub("", (element.attr("class") or "").partition(" ")[0])
+
+
+def _is_menu(links: dict[str, Element]) -> bool:
+    return bool(next(iter(links.values())).closest(_MENUS))
+
+
+def _echo(links: dict[str, Element], typed: set[str]) -> float:
+    """The share of the first links that stand in a snippet with the words asked for."""
+    sample = [*islice(links.values(), 5)]
+    snippets = [link.closest("li, tr, article, dl") or link.parent or link for link in sample]
+    telling = {word for word in typed if len(word) > 2} or typed
+    return sum(not telling.isdisjoint(words(each.text[:_LONGEST_SNIPPET])) for each in snippets) / len(sample)

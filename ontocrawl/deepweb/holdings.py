@@ -1,0 +1,49 @@
+"""What the store knows of one site: its items, and which URLs lead to them."""
+
+from collections.abc import Iterable, Iterator
+
+from pyoxigraph import NamedNode
+
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.rdf import OC, iri
+from ontocrawl.store.export.items import item_rows
+from ontocrawl.store.export.records import shaped_rows
+from ontocrawl.store.graph import Graph, Row
+
+_MOST_HOPS = 10
+
+
+class Holdings:
+    """Reads a site's records and items from the graph, as they are at the time of asking."""
+
+    def __init__(self, graph: Graph, domain: Domain, site: str) -> None:
+        self._graph, self._domain, self._site = graph, domain, site
+
+    def items(self) -> Iterator[Row]:
+        return item_rows(self._graph, self._domain, site=NamedNode(self._site))
+
+    def items_on(self, pages: Iterable[str]) -> dict[str, Row]:
+        """The item of each record on these pages, by the record's IRI."""
+        distinct = sorted(set(pages))
+        items = {row["item"]: row for row in item_rows(self._graph, self._domain, page=[*map(NamedNode, distinct)])}
+        return {row["record"]: items[row["item"]] for row in self.records_on(distinct) if row["item"] in items}
+
+    def records_on(self, pages: Iterable[str]) -> list[Row]:
+        return [row for _, row in shaped_rows(self._graph, self._domain, page=[*map(NamedNode, sorted(set(pages)))])]
+
+    def destination(self, url: str) -> str | None:
+        """The stored page that a URL leads to, after any redirects. None if it has not been fetched."""
+        for _ in range(_MOST_HOPS):
+            if not (target := self._graph.value(iri(url), OC.redirectsTo)):
+                break
+            url = target
+        return url if 200 <= (self._graph.value(iri(url), OC.status) or 0) < 300 else None
+
+    def is_crawled_own_page(self, url: str) -> bool:
+        return not self._graph.value(iri(url), OC.answers) and bool(self.main_records([url]))
+
+    def main_records(self, urls: Iterable[str]) -> dict[str, Row]:
+        """For each URL that leads to a thing's own page, that page's record of it."""
+        pages = {url: page for url in urls if (page := self.destination(url))}
+        main = {row["page"]: row for row in self.records_on(pages.values()) if row["main"]}
+        return {url: main[page] for url, page in pages.items() if page in main}

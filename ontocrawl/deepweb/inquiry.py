@@ -1,0 +1,214 @@
+"""Puts a question to one site: tries its entries until an answer can be trusted, and checks each hit."""
+
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, aclosing
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from ontocrawl.deepweb.attempts import Attempt, Style, plan
+from ontocrawl.deepweb.calls import Caller
+from ontocrawl.deepweb.entries import Entry, read_entries
+from ontocrawl.deepweb.hits import Hit, HitFinder
+from ontocrawl.deepweb.question import Question, Term
+from ontocrawl.deepweb.refusal import CHANGED, OVER_BUDGET, RefusalError
+from ontocrawl.deepweb.results import ResultPages
+from ontocrawl.deepweb.session import Session, SiteClient
+from ontocrawl.deepweb.verification import Verifier, tally
+from ontocrawl.store.graph import Row
+
+_FAULTS_OF_A_WORDING = frozenset({"required-field", "no-such-option", "needs-script", "http-error"})
+"""After any other failure, no other wording of the question is put to the same entry."""
+
+
+class Outcome(StrEnum):
+    """What kind of answer a site gave. Only `NO_HITS` means that it has nothing."""
+
+    HITS = "hits"
+    SINGLE_HIT = "single-hit"
+    JUMP = "jump"
+    """It went straight to the thing's own page."""
+    NO_HITS = "no-hits"
+    IGNORED = "ignored"
+    """It shows the same things whatever is asked."""
+    FAILED = "failed"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """What one site gave, and through which entry."""
+
+    site: str
+    entry: str
+    address: str
+    outcome: Outcome = Outcome.FAILED
+    verified: bool | None = None
+    """Whether the entry finds what the site is known to hold. None if the store knows of nothing to ask for."""
+    pages: int = 0
+    records: tuple[Row, ...] = ()
+    unmatched: int = 0
+    """Hits that do not answer the question. They are stored all the same."""
+    hits: int = 0
+    total: int | None = None
+    """How many hits the site says that it has."""
+    cut_short: str = ""
+    """Why there are results that were not read, in words."""
+    reason: str = ""
+    """Why it was not asked, or stopped answering."""
+    detail: str = ""
+
+    @property
+    def more(self) -> bool:
+        return bool(self.cut_short)
+
+
+class Inquiry:
+    """One question to one site."""
+
+    def __init__(self, session: Session, entries: Sequence[Entry], question: Question) -> None:
+        self._session, self._entries, self._question = session, entries, question
+        self._site = SiteClient(session, entries[0])
+        self._finder = HitFinder(self._site)
+        self._verifier = Verifier(self._site, self._finder)
+        self._callers: dict[tuple[str, bool], Caller] = {}
+        self._open = AsyncExitStack()
+
+    async def answer(self) -> Answer:
+        """The most trustworthy attempt's account, with the items that any attempt found."""
+        answers, waiting = list[Answer](), self._plan(self._entries)
+        async with self._open:
+            while waiting and not (answers and (self._site.stopped or self._is_final(answers))):
+                attempt, *waiting = waiting
+                answers.append(answer := await self._try(attempt))
+                if answer.reason == CHANGED:
+                    waiting = self._plan(self._newly_judged()) + waiting
+                if answer.reason and answer.verified is None and not answer.pages:
+                    is_spared = answer.reason in _FAULTS_OF_A_WORDING
+                    waiting = [each for each in waiting if each.entry != attempt.entry or is_spared]
+        best = max(answers, key=lambda each: (len(each.records), not each.reason, bool(each.verified), each.pages > 0))
+        rows = {row["item"]: row for answer in (*answers, best) for row in answer.records}
+        return replace(best, records=tuple(rows.values()))
+
+    def _plan(self, entries: Sequence[Entry]) -> list[Attempt]:
+        return plan(self._question, entries, self._verifier.verdicts, can_render=self._site.can_render)
+
+    def _newly_judged(self) -> list[Entry]:
+        known = {entry.iri for entry in self._entries}
+        self._entries = read_entries(self._session.store.graph, [self._site.name])
+        return [entry for entry in self._entries if entry.iri not in known]
+
+    def _is_final(self, answers: Sequence[Answer]) -> bool:
+        """An answer is doubtful if its entry is not verified, or if it lacks a match that the site is known to hold."""
+        last = answers[-1]
+        if not (last.verified or (last.verified is None and last.records)):
+            return False
+        found = {row["item"] for answer in answers for row in answer.records}
+        matches = (item for item in self._verifier.known if all(term.check(item) for term in self._question))
+        return last.more or all(item["item"] in found for item in matches)
+
+    async def _try(self, attempt: Attempt) -> Answer:
+        entry, in_browser = attempt.entry, attempt.style is Style.BROWSER
+        if (entry.iri, in_browser) not in self._callers:
+            opened = aclosing(Caller(self._site, entry, in_browser=in_browser))
+            self._callers[entry.iri, in_browser] = await self._open.enter_async_context(opened)
+        caller, answer = (
+            self._callers[entry.iri, in_browser],
+            Answer(site=entry.site_name, entry=entry.iri, address=entry.address),
+        )
+        try:
+            filling = attempt.checked_filling(self._question, await caller.form())
+            results = ResultPages(caller, self._finder, filling.values)
+            await results.read()
+        except RefusalError as refusal:
+            return replace(answer, reason=refusal.reason, detail=str(refusal))
+        try:
+            await self._read_all(results, filling.sent)
+            answer = replace(answer, verified=await self._verify(attempt, caller, results, filling.sent))
+        except RefusalError as refusal:
+            if refusal.reason != OVER_BUDGET:
+                answer = replace(answer, reason=refusal.reason, detail=str(refusal))
+        results.close()
+        return self._concluded(answer, results, filling.sent)
+
+    async def _read_all(self, results: ResultPages, sent: Sequence[Term]) -> None:
+        """Read on, unless two pages in a row held only what contradicts the terms that were sent."""
+        hits, barren = results.hits, 0
+        while True:
+            await self._finder.follow([hit for hit in hits if hit.is_listed and not self._is_contradicted(hit)])
+            right, wrong = tally(hits, sent)
+            barren = barren + 1 if wrong and not right else 0
+            if not results.has_more or barren == 2 or len(results.pages) >= self._session.limits.max_pages:
+                return
+            hits = await results.read()
+
+    async def _verify(
+        self, attempt: Attempt, caller: Caller, results: ResultPages, sent: Sequence[Term]
+    ) -> bool | None:
+        """Hits that bear a term out verify the entry by themselves. Otherwise it is asked for something else."""
+        verdicts = list[bool | None]()
+        for term in sent:
+            right, wrong = tally(results.listed, [term])
+            if right > wrong:
+                self._verifier.note(attempt, term, passed=True)
+            verdicts.append(right > wrong or await self._verifier.verify(attempt, caller, term, results.listed))
+        return False if False in verdicts else None if None in verdicts else True
+
+    def _is_contradicted(self, hit: Hit) -> bool:
+        return bool(hit.item) and any(term.check(hit.item or {}) is False for term in self._question)
+
+    def _concluded(self, answer: Answer, results: ResultPages, sent: Sequence[Term]) -> Answer:
+        self._finder.resolve(results.hits)  # Later pages may have taught the site's layout better.
+        listed = {hit.item["item"] for hit in results.listed if hit.item}
+        # Where the site did not keep to a term for the hits that can be checked, it is not believed for the others.
+        unheeded = [term for term in sent if (counts := tally(results.listed, [term]))[1] > counts[0]]
+        rows: dict[str, Row] = {}
+        for hit in results.hits:
+            if hit.item and not self._is_contradicted(hit):
+                unchecked = [term for term in self._question if term.check(hit.item) is None]
+                is_believed = hit.is_listed and answer.verified is not False and not set(unchecked) & set(unheeded)
+                if is_believed or not unchecked:
+                    own = {"site": answer.site, "entry": answer.entry, "resultPage": hit.page}
+                    names = [term.name or "keywords" for term in unchecked]
+                    rows.setdefault(hit.item["item"], {**hit.item, **own, "unchecked": names})
+        answer = replace(
+            answer,
+            pages=len(results.pages),
+            records=tuple(rows.values()),
+            unmatched=len(listed - rows.keys()),
+            hits=len(listed),
+            total=results.total,
+            cut_short=self._cut_short(results),
+        )
+        return self._with_outcome(answer, results, " and ".join(term.name or "keywords" for term in sent))
+
+    def _with_outcome(self, answer: Answer, results: ResultPages, asked: str) -> Answer:
+        if answer.verified is False and answer.unmatched:
+            reason = "" if answer.records else "question-ignored"
+            return replace(answer, outcome=Outcome.IGNORED, reason=reason, detail=f"it ignores the {asked} asked for")
+        if answer.records:
+            single = Outcome.JUMP if results.is_jump else Outcome.SINGLE_HIT
+            return replace(answer, outcome=single if answer.hits == 1 else Outcome.HITS)
+        if answer.reason:
+            return answer
+        if results.absence and not answer.verified and results.absence.status != 200:
+            return replace(answer, reason=results.absence.reason, detail=str(results.absence))
+        if answer.verified is False:
+            detail = f"it does not find by {asked} what the site is known to hold"
+            return replace(answer, reason="failed-verification", detail=detail)
+        if answer.verified is None and self._site.stopped:
+            return replace(answer, reason=OVER_BUDGET, detail=self._site.stopped)
+        if results.total and not answer.hits:
+            return replace(
+                answer, reason="unreadable-results", detail=f"none of its {results.total:,} hits gave a record"
+            )
+        return replace(answer, outcome=Outcome.NO_HITS)
+
+    def _cut_short(self, results: ResultPages) -> str:
+        is_unread = any(self._finder.is_unread(hit) and not self._is_contradicted(hit) for hit in results.listed)
+        if self._site.stopped and (results.has_more or is_unread):
+            return f"{self._site.stopped}; --budget reads on"
+        if results.has_more:
+            at_limit = len(results.pages) >= self._session.limits.max_pages
+            return "--max-pages reads on" if at_limit else "its last pages held no match"
+        if results.needs_script:
+            return "its next page needs a script; --render auto reads on"
+        return "no way to the rest was found" if results.listed and len(results.listed) < (results.total or 0) else ""
