@@ -56,8 +56,9 @@ def _pieces(url: str) -> Iterator[tuple[str, str, str]]:
     """Each piece of the path and each parameter: a name for its place, what is written before it, and its word."""
     path, _, query = urls.target(url).partition("?")
     pieces = _PIECE.findall(path.rstrip("/") or "/")[:_MOST_PIECES]
+    signs = "".join([sign for sign, _ in pieces])
     for index, (sign, word) in enumerate(pieces):
-        yield f"{index}/{len(pieces)}", sign, word
+        yield f"{index}{signs}", sign, word
     for index, pair in enumerate(sorted(query.split("&")[:_MOST_PIECES]) if query else ()):
         name, equals, value = pair.partition("=")
         name, value = (_DIGITS.sub("#", name[:30]), value.partition(":")[0]) if equals else ("", name)
