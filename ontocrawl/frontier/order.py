@@ -63,6 +63,8 @@ class SourcePage:
     good: bool = False
     merit: float = 0.0
     is_copy: bool = False
+    values: frozenset[str] = frozenset()
+    """Those of its records, in lower case."""
 
 
 @dataclass(slots=True)
@@ -178,7 +180,9 @@ class Focused(BreadthFirst):
             self._stale_at = _AGEING * learned.anchors.pages
             self._feature_worths.clear()
         merit = max(min(1.0, outcome.relevance / weights.full_relevance), 0.5 * good)
-        return SourcePage(outcome.url, outcome.leads.language, good, merit, gain.is_copy), self._pay_hub(link, reward)
+        values = frozenset(outcome.values.splitlines())
+        page = SourcePage(outcome.url, outcome.leads.language, good, merit, gain.is_copy, values)
+        return page, self._pay_hub(link, reward)
 
     def add_link(self, queued: QueuedLink, link: Link, source: SourcePage, *, again: bool) -> bool:
         if queued.sources >= _MAX_SOURCES:
@@ -186,6 +190,7 @@ class Focused(BreadthFirst):
         if queued.sources < _MAX_ANCHORS:
             # Of the anchors that lead to a URL, the most promising one speaks for it.
             worth, obscurity, features = self._anchors.score(link.anchor, link.target, source.language, link.is_next)
+            worth += self._weights.record_value * (link.anchor.lower() in source.values)
             if worth > queued.anchor or not queued.sources:
                 queued.anchor, queued.obscurity, queued.features = worth, _shared(obscurity), features
         if again or (source.is_copy and queued.sources):

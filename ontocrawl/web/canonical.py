@@ -36,6 +36,7 @@ class UrlIdentity:
         self._random = any_pattern(domain, OC.randomValue)
         self._least_stamped = number(domain, OC.leastStampedPaths)
         self._is_kept = Memo[str, bool](self._names_the_page, _ROOM).__getitem__
+        self._last_stamp: tuple[Document | None, str] = None, ""
 
     def is_token(self, name: str, value: str) -> bool:
         """Whether a hidden input, a parameter or (with no name) a path segment may hold a token.
@@ -65,7 +66,9 @@ class UrlIdentity:
         url = self.strip(url)
         if not any(self.is_token("", part) for part in _PART.findall(urls.target(url))):
             return url
-        stamp = self.stamp([link.attr("href") or "" for link in document.select("a[href]")], page)
+        if self._last_stamp[0] is not document:  # A page is asked about for each of its forms and teasers.
+            self._last_stamp = document, self.stamp([each.attr("href") or "" for each in document.select("a")], page)
+        stamp = self._last_stamp[1]
         return (stamp and urls.resolve(without_stamp(url, stamp))) or url
 
     def stamp(self, references: Sequence[str], page: str) -> str:

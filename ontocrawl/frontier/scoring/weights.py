@@ -20,6 +20,7 @@ class LinkWeights:
     search_words: float
     chore_words: float
     next_page: float
+    record_value: float
     good_sources: float
     dull_sources: float
     merit: float
