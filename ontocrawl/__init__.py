@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ontocrawl.api.deepweb import search, surface
+    from ontocrawl.api.deepweb import rule_entry, search, surface
     from ontocrawl.api.jobs import ingest, reload, run
     from ontocrawl.api.store import Store
     from ontocrawl.deepweb.search import Findings
@@ -33,6 +33,7 @@ __all__ = [
     "Summary",
     "ingest",
     "reload",
+    "rule_entry",
     "run",
     "search",
     "surface",
@@ -50,6 +51,7 @@ _HOMES = {
     "Summary": "pipeline.runs",
     "ingest": "api.jobs",
     "reload": "api.jobs",
+    "rule_entry": "api.deepweb",
     "run": "api.jobs",
     "search": "api.deepweb",
     "surface": "api.deepweb",
