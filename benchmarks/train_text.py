@@ -1,10 +1,11 @@
 # /// script
 # dependencies = ["lightgbm", "ontocrawl", "scikit-learn", "warcio"]
 # ///
-"""Fit the model that finds a page's main text: `train_text.py DATASET [--write]`.
+"""Fit the model that finds a page's main text: `train_text.py DATASET... [--write]`.
 
-A third of the sites are set aside. The model is fitted on the others, and its mean word F1 is printed for both.
-`--write` saves that model as ontologies/weights/main-text.json.
+A data set gives each page's `text`, or an article's `headline` and `body`. A third of the sites are set aside, the
+model is fitted on the others, and its mean word F1 on those set aside is printed. `--write` then fits it on all sites,
+and rewrites ontologies/weights/main-text.json.
 """
 
 import argparse
@@ -27,8 +28,9 @@ from sklearn.linear_model import LogisticRegression
 from turbohtml import Document
 
 from ontocrawl.extraction.page import parse_page
-from ontocrawl.fulltext.features import PageLines
-from ontocrawl.fulltext.main_text import MainText, read_lines
+from ontocrawl.fulltext.features import NumericFeatures, named_features
+from ontocrawl.fulltext.lines import PageLines
+from ontocrawl.fulltext.main_text import MainText
 from ontocrawl.fulltext.model import WEIGHTS, Model
 from ontocrawl.text.tokens import words
 from ontocrawl.web.messages import Response
@@ -38,8 +40,9 @@ LEAST_SITES = 5
 """A name counts only if this many sites use it."""
 TREES = {
     "objective": "binary",
-    "num_leaves": 8,
-    "learning_rate": 0.1,
+    "num_leaves": 20,
+    "extra_trees": True,
+    "learning_rate": 0.07,
     "min_data_in_leaf": 100,
     "feature_fraction": 0.5,
     "lambda_l2": 50,
@@ -85,7 +88,7 @@ def labels(page: PageLines, truth: str) -> list[bool]:
 
 
 def fit(examples: list[Example]) -> Model:
-    pages = [(each, page) for each in examples if (page := read_lines(each.document())).lines]
+    pages = [(each, page) for each in examples if (page := PageLines(each.document())).lines]
     truth = np.array([label for each, page in pages for label in labels(page, each.truth)])
     # Each page counts about the same, as in the score.
     weight = np.array(
@@ -98,7 +101,7 @@ def fit(examples: list[Example]) -> Model:
     )
     weight /= weight.mean()
     fold = np.array([zlib.crc32(each.site[::-1].encode()) % FOLDS for each, page in pages for _ in page.lines])
-    names = [list(page.names()) for _, page in pages]
+    names = [list(named_features(page)) for _, page in pages]
     used = {(each.site, name) for (each, _), lines in zip(pages, names, strict=True) for line in lines for name in line}
     vocabulary = sorted(name for name, sites in Counter(name for _, name in used).items() if sites >= LEAST_SITES)
     table = CountVectorizer(analyzer=list, vocabulary=vocabulary).transform([line for lines in names for line in lines])
@@ -111,8 +114,10 @@ def fit(examples: list[Example]) -> Model:
     for number in range(FOLDS):
         first[fold == number] = regression(fold != number).predict_proba(table[fold == number])[:, 1]
     by_page = np.split(first, np.cumsum([len(page.lines) for _, page in pages])[:-1])
-    numbers = [row for (_, page), own in zip(pages, by_page, strict=True) for row in page.numbers(own.tolist())]
-    booster = lightgbm.train(TREES, lightgbm.Dataset(np.array(numbers), truth, weight=weight), 100)
+    numbers = [
+        row for (_, page), own in zip(pages, by_page, strict=True) for row in NumericFeatures(page, own.tolist())
+    ]
+    booster = lightgbm.train(TREES, lightgbm.Dataset(np.array(numbers), truth, weight=weight), 120)
     linear = regression(fold >= 0)
     weights = {name: round(value, 2) for name, value in zip(vocabulary, linear.coef_[0].tolist(), strict=True)}
     return Model(
@@ -136,24 +141,31 @@ def score(model: Model, example: Example) -> float:
     return 2 * (truth & answer).total() / max(1, truth.total() + answer.total())
 
 
+def read_examples(dataset: Path) -> list[Example]:
+    truth, examples = {page_key(row["page"]): row for row in read_truth(dataset)}, []
+    for url, kind, body in read_pages(dataset):
+        row = truth.get(page_key(url), {})
+        article = row.get("values", {})
+        if text := row.get("text") or (article.get("body") and f"{article.get('headline') or ''}\n{article['body']}"):
+            examples.append(Example(row["site"], Response(url, 200, (("Content-Type", kind),), body), text))
+    return examples
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("dataset", type=Path)
+    parser.add_argument("datasets", type=Path, nargs="+")
     parser.add_argument("--write", action="store_true")
     arguments = parser.parse_args()
-    truth = {page_key(row["page"]): row for row in read_truth(arguments.dataset) if row["text"]}
-    examples = [
-        Example(row["site"], Response(url, 200, (("Content-Type", kind),), body), row["text"])
-        for url, kind, body in read_pages(arguments.dataset)
-        if (row := truth.get(page_key(url)))
-    ]
+    datasets = {dataset.name: read_examples(dataset) for dataset in arguments.datasets}
+    examples = [each for group in datasets.values() for each in group]
     model = fit([each for each in examples if not each.is_set_aside])
-    for name, is_set_aside in (("fitted", False), ("set aside", True)):
-        group = [each for each in examples if each.is_set_aside == is_set_aside]
-        sites = len({each.site for each in group})
-        print(f"{name}: F1 {mean(score(model, each) for each in group):.3f}, {len(group)} pages of {sites} sites")
+    for name, group in datasets.items():
+        unseen = [each for each in group if each.is_set_aside]
+        sites = len({each.site for each in unseen})
+        print(f"{name}: F1 {mean(score(model, each) for each in unseen):.3f} on {len(unseen)} pages of {sites} sites")
     if arguments.write:
-        about = "Written by benchmarks/train_text.py. Fitted on WCXB (Murrough Foley, CC BY 4.0)."
+        model = fit(examples)
+        about = f"Written by benchmarks/train_text.py from the data sets {', '.join(datasets)}: see docs/benchmarks.md."
         text = json.dumps({"about": about, **asdict(model)}, ensure_ascii=False)
         WEIGHTS.write_text(text.replace(', "', ',\n"').replace("], [", "],\n[") + "\n", encoding="utf-8")
 

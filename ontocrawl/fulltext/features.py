@@ -1,169 +1,156 @@
-"""Splits a page into lines of text, and measures what tells a line of its main text from one of its surroundings."""
+"""The features that tell a line of a page's main text from one of its surroundings, for each stage of the model."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
+from itertools import islice
 
-from turbohtml import Document, Element
-
-from ontocrawl.extraction.dom import BLOCKS, HEADINGS, Box, Layout
+from ontocrawl.extraction.dom import HEADINGS, Box
+from ontocrawl.fulltext.lines import PageLines, Sums
 from ontocrawl.text.tokens import split_humps, words
 
 _NAMING = ("class", "id", "role", "itemprop")
-_SENTENCE_END = re.compile(r"[.!?。！？।؟][\"”’)]?(?: |$)|[。！？]")
-_PROSE_BYTES = 60
+_SENTENCE_END = re.compile(r"[.!?।؟][\"”’)]?(?: |$)|[。！？]")
 _FEW_WORDS = 6
 _LEVELS = 4
 
 
-@dataclass(slots=True)
-class Line:
-    """The text between two line breaks or block boundaries."""
+def named_features(page: PageLines) -> Iterator[list[str]]:
+    """For each line: what its elements are called, its shape, and the words of a short line or of its heading."""
+    around: dict[Box | None, frozenset[str]] = {page.layout.root: frozenset()}
+    for box in page.layout.boxes:
+        # A wrapper of the whole page is named for what the page has, as in "has-sidebar".
+        is_wrapper = page.sizes.share(*page.span(box)) > 0.85
+        around[box] = around[box.parent] if is_wrapper else around[box.parent] | _names_of(box)
+    heading: list[str] = []
+    for line in page.lines:
+        own = words(line.text) if line.size < 100 else ()
+        short = own if len(own) <= _FEW_WORDS else own[:2]
+        if line.block.tag in HEADINGS:
+            heading = [f"under {word}" for word in short if not word.isdigit()]
+        size, linked = line.size.bit_length(), round(2 * line.linked / line.size)
+        shape = [f"size {size} linked {linked}", f"block {line.block.tag} linked {linked}"]
+        said = [f"says {'0' if word.isdigit() else word}" for word in short]
+        yield [*around[page.layout.holder(line.start, line.end)], *shape, *said, *heading]
 
-    start: int
-    end: int
-    """Its range among the layout's text nodes."""
-    text: str
-    block: Box
-    """The innermost block element that holds it."""
-    size: int
-    """In UTF-8 bytes, which are nearer than characters to the same for every script."""
-    linked: int
-    """How many of those are in links."""
 
+class NumericFeatures:
+    """For each line: measures of itself, of its place, of the elements around it and of the page.
 
-class PageLines:
-    """The lines of one page, and their features: named ones for the first stage, and numbers for the second."""
+    `first` is each line's probability by the first stage. Times its size, that is how much "likely" text it has.
+    """
 
-    def __init__(self, document: Document) -> None:
-        self.layout = layout = Layout(document.select_one("body") or Element("body"))
-        self.lines = [_line(layout, start, end) for start, end in layout.lines(0, len(layout.texts))]
-        self._document = document
-        self._line_of = [number for number, line in enumerate(self.lines) for _ in range(line.start, line.end)]
-        self._sizes = _sums([line.size for line in self.lines])
-        self._linked = _sums([line.linked for line in self.lines])
-        self._prose = _sums([line.size if _is_prose(line) else 0 for line in self.lines])
+    def __init__(self, page: PageLines, first: Sequence[float]) -> None:
+        self._page = page
+        self._first = first
+        self._likely = Sums([line.size * chance for line, chance in zip(page.lines, first, strict=True)])
+        self._title = _title_line(page)
+        self._main = _readability_span(page)
+        self._copies: dict[str, list[int]] = defaultdict(list)
+        self._styles = [_style(line.block) for line in page.lines]
+        self._in_style: dict[object, float] = defaultdict(float)
+        for at, line in enumerate(page.lines):
+            self._copies[line.text].append(at)
+            self._in_style[self._styles[at]] += self._likely.of(at, at + 1)
+        # The body is the lines in the style that has the most likely text.
+        self._body_style = max(self._in_style, key=self._in_style.__getitem__)
+        self._body = [at for at, style in enumerate(self._styles) if style == self._body_style]
+        self._body_span = page.span(page.layout.holder(page.lines[self._body[0]].start, page.lines[self._body[-1]].end))
 
-    def names(self) -> Iterator[list[str]]:
-        """For each line: what its elements are called, its shape, and the words of a short line or of its heading."""
-        around: dict[Box | None, frozenset[str]] = {None: frozenset(), self.layout.root: frozenset()}
-        for box in self.layout.boxes:
-            # A wrapper of the whole page is named for what the page has, as in "has-sidebar".
-            is_wrapper = _between(self._sizes, *self._span(box)) > 0.85 * self._sizes[-1]
-            around[box] = around[box.parent] if is_wrapper else around[box.parent] | _names_of(box)
-        heading: list[str] = []
-        for line in self.lines:
-            own = words(line.text)[: _FEW_WORDS + 1] if line.size < 100 else ()
-            short = own if len(own) <= _FEW_WORDS else own[:2]
-            if line.block.tag in HEADINGS:
-                heading = [f"under {word}" for word in short if not word.isdigit()]
-            size, linked = line.size.bit_length(), round(2 * line.linked / line.size)
-            shape = [f"size {size} linked {linked}", f"block {line.block.tag} linked {linked}"]
-            said = [f"says {'0' if word.isdigit() else word}" for word in short]
-            yield [*around[self.layout.holder(line.start, line.end)], *shape, *said, *heading]
+    def __iter__(self) -> Iterator[list[float]]:
+        of_page = self._of_page()
+        around = {block: self._of_elements(block) for block in {line.block for line in self._page.lines}}
+        for at, line in enumerate(self._page.lines):
+            yield [*self._of_line(at), *self._of_place(at), *around[line.block], *of_page]
 
-    def numbers(self, first: Sequence[float]) -> Iterator[list[float]]:
-        """For each line: its own measures, those of the elements around it, and the page's.
+    def _of_line(self, at: int) -> list[float]:
+        line = self._page.lines[at]
+        return [
+            self._first[at],
+            line.size,
+            line.linked / line.size,
+            len(_SENTENCE_END.findall(line.text)),
+            line.text.endswith(("…", "...")),
+            line.block.tag in HEADINGS,
+            len(self._copies[line.text]),
+            self._copies[line.text][0] < at,
+            self._in_style[self._styles[at]] / (self._in_style[self._body_style] or 1),
+        ]
 
-        `first` is each line's probability by the first stage.
-        """
-        lines, count, total = self.lines, len(self.lines), self._sizes[-1]
-        likely = _sums([line.size * chance for line, chance in zip(lines, first, strict=True)])
-        repeats, seen = Counter(line.text for line in lines), set()
-        title, (main_start, main_end) = self._title_line(), self._library_span()
-        page = [total, self._linked[-1] / total, self._prose[-1] / total, likely[-1], likely[-1] / total]
+    def _of_place(self, at: int) -> list[float]:
+        page, title, body = self._page, self._title, self._body
+        return [
+            page.sizes.share(0, at),
+            page.prose.share(0, at),
+            self._likely.share(0, at),
+            *(self._chance(at + start, at + end) for start, end in ((-1, 0), (1, 2), (-5, 0), (1, 6))),
+            at - title,
+            self._chance(min(at, title), max(at, title) + 1),
+            self._main[0] <= at < self._main[1],
+            max(0, at + 1 - self._main[1]),
+            self._body_span[0] <= at < self._body_span[1],
+            max(0, body[0] - at),
+            max(0, at - body[-1]),
+            page.linked.of(min(at, body[-1]), max(at, body[-1])),
+        ]
 
-        def share(start: int, end: int) -> float:
-            start, end = max(0, start), min(count, end)
-            return _between(likely, start, end) / (_between(self._sizes, start, end) or 1)
-
-        def measures(start: int, end: int) -> list[float]:
-            size = _between(self._sizes, start, end)
-            return [
-                size / (end - start),
-                end - start,
-                _between(self._linked, start, end) / size,
-                share(start, end),
-                _between(likely, start, end) / (likely[-1] or 1),
-                start <= title < end,
-            ]
-
-        outer: dict[Box, list[float]] = {}
-        for at, line in enumerate(lines):
-            if line.block not in outer:
-                outer[line.block] = [number for span in self._spans_around(line.block) for number in measures(*span)]
-            yield [
-                first[at],
-                line.size,
-                line.linked / line.size,
-                len(_SENTENCE_END.findall(line.text)),
-                line.block.tag in HEADINGS,
-                repeats[line.text],
-                line.text in seen,
-                at - title,
-                main_start <= at < main_end,
-                likely[at] / (likely[-1] or 1),
-                self._prose[at] / (self._prose[-1] or 1),
-                self._sizes[at] / total,
-                share(min(at, title), max(at, title) + 1),
-                share(at - 1, at),
-                share(at + 1, at + 2),
-                share(at - 5, at),
-                share(at + 1, at + 6),
-                *outer[line.block],
-                *page,
-                _between(likely, main_start, main_end) / (likely[-1] or 1),
-            ]
-            seen.add(line.text)
-
-    def _span(self, box: Box) -> tuple[int, int]:
-        """The range of the lines that a box touches."""
-        return self._line_of[box.start], self._line_of[box.end - 1] + 1
-
-    def _spans_around(self, block: Box) -> list[tuple[int, int]]:
-        """The nearest elements that each hold at least twice as many lines as the one before."""
-        spans, least = [], 2
-        for box in block.outwards():
-            start, end = self._span(box)
+    def _of_elements(self, block: Box) -> list[float]:
+        """Of the nearest elements that each hold at least twice as many lines as the one before."""
+        page, spans, least = self._page, [], 2
+        for start, end in map(page.span, block.outwards()):
             if end - start >= least:
                 spans.append((start, end))
                 least = 2 * (end - start)
-                if len(spans) == _LEVELS:
-                    break
-        return spans + [(0, len(self.lines))] * (_LEVELS - len(spans))
+        measures: list[float] = []
+        for start, end in [*spans, *[(0, len(page.lines))] * _LEVELS][:_LEVELS]:
+            size = page.sizes.of(start, end)
+            measures += [end - start, size / (end - start), page.linked.of(start, end) / size]
+            measures += [self._chance(start, end), self._likely.share(start, end), start <= self._title < end]
+        return measures
 
-    def _title_line(self) -> int:
-        """The heading that shares the most words with the page's `<title>`, an `h1` before others."""
-        element = self._document.select_one("title")
-        title = set(words(element.text[:300])) if element else set()
-        fits = {
-            at: len(title.intersection(words(line.text[:300]))) + 3 * (line.block.tag == "h1")
-            for at, line in enumerate(self.lines)
-            if line.block.tag in ("h1", "h2")
-        }
-        return max(fits, key=fits.__getitem__, default=0)
+    def _of_page(self) -> list[float]:
+        page, likely = self._page, self._likely
+        kind = page.document.select_one("meta[property='og:type']")
+        return [
+            page.sizes.total,
+            likely.total,
+            *(part.total / page.sizes.total for part in (page.linked, page.prose, likely)),
+            likely.share(*self._main),
+            page.prose.share(*self._main),
+            self._in_style[self._body_style] / (likely.total or 1),
+            page.prose.share(self._body[0], self._body[-1] + 1),
+            bool(kind and kind.attr("content") == "article"),
+        ]
 
-    def _library_span(self) -> tuple[int, int]:
-        """The lines of the element that turbohtml takes for the content, by Readability's rules."""
-        main = self._document.main_content()
-        box = next((box for box in (self.layout.root, *self.layout.boxes) if box.element == main), None)
-        return self._span(box) if box else (0, 0)
-
-
-def _line(layout: Layout, start: int, end: int) -> Line:
-    block = layout.holder(start, end)
-    while block.tag not in BLOCKS and block.parent:
-        block = block.parent
-    text = layout.text(start, end)
-    linked = sum(len(layout.texts[at].encode()) for at in range(start, end) if layout.parents[at].link is not None)
-    return Line(start, end, text, block, len(text.encode()), linked)
+    def _chance(self, start: int, end: int) -> float:
+        """The first stage's mean probability over these lines."""
+        start, end = max(0, start), min(len(self._first), end)
+        return self._likely.of(start, end) / (self._page.sizes.of(start, end) or 1)
 
 
-def _is_prose(line: Line) -> bool:
-    return line.size - 2 * line.linked > _PROSE_BYTES
+def _title_line(page: PageLines) -> int:
+    """The heading that shares the most words with the page's `<title>`, an `h1` before others."""
+    element = page.document.select_one("title")
+    title = set(words(element.text[:300])) if element else set()
+    fits = {
+        at: len(title.intersection(words(line.text[:300]))) + 3 * (line.block.tag == "h1")
+        for at, line in enumerate(page.lines)
+        if line.block.tag in ("h1", "h2")
+    }
+    return max(fits, key=fits.__getitem__, default=0)
+
+
+def _readability_span(page: PageLines) -> tuple[int, int]:
+    """The lines of the element that turbohtml takes for the content, by Readability's rules."""
+    main = page.document.main_content()
+    box = next((box for box in (page.layout.root, *page.layout.boxes) if box.element == main), None)
+    return page.span(box) if box else (0, 0)
+
+
+def _style(block: Box) -> object:
+    """The paragraphs of one text are alike in their own tag and class, and in those of their parents."""
+    return tuple((box.tag, box.element.attr("class")) for box in islice(block.outwards(), 2))
 
 
 def _names_of(box: Box) -> set[str]:
@@ -177,11 +164,3 @@ def _names_of(box: Box) -> set[str]:
 @lru_cache(maxsize=20_000)
 def _name_words(names: str) -> tuple[str, ...]:
     return tuple(f"named {word}" for word in words(split_humps(names)) if len(word) > 1 and not word.isdigit())
-
-
-def _sums(values: Sequence[float]) -> list[float]:
-    return list(accumulate(values, initial=0))
-
-
-def _between(sums: list[float], start: int, end: int) -> float:
-    return sums[end] - sums[start]

@@ -6,7 +6,7 @@ from itertools import accumulate, groupby, pairwise, takewhile
 from turbohtml import Document, Markdown
 
 from ontocrawl.extraction.dom import CELLS, HEADINGS, Box
-from ontocrawl.fulltext.features import Line, PageLines
+from ontocrawl.fulltext.lines import Line, PageLines
 from ontocrawl.fulltext.model import Model, bundled_model
 
 _NOT_SHOWN = "script, style, template, svg, iframe, object, input, select, textarea, datalist, xmp, title, rp"
@@ -21,7 +21,7 @@ class MainText:
     """The lines of a document that are its main text. The document is changed, and is of no other use afterwards."""
 
     def __init__(self, document: Document, model: Model | None = None) -> None:
-        self._page = page = read_lines(document)
+        self._page = page = PageLines(document)
         chances = (model or bundled_model()).probabilities(page) if page.lines else []
         self._kept = _made_whole(page.lines, _likeliest(page.lines, list(_even_in_rows(page.lines, chances))))
 
@@ -50,12 +50,6 @@ class MainText:
         root.strip_tags('a:not([href^="http://"], [href^="https://"], [href^="mailto:"])')
         root.remove('img:not([src^="http://"], [src^="https://"])')
         return root.to_markdown(_MARKDOWN).strip() if kept else ""
-
-
-def read_lines(document: Document) -> PageLines:
-    """Some forums give their whole text only inside `<noscript>`."""
-    document.strip_tags("noscript")
-    return PageLines(document)
 
 
 def _likeliest(lines: list[Line], chances: list[float]) -> list[int]:

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from ontocrawl.fulltext.features import PageLines
+from ontocrawl.fulltext.features import NumericFeatures, named_features
+from ontocrawl.fulltext.lines import PageLines
 from ontocrawl.paths import ONTOLOGIES
 
 WEIGHTS = ONTOLOGIES / "weights" / "main-text.json"
@@ -28,8 +29,8 @@ class Model:
 
     def probabilities(self, page: PageLines) -> list[float]:
         weight = self.weights.get
-        first = [_logistic(self.bias + sum(filter(None, map(weight, names)))) for names in page.names()]
-        return [_logistic(self._vote(numbers)) for numbers in page.numbers(first)]
+        first = [_logistic(self.bias + math.fsum(filter(None, map(weight, names)))) for names in named_features(page)]
+        return [_logistic(self._vote(numbers)) for numbers in NumericFeatures(page, first)]
 
     def _vote(self, numbers: Sequence[float]) -> float:
         total = 0.0
