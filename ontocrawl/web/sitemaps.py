@@ -21,6 +21,7 @@ _LEAD = b"\xef\xbb\xbf \t\r\n"
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.S)
 _OPENING = 4096
 _ROOT = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex|rss|feed|RDF)[\s>]", re.IGNORECASE)
+_SITEMAP_ROOT = re.compile(rb"<(?:\w+:)?(?:urlset|sitemapindex)[\s>]", re.IGNORECASE)
 _URL_LIST = re.compile(rb"https?://\S+\s+https?://", re.IGNORECASE)
 _LINE = re.compile(rb"[^\r\n]+")
 
@@ -56,8 +57,8 @@ def read_sitemap(response: Response) -> Sitemap:
 
 
 def is_xml_sitemap(response: Response) -> bool:
-    """Whether it is surely one: plain text may be a page that happens to hold URLs."""
-    is_candidate = response.body.startswith(_GZIP) or bool(_ROOT.search(response.body, 0, _OPENING))
+    """Whether it is surely one: plain text may be a page that holds URLs, and a feed is a page with records."""
+    is_candidate = response.body.startswith(_GZIP) or bool(_SITEMAP_ROOT.search(response.body, 0, _OPENING))
     return is_candidate and bool((sitemap := read_sitemap(response)).pages or sitemap.sitemaps)
 
 
@@ -68,6 +69,11 @@ def opens_like_sitemap(body: bytes) -> bool:
         with contextlib.suppress(zlib.error):
             opening = zlib.decompressobj(wbits=31).decompress(opening, _OPENING)
     return bool(_ROOT.search(opening) or _URL_LIST.match(opening.lstrip(_LEAD)))
+
+
+def with_ampersands_escaped(xml: bytes) -> bytes:
+    """XML in which each & that opens no entity is one."""
+    return _BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", xml)
 
 
 def is_html_instead(response: Response) -> bool:
@@ -139,7 +145,7 @@ class _XmlReader:
         parser.CharacterDataHandler = self._text.append
         parser.EntityDeclHandler = parser.AttlistDeclHandler = self._refuse_declaration
         with contextlib.suppress(expat.ExpatError, LookupError, ValueError):  # The last two: unusable encodings.
-            parser.Parse(_BARE_AMPERSAND.sub(lambda match: match[1] or b"&amp;", body), True)
+            parser.Parse(with_ampersands_escaped(body), True)
             return
         raise _Stop("sitemap-malformed")
 
