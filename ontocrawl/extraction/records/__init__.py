@@ -1,5 +1,13 @@
-"""Candidate records: the places on a page that could describe a thing of the ontology, and the clues to each value."""
+"""Extract records from a page, knowing only the ontology. `reader.py` runs the stages in this order:
 
-from ontocrawl.extraction.records.extractor import RecordExtractor
+prefilter.py    Is the page worth reading at all?
+recognisers/    Propose candidates for each field's value.
+segment.py      Part the page into its own record and the items of its listings.
+features/       Describe each candidate and region.
+scorer.py       Weigh the features, and choose.
+facts.py        Write the result as RDF.
+"""
+
+from ontocrawl.extraction.records.facts import RecordExtractor
 
 __all__ = ["RecordExtractor"]

@@ -1,14 +1,13 @@
 """The data that passes between the stages of record extraction."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+import dataclasses
+from dataclasses import dataclass, replace
 
 from ontocrawl.extraction.dom import Box, Layout
 from ontocrawl.extraction.page import Page
+from ontocrawl.extraction.values import PageLocale, Value
 from ontocrawl.ontology.shape import Field, RecordShape
-
-Value = Any
+from ontocrawl.text.tokens import words
 
 
 @dataclass(slots=True, eq=False)
@@ -34,11 +33,24 @@ class Candidate:
     """The ISO 4217 code of an amount."""
     origin: str = ""
     """The IRI of the example that taught it."""
-    features: set[str] = field(default_factory=set)
+    features: set[str] = dataclasses.field(default_factory=set)
     score: float = 0.0
     """The sum of its features' weights, as log-odds against the field having no value."""
     confidence: float = 0.0
     """The probability of its values, pooled over the candidates that agree on them."""
+    _key: object = None
+
+    @property
+    def key(self) -> object:
+        """Equal for candidates that agree, whatever their case and punctuation."""
+        if self._key is None:
+            self._key = tuple(
+                words(each) if isinstance(each, str) and len(each) < 300 else each for each in self.values
+            )
+        return self._key
+
+    def copy(self) -> "Candidate":
+        return replace(self, features=set(self.features))
 
 
 @dataclass(slots=True, eq=False)
@@ -51,11 +63,14 @@ class Region:
     end: int = 0
     link: str = ""
     """The absolute URL of an item's own page."""
-    candidates: list[Candidate] = field(default_factory=list)
-    chosen: dict[Field, Candidate] = field(default_factory=dict)
-    features: set[str] = field(default_factory=set)
+    candidates: list[Candidate] = dataclasses.field(default_factory=list)
+    chosen: dict[Field, Candidate] = dataclasses.field(default_factory=dict)
+    features: set[str] = dataclasses.field(default_factory=set)
     score: float = 0.0
     """The log-odds that it is a record."""
+
+    def of(self, field: Field) -> list[Candidate]:
+        return [each for each in self.candidates if each.field is field]
 
 
 @dataclass(slots=True, eq=False)
@@ -65,11 +80,10 @@ class Reading:
     page: Page
     shape: RecordShape
     layout: Layout
+    locale: PageLocale
     regions: list[Region]
     """The main region comes first."""
-    pairs: list[tuple[str, str]] = field(default_factory=list)
+    pairs: list[tuple[str, str]] = dataclasses.field(default_factory=list)
     """Labels that name no field, with their values."""
-
-
-Advice = Callable[[Reading], None]
-"""Knowledge from outside the page. It may add candidates, and add features to candidates and regions."""
+    is_likely: bool = True
+    """False if the prefilter would have stopped the page."""

@@ -1,179 +1,162 @@
-"""The sightings of one shape's values on one page, which the recognisers add to."""
+"""One page as the recognisers and features of one class see it: its layout, with what its texts and names say."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from functools import cache, cached_property
+from itertools import islice
+from urllib.parse import unquote
 
-from ontocrawl.extraction.records.clues import Clue, Sighting
-from ontocrawl.extraction.records.general import General
-from ontocrawl.extraction.records.hints import Hints
-from ontocrawl.extraction.records.labelling import COLONS
-from ontocrawl.extraction.records.layout import LINE, Box, Layout
-from ontocrawl.extraction.records.locales import PageLocale
-from ontocrawl.extraction.records.markup import Markup
-from ontocrawl.extraction.records.money import Money
-from ontocrawl.extraction.records.people import is_capitalised
-from ontocrawl.extraction.records.phrases import any_of
-from ontocrawl.extraction.records.reading import Reader
-from ontocrawl.extraction.records.values import Parsed, Values
-from ontocrawl.extraction.records.wording import Wording
-from ontocrawl.ontology.shape import Field, RecordShape, ValueType
+from ontocrawl.extraction.dom import GLUED, HEADINGS, Box, Layout
+from ontocrawl.extraction.page import Page
+from ontocrawl.extraction.records.model import Candidate
+from ontocrawl.extraction.records.terms import ClassNames, Fit, Role, Said, Terms
+from ontocrawl.extraction.values import PageLocale, Readers
+from ontocrawl.ontology.shape import Field, ValueType
+from ontocrawl.text.tokens import Words, words
 
-MOST_RUNS = 24
-"""The longest stretch of runs that is taken for one value."""
+SHORT = 160
+"""A text node longer than this is prose: it is no label, and holds no value but a passage."""
+COLONS = (":", "：")
 
-_OPENERS = "(（["
-_GUESSES = frozenset({Clue.BYLINE, Clue.PART_LABEL})
-_BY_WORD = frozenset({Clue.KEYWORD, Clue.LEAD_IN})
-_UNLABELLED = _GUESSES | _BY_WORD | {Clue.CLASS_NAME, Clue.LINK_TARGET}
+_NAMING = ("class", "id", "itemprop", "data-testid", "rel")
+_ZONE_OF_TAG = {
+    "nav": "nav", "header": "header", "footer": "footer", "aside": "aside", "form": "form", "button": "button",
+    "del": "struck", "s": "struck", "strike": "struck", "figure": "caption", "figcaption": "caption",
+    "blockquote": "quote", "dialog": "unseen",
+}  # fmt: skip
+_TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•»›>/:]+\s+|\s*[|｜]\s*|:\s+|(?<=[^\x00-\u2e7f])[-_：]")
 
 
-class Kit:
-    """All that is compiled for one shape, once for each worker."""
+def is_passage(field: Field) -> bool:
+    """True if the field's value is a stretch of the page: long text, or a list of texts."""
+    return field.value_type is ValueType.LONG_TEXT or (field.is_list and field.value_type is ValueType.TEXT)
 
-    def __init__(self, shape: RecordShape, general: General, money: Money) -> None:
-        self.wording = Wording(shape, general)
-        self.hints = Hints(self.wording)
-        self.markup = Markup(self.wording)
-        self.values = Values(self.wording, money)
-        self.reader = Reader(self.wording, self.values)
-        by = any_of(general.texts("name", "conjunction"))
-        self.joints = re.compile(rf",? ({by}):? |,? [a-z]{{2,3}} (?=[A-Z])| [-–—/|] |[,:] ")
-        """What may part a name from its byline. Group 1 is a word that says so by itself."""
+
+def has_words(text: str) -> bool:
+    return text[:1].isalnum() or any(map(str.isalnum, text))
 
 
 class Scan:
-    def __init__(self, kit: Kit, layout: Layout, locale: PageLocale) -> None:
-        self.kit = kit
-        self.wording = kit.wording
-        self.doubts = kit.wording.general.doubts
-        self.layout = layout
-        self.locale = locale
-        self.readings = kit.reader.read_all(layout.texts, locale)
-        hint_of = kit.hints.of
-        self.hints = [(box, hint) for box, names in layout.named if (hint := hint_of[names])]
-        self.sightings: list[Sighting] = []
-        self.marks = [(at, mark) for at, reading in self.readings.items() for mark in reading.marks]
-        """Clues about the record that holds a run."""
-        self.labels: set[int] = set()
-        """The runs that only label another."""
-        self.labelling: set[int] = set()
-        """The cells of a table that have a field's term among their words, with a value in the next."""
-        self.pairs: list[tuple[int, str, str]] = []
-        """Labels that name no field, with their values."""
-        self.marked_names: dict[Box, Clue] = {}
-        """The boxes that microdata or RDFa call a name."""
-        self._starting: dict[Field, dict[int, list[Sighting]]] = defaultdict(dict)
+    def __init__(self, page: Page, layout: Layout, locale: PageLocale, terms: Terms, readers: Readers) -> None:
+        self.page, self.layout, self.locale, self.terms, self.readers = page, layout, locale, terms, readers
+        self.shape = terms.shape
+        self.texts = layout.texts
+        self._zones: dict[Box, frozenset[str]] = {}
+        self._parse = cache(lambda field, text: readers[field].parse(text, locale))
 
-    def parse(self, field: Field, text: str) -> Parsed | None:
-        return self.kit.values.parsed[text, field, self.locale]
+    def said(self, text: str) -> Said:
+        return self.terms.said[text, self.locale.language or "en"]
 
-    def add(self, field: Field, parsed: Parsed, raw: str, clues: Iterable[Clue], start: int, end: int) -> Sighting:
-        here = self._starting[field].setdefault(start, [])
-        for sighting in here:
-            if sighting.values == parsed.values:
-                sighting.clues.update(clues)
-                return sighting
-        box = self.layout.parents[start]
-        sighting = Sighting(field, parsed.values, raw, set(clues), start, end, box, parsed.currency, parsed.others)
-        here.append(sighting)
-        self.sightings.append(sighting)
-        return sighting
+    @cached_property
+    def mentions(self) -> dict[int, Said]:
+        """The short text nodes that mention any phrase, by number."""
+        read = ((at, self.said(text)) for at, text in enumerate(self.texts) if len(text) <= SHORT)
+        return {at: said for at, said in read if said.labels or said.roles or said.counters or said.known_values}
 
-    def read(self, field: Field, text: str, clue: Clue, start: int, end: int) -> None:
-        """Sight the value in a text that `clue` says is the field's."""
-        parsed = self.parse(field, text)
-        if parsed and clue in _UNLABELLED and field.value_type is ValueType.PERSON:
-            parsed, clue = self._plausible(parsed, clue)
-        if not parsed or not (parsed.values or parsed.others):
-            return
-        clues = [clue, Clue.ALONE] if field in self.wording.amounts else [clue]
-        if field.value_type is ValueType.ORGANIZATION and clue is not Clue.META_RECORD:
-            # In "Penguin, 2003" the name and the date vouch for each other.
-            for dated in self.wording.of_type[ValueType.DATE]:
-                for date in self.within(dated, start, end)[:1]:
-                    date.clues.add(Clue.IMPRINT)
-                    clues.append(Clue.IMPRINT)
-        self.add(field, parsed, text.replace("\n", " "), clues, start, end)
+    @cached_property
+    def class_names(self) -> dict[Box, ClassNames]:
+        """Of the boxes that have any."""
+        named = ((box, names_of(box)) for box in self.layout.boxes)
+        return {box: self.terms.class_names[names] for box, names in named if names}
 
-    def _plausible(self, parsed: Parsed, clue: Clue) -> tuple[Parsed, Clue]:
-        """The weaker the clue, the more a text must look like a name. After "by", one word is often a brand."""
-        names = [name for name in map(str, parsed.values) if is_capitalised(name)]
-        if full := tuple(filter(self.kit.values.people.is_full_name, names)):
-            return parsed._replace(values=full), clue
-        single = () if clue in _GUESSES else tuple(name for name in names if " " not in name)
-        return parsed._replace(values=single), Clue.BYLINE if clue in _BY_WORD else clue
+    @cached_property
+    def headings(self) -> list[Said]:
+        """What the title and the first headings say."""
+        boxes = islice((box for box in self.layout.boxes if box.tag in ("h1", "h2")), 3)
+        texts = (self.layout.text(box.start, min(box.end, box.start + 6)) for box in boxes)
+        return [self.said(text[:SHORT]) for text in (*self.title_parts[:2], *texts)]
 
-    def within(self, field: Field, start: int, end: int) -> list[Sighting]:
-        starting = self._starting[field]
-        if end == start + 1 or not starting:
-            return starting.get(start, [])
-        return [each for at in range(start, end) if at in starting for each in starting[at]]
+    @cached_property
+    def is_search(self) -> bool:
+        """True if the page says that it lists results. Its address must have a question, unless it says only that."""
+        fits = {said.roles.get(Role.RESULTS) for said in self.headings} - {None}
+        return bool(fits) and (Fit.WHOLE in fits or "?" in self.page.url or "search" in self.url_words)
 
-    def agrees(self, field: Field, start: int, end: int) -> bool:
-        """Whether these runs hold one value of the field, however often."""
-        return len({each.values for each in self.within(field, start, end)}) == 1
+    @cached_property
+    def title_parts(self) -> list[str]:
+        """The page's title, cut where sites put a dash or a bar between the subject and their own name."""
+        return [part for part in _TITLE_SEPARATOR.split(self.page.title) if has_words(part)]
 
-    def claim(self, field: Field, clue: Clue, start: int, end: int) -> None:
-        """Add a clue to the field's values among these runs, or else read one from them."""
-        sightings = self.within(field, start, end)
-        for sighting in sightings:
-            sighting.clues.add(clue)
-        while start < end and start in self.labels:
-            start += 1
-        if start < end and not sightings:
-            self.read(field, self.value_text(field, start, end), clue, start, end)
+    @cached_property
+    def title_words(self) -> Words:
+        return words(self.page.title)
 
-    def value_text(self, field: Field, start: int, end: int, first: str | None = None) -> str:
-        """The text of these runs as the field's type needs it. `first` stands in for the first, less its label."""
-        layout = self.layout
-        head = (layout.texts[start] if first is None else first).lstrip(COLONS + " ")
-        if field.is_list:
-            return self._listed(head, start, end)
-        if end > start + 1 and field.value_type is ValueType.ORGANIZATION:
-            if layout.texts[start + 1][0] in COLONS:
-                return layout.text(start + 1, end)  # The first run is the place of an imprint.
-            if head[-1:] not in COLONS:
-                link = layout.link(start)
-                end = min(end, layout.span(link)[1] if link else layout.parents[start].end)
-                end = next((at for at in range(start + 1, end) if layout.link(at) != link), end)
-        if end <= start + 1:
-            return head
-        if field.value_type is ValueType.MONEY and end == start + 2 and layout.texts[end - 1].isdigit():
-            return f"{head.rstrip('.,')}.{layout.texts[end - 1]}"
-        return f"{head}{' ' if layout.gaps[start + 1] else ''}{layout.text(start + 1, end)}".strip()
+    @cached_property
+    def url_words(self) -> Words:
+        """Of the path and query."""
+        return words(unquote(self.page.url).partition("//")[2].partition("/")[2][:300])
 
-    def _listed(self, head: str, start: int, end: int) -> str:
-        """One line for each link, and for each stretch between links that could be a name or a role."""
-        layout = self.layout
-        lines, link, linked = [head], layout.link(start), False
-        for at in range(start + 1, end):
-            previous, link, text, reading = link, layout.link(at), layout.texts[at], self.readings.get(at)
-            linked = linked or previous is not None
-            if reading and reading.spots and not link and text[0] not in _OPENERS:
-                return "\n".join(lines)
-            if link and not link.attr("href"):
-                continue
-            # A first and a last name may each have an element, and so may two whole names.
-            are_two = " " in text and " " in lines[-1] and text[0].isupper()
-            is_same_element = layout.parents[at] == layout.parents[at - 1]
-            is_one_voice = link == previous and (link or is_same_element or not (linked or are_two))
-            if text[0] in _OPENERS or (is_one_voice and layout.gaps[at] < LINE):
-                lines[-1] += " " + text if layout.gaps[at] else text
-            elif link or not linked or reading or (" " in text and text.lower() != text.upper()):
-                lines.append(text)
-        if layout.gaps[end] < LINE and layout.texts[end][0] in _OPENERS:
-            lines[-1] += " " + layout.text(end, layout.line_end(end, 3)).partition(")")[0] + ")"
-        return "\n".join(lines)
+    @cached_property
+    def lengths(self) -> list[int]:
+        """How many characters lie before each text node."""
+        lengths = [0]
+        for text in self.texts:
+            lengths.append(lengths[-1] + len(text))
+        return lengths
 
-    def is_phrase(self, at: int) -> bool:
-        return at in self.readings and self.readings[at].is_phrase
+    def length(self, start: int, end: int) -> int:
+        return self.lengths[end] - self.lengths[start]
 
-    def has_word(self, box: Box, name: str) -> bool:
-        """Whether the box's class has a word of a general list."""
-        hint = box.classes and self.kit.hints.of[box.classes]
-        return bool(hint and name in hint.lists)
+    def own_zones(self, box: Box) -> frozenset[str]:
+        """The kinds of part, such as "aside" or "struck", that an element's tag, style or names mark it as."""
+        if (zones := self._zones.get(box)) is None:
+            found = {_ZONE_OF_TAG.get(box.tag), "hidden" if box.is_hidden else None}
+            if "line-through" in (box.element.attr("style") or ""):
+                found.add("struck")
+            named = self.class_names.get(box)
+            zones = self._zones[box] = frozenset(filter(None, found)).union(named.zones if named else ())
+        return zones
 
-    def boxes_with(self, name: str) -> list[Box]:
-        """The boxes whose class or id has a word of a general list."""
-        return [box for box, hint in self.hints if name in hint.lists]
+    def zones(self, box: Box, anchor: int = -1) -> set[str]:
+        """The zones of a box and of those around it, up to one that holds the `anchor` node or half of the page."""
+        found: set[str] = set()
+        for each in box.outwards():
+            if each.start <= anchor < each.end or 2 * (each.end - each.start) > len(self.texts) + 20:
+                break
+            found |= self.own_zones(each)
+        return found
+
+    def is_spoken(self, at: int) -> bool:
+        """True for a word that is there for screen readers alone, such as "hours" before "hrs"."""
+        names = self.class_names.get(self.layout.parents[at])
+        return names is not None and "unseen" in names.zones and self.texts[at].isalpha()
+
+    def heading(self, at: int) -> Box | None:
+        """The heading that a text node lies in."""
+        box: Box | None = self.layout.parents[at]
+        for _ in range(4):
+            if not box or box.tag in HEADINGS:
+                return box
+            box = box.parent
+        return None
+
+    def neighbour(self, at: int, step: int) -> int | None:
+        """The nearest text node with words from `at` on, going by `step`. It passes over a lone colon or bar."""
+        near = (at, at + step, at + 2 * step)
+        return next((each for each in near if 0 <= each < len(self.texts) and has_words(self.texts[each])), None)
+
+    def text_for(self, field: Field, start: int, end: int) -> str:
+        """These text nodes as one text. For a list, a line break parts what the page has in separate elements."""
+        if field.value_type is ValueType.DURATION:
+            return " ".join(self.texts[at] for at in range(start, end) if at == start or not self.is_spoken(at))
+        if not field.is_list and field.value_type is not ValueType.PERSON:
+            return self.layout.text(start, end)
+        gaps, parents = self.layout.gaps, self.layout.parents
+        parted = (
+            gaps[at] != GLUED or parents[at].link is not parents[at - 1].link or self.texts[at][0].isdigit()
+            for at in range(start, end)
+        )
+        return "".join("\n" * gap + text for gap, text in zip(parted, self.texts[start:end], strict=True)).lstrip()
+
+    def candidate(self, field: Field, start: int, end: int, method: str, text: str | None = None) -> Candidate | None:
+        """What these text nodes, or `text` in their place, give when read as the field's value."""
+        text = self.text_for(field, start, end) if text is None else text
+        if not (found := self._parse(field, text)) or not found.values:
+            return None
+        box = self.layout.holder(start, end) if start < end else None
+        features = {f"by:{method}"}
+        return Candidate(field, found.values, text, method, box, start, end, currency=found.currency, features=features)
+
+
+def names_of(box: Box) -> str:
+    """An element's class names, id and the like, as one text."""
+    return " ".join(filter(None, map(box.element.attr, _NAMING)))

@@ -5,6 +5,7 @@ from functools import cache
 
 import pyoxigraph as ox
 
+from ontocrawl.api.extract import extract
 from ontocrawl.extraction.page import parse_page
 from ontocrawl.extraction.records import RecordExtractor
 from ontocrawl.ontology.load import load_domain
@@ -71,7 +72,7 @@ class Crawl:
 
 
 def records_of(html, url="https://shop.example/item", ontology="books"):
-    return Crawl(ontology).add({url: html}).records()
+    return extract(html, url, ontology)
 
 
 def record_of(html, **options):

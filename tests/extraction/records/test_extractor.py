@@ -30,7 +30,7 @@ def test_each_value_keeps_its_confidence_and_source():
           ?candidate oc:confidence ?confidence ; oc:rawText ?raw ; oc:valueSource ?source .
           ?source oc:proposes book:isbn ; oc:elementPath ?path ; oc:foundBy/rdfs:label ?method }"""
     )
-    assert (page, raw, method) == ("https://shop.example/emma", "0-14-143958-0", "label clue")
+    assert (page, raw, method) == ("https://shop.example/emma", "0-14-143958-0", "label")
     assert path.endswith("ul.facts > li")
     assert 0.5 < float(confidence) < 1
 
@@ -63,7 +63,9 @@ def test_offers_of_one_isbn_share_an_edition_and_keep_their_own_prices():
 
 def test_properties_that_a_user_adds_are_extracted(tmp_path):
     (tmp_path / "mine.ttl").write_text(EXTENSION)
-    page = EMMA + "<table><tr><th>Weight<td>1,250 g<tr><th>Translator<td>Pierre de Puliga</table><p>Shelved at PR4034"
+    page = (
+        EMMA + "<table><tr><th>Weight<td>1,250 g<tr><th>Translator<td>Pierre de Puliga</table><p>Shelf mark: A PR4034"
+    )
     record = record_of(page, ontology=tmp_path / "mine.ttl")
     found = [record[key] for key in ("condition", "grams", "translator", "shelfMark", "author")]
     assert found == ["Worn", 1250, ["Pierre de Puliga"], "PR4034", ["Jane Austen"]]

@@ -18,6 +18,6 @@ def test_a_page_gives_its_records(name):
     for record in expected:
         if record.get("price"):
             record["price"] = Decimal(record["price"])
-    found = records_of((PAGES / f"{name}.html").read_bytes(), EXPECTED[name]["url"])
-    assert [record["title"] for record in found] == [record["title"] for record in expected]
+    ontology = PAGES / f"{EXPECTED[name]['ontology']}.ttl" if "ontology" in EXPECTED[name] else "books"
+    found = records_of((PAGES / f"{name}.html").read_bytes(), EXPECTED[name]["url"], ontology)
     assert [{key: got[key] for key in wanted} for got, wanted in zip(found, expected, strict=True)] == expected

@@ -1,0 +1,127 @@
+"""Pages with their right records, for `train_records.py`: from truth files, from markup, and from the tests."""
+
+import json
+import random
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import accuracy
+import domains
+from common import Row, read_pages, read_truth
+
+TEST_PAGES = Path(__file__).parents[1] / "tests/extraction/records/pages"
+PAGES_OF_A_SITE = 12
+SITE_WEIGHTS = {"recipes": 0.4, "articles": 0.8, "products": 1.5, "modern-web": 0.4}
+"""The sets with many sites count for less, so that no one domain sets the weights that all share. Others have 3."""
+UNRELATED = {
+    "recipe": ("books", "product", "job", "movie", "university"),
+    "article": ("books", "product", "recipe", "job", "auto", "movie", "nbaplayer", "university"),
+    "product": ("books", "recipe", "article", "job", "auto", "movie"),
+    "books": ("recipe", "article", "job", "auto", "camera", "university"),
+    "other": ("books", "books", "recipe", "job", "camera", "auto", "movie", "university", "nbaplayer"),
+}
+"""For the pages of one domain, the ontologies that must find no record in them."""
+
+
+@dataclass(frozen=True)
+class Example:
+    source: str
+    ontology: str
+    site: str
+    url: str
+    content_type: str
+    body: bytes
+    weight: float
+    main: Row | None = None
+    """The right values of the page's own record. A value of None means that it has none."""
+    items: list[Row] | None = None
+    """The records of its listing. None if they are not known."""
+    has_main: bool | None = True
+    scored: frozenset[str] = field(default_factory=frozenset)
+    """The fields that the yardstick counts."""
+
+    @property
+    def is_set_aside(self) -> bool:
+        return self.source != "tests" and zlib.crc32(self.site.encode()) % 3 == 0
+
+    def credit(self, name: str, truth: Any, values: list[str]) -> float:
+        """How right an answer is, by the yardsticks' own rules."""
+        if truth is None or truth == []:
+            return 0
+        if self.source == "tests":
+            wanted = truth if isinstance(truth, list) else [truth]
+            return [domains.plain(name, each) for each in wanted] == [domains.plain(name, each) for each in values]
+        if self.ontology == "books":
+            return accuracy.same_value(name, truth, values)
+        return float(domains.credit(self.ontology, name, truth, values))
+
+    def bare(self) -> "Example":
+        return replace(self, source=f"{self.source} --bare", body=domains.MARKUP.sub(b"", self.body))
+
+
+def examples(folder: Path, stated: Callable[[Example], Row]) -> Iterator[Example]:
+    """The examples in one data set. `stated` gives the values in a page's markup, which label its visible text."""
+    truth = {row["page"]: row for row in read_truth(folder)}
+    sizes, taken = Counter((row["site"], row.get("kind")) for row in truth.values()), Counter[object]()
+    for url, content_type, body in read_pages(folder):
+        row = truth.get(url)
+        if not row or taken[group := (row["site"], row.get("kind"))] >= PAGES_OF_A_SITE:
+            continue
+        taken[group] += 1
+        weight = SITE_WEIGHTS.get(folder.name, 3) / min(PAGES_OF_A_SITE, sizes[group])
+        page = Example(folder.name, row.get("ontology", "books"), row["site"], url, content_type, body, weight)
+        yield from _labelled(page, row, stated)
+        if "kind" not in row or row["kind"] == "detail":
+            yield from _unrelated(page, row)
+
+
+def _labelled(page: Example, row: Row, stated: Callable[[Example], Row]) -> Iterator[Example]:
+    if "ontology" in row:
+        page = replace(page, main=row["values"], scored=frozenset(row["values"]))
+        yield page
+        if page.source != "verticals":
+            free = stated(page) if page.ontology == "product" else {}
+            yield replace(page.bare(), main=free | row["values"], scored=frozenset(row["visible"]))
+    elif row.get("kind") == "detail":
+        page = replace(page, main=row["records"][0], scored=frozenset(row["records"][0]))
+        yield page
+        if page.source == "books-modern":
+            yield page.bare()
+    elif "kind" in row:
+        yield replace(page, items=row["records"], has_main=False)
+    elif row["type"] in ("article", "product"):
+        page = replace(page, ontology=row["type"])
+        text = {"body": row["text"]} if row["type"] == "article" else {}
+        yield replace(page.bare(), main=stated(page) | text)
+    elif row["type"] in ("collection", "listing", "service"):
+        yield replace(
+            page, ontology="product" if row["type"] == "collection" else "article", has_main=False, source="unrelated"
+        )
+
+
+def _unrelated(page: Example, row: Row) -> Iterator[Example]:
+    home = {"collection": "product"}.get(row.get("type", ""), row.get("type") or page.ontology)
+    choices = [each for each in UNRELATED.get(home, UNRELATED["other"]) if each != page.ontology or "type" in row]
+    chance = random.Random(page.url)
+    ontology = "books" if "type" in row and chance.random() < 0.5 else chance.choice(choices)
+    other = replace(page, source="unrelated", ontology=ontology, has_main=False, items=[])
+    yield other if chance.random() < 0.5 else replace(other.bare(), source="unrelated")
+
+
+def test_examples() -> Iterator[Example]:
+    """The project's own small pages, each of which shows one layout or one trap."""
+    for name, case in json.loads((TEST_PAGES / "expected.json").read_text("utf-8")).items():
+        records = [
+            {key: value for key, value in each.items() if key not in ("main", "detailPage", "incomplete")}
+            for each in case["records"]
+        ]
+        has_main = any(each.get("main") for each in case["records"])
+        body = (TEST_PAGES / f"{name}.html").read_bytes()
+        main, items = (records[0], records[1:]) if has_main else (None, records)
+        yield Example(
+            "tests", case.get("ontology", "books"), name, case["url"], "text/html", body, 4, main, items, has_main
+        )

@@ -1,0 +1,67 @@
+"""Values that only their place beside a record's name points to: a byline, a maker, a picture."""
+
+import re
+from collections.abc import Iterator
+
+from ontocrawl.extraction.dom import LINE, Box
+from ontocrawl.extraction.records.model import Candidate, Region
+from ontocrawl.extraction.records.scan import SHORT, Scan, has_words
+from ontocrawl.ontology.shape import Field, ValueType
+
+_BEFORE, _AFTER = 5, 12
+"""How many text nodes on each side of the name are tried."""
+_NAMED = (ValueType.PERSON, ValueType.ORGANIZATION)
+_LIST_NODES = 30
+_MOST_IMAGES = 12
+_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
+_AFTER_NAME = re.compile(r" ?(?:/|[-–—:,]) ")
+
+
+def beside_name(scan: Scan, region: Region, name: Candidate) -> Iterator[Candidate | None]:
+    for field in scan.terms.fields:
+        if name.box and field.value_type in _NAMED and scan.terms.takes_unlabelled(field):
+            yield from _named_things(scan, field, region, name)
+        elif field.value_type is ValueType.IMAGE and scan.terms.takes_unlabelled(field):
+            yield from _images(scan, field, region, name)
+
+
+def implied(scan: Scan, region: Region) -> Iterator[Candidate]:
+    """The option that a price implies, such as being in stock."""
+    if any(each.field.value_type is ValueType.MONEY for each in region.candidates):
+        for field in scan.terms.fields:
+            for option in (each.name for each in field.options if each.name in scan.terms.implied_by_price):
+                yield Candidate(field, (option,), option, "implied", features={"by:implied"})
+
+
+def _named_things(scan: Scan, field: Field, region: Region, name: Candidate) -> Iterator[Candidate | None]:
+    reader, layout = scan.readers[field], scan.layout
+    whole = layout.text(name.start, name.end)
+    if whole.startswith(name.text) and (rest := _AFTER_NAME.match(whole, len(name.text))):
+        yield scan.candidate(field, name.start, name.end, "in-name", whole[rest.end() :])
+    before = range(max(region.start, name.start - _BEFORE), name.start)
+    for at in (*before, *range(name.end, min(region.end, name.end + _AFTER))):
+        text = scan.texts[at]
+        if len(text) > (4 * SHORT if text.count(",") > 5 else SHORT) or not has_words(text):
+            continue
+        candidate = scan.candidate(field, at, at + 1, "place")
+        if candidate and (reader.looks_like(str(candidate.values[0])) or layout.parents[at].link):
+            yield candidate
+            end = layout.line_end(at, _LIST_NODES)
+            if field.is_list and layout.gaps[at] == LINE and end > at + 1:
+                yield scan.candidate(field, at, end, "place")
+
+
+def _images(scan: Scan, field: Field, region: Region, name: Candidate) -> Iterator[Candidate | None]:
+    images = [box for box in scan.layout.widgets if box.tag == "img" and _lies_in(box, region)]
+    for box in sorted(images, key=lambda box: abs(box.start - name.start))[:_MOST_IMAGES]:
+        sources = (box.element.attr(each) or "" for each in _SOURCES)
+        source = next((each for each in sources if each and not each.startswith("data:")), "")
+        if candidate := scan.candidate(field, box.start, box.start, "image", source):
+            candidate.box = box
+            yield candidate
+
+
+def _lies_in(image: Box, region: Region) -> bool:
+    if not region.start <= image.start <= region.end:
+        return False
+    return region.is_main or any(box is region.box for box in image.outwards())

@@ -1,0 +1,238 @@
+"""Long text and lists: what stands under a heading, in an element named for the field, or in a run of paragraphs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+from math import inf
+
+from ontocrawl.extraction.dom import BLOCKS, HEADINGS, Box
+from ontocrawl.extraction.records.model import Candidate
+from ontocrawl.extraction.records.scan import Scan, has_words, is_passage
+from ontocrawl.extraction.records.terms import Role
+from ontocrawl.ontology.shape import Field
+
+_HEADING_WORDS = 7
+_MOST_EXTENTS = 12
+"""Of each kind, for one field."""
+_CLUTTER = frozenset({"aside", "button", "caption", "chrome", "comment", "footer", "form", "hidden", "nav"})
+_ROWS = frozenset({"li", "tr"})
+_INNER_NODES = 40
+_ROW_NODES = 8
+
+Extent = tuple[int, int]
+
+
+@dataclass(slots=True)
+class Line:
+    """A paragraph, a heading, or a whole item of a list or row of a table."""
+
+    start: int
+    end: int
+    block: Box
+    style: tuple[str, ...]
+    """The tags of its block and of those around it. The lines of one passage share them."""
+    length: int
+    is_link: bool
+    is_heading: bool
+    text: str | None = None
+    clutter: float | None = None
+
+
+class Passages:
+    def __init__(self, scan: Scan) -> None:
+        self._scan = scan
+        self.lines = list(self._read_lines())
+        self._line_at = [number for number, line in enumerate(self.lines) for _ in range(line.start, line.end)]
+        self._line_at.append(len(self.lines))
+
+    def candidates(self) -> Iterator[Candidate]:
+        runs = list(self._runs())
+        for field in filter(is_passage, self._scan.terms.fields):
+            found: dict[tuple[Extent, ...], Candidate | None] = {}
+            for method, (start, end), label in (*self._headed(field), *self._named(field), *runs):
+                for kept, lines in self._selections(field, start, end):
+                    key = tuple([(line.start, line.end) for line in lines])
+                    if key not in found:
+                        found[key] = self._candidate(field, method.partition(":")[0], lines)
+                    if candidate := found[key]:
+                        candidate.features |= {f"by:{method}", f"kept:{kept}"}
+                        candidate.label = label or candidate.label
+            yield from filter(None, found.values())
+
+    def _read_lines(self) -> Iterator[Line]:
+        scan, layout, done = self._scan, self._scan.layout, 0
+        for start, end in layout.lines(0, len(scan.texts)):
+            if start < done:
+                continue
+            block = next((box for box in layout.parents[start].outwards() if box.tag in BLOCKS), layout.root)
+            if row := _row_around(block, start):
+                block, end = row, row.end
+            done = end
+            yield self._line(start, end, block)
+
+    def _line(self, start: int, end: int, block: Box) -> Line:
+        scan, layout, above = self._scan, self._scan.layout, block.parent or block
+        linked = sum(len(scan.texts[at]) for at in range(start, end) if layout.parents[at].link)
+        length = scan.length(start, end)
+        is_bold = length < 60 and layout.holder(start, end).tag in ("b", "strong")
+        is_heading = block.tag in HEADINGS or is_bold or (length < 40 and scan.texts[end - 1].endswith(":"))
+        style = (block.tag, _first_class(block), above.tag, _first_class(above))
+        return Line(start, end, block, style, length, linked > 0.8 * length, is_heading)
+
+    def _headed(self, field: Field) -> Iterator[tuple[str, Extent, str]]:
+        """What follows a line that labels the field: up to the next heading, or the next that is no subheading."""
+        scan, count = self._scan, 0
+        for at, said in scan.mentions.items():
+            number = self._line_at[at]
+            line = self.lines[number]
+            is_label = field in said.labels and len(said.words) <= _HEADING_WORDS and at - line.start < 2
+            if not is_label or number + 1 == len(self.lines) or (count := count + 1) > _MOST_EXTENTS:
+                continue
+            start = line.end if line.length < 80 else at + 1
+            holders = [box for box in line.block.outwards() if scan.length(start, max(start, box.end)) > 60]
+            limit = holders[0].end if holders else len(scan.texts)
+            following = self.lines[number + 1 : self._line_at[limit]]
+            ends = [each.start for each in following if self._ends_section(field, each, line)]
+            yield "heading:section", (start, min([limit, *ends])), scan.texts[at]
+            if headings := [each.start for each in following[1:] if each.is_heading]:
+                yield "heading:to-next", (start, min([headings[0], *ends])), scan.texts[at]
+
+    def _ends_section(self, field: Field, line: Line, heading: Line) -> bool:
+        if line.length > 60:
+            return False
+        said = self._scan.mentions.get(line.start)
+        if said and len(said.words) < 4 and any(is_passage(each) and each is not field for each in said.labels):
+            return True
+        if line.block.tag in HEADINGS and heading.block.tag in HEADINGS:
+            return line.block.tag <= heading.block.tag
+        return line.block.tag in ("h1", "h2") or (line.style == heading.style and line.is_heading)
+
+    def _named(self, field: Field) -> Iterator[tuple[str, Extent, str]]:
+        """Elements that are named for the field. Those named alike and near each other are also taken together."""
+        alike: dict[tuple[str, ...], list[Box]] = defaultdict(list)
+        for box, names in self._scan.class_names.items():
+            if field in names.said.labels:
+                role = "head-word" if names.said.labels[field].role is Role.HEAD_WORD else "term"
+                alike[role, box.tag, _first_class(box)].append(box)
+        for (role, *_), boxes in list(alike.items())[: 2 * _MOST_EXTENTS]:
+            for start, end in _clusters([(box.start, box.end) for box in boxes])[:2]:
+                yield f"class:{role}", (start, end), ""
+
+    def _runs(self) -> Iterator[tuple[str, Extent, str]]:
+        """The longest runs of lines in one style, and the lists, whatever they are called."""
+        alike: dict[tuple[str, ...], list[Line]] = defaultdict(list)
+        for line in self.lines:
+            if not line.is_link and not line.is_heading:
+                alike[line.style].append(line)
+        runs = []
+        for lines in alike.values():
+            for start, end in _clusters([(line.start, line.end) for line in lines]):
+                inside = [line for line in lines if start <= line.start < end]
+                runs.append((sum(line.length for line in inside), len(inside), (start, end)))
+        longest = sorted(runs, reverse=True)[: _MOST_EXTENTS // 2]
+        for rank, (_, _, extent) in enumerate(longest):
+            yield f"run:{min(rank, 2)}", extent, ""
+        for _, _, extent in sorted(runs, key=lambda run: -min(run[1], 8) * min(run[0], 200))[:_MOST_EXTENTS]:
+            yield "run:list", extent, ""
+        for _, _, extent in longest[:2]:
+            box = self._scan.layout.holder(*extent)
+            yield "run:element", (box.start, box.end), ""
+            if wider := next((each for each in box.outwards() if each.end - each.start > box.end - box.start), None):
+                yield "run:wider", (wider.start, wider.end), ""
+
+    def _selections(self, field: Field, start: int, end: int) -> Iterator[tuple[str, tuple[Line, ...]]]:
+        """An extent's lines less clutter, and several narrower choices among them."""
+        if start >= end:
+            return
+        scan, holder = self._scan, self._scan.layout.holder(start, end)
+        # What marks most of the extent as an aside marks no line of it as clutter.
+        half = scan.length(holder.start, holder.end) / 2
+        lines = self.lines[self._line_at[start] : self._line_at[end - 1] + 1]
+        clean = [line for line in lines if self._clutter(line) > half and (field.is_list or not line.is_link)]
+        plain = [line for line in clean if not line.is_heading]
+        styles: Counter[tuple[str, ...]] = Counter()
+        for line in plain:
+            styles[line.style] += min(line.length, 30 if field.is_list else 1000)
+        if not styles:
+            return
+        style = styles.most_common(1)[0][0]
+        tagged = [line for line in plain if line.style[0] == style[0]]
+        yield "plain", tuple(plain)
+        yield "style", tuple(line for line in plain if line.style == style)
+        yield "tag", tuple(tagged)
+        if field.is_list:
+            yield "rows", self._rows(holder, start, end)
+        else:
+            inner = (each for each in clean if tagged[0].start <= each.start <= tagged[-1].start)
+            yield "with-headings", tuple(each for each in inner if each.style[0] != "div" or each.style[0] == style[0])
+
+    def _rows(self, holder: Box, start: int, end: int) -> tuple[Line, ...]:
+        """The like children of an element as the members of a list, though each has several lines or none its own."""
+        parents = [holder, *holder.children, *(each for child in holder.children[:5] for each in child.children)]
+        children = max((each.children for each in parents[:40]), key=len)
+        tags = Counter((each.tag, _first_class(each)) for each in children).most_common(1)
+        rows = [
+            each for each in children if (each.tag, _first_class(each)) == tags[0][0] and start < each.end <= end + 3
+        ]
+        if len(rows) < 3 or any(each.end - each.start > _ROW_NODES for each in rows):
+            return ()
+        return tuple(self._line(each.start, each.end, each) for each in rows)
+
+    def _clutter(self, line: Line) -> float:
+        """The length of the smallest aside, button or the like that holds a line. 0 if the line has no words."""
+        if line.clutter is None:
+            scan = self._scan
+            around = scan.layout.holder(line.start, line.end).outwards()
+            box = next((each for each in around if not _CLUTTER.isdisjoint(scan.own_zones(each))), None)
+            line.clutter = 0 if not has_words(self._text(line)) else scan.length(box.start, box.end) if box else inf
+        return line.clutter
+
+    def _candidate(self, field: Field, method: str, lines: tuple[Line, ...]) -> Candidate | None:
+        if not lines:
+            return None
+        text = "\n".join(map(self._text, lines))
+        if candidate := self._scan.candidate(field, lines[0].start, lines[-1].end, method, text):
+            candidate.features = {f"lines:{Counter(line.style[0] for line in lines).most_common(1)[0][0]}"}
+            if 2 * sum(line.is_link for line in lines) > len(lines):
+                candidate.features.add("lines:links")
+        return candidate
+
+    def _text(self, line: Line) -> str:
+        """A line without its buttons and hidden parts."""
+        if line.text is None:
+            scan, layout = self._scan, self._scan.layout
+            shown = (at for at in range(line.start, line.end) if _is_shown(scan, layout.parents[at], line))
+            line.text = "".join(" " * bool(layout.gaps[at]) + scan.texts[at] for at in shown).strip()
+        return line.text
+
+
+def _is_shown(scan: Scan, box: Box, line: Line) -> bool:
+    inside = takewhile(lambda each: each.end - each.start < line.end - line.start, box.outwards())
+    return all(scan.own_zones(each).isdisjoint(("button", "hidden", "unseen")) for each in inside)
+
+
+def _row_around(block: Box, start: int) -> Box | None:
+    """The item of a list or the row of a table that begins here, unless it holds lists or headings of its own."""
+    for box in block.outwards():
+        if box.start < start or box.end - box.start > _INNER_NODES:
+            return None
+        if box.tag in _ROWS:
+            return None if box.element.select_one("li, tr, h2, h3, h4") else box
+    return None
+
+
+def _first_class(box: Box) -> str:
+    """The first class name, without the digits that number a list's items."""
+    return (box.element.attr("class") or "").strip().partition(" ")[0].rstrip("0123456789")
+
+
+def _clusters(extents: list[Extent], gap: int = 12) -> list[Extent]:
+    """The extents, with those that are at most `gap` text nodes apart joined."""
+    joined: list[Extent] = []
+    for start, end in extents:
+        if joined and start - joined[-1][1] <= gap:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined

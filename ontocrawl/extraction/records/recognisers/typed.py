@@ -1,0 +1,109 @@
+"""Values that show their type by their form, such as amounts, dates, durations and ISBNs, wherever they stand."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from ontocrawl.extraction.dom import GLUED
+from ontocrawl.extraction.records.model import Candidate
+from ontocrawl.extraction.records.scan import SHORT, Scan, has_words
+from ontocrawl.ontology.shape import Field, ValueType
+
+_NUMBERS = (ValueType.INTEGER, ValueType.NUMBER, ValueType.QUANTITY)
+_IN_ADDRESS = (ValueType.ISBN, ValueType.DATE)
+_WITHOUT_DIGITS = (ValueType.ENUMERATION, ValueType.URL, ValueType.EMAIL)
+_MOST_OF_A_TYPE = 3
+_LINE_NODES = 30
+_DIGIT = re.compile(r"\d")
+_CENTS = re.compile(r"\d\d(?: ?[^\w\s.,%:/-].*)?")
+_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])\d{1,3}(?:[., ]?\d{3})*$")
+
+
+def typed(scan: Scan) -> Iterator[Candidate | None]:
+    """A number could be anything, and so could one of a class's many dates: those are sought only near their label."""
+    fields = [field for field in scan.terms.fields[1:] if scan.readers[field].finds]
+    anywhere = [field for field in fields if _needs_no_label(scan, field)]
+    wordy = [field for field in anywhere if field.value_type in _WITHOUT_DIGITS or _is_own_form(field)]
+    near: dict[int, list[Field]] = {}
+    for at, said in scan.mentions.items():
+        for field in said.labels.keys() & set(fields).difference(anywhere):
+            for each in (at - 1, at, at + 1):
+                near.setdefault(each, []).append(field)
+    for start, end in scan.layout.lines(0, len(scan.texts)):
+        if end - start > _LINE_NODES or scan.length(start, end) > 2 * SHORT:
+            runs = [(at, at + 1) for at in range(start, end) if len(scan.texts[at]) <= SHORT]
+        else:
+            runs = [(start, end)]
+        for first, last in runs:
+            text, offsets = _joined(scan, first, last)
+            wanted = wordy
+            if _DIGIT.search(text):
+                wanted = list(dict.fromkeys(anywhere + [f for at in range(first, last) for f in near.get(at, ())]))
+            for field in wanted:
+                yield from _found(scan, field, text, offsets, first)
+    yield from _unseen(scan, anywhere)
+
+
+def _is_own_form(field: Field) -> bool:
+    return bool(field.patterns or field.known_values)
+
+
+def _needs_no_label(scan: Scan, field: Field) -> bool:
+    if _is_own_form(field):
+        return True
+    alike = sum(each.value_type is field.value_type for each in scan.terms.fields)
+    is_few = alike <= _MOST_OF_A_TYPE or field.value_type is ValueType.MONEY
+    return field.value_type not in _NUMBERS and scan.terms.takes_unlabelled(field) and is_few
+
+
+def _joined(scan: Scan, start: int, end: int) -> tuple[str, list[int]]:
+    """A line, and where each node begins in it. Digits of two nodes stay two numbers, unless they are raised cents."""
+    line, offsets = scan.texts[start], [0]
+    for at in range(start + 1, end):
+        text = "" if scan.is_spoken(at) else scan.texts[at]
+        if line[-1].isdigit() and text[:1].isdigit():
+            line += "." if _CENTS.fullmatch(text) and _WHOLE_AMOUNT.search(scan.texts[at - 1]) else ", "
+        elif text and (scan.layout.gaps[at] != GLUED or (line[-1].isalnum() and text[0].isalnum())):
+            line += " "
+        offsets.append(len(line))
+        line += text
+    return line, offsets
+
+
+def _found(scan: Scan, field: Field, line: str, offsets: list[int], first: int) -> Iterator[Candidate]:
+    """Each value in a line, with the words between it and its neighbours as its label and what follows it."""
+    found = scan.readers[field].find(line, scan.locale)
+    for number, each in enumerate(found):
+        start, end = bisect_right(offsets, each.start) - 1, bisect_right(offsets, each.end - 1)
+        since = found[number - 1].end if number else 0
+        until = found[number + 1].start if number + 1 < len(found) else len(line)
+        cuts = [at for at in (0, *offsets, len(line)) if since < at < until]
+        before = _nearest([line[at : each.start] for at in reversed([since, *cuts]) if at < each.start])
+        after = _nearest([line[each.end : at] for at in [*cuts, until] if at > each.end])
+        box = scan.layout.holder(first + start, first + end)
+        features = {"by:pattern" if field.patterns else "by:form"}
+        if number:
+            features.add("line:later" if before else "line:after-another")
+        text = line[each.start : each.end]
+        yield Candidate(
+            field, each.values, text, "form", box, first + start, first + end, before, after, each.currency,
+            features=features,
+        )  # fmt: skip
+
+
+def _nearest(texts: list[str]) -> str:
+    return next(filter(has_words, texts), "").strip()
+
+
+def _unseen(scan: Scan, fields: list[Field]) -> Iterator[Candidate | None]:
+    """Values in the page's address, and the dates that `time` elements give for machines."""
+    path = unquote(scan.page.url).partition("//")[2].partition("/")[2][:300]
+    for field in fields:
+        if field.value_type in _IN_ADDRESS:
+            for each in scan.readers[field].find(path.partition("?")[0], scan.locale)[:1]:
+                yield Candidate(field, each.values, path[each.start : each.end], "address", features={"by:address"})
+        if field.value_type is ValueType.DATE:
+            for box in scan.layout.boxes:
+                if box.tag == "time" and (stated := box.element.attr("datetime")):
+                    yield scan.candidate(field, box.start, box.end, "time", stated)

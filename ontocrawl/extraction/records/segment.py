@@ -1,0 +1,162 @@
+"""Find the items of a page's listings: stretches that are built alike, each with values of the same field."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from statistics import median_low
+
+from ontocrawl.extraction.dom import HEADINGS, Box
+from ontocrawl.extraction.records.model import Candidate, Region
+from ontocrawl.extraction.records.scan import COLONS, Scan, is_passage
+from ontocrawl.extraction.records.terms import Fit
+from ontocrawl.ontology.shape import Field, ValueType
+
+_ANCHORS = HEADINGS | {"a", "tr", "li", "article"}
+_WHOLE_ITEMS = frozenset({"tr", "li", "article"})
+_SURE_NAMES = ("in-h1", "title:opens", "title:first-part", "markup:agrees", "of-title:60up")
+_MOST_NODES = 150
+_STYLE_STEPS = 4
+
+
+class _Values:
+    """Which fields have a candidate in a range of text nodes."""
+
+    def __init__(self, candidates: list[Candidate]) -> None:
+        self.candidates = [each for each in candidates if each.box and not is_passage(each.field)]
+        self._starts = [each.start for each in self.candidates]
+
+    def within(self, start: int, end: int) -> list[Candidate]:
+        found = self.candidates[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+        return [each for each in found if each.end <= end]
+
+    def fields(self, item: Region, anchor: Box) -> set[Field]:
+        """A link that is itself a value, such as an author's name, makes no item by that value."""
+        beside = (
+            each
+            for each in self.within(item.start, item.end)
+            if anchor.tag in _WHOLE_ITEMS
+            or anchor.end - anchor.start > 2
+            or not anchor.start <= each.start < anchor.end
+        )
+        return {each.field for each in beside if each.field.value_type is not ValueType.NAME or each.method == "column"}
+
+
+def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) -> list[list[Region]]:
+    """The listings, which do not overlap. No item holds the page's own `name`, if that is sure.
+
+    A page that is headed "Search results" or the like may list one item only.
+    """
+    is_own = name and name.box and not name.features.isdisjoint(_SURE_NAMES)
+    subject = name.start if name and is_own and not scan.is_search else None
+    values = _Values(candidates)
+    groups: dict[tuple[str, ...], list[Box]] = defaultdict(list)
+    if values.candidates:
+        for box in scan.layout.boxes:
+            if box.tag in _ANCHORS or _is_named_title(scan, box):
+                groups[style_of(box)].append(box)
+    least = 1 if scan.is_search else 2
+    rated = [_rated(scan, anchors, values, subject, least) for anchors in groups.values() if len(anchors) >= least]
+    taken = bytearray(len(scan.texts))
+    found: list[list[Region]] = []
+    for _, items in sorted(filter(None, rated), key=lambda pair: -pair[0]):
+        free = [item for item in items if 1 not in taken[item.start : item.end]]
+        if 2 * len(free) > len(items) and len(free) >= (2 if found else least):
+            found.append(free)
+            for item in free:
+                taken[item.start : item.end] = b"\1" * (item.end - item.start)
+                item.candidates = [each.copy() for each in values.within(item.start, item.end)]
+    return found
+
+
+def style_of(box: Box) -> tuple[str, ...]:
+    """What the same part of each item has in common: its first class name, and the tags above it."""
+    first = (box.element.attr("class") or "").strip().partition(" ")[0] if box.tag not in _WHOLE_ITEMS else ""
+    style, above = [box.tag, first.rstrip("0123456789")], box.parent
+    while above and len(style) <= _STYLE_STEPS:
+        style.append(above.tag)
+        above = above.parent
+    if box.parent and not first and box.parent.tag not in _WHOLE_ITEMS:
+        style.append((box.parent.element.attr("class") or "").strip().partition(" ")[0].rstrip("0123456789"))
+    return tuple(style)
+
+
+def _is_named_title(scan: Scan, box: Box) -> bool:
+    names = scan.class_names.get(box)
+    return bool(names and scan.shape.name_field in names.said.labels)
+
+
+def _rated(
+    scan: Scan, anchors: list[Box], values: _Values, subject: int | None, least: int
+) -> tuple[float, list[Region]] | None:
+    """The items that these like elements mark, and how much they hold. None if they are no listing."""
+    if not values.within(max(0, anchors[0].start - _MOST_NODES), anchors[-1].end + _MOST_NODES):
+        return None
+    pairs = [
+        (anchor, item)
+        for anchor, item in zip(anchors, _items(anchors, values), strict=True)
+        if 1 < item.end - item.start <= _MOST_NODES and not (subject is not None and item.start <= subject < item.end)
+    ]
+    usual = median_low([item.end - item.start for _, item in pairs] or [0])
+    pairs = [(anchor, item) for anchor, item in pairs if item.end - item.start <= 5 * usual + 10]
+    labels = sum(_is_label(scan, anchor) for anchor, _ in pairs)
+    if 3 * labels >= len(pairs) or (len(pairs) == 1 and pairs[0][0].tag != "a"):
+        return None
+    fields = [values.fields(item, anchor) for anchor, item in pairs]
+    commonest = max(Counter(field for each in fields for field in each).values(), default=0)
+    if commonest < max(least, len(pairs) / 2):
+        return None
+    worth: dict[str, float] = {}
+    for (anchor, item), found in zip(pairs, fields, strict=True):
+        text = scan.layout.text(anchor.start, min(anchor.end, anchor.start + 6))
+        if found and item.box and not (anchor.tag in _WHOLE_ITEMS and _is_bare_row(scan, anchor, found)):
+            has_picture = item.box.element.select_one("img") is not None
+            worth[text] = len(found) + has_picture + (anchor.tag in HEADINGS) / 2 - (anchor.tag in _WHOLE_ITEMS) / 4
+    if len(worth) < max(least, len(pairs) / 3):
+        return None
+    return sum(worth.values()), [item for _, item in pairs]
+
+
+def _is_label(scan: Scan, anchor: Box) -> bool:
+    """True if an element opens with a label or a format, as the rows of a table of details or of prices do."""
+    said, opening = scan.mentions.get(anchor.start), scan.texts[anchor.start : anchor.start + 2]
+    if opening[0].endswith(COLONS) or opening[-1].startswith(COLONS):
+        return not (said and scan.shape.name_field in said.labels)
+    if not said or len(said.words) > 4:
+        return False
+    mentions = (mention for field, mention in said.labels.items() if field is not scan.shape.name_field)
+    return Fit.WHOLE in said.known_values.values() or any(each.fit is not Fit.WITHIN for each in mentions)
+
+
+def _is_bare_row(scan: Scan, row: Box, fields: set[Field]) -> bool:
+    """True for a row with one value and no link, which is more likely a detail than a thing."""
+    return len(fields) < 2 and not any(box.link for box in scan.layout.parents[row.start : row.end])
+
+
+def _items(anchors: list[Box], values: _Values) -> list[Region]:
+    """For each anchor, the largest element that holds no other. If those hold no values, all up to the next one."""
+    chains = []
+    for number, anchor in enumerate(anchors):
+        earliest = anchors[number - 1].end if number else 0
+        latest = anchors[number + 1].start if number + 1 < len(anchors) else anchor.end + _MOST_NODES
+        chain = [anchor]
+        while (above := chain[-1].parent) and above.parent and earliest <= above.start and above.end <= latest:
+            if len(anchors) == 1 and values.fields(_region(chain[-1]), anchor):
+                break
+            chain.append(above)
+        chains.append(chain)
+    height = median_low(map(len, chains))
+    boxes = [chain[:height][-1] for chain in chains]
+    items = [_region(box) for box in boxes]
+    if anchors[0].tag in _WHOLE_ITEMS or any(map(values.fields, items, anchors)):
+        return items
+    longest = 0
+    for item, box, following in zip(items, boxes, [*boxes[1:], None], strict=True):
+        if following and following.parent is box.parent:
+            item.end = following.start
+            longest = max(longest, item.end - item.start)
+        elif box.parent:
+            item.end = max(item.end, min(box.parent.end, item.start + longest))
+    return items
+
+
+def _region(box: Box) -> Region:
+    return Region(False, box, box.start, box.end)

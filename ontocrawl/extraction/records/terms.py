@@ -1,0 +1,199 @@
+"""What a short text or a class name says about the fields of a record.
+
+The phrases are the ontology's own, and the general ones that `weights/records.ttl` lists for each value type.
+"""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from ontocrawl.memo import Memo
+from ontocrawl.ontology import weights
+from ontocrawl.ontology.domain import Domain, Phrase
+from ontocrawl.ontology.shape import Field, RecordShape, ValueType, schema_org_name
+from ontocrawl.rdf import OC
+from ontocrawl.text.phrases import PhraseIndex
+from ontocrawl.text.tokens import Words, primary_language, split_humps, words
+
+_ROOM = 1_000_000
+"""Sites repeat most of their labels and class names, so each memo keeps this many characters."""
+_PARTICLE = 3
+"""A word this short means something else in another language: "van" is "by" only in Dutch."""
+_COGNATE = 6
+"""Words that share this many first letters are taken for cognates, as "ingredienti" and "ingredients" are."""
+_REMARK = re.compile(r"[(\[（][^)\]）]*[)\]）]")
+ZONES = ("aside", "chrome", "comment", "caption", "struck", "selected", "unseen", "breadcrumb")
+"""The parts of a page that class names mark, each with a list `oc:{zone}Words`."""
+
+
+class Role(StrEnum):
+    """What a phrase is to a field or to the class. Those that label a field come first, strongest first."""
+
+    TERM = "term"
+    KEYWORD = "keyword"
+    TYPE_WORD = "type-word"
+    COGNATE = "cognate"
+    HEAD_WORD = "head-word"
+    """The last word of a longer term: "title" of "job title"."""
+    COUNTER = "counter"
+    KNOWN_VALUE = "known-value"
+    KIND = "kind"
+    TOPIC = "topic"
+    FOREIGN = "foreign"
+    """A counter-keyword of the class."""
+    ABSENCE = "absence"
+    """Says that the page has nothing: "not found"."""
+    RESULTS = "results"
+    """Says that the page lists the results of a search."""
+    ACTION = "action"
+    """What a button says: "add to cart"."""
+
+
+_LABELLING = (Role.TERM, Role.KEYWORD, Role.TYPE_WORD, Role.COGNATE, Role.HEAD_WORD)
+
+
+class Fit(StrEnum):
+    """Where a phrase lies in a text, best first."""
+
+    WHOLE = "whole"
+    END = "end"
+    START = "start"
+    WITHIN = "within"
+
+
+_RANKS = {each: rank for kinds in (Role, Fit) for rank, each in enumerate(kinds)}
+
+
+class Meaning(NamedTuple):
+    role: Role
+    field: Field | None = None
+    language: str = ""
+
+
+class Mention(NamedTuple):
+    """A phrase that labels a field, and the range of its words in a text."""
+
+    role: Role
+    fit: Fit
+    start: int
+    end: int
+
+
+class Said(NamedTuple):
+    """All that a text mentions."""
+
+    words: Words
+    labels: dict[Field, Mention]
+    counters: dict[Field, Fit]
+    known_values: dict[Field, Fit]
+    roles: dict[Role, Fit]
+    """Of the phrases that concern the class as a whole."""
+
+
+class ClassNames(NamedTuple):
+    """What an element's class names and id say."""
+
+    said: Said
+    zones: frozenset[str]
+
+
+class Terms:
+    def __init__(self, domain: Domain, shape: RecordShape) -> None:
+        self.shape = shape
+        self._index = domain.index
+        self.fields = [field for field in shape.fields if field.value_type is not ValueType.CURRENCY]
+        self._first_of_type = {field.value_type: field for field in reversed(self.fields)}
+        self.is_broad = schema_org_name(shape.own_maps_to) in {each.text for each in self.general("broadClass")}
+        """True for a class such as Product, of which a page need not say that it is one."""
+        self.implied_by_price = {each.text for each in self.general("impliedByPrice")}
+        self._default_evidence = weights.number(domain, OC.defaultEvidence)
+        self.entries = [
+            (text, Meaning(role, field, primary_language(language)))
+            for role, field, phrases in self._lists()
+            for text, language in phrases
+        ]
+        self._phrases = PhraseIndex(self.entries, plurals=True)
+        self._cognates = {
+            found[0][:_COGNATE]: meaning.field
+            for text, meaning in reversed(self.entries)
+            if meaning.role is Role.TERM and len(found := words(text)) == 1 and len(found[0]) > _COGNATE
+        }
+        self._zones = PhraseIndex((each.text, zone) for zone in ZONES for each in self.general(zone, "classWord"))
+        self.said = Memo[tuple[str, str], Said](lambda key: self._read(*key), _ROOM, lambda key: 3 * len(key[0]))
+        """By a text and the page's language."""
+        self.class_names = Memo[str, ClassNames](self._read_class_names, _ROOM, lambda key: 3 * len(key))
+
+    def general(self, name: str, predicate: str = "word") -> list[Phrase]:
+        """The list `oc:{name}Words`."""
+        return list(self._index.word_list(OC[f"{name}Words"], OC[predicate]))
+
+    def _lists(self) -> Iterator[tuple[Role, Field | None, list[Phrase]]]:
+        short = [kind.text for kind in self.shape.kinds if kind.serves_english and len(kind.text) == _PARTICLE]
+        yield Role.KIND, None, [*self.shape.kinds, *(Phrase(f"{text}s") for text in short)]
+        yield Role.TOPIC, None, list(self.shape.topics)
+        yield Role.FOREIGN, None, list(self.shape.counter_keywords)
+        for role in (Role.ABSENCE, Role.RESULTS, Role.ACTION):
+            yield role, None, self.general(role)
+        for field in self.fields:
+            own = {words(phrase.text) for phrase in (*field.terms, *field.keywords)}
+            # What one ontology avoids, such as a list price, may be just what another asks for.
+            avoided = [each for each in self.general(field.value_type, "counterWord") if words(each.text) not in own]
+            english = [words(term.text) for term in field.terms if term.serves_english]
+            singulars = [" ".join(term)[:-1] for term in english if term and re.fullmatch(r"\w{4,}s", term[-1])]
+            yield Role.TERM, field, [*field.terms, *map(Phrase, singulars)]
+            yield Role.KEYWORD, field, list(field.keywords)
+            yield Role.HEAD_WORD, field, [Phrase(term[-1]) for term in english if len(term) > 1 and term[-1].isalpha()]
+            yield Role.COUNTER, field, [*field.counter_keywords, *avoided]
+            yield Role.KNOWN_VALUE, field, list(field.known_values)
+            if self.takes_unlabelled(field):
+                yield Role.TYPE_WORD, field, self.general(field.value_type)
+
+    def evidence(self, field: Field) -> float:
+        """How far a value of the field sets the class apart from others. At 1 it is enough by itself."""
+        return self._default_evidence if field.evidence is None else field.evidence
+
+    def names_domain(self, text: str) -> bool:
+        return any(meaning.role in (Role.KIND, Role.TOPIC) for _, _, meaning in self._phrases.find(text))
+
+    def takes_unlabelled(self, field: Field) -> bool:
+        """True for the first field of its type: a bare amount is the price, rather than a list price."""
+        return self._first_of_type[field.value_type] is field
+
+    def _read(self, text: str, language: str) -> Said:
+        said = Said(self._phrases.split(text), {}, {}, {}, {})
+        found = [each for each in self._phrases.find(said.words) if _suits(said.words, *each, language)]
+        for at, word in enumerate(said.words):
+            field = self._cognates.get(word[:_COGNATE])
+            if field and not any(start <= at < end for start, end, _ in found):
+                found.append((at, at + 1, Meaning(Role.COGNATE, field)))
+        if not found:
+            return said
+        # A remark in brackets does not make "Price (incl. tax)" less of a label.
+        length = len(words(_REMARK.sub("", text))) if text[0].isalnum() else len(said.words)
+        native = {(start, end) for start, end, meaning in found if meaning.language == language}
+        for start, end, (role, field, tongue) in found:
+            if tongue not in (language, "") and (start, end) in native:
+                continue
+            fit = (Fit.WITHIN if start else Fit.START) if end < length else Fit.END if start else Fit.WHOLE
+            if not field:
+                said.roles[role] = min(fit, said.roles.get(role, fit), key=_RANKS.__getitem__)
+            elif role not in _LABELLING:
+                (said.counters if role is Role.COUNTER else said.known_values)[field] = fit
+            elif role is not Role.HEAD_WORD or fit in (Fit.WHOLE, Fit.END):
+                mention = Mention(role, fit, start, end)
+                said.labels[field] = min(mention, said.labels.get(field, mention), key=_rank)
+        return said
+
+    def _read_class_names(self, names: str) -> ClassNames:
+        said = self._read(split_humps(names[:200]), "en")
+        return ClassNames(said, frozenset(zone for _, _, zone in self._zones.find(said.words)))
+
+
+def _suits(text: Words, start: int, end: int, meaning: Meaning, language: str) -> bool:
+    is_particle = end - start == 1 and len(text[start]) <= _PARTICLE and text[start].isascii()
+    return not is_particle or meaning.language in ("", "en", language)
+
+
+def _rank(mention: Mention) -> tuple[bool, int, int]:
+    return mention.role is Role.HEAD_WORD, _RANKS[mention.fit], _RANKS[mention.role]
