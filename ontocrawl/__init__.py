@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ontocrawl.api.deepweb import rule_entry, search, surface
+    from ontocrawl.api.extract import extract
     from ontocrawl.api.jobs import ingest, reload, run
     from ontocrawl.api.store import Store
     from ontocrawl.deepweb.search import Findings
@@ -31,6 +32,7 @@ __all__ = [
     "Status",
     "Store",
     "Summary",
+    "extract",
     "ingest",
     "reload",
     "rule_entry",
@@ -49,6 +51,7 @@ _HOMES = {
     "Status": "store.status",
     "Store": "api.store",
     "Summary": "pipeline.runs",
+    "extract": "api.extract",
     "ingest": "api.jobs",
     "reload": "api.jobs",
     "rule_entry": "api.deepweb",
