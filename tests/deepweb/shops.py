@@ -1,10 +1,17 @@
 """Small bookshops to search, each on a server of its own."""
 
 import secrets
+import shutil
+from dataclasses import dataclass
 from html import escape
+from importlib.util import find_spec
+from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
+import pytest
+
 from benchmarks.catalogue import card
+from ontocrawl.api.deepweb import search
 
 BOOKS = [
     {"title": title, "author": author, "publisher": "Lantern Classics", "price": price, "isbn": isbn}
@@ -20,6 +27,37 @@ BOOKS = [
 ]
 AUSTEN = [book["title"] for book in BOOKS[:5]]
 FIELDS = "".join(f'<p><label>{label} <input name="{label.lower()}"></label>' for label in ("Title", "Author", "ISBN"))
+RENDER = {"render": "auto", "no_sandbox": True}
+needs_chromium = pytest.mark.skipif(
+    not (find_spec("playwright") and any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))),
+    reason="Chromium is not installed",
+)
+
+
+@dataclass
+class World:
+    """Some sites by name, and the store that they were crawled into."""
+
+    sites: dict
+    store: Path
+    tokens: list = None
+    findings: object = None
+    seen: dict = None
+
+    def name(self, site):
+        return self.sites[site].url("").removeprefix("http://")
+
+    def answer(self, site):
+        (answer,) = (each for each in self.findings.answers if each.site == self.name(site))
+        return answer
+
+    def titles(self, site):
+        return [row["title"] for row in self.findings.records if row["site"] == self.name(site)]
+
+    def ask(self, *terms, sites=(), **options):
+        return search(
+            terms, store=self.store, sites=map(self.name, sites), retries=0, workers=1, **{"delay": 0} | options
+        )
 
 
 def page(main):
@@ -32,6 +70,15 @@ def form(inside=FIELDS, attributes="", button="<button>Search</button>"):
 
 def cards(books):
     return f"<ul>{''.join(map(card, books))}</ul>"
+
+
+def own_page(book):
+    stated = "<h1>{title}</h1><p>by {author}<p>Publisher: {publisher}<p>ISBN: {isbn}<p>Price: ${price}".format_map(book)
+    return f'<!doctype html><html lang="en"><title>{book["title"]}</title><main>{stated}</main>'
+
+
+def own_pages():
+    return {f"/book/{book['isbn']}": own_page(book) for book in BOOKS}
 
 
 def asked(seen):

@@ -2,9 +2,7 @@
 
 import json
 from contextlib import ExitStack
-from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
@@ -13,7 +11,7 @@ from ontocrawl.api.deepweb import dry_run, search
 from ontocrawl.deepweb.limits import Limits
 from ontocrawl.errors import InputError
 from tests.commands import select, timeless
-from tests.deepweb.shops import AUSTEN, BOOKS, FIELDS, cards, form, page, posting_shop, shop, signed_shop
+from tests.deepweb.shops import AUSTEN, BOOKS, FIELDS, World, cards, form, page, posting_shop, shop, signed_shop
 from tests.servers import Reply, in_turn, redirect, serve
 
 LOGIN = '<form action="/login"><input name="user"><input type="password" name="pw"><button>Log in</button></form>'
@@ -53,30 +51,6 @@ def routes(tokens):
         **{name: shop(form(FIELDS + field)) for name, field in UNSAFE.items()},
         **{f"now {name}": changing(form(FIELDS + field)) for name, field in UNSAFE.items()},
     }
-
-
-@dataclass
-class World:
-    sites: dict
-    store: Path
-    tokens: list
-    findings: object = None
-    seen: dict = None
-
-    def name(self, site):
-        return self.sites[site].url("").removeprefix("http://")
-
-    def answer(self, site):
-        (answer,) = (each for each in self.findings.answers if each.site == self.name(site))
-        return answer
-
-    def titles(self, site):
-        return [row["title"] for row in self.findings.records if row["site"] == self.name(site)]
-
-    def ask(self, *terms, sites=(), **options):
-        return search(
-            terms, store=self.store, sites=map(self.name, sites), retries=0, workers=1, **{"delay": 0} | options
-        )
 
 
 @pytest.fixture(scope="module")
