@@ -36,6 +36,8 @@ def _shape(context: FormContext, fields: Sequence[FormField]) -> Iterator[str]:
         yield f"{name}-fields-{min(count, _COUNTED.get(name, 1))}"
     if len(types) == 1:
         yield f"only-{fields[0].control.type}"
+    if not BOXES.isdisjoint(types):
+        yield "has-box"
     if not form.buttons:
         yield "no-button"
 

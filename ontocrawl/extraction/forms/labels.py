@@ -168,9 +168,10 @@ class Labeller:
 
     def _main_text(self, pieces: Sequence[Piece], control: Control) -> str:
         """The text of a label, less the icons, remarks, help and words for screen readers that authors put in it."""
+        last = pieces[-1]
         extras: tuple[Callable[[Piece], bool], ...] = (
             lambda piece: piece.role is PieceRole.IMAGE or is_remark(piece.text) or self._is_aside(piece.text),
-            lambda piece: piece.role is PieceRole.LINK and control.type not in CHOICES,
+            lambda piece: piece is last and piece.role is PieceRole.LINK and control.type not in CHOICES,
             lambda piece: "help" in piece.marks,
             lambda piece: "unseen" in piece.marks,
         )

@@ -103,9 +103,7 @@ class TermMatcher:
         for tag in sorted({tag for word in words for tag in self._languages.get(word[:4], ())}):
             for start, end, entry in self._stemmed[tag].find(" ".join(words), nested=True):
                 said, by = " ".join(words[start:end]), OC.ByStem if entry.by == OC.ByTerm else entry.by
-                is_inflection = said[:4] == entry.text[:4] and abs(len(said) - len(entry.text)) <= _LONGEST_ENDING * (
-                    end - start
-                )
+                is_inflection = _is_inflection(said, entry.text, _LONGEST_ENDING * (end - start))
                 if is_inflection and not (language in ("", "en") and _is_english_too(entry, words[start])):
                     yield sum(starmap(ne, zip_longest(said, entry.text))), TermMatch(entry.concept, by, start, end)
 
@@ -142,6 +140,12 @@ class TermMatcher:
             for sense in wordnet().senses(term)[:2]
             if sense.share >= _LEAST_SHARE
         }
+
+
+def _is_inflection(said: str, term: str, most: int) -> bool:
+    """Of two texts with one stem: "editions" is an inflection of "edition", but "edits" is not."""
+    is_close = said[:4] == term[:4] and abs(len(said) - len(term)) <= most
+    return is_close and (" " in term or said.startswith(term[:-most]))
 
 
 def _is_english_too(entry: _Entry, word: str) -> bool:

@@ -57,6 +57,7 @@ CASES = {
         ["From", "To"],
     ),
     "link in a label": ("<label for=x>Subject <a href=/list>browse all</a></label><input id=x>", ["Subject"]),
+    "link that opens a label": ("<label for=x><a href=/tags>Tag</a> filter:</label><input id=x>", ["Tag filter"]),
     "link after a caption": ("<p>Language <a href=#>Reset</a><select><option value=''>Any</select>", ["Language"]),
     "caption over two boxes": ("<p>Year</p><div><input name=a></div><div><input name=b></div>", ["Year", "Year"]),
     "picture": ("<img alt=Author src=a.gif><input>", ["Author"]),
