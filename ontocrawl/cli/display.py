@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from ontocrawl.cli.wording import count_reasons, count_records, counted, store_option, tell
+from ontocrawl.cli.wording import count_items, count_reasons, counted, store_option, tell
 from ontocrawl.pipeline.progress import INTERRUPTED, Progress
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEMO_STORE
@@ -94,7 +94,7 @@ def print_summary(summary: "Summary", unstored: Sequence[str] = ()) -> None:
         "clashes": summary.clashes,
         "changes": summary.changed + summary.gone + summary.kept,
         "programs": summary.saved,
-        "records": summary.records,
+        "items": summary.items,
         "entries": summary.entries,
     }
     print("\nTry next:")
@@ -114,8 +114,10 @@ def _page_rows(summary: "Summary") -> Iterator[tuple[str, str]]:
         (summary.spent.get("new", 0), "brought something new") if summary.spent else (summary.relevant, "relevant")
     )
     share = f", of which {good:,} {what} ({good / summary.pages:.0%})" if summary.pages else ""
-    continued = summary.stored != summary.pages
-    yield "Pages", f"{summary.pages:,}{share}" + (f" in this run; {summary.stored:,} in the store" if continued else "")
+    if summary.stored == summary.pages:
+        yield "Pages", f"{summary.pages:,}{share}"
+    else:
+        yield "Pages", f"{summary.pages:,} in this run{share}; {summary.stored:,} in the store"
     if rest := {words: summary.spent[kind] for kind, words in _FRUITLESS.items() if summary.spent.get(kind)}:
         yield "The rest", count_reasons(rest)
     shapes = [(shape, count) for shape, count in summary.wasted.items() if count >= _LEAST_WASTE]
@@ -129,7 +131,7 @@ def _rows(summary: "Summary") -> Iterator[tuple[str, str]]:
     if revisits := +Counter(revisits | {"kept as they were": summary.kept}):
         yield "Revisited", count_reasons(revisits)
     yield "Entries", f"{counted(summary.entries, 'search form')} of this domain"
-    yield "Records", count_records(summary.records, summary.distinct)
+    yield "Items", count_items(summary.items, summary.records, summary.distinct)
     if summary.saved is not None:
         yield "Saved", f"{summary.saved:,} new files"
     if summary.queued:

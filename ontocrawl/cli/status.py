@@ -9,7 +9,7 @@ import typer
 
 import ontocrawl
 from ontocrawl.cli.options import StoreOption
-from ontocrawl.cli.wording import count_reasons, count_records, counted
+from ontocrawl.cli.wording import count_items, count_reasons, counted
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE
 
@@ -54,7 +54,7 @@ def _lines(found: "Status") -> dict[str, str]:
         "Sites": f"{found.sites:,}",
         "Pages": f"{found.pages:,}, of which {found.relevant:,} relevant{share}",
         "Forms": f"{found.forms:,}, of which {found.entries:,} deep-web entries",
-        "Records": count_records(found.records, found.distinct),
+        "Items": count_items(found.items, found.records, found.distinct),
         "Queued": f"{queued:,}" if queued else "",
         "Dropped": count_reasons(found.dropped),
         "Last run": _last_run(found),

@@ -18,8 +18,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def count_records(records: int, distinct: int) -> str:
-    return f"{records:,} in the store" + (f"; {distinct:,} distinct by ISBN or other key" if distinct else "")
+def count_items(items: int, records: int, distinct: int) -> str:
+    return f"{items:,} in the store, from {counted(records, 'record')}" + (
+        f"; {distinct:,} distinct by ISBN or other key" if distinct else ""
+    )
 
 
 def count_reasons(dropped: Mapping[str, int]) -> str:

@@ -6,9 +6,10 @@ from ontocrawl.extraction.extractor import Extractor
 from ontocrawl.extraction.outlinks import Outlinks
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.pipeline.batches import Analysis, Batch, Outcome
-from ontocrawl.rdf import Facts, Term
+from ontocrawl.rdf import PROV, XSD, Facts, Term, iri, literal
 from ontocrawl.store.decide.pages import Decider
 from ontocrawl.store.graph import Row
+from ontocrawl.store.history import past_prices
 from ontocrawl.web.messages import Response, Role
 
 _MAX_KNOWN = 200_000
@@ -29,6 +30,8 @@ class Analyser:
         facts = Facts(self._known)
         leads = self._extractor.extract_all(batch.responses, facts, batch.detail)
         evidence = "".join(dict.fromkeys(facts.evidence)).encode()
+        if batch.is_past:
+            return Analysis(self._history(batch, evidence), [])
         decided = self._decider.decide(evidence)
         rows = {row["page"]: row for row in self._decider.graph.select("crawl/outcomes")}
         if batch.detail:
@@ -38,6 +41,13 @@ class Analyser:
         documents = tuple((row["document"], Role(row["role"])) for row in self._decider.graph.select("crawl/documents"))
         outcomes[-1] = replace(outcomes[-1], documents=documents)
         return Analysis(b"".join((evidence, decided, "".join(facts.bulk).encode())), outcomes)
+
+    def _history(self, batch: Batch, evidence: bytes) -> bytes:
+        times = Facts()
+        for each in batch.responses:
+            times.add(iri(each.url), PROV.generatedAtTime, literal(each.fetched_at, XSD.dateTime))
+        self._decider.decide(evidence + "".join(times.evidence).encode())
+        return past_prices(self._decider.graph, (each.url for each in batch.responses))
 
 
 def _outcome(response: Response, leads: Outlinks, row: Row) -> Outcome:

@@ -1,4 +1,4 @@
-"""What goes to a worker, and what comes back. The main process needs these, but none of the observers."""
+"""What goes to a worker, and what comes back. The main process needs these, but none of the extractors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,13 +39,19 @@ class Outcome:
 
 @dataclass(frozen=True, slots=True)
 class Batch:
+    """Responses to analyse together."""
+
     responses: Sequence[Response]
     epoch: int = 0
     """Rises when facts are retracted, after which shared things must be described again."""
     detail: Detail = Detail.NONE
+    is_past: bool = False
+    """These versions have been replaced, and only their prices are wanted."""
 
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """The facts of a batch, and the outcome of each response."""
+
     ntriples: bytes
     outcomes: list[Outcome]

@@ -6,7 +6,7 @@ Crawling, ingesting, searching, recovery and reload all feed it.
 import asyncio
 import os
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
@@ -38,7 +38,8 @@ _REST = BackOff(least=2, factor=10)
 class _Item:
     response: Response
     end: Position
-    replaces: bool
+    replaces: bool = False
+    is_past: bool = False
 
 
 class Pipeline:
@@ -95,10 +96,27 @@ class Pipeline:
         else:
             self.versions.expect(response, start)
             self._places.append((response.url, response.fetched_at, start))
-        self._backlog.append(_Item(response, end, verdict.version is Version.NEWER))
-        self._backlog_bytes += len(response.body)
+        await self._enqueue(_Item(response, end, replaces=verdict.version is Version.NEWER))
+
+    async def _enqueue(self, item: _Item) -> None:
+        self._backlog.append(item)
+        self._backlog_bytes += len(item.response.body)
         await self._announce()
         await self._until(self._has_room)
+
+    def pass_over(self, end: Position) -> None:
+        """Leave out the next response of the archive."""
+        self._submitted = end
+
+    async def add_history(self, responses: Iterable[Response]) -> None:
+        """Keep the prices of versions that were replaced, and nothing else of them."""
+        await self.settle()
+        pages = set()
+        for response in responses:
+            pages.add(response.url)
+            await self._enqueue(_Item(response, self._submitted, is_past=True))
+        await self.settle()
+        await self._on_writer(self._writer.drop_repeated_prices, pages)
 
     def note(self, facts: Facts) -> None:
         """Have facts journalled with the next write."""
@@ -155,20 +173,21 @@ class Pipeline:
         self._epoch += 1
 
     async def _analyse(self, worker: Worker, items: list[_Item]) -> Analysis:
-        responses = [item.response for item in items]
+        batch = Batch([item.response for item in items], self._epoch, self.detail, is_past=items[0].is_past)
         try:
-            return await worker.analyse(Batch(responses, self._epoch, self.detail))
+            return await worker.analyse(batch)
         except WorkerLostError:
-            parts = [await self._analyse_alone(worker, response) for response in responses]
-            return Analysis(b"".join(part.ntriples for part in parts), [part.outcomes[0] for part in parts])
+            parts = [await self._analyse_alone(worker, batch, response) for response in batch.responses]
+            outcomes = [outcome for part in parts for outcome in part.outcomes]
+            return Analysis(b"".join(part.ntriples for part in parts), outcomes)
         finally:
             self._idle.put_nowait(worker)
 
-    async def _analyse_alone(self, worker: Worker, response: Response) -> Analysis:
+    async def _analyse_alone(self, worker: Worker, batch: Batch, response: Response) -> Analysis:
         """A page that ends two more workers is the cause, and is recorded without being read."""
         for attempt in (response, response, replace(response, problem="analysis-crashed")):
             try:
-                return await worker.analyse(Batch([attempt], self._epoch, self.detail))
+                return await worker.analyse(replace(batch, responses=[attempt]))
             except WorkerLostError:
                 continue
         raise CrawlError("The analysis workers keep dying. Is the machine out of memory? The same command continues.")
@@ -217,10 +236,11 @@ class Pipeline:
         async with self._writing:
             done, end, self._analysed, self._analysed_bytes = self._analysed, self.heard, [], 0
             await self._announce()
+            self._store.queued = self._progress.queued
             notes, self._notes = self._notes, []
             if notes:
                 await self._on_writer(self._store.record, Facts.joined(notes))
-            if end > self._store.written:
+            if done or end > self._store.written:
                 places, self._places = self._places, []
                 await self._on_writer(self._writer.write, done, places, end)
                 self.versions.written(end)

@@ -1,9 +1,10 @@
 """Opening a store for writing, which brings its graph up to date with its archive and its ontology."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import pyoxigraph as ox
@@ -16,6 +17,7 @@ from ontocrawl.ontology.project import bundled_names
 from ontocrawl.pipeline.pipeline import open_pipeline
 from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.renaming import renamed_entries
+from ontocrawl.pipeline.versions import Fate, sort_versions
 from ontocrawl.settings import Settings
 from ontocrawl.store.changes import Changes, verdicts
 from ontocrawl.store.files.folder import FORMAT, Manifest, StoreFolder
@@ -24,6 +26,8 @@ from ontocrawl.store.files.ontology import remembered_ontology, stored_domain
 from ontocrawl.store.graph import Graph
 from ontocrawl.store.losses import check_sources, find_loss, set_aside
 from ontocrawl.store.writable import WritableStore, hold
+from ontocrawl.web.archive.archive import Archived
+from ontocrawl.web.messages import NOT_MODIFIED
 
 DEFAULT_ONTOLOGY = "books"
 _DAMAGE = (OSError, RuntimeError)
@@ -74,25 +78,31 @@ async def open_store(
             yield store
 
 
-async def reload(folder: Path, ontology: OntologyChoice, settings: Settings, progress: Progress) -> Changes:
-    """Decide everything anew from the archive. The old graph stays whole until the new one is."""
+async def reload(
+    folder: Path, ontology: OntologyChoice, settings: Settings, progress: Progress, undo: Sequence[str] = ()
+) -> Changes:
+    """Decide everything anew from the archive. The old graph stays whole until the new one is.
+
+    The responses and submissions of the runs to `undo`, given by IRI, are left out from now on.
+    """
     with hold(folder, create=False) as layout:
-        store, changes = await _rebuild(layout, ontology.load(layout, progress), settings, progress)
+        store, changes = await _rebuild(layout, ontology.load(layout, progress), settings, progress, undo)
         store.close()
         return changes
 
 
 async def _current_graph(layout: StoreFolder, domain: Domain, settings: Settings, progress: Progress) -> WritableStore:
+    draft = partial(WritableStore.draft, layout, domain)
     if not layout.exists():
-        return await _build(layout, domain, settings, progress, None)
+        return await _fill(draft(), settings, progress)
     manifest = layout.read_manifest()
     check_sources(layout)
     if manifest.format < FORMAT:
         progress.notify(f"{layout.folder} was made by an earlier release. Its graph is rebuilt once, from its archive.")
-        return await _build(layout, domain, settings, progress, _old_graph(layout, domain), "Upgrading")
+        return await _fill(draft(), settings, progress, _old_graph(layout, domain), "Upgrading")
     if not layout.has_graph(manifest.generation):
         progress.notify("The graph is missing, so it is rebuilt from the archive.")
-        return await _build(layout, domain, settings, progress, None)
+        return await _fill(draft(), settings, progress)
     if not _differs(stored_domain(layout, manifest), domain):
         return WritableStore.open(layout, domain)
     progress.notify("The ontology or a decision has changed, so the store is reloaded first.")
@@ -107,13 +117,13 @@ def _differs(known: Domain, domain: Domain) -> bool:
 
 
 async def _rebuild(
-    layout: StoreFolder, domain: Domain, settings: Settings, progress: Progress
+    layout: StoreFolder, domain: Domain, settings: Settings, progress: Progress, undo: Sequence[str] = ()
 ) -> tuple[WritableStore, Changes]:
     check_sources(layout)
     old, before = _old_graph(layout, domain), {}
     with suppress(*_DAMAGE):
         before = verdicts(old) if old else {}
-    store = await _build(layout, domain, settings, progress, old)
+    store = await _fill(WritableStore.draft(layout, domain, undo), settings, progress, old)
     return store, Changes(before, verdicts(store.graph))
 
 
@@ -124,15 +134,10 @@ def _old_graph(layout: StoreFolder, domain: Domain) -> Graph | None:
     return None
 
 
-async def _build(
-    layout: StoreFolder,
-    domain: Domain,
-    settings: Settings,
-    progress: Progress,
-    old: Graph | None,
-    activity: str = "Reloading",
+async def _fill(
+    store: WritableStore, settings: Settings, progress: Progress, old: Graph | None = None, activity: str = "Reloading"
 ) -> WritableStore:
-    store = WritableStore.draft(layout, domain)
+    """Replay the archive into a draft, and publish it."""
     try:
         await _replay(store, settings, progress, activity)
         if old:
@@ -147,7 +152,7 @@ async def _build(
 def _carry_over(old: Graph, store: WritableStore, progress: Progress) -> None:
     """Before the old graph goes, see that the new one has all that it had."""
     try:
-        loss, renamed = find_loss(old, store.graph), renamed_entries(old, store.graph)
+        loss, renamed = find_loss(old, store.graph, store.undone), renamed_entries(old, store.graph)
     except _DAMAGE:
         return
     if loss.count:
@@ -157,17 +162,31 @@ def _carry_over(old: Graph, store: WritableStore, progress: Progress) -> None:
 
 
 async def _replay(store: WritableStore, settings: Settings, progress: Progress, activity: str) -> None:
-    tail = store.archive.read(store.written)
-    if (first := list(islice(tail, 1))) or store.written > store.checkpoint:
-        uncounted = Progress()
-        async with open_pipeline(store, replace(settings, ray=None), uncounted) as pipeline:
-            for archived in chain(first, tail):
-                if progress.stop_requested:
-                    raise CrawlError("Interrupted. The store is as it was; the same command starts again.")
-                progress.activity = f"{activity} ({uncounted.pages:,} pages)"
-                response = archived.response
-                if response.entry:
-                    response = replace(response, entry=store.present_name(response.entry))
-                await pipeline.submit(response, archived.end)
+    """Bring the graph up to the end of the archive. A draft takes only the last version of each page."""
+    if not any(islice(store.archive.read(store.written), 1)) and store.written <= store.checkpoint:
+        return
+
+    def tail(doing: Callable[[], str]) -> Iterator[Archived]:
+        store.archive.damaged = 0
+        for archived in store.archive.read(start):
+            if progress.stop_requested:
+                raise CrawlError("Interrupted. The store is as it was; the same command starts again.")
+            progress.activity = f"{activity} ({doing()})"
+            yield archived
+
+    start, uncounted = store.written, Progress()
+    async with open_pipeline(store, replace(settings, ray=None), uncounted) as pipeline:
+        fates = {} if store.is_current else sort_versions(store, tail(lambda: "reading the archive"))
+        for archived in tail(lambda: f"{uncounted.pages:,} pages"):
+            response, fate = archived.response, fates.get(archived.end)
+            if fate in (Fate.PAST, Fate.IGNORED):
+                pipeline.pass_over(archived.end)
+                continue
+            if fate is Fate.CONFIRMS:
+                response = replace(response, status=NOT_MODIFIED)
+            await pipeline.submit(replace(response, entry=store.present_name(response.entry)), archived.end)
+        if Fate.PAST in fates.values():
+            past = (each.response for each in tail(lambda: "past prices") if fates.get(each.end) is Fate.PAST)
+            await pipeline.add_history(past)
     if store.archive.damaged:
         progress.notify(f"Passed over {store.archive.damaged} torn or damaged stretch(es) of {store.layout.archive}.")

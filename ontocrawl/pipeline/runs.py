@@ -17,7 +17,7 @@ _REVISITS = {Revisit.CHANGED: OC.changedPage, Revisit.GONE: OC.retiredPage, Revi
 
 @dataclass(frozen=True)
 class Summary:
-    """What a run did. `entries` and `records` count the whole store; the rest counts this run."""
+    """What a run did. `entries`, `records` and `items` count the whole store; the rest counts this run."""
 
     store: Path
     stopped: str
@@ -26,6 +26,8 @@ class Summary:
     relevant: int
     entries: int
     records: int
+    items: int = 0
+    """The things that the records of each site are about."""
     queued: int = 0
     unchanged: int = 0
     changed: int = 0
@@ -85,6 +87,7 @@ class Run:
             relevant=progress.relevant,
             entries=totals["entries"],
             records=totals["records"],
+            items=totals["items"],
             queued=progress.queued,
             unchanged=progress.unchanged,
             changed=revisited[Revisit.CHANGED],

@@ -1,14 +1,16 @@
 """Which of several responses for one URL the graph holds: the latest that is a real page or a definite answer."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from ontocrawl.ontology.weights import texts
 from ontocrawl.rdf import OC, PROV, iri
 from ontocrawl.store.archived import ArchiveIndex
 from ontocrawl.store.writable import WritableStore
-from ontocrawl.web.archive.archive import Position
+from ontocrawl.web.archive.archive import Archived, Position
 from ontocrawl.web.messages import NOT_MODIFIED, Response
 
 if TYPE_CHECKING:
@@ -91,3 +93,36 @@ class Versions:
         if not time:
             return None
         return self._index.find(url, time, start) or Response(url, graph.value(iri(url), OC.status) or 0, (), b"", time)
+
+
+class Fate(Enum):
+    """What a rebuilt graph takes from an archived response that is not the last version of its page."""
+
+    PAST = auto()
+    """Only its prices."""
+    CONFIRMS = auto()
+    """Only that the last version had not changed by then."""
+    IGNORED = auto()
+
+
+def sort_versions(draft: WritableStore, archive: Iterable[Archived]) -> dict[Position, Fate]:
+    """The fate of each response that need not be stored whole, by where it ends. Replacing a page costs far more."""
+    versions, start = Versions(draft), Position()
+    has_prices = "money" in texts(draft.domain, OC.valueType)
+    fates: dict[Position, Fate] = {}
+    held: dict[str, list[Position]] = {}  # The end of each URL's version so far, and those of its confirmations.
+    for archived in archive:
+        response, end = archived.response, archived.end
+        verdict = Verdict(Version.STALE) if response.run in draft.undone else versions.judge(response)
+        if verdict.version in (Version.FIRST, Version.NEWER):
+            for number, earlier in enumerate(held.get(response.url, [])):
+                fates[earlier] = Fate.PAST if has_prices and not number else Fate.IGNORED
+            held[response.url] = [end]
+            versions.expect(response, max(start, Position(end.file)))
+        elif verdict.version is Version.UNCHANGED:
+            held[response.url].append(end)
+            fates[end] = Fate.CONFIRMS
+        else:
+            fates[end] = Fate.IGNORED
+        start = end
+    return fates

@@ -8,11 +8,12 @@ from pyoxigraph import NamedNode
 
 from ontocrawl.extraction.response import site_term
 from ontocrawl.pipeline.batches import Analysis
-from ontocrawl.rdf import OC, iri_of
+from ontocrawl.rdf import iri_of
 from ontocrawl.store.archived import ArchiveIndex, Place
 from ontocrawl.store.decide.forget import Forgetter
 from ontocrawl.store.decide.sites import SiteDecider
-from ontocrawl.store.graph import Row, node, to_ntriples
+from ontocrawl.store.graph import Row
+from ontocrawl.store.history import past_prices, repeated_prices
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.archive.archive import Position
 
@@ -39,26 +40,24 @@ class Writer:
     def forget(self, urls: Sequence[str]) -> None:
         """Make way for newer versions of these pages."""
         self._revise_later(urls)  # What replaces one may be a redirect, and its site must be revised all the same.
-        pages = [NamedNode(url) for url in urls]
-        self._store.add(to_ntriples(self._store.graph.construct("crawl/history", page=pages)))
-        self._store.change(b"", self._forgetter.facts_of(pages))
+        self._store.add(past_prices(self._store.graph, urls))
+        self._store.change(b"", self._forgetter.facts_of(map(NamedNode, urls)))
 
     def settle(self) -> Row:
         """Finish what was written, and give the numbers of entries and records in the store."""
         if self._new_pages:
             self._sites.decide(self._new_pages)
-            pages = [NamedNode(url) for urls in self._new_pages.values() for url in urls]
+            self.drop_repeated_prices(url for urls in self._new_pages.values() for url in urls)
             self._new_pages = defaultdict(set)
-            if leftovers := self._forgetter.leftovers() + self._repeated_prices(pages):
+            if leftovers := self._forgetter.leftovers():
                 self._store.change(b"", leftovers)
         self._store.advance(checkpoint=self._store.written)
         return next(self._store.graph.select("crawl/totals"))
 
-    def _repeated_prices(self, pages: list[NamedNode]) -> bytes:
-        graph = self._store.graph
-        if not any(graph.store.quads_for_pattern(None, node(OC.formerlyOn), None)):
-            return b""
-        return to_ntriples(graph.construct("crawl/history-repeats", page=pages))
+    def drop_repeated_prices(self, urls: Iterable[str]) -> None:
+        """Of these pages' past prices, keep those that the next version changed."""
+        if repeats := repeated_prices(self._store.graph, urls):
+            self._store.change(b"", repeats)
 
     def _revise_later(self, urls: Iterable[str]) -> None:
         for url in urls:

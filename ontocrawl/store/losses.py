@@ -1,13 +1,14 @@
 """Guards for a graph that has become the only copy of something, because its archive or journal is damaged."""
 
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 import pyoxigraph as ox
 
 from ontocrawl.errors import StoreError
-from ontocrawl.rdf import OC
+from ontocrawl.rdf import OC, PROV, Term
 from ontocrawl.store.files.folder import StoreFolder
 from ontocrawl.store.graph import Graph, node
 
@@ -35,8 +36,10 @@ def check_sources(layout: StoreFolder) -> None:
         raise _only_copy(layout, f"{gone[0]} is {'cut short' if gone[0].exists() else 'gone'}{more}")
 
 
-def find_loss(old: Graph, new: Graph) -> Loss:
+def find_loss(old: Graph, new: Graph, undone: Collection[str]) -> Loss:
     answers = old.store.quads_for_pattern(None, node(OC.status), None, ox.DefaultGraph())
+    if undone:
+        answers = (quad for quad in answers if old.value(Term(str(quad.subject)), PROV.wasGeneratedBy) not in undone)
     lost = [not any(new.store.quads_for_pattern(quad.subject, node(OC.site), None)) for quad in answers]
     return Loss(sum(lost), len(lost))
 

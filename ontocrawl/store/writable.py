@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -36,6 +36,7 @@ class WritableStore:
         self._reasoner = Reasoner(domain.graph)
         self._manifest = manifest
         self.is_current = current
+        self.queued = 0
         self._snapshots = SnapshotServer(layout, manifest.generation)
         self.graph = Graph(self._snapshots.store, domain.prefixes, domain.queries)
 
@@ -53,19 +54,27 @@ class WritableStore:
         return store
 
     @classmethod
-    def draft(cls, layout: StoreFolder, domain: Domain) -> "WritableStore":
-        """The next generation, with no pages yet. Nobody sees it until `publish`."""
+    def draft(cls, layout: StoreFolder, domain: Domain, undone: Sequence[str] = ()) -> "WritableStore":
+        """The next generation, with no pages yet. Nobody sees it until `publish`. It leaves out the `undone` runs."""
         current = layout.read_manifest() if layout.exists() else Manifest()
         number = current.generation + 1
         _remove_neighbours(layout, current.generation)
         layout.archive.mkdir(exist_ok=True)
         save_domain(domain, layout.domain(number))
-        manifest = Manifest(generation=number, ontology=describe_ontology(domain, layout), renamed=current.renamed)
+        manifest = Manifest(
+            generation=number,
+            ontology=describe_ontology(domain, layout),
+            renamed=current.renamed,
+            undone=[*current.undone, *undone],
+        )
         store = cls(layout, manifest, domain, current=False)
         with store._closed_on_failure():
             store.graph.write(domain.triples, ONTOLOGY_GRAPH)
             store._reasoner.rebuild(store.graph.store)
             store._load_journal()
+            if manifest.undone:
+                runs = [ox.NamedNode(run) for run in manifest.undone]
+                store.change(b"", to_ntriples(store.graph.construct("crawl/undone", run=runs)))
         return store
 
     def publish(self) -> None:
@@ -83,11 +92,15 @@ class WritableStore:
     def written(self) -> Position:
         return max(self.checkpoint, Position(*self._manifest.written))
 
+    @property
+    def undone(self) -> list[str]:
+        return self._manifest.undone
+
     def advance(self, **places: Position) -> None:
         """Move `written` or `checkpoint` on."""
         self.archive.sync()
         sources = self._manifest.sources | self.layout.archive_sizes(max(places.values()))
-        self._update(sources=sources, **{name: tuple(place) for name, place in places.items()})
+        self._update(sources=sources, queued=self.queued, **{name: tuple(place) for name, place in places.items()})
 
     def present_name(self, entry: str) -> str:
         """The IRI of an entry that the archive names."""

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import shutil
 
@@ -5,7 +6,9 @@ import pytest
 
 import ontocrawl
 from ontocrawl.errors import OntologyError, QueryError, StoreError
+from ontocrawl.pipeline.replay import OntologyChoice, reload
 from ontocrawl.pipeline.writer import Writer
+from ontocrawl.settings import Settings
 from ontocrawl.store.files.folder import FORMAT
 from tests.commands import select, succeed, timeless
 from tests.crawl.pages import book, crawl, fetched, page
@@ -145,3 +148,13 @@ def test_a_copied_project_reads_its_own_ontology(site, tmp_path):
     assert ontocrawl.Store(copy / "store").status().ontology == str(copy / "mine.ttl")
     (copy / "mine.ttl").write_text(BOOKS)
     assert crawl([], copy / "store").records == 1
+
+
+def test_an_undone_run_stays_out_of_the_graph(tmp_path):
+    with serve({"/": book(), "/search": book("Persuasion")}) as site:
+        crawl(site.url(), tmp_path)
+        before = timeless(tmp_path)
+        assert ontocrawl.search("author=Austen", store=tmp_path, workers=1).records
+    for undo in (["urn:ontocrawl:run:2"], []):
+        asyncio.run(reload(tmp_path, OntologyChoice(), Settings(workers=1), ontocrawl.Progress(), undo))
+        assert timeless(tmp_path) == before

@@ -40,6 +40,10 @@ class Manifest:
     """How to load the ontology again: see `store.files.ontology`."""
     renamed: dict[str, str] = field(default_factory=dict)
     """The IRIs that the journal and the archive give for entries of an earlier format, with their present ones."""
+    undone: list[str] = field(default_factory=list)
+    """The runs whose responses and submissions are left out of the graph."""
+    queued: int = 0
+    """The URLs that were waiting at the last write, for whoever watches a crawl."""
 
 
 @dataclass(frozen=True)
