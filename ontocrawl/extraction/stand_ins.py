@@ -5,6 +5,7 @@ Crawling, refreshing and searching all ask here. The words are in `ontologies/we
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import turbohtml
 
@@ -63,6 +64,7 @@ class StandInJudge:
         self._price = any_pattern(domain, OC.pricePattern)
         self._max_words = number(domain, OC.maxNoticeWords)
         self._max_lines = number(domain, OC.maxBareLines)
+        self._outline = lru_cache(2)(self._read)  # Comparing two versions asks for each several times.
 
     def reason(
         self, response: Response, document: turbohtml.Document | None = None, *, unexpected_login: bool = False
@@ -132,7 +134,7 @@ class StandInJudge:
     def _is_bare(self, page: _Outline) -> bool:
         return len(page.lines) <= self._max_lines and page.links < self._max_lines and self._is_brief(page)
 
-    def _outline(self, response: Response) -> _Outline | None:
+    def _read(self, response: Response) -> _Outline | None:
         try:
             page = parse_page(response)
         except UnfitPageError:

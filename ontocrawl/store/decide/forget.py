@@ -9,7 +9,7 @@ from ontocrawl.store.graph import Graph, node, to_ntriples
 
 _OUTLIVE_PAGES = frozenset(map(node, (OC.site, OC.answers, PROV.wasGeneratedBy)))
 _SAID_BY_OTHERS = frozenset(map(node, (OC.anchor, OC.droppedAs)))
-_MERELY_MENTION = frozenset(map(node, (OC.answers, OC.submittedTo)))
+_MERELY_MENTION = frozenset(map(node, (OC.answers, OC.submittedTo, OC.verifies, OC.rulesOn)))
 
 
 class Forgetter:
