@@ -14,6 +14,8 @@ _NAMING = ("class", "id", "role", "itemprop")
 _SENTENCE_END = re.compile(r"[.!?।؟][\"”’)]?(?: |$)|[。！？]")
 _FEW_WORDS = 6
 _LEVELS = 4
+_MAX_ANCESTORS = 40
+_MAX_NAMES = 300
 
 
 def named_features(page: PageLines) -> Iterator[list[str]]:
@@ -22,7 +24,8 @@ def named_features(page: PageLines) -> Iterator[list[str]]:
     for box in page.layout.boxes:
         # A wrapper of the whole page is named for what the page has, as in "has-sidebar".
         is_wrapper = page.sizes.share(*page.span(box)) > 0.85
-        around[box] = around[box.parent] if is_wrapper else around[box.parent] | _names_of(box)
+        outer = around[box.parent]
+        around[box] = outer if is_wrapper or len(outer) > _MAX_NAMES else outer | _names_of(box)
     heading: list[str] = []
     for line in page.lines:
         own = words(line.text) if line.size < 100 else ()
@@ -98,7 +101,7 @@ class NumericFeatures:
     def _of_elements(self, block: Box) -> list[float]:
         """Of the nearest elements that each hold at least twice as many lines as the one before."""
         page, spans, least = self._page, [], 2
-        for start, end in map(page.span, block.outwards()):
+        for start, end in map(page.span, islice(block.outwards(), _MAX_ANCESTORS)):
             if end - start >= least:
                 spans.append((start, end))
                 least = 2 * (end - start)

@@ -124,6 +124,16 @@ def test_a_folder_is_read_by_its_content_and_the_rest_is_counted(tmp_path):
     assert (titles["Émile"], titles["Noted"]) == ("https://shop.example/emile", "https://shop.example/noted")
 
 
+def test_a_saved_feed_is_read_as_xml_at_its_own_address(tmp_path):
+    (tmp_path / "new").write_text(
+        '<?xml version="1.0"?>\n<feed><link rel="self" href="https://shop.example/new"/></feed>'
+    )
+    ontocrawl.ingest(tmp_path / "new", store=tmp_path / "store")
+    assert select(tmp_path / "store", "SELECT * { ?page oc:mediaType ?type }") == [
+        ("https://shop.example/new", "application/xml")
+    ]
+
+
 @pytest.mark.parametrize(
     "content", [b"%PDF-1.7", b"https://shop.example/\n", gzip.compress(b"a,b"), b"PK\x03\x04", b""]
 )

@@ -179,6 +179,11 @@ def test_a_compression_bomb_is_never_inflated(site):
     assert peak < 10 * 2**20
 
 
+def test_a_stated_length_past_the_limit_is_refused_without_waiting_for_it(site):
+    site.routes["/film"] = trickle(OK + b"Content-Length: 20000000\r\n\r\n" + bytes(2**17))
+    assert fetch(site.url("/film")).problem == "too-large"
+
+
 def test_the_size_limit_is_exact(site):
     assert fetch(site.url(), max_bytes=4).body == b"home"
     assert fetch(site.url(), max_bytes=3).problem == "too-large"
@@ -262,11 +267,22 @@ def test_extra_headers_go_only_to_the_seeds(site, other):
 
 
 def test_a_header_value_that_the_server_echoes_is_redacted(site):
-    given = {"Authorization": "Bearer k3y/value+1", "Cookie": "sid=0a1b2c3d4e; view=html", "X-Key": "garden"}
-    echoes = {"X-Seen": "garden, Bearer k3y/value+1", "Location": "/garden?t=k3y%2Fvalue%2B1", "X-Asked": "de-DE"}
-    site.routes["/"] = Reply("The garden of 0a1b2c3d4e", 302, echoes, "text/html")
+    given = {
+        "Authorization": "Bearer k3y/value+1",
+        "Cookie": "sid=0a1b2c3d4e; view=html; shop=shop1.example.org",
+        "X-Key": "garden",
+    }
+    echoes = {
+        "X-Seen": "garden, Bearer k3y/value+1",
+        "Location": "/garden?t=k3y%2Fvalue%2B1&k=garden",
+        "X-Asked": "de-DE",
+    }
+    site.routes["/"] = Reply("The garden of shop1.example.org 0a1b2c3d4e", 302, echoes, "text/html")
     response = fetch(site.url(), headers=given | {"Accept-Language": "de-DE"})
-    assert (response.body, response.location) == (b"The garden of REDACTED", "/garden?t=REDACTED")
+    assert (response.body, response.location) == (
+        b"The garden of shop1.example.org REDACTED",
+        "/garden?t=REDACTED&k=REDACTED",
+    )
     assert (response.header("x-seen"), response.header("x-asked")) == ("REDACTED, REDACTED", "de-DE")
     assert response.media_type == "text/html"
 

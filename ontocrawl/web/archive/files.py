@@ -18,11 +18,10 @@ from ontocrawl.web.archive.compression import DAMAGE, unpacked
 from ontocrawl.web.archive.foreign_warcs import Capture, NotWarcError, Revisits, read_warc, too_large
 from ontocrawl.web.messages import Response, timestamp
 
-_READABLE = "a saved page (HTML or MHTML) or a web archive (WARC or WACZ)"
+_READABLE = "a saved page (HTML, MHTML or a feed) or a web archive (WARC or WACZ)"
 _OPENING = 8192
 _MHTML_GROWTH = 4  # Quoted-printable takes up to three bytes for one, and breaks its lines.
 _ZIP_DAMAGE = (zipfile.BadZipFile, NotImplementedError, RuntimeError)  # The last two: unknown methods, passwords.
-_HTML = (("Content-Type", "text/html"),)
 
 
 class _Format(Enum):
@@ -30,6 +29,7 @@ class _Format(Enum):
     WACZ = auto()
     MHTML = auto()
     HTML = auto()
+    FEED = auto()
 
 
 def find_files(paths: Iterable[Path], dropped: Counter[str]) -> list[Path]:
@@ -86,7 +86,7 @@ class FileReader:
             with path.open("rb") as file:
                 if not (kind := _format(file, path.name)):
                     raise _unreadable(path)
-                if kind in (_Format.HTML, _Format.MHTML):
+                if kind not in (_Format.WARC, _Format.WACZ):
                     yield Capture(self._page(path, unpacked(file), kind), ())
                     return
                 self._web_archives.append(path)
@@ -102,7 +102,8 @@ class FileReader:
         own = urls.resolve(path.as_uri()) or path.as_uri()
         body = content.read((_MHTML_GROWTH if kind is _Format.MHTML else 1) * self._max_bytes + 1)
         saved_at = timestamp(datetime.fromtimestamp(path.stat().st_mtime, UTC))
-        file = Response(own, 200, _HTML, body, saved_at, file=own)
+        media_type = "application/xml" if kind is _Format.FEED else "text/html"
+        file = Response(own, 200, (("Content-Type", media_type),), body, saved_at, file=own)
         if not (page := saved_pages.from_mhtml(file) if kind is _Format.MHTML else file):
             raise InputError(f"{path} is an MHTML file with no HTML page in it.")
         if page.url == own:
@@ -138,6 +139,8 @@ def _format(file: BufferedIOBase, name: str) -> _Format | None:
         return _Format.WARC
     if saved_pages.is_mhtml(opening):
         return _Format.MHTML
+    if saved_pages.is_feed(opening):
+        return _Format.FEED
     return _Format.HTML if saved_pages.is_html(name, opening) else None
 
 

@@ -1,4 +1,4 @@
-"""Reads a page that a browser or wget saved, as HTML or as MHTML, and works out which URL it came from."""
+"""Reads a page that a browser or wget saved, as HTML, MHTML or a feed, and works out which URL it came from."""
 
 import email
 import email.utils
@@ -22,6 +22,7 @@ _FRAGMENT = re.compile(
     re.I | re.S,
 )
 _BINARY = re.compile(r"\A%PDF-|\x00\x00|\A.{0,16}[\x00-\x08]", re.S)
+_FEED = re.compile(rf"{_PREAMBLE}<(rss|feed)[\s>]", re.S)
 _MHTML = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*multipart/related", re.IGNORECASE)
 _SAVED_FROM = re.compile(rb"<!-- saved from url=\(\d+\)(\S+)")
 
@@ -33,6 +34,11 @@ def is_html(name: str, opening: bytes) -> bool:
         return not _BINARY.search(text)
     is_named_otherwise = "?" not in name and (mimetypes.guess_type(name)[0] or name.lower().endswith(".md"))
     return bool(_DOCUMENT.match(text) or (_FRAGMENT.match(text) and not is_named_otherwise))
+
+
+def is_feed(opening: bytes) -> bool:
+    """RSS or Atom, which includes OPDS."""
+    return bool(_FEED.match(webencodings.decode(opening, "utf-8")[0]))
 
 
 def is_mhtml(opening: bytes) -> bool:
@@ -62,7 +68,7 @@ def declared_url(body: bytes) -> str | None:
     document = turbohtml.parse(body, positions=False)
     base, canonical = (
         (element.attr("href") or "") if (element := document.select_one(selector)) else ""
-        for selector in ("base[href]", "link[rel~=canonical i][href]")
+        for selector in ("base[href]", "link:is([rel~=canonical i], [rel=self])[href]")
     )
     base = urls.resolve(base) or ""
     canonical = (canonical and urls.resolve(canonical, base or "about:blank")) or ""

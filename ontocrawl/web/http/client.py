@@ -31,6 +31,7 @@ from ontocrawl.web.messages import Request, Response, read_headers
 from ontocrawl.web.problems import FetchError, Problem
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+_OPENING = 2**16
 _OPEN_FILES = 10_240  # The most that macOS grants. Its default, 256, is less than one crawl's connections.
 _HEADER_LINE = re.compile(r"[\w!#$%&'*+.^`|~-]+\n[^\x00-\x08\x0a-\x1f\x7f]*", re.ASCII)
 
@@ -122,13 +123,13 @@ class Client:
 
     async def _read_whole(self, reply: aiohttp.ClientResponse) -> bytes:
         """A sitemap may be as large as its protocol allows, and only its opening tells it from a page."""
-        limit, received = self._settings.max_bytes, bytearray()
-        if (reply.content_length or 0) <= max(limit, sitemaps.MAX_BYTES):
-            body = await _read(reply, limit, received)
-            if len(body) > limit and sitemaps.opens_like_sitemap(body):
+        limit, stated, received = self._settings.max_bytes, reply.content_length or 0, bytearray()
+        if stated <= max(limit, sitemaps.MAX_BYTES):
+            body = await _read(reply, limit if stated <= limit else _OPENING, received)
+            if max(stated, len(body)) > limit and sitemaps.opens_like_sitemap(body):
                 limit = max(limit, sitemaps.MAX_BYTES)
                 body = await _read(reply, limit, received)
-            if len(body) <= limit and reply.content.at_eof():
+            if stated <= limit and len(body) <= limit and reply.content.at_eof():
                 return body
         raise FetchError(Problem.TOO_LARGE, f"the body is larger than {limit:,} bytes")
 
@@ -194,6 +195,7 @@ def _check_headers(headers: dict[str, str]) -> None:
 
 
 def _allow_many_sockets() -> None:
+    """Raises the process's soft limit on open files. Under the usual ones, a crawl of many hosts runs out of them."""
     if sys.platform != "win32":
         import resource
 
