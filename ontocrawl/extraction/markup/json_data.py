@@ -19,7 +19,7 @@ _MOST_VALUES = 50
 """How many JSON values are looked for in one script."""
 # Real pages have raw line breaks inside their strings. Numbers stay text, so that no price passes through a float.
 _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=lambda _: None)
-_OPENING = re.compile(r"\[\s*+\{|\{")
+_OPENING = re.compile(r"(?<!CDATA)\[\s*+\{|\{")
 _ASSIGNED = re.compile(r'(?:^|[=(])\s*+(?=\[?\s*+\{\s*+")')
 _STRING_OR_NOISE = re.compile(
     r'("(?:[^"\\]++|\\.)*+"?)|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|//[^\n]*+|,(?=\s*+[,\]}])', re.S

@@ -20,7 +20,6 @@ from ontocrawl.text.phrases import any_of
 from ontocrawl.text.tokens import Words, words
 from ontocrawl.web import urls
 
-_MOST_RECORDS = 1000
 _LEAST_EVIDENCE = 0.3
 """The oc:evidence from which a field's key makes a script worth decoding."""
 
@@ -122,7 +121,8 @@ class MarkupMapper:
         read: set[Node] = set()
         for node, is_subject, offers in self._walk(markup):
             fit = self._types.fit(node.types)
-            if node in read or fit not in (Fit.EXACT, Fit.OPEN) or len(read) > _MOST_RECORDS:
+            is_offer_of_another = any("name" in item.properties for item in node.nodes("itemOffered"))
+            if node in read or fit not in (Fit.EXACT, Fit.OPEN) or is_offer_of_another:
                 continue
             records = [each for each in self.read(node, locale, offers) if self._says_enough(each, is_subject, node)]
             if records:

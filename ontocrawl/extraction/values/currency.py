@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
+from ontocrawl.rdf import OC
+from ontocrawl.web import urls
 
 if TYPE_CHECKING:
     from ontocrawl.extraction.values.readers import Readers
@@ -15,6 +17,11 @@ class CurrencySigns:
     """The codes that each sign may mean, likeliest first. A code is its own sign."""
 
     def __init__(self, readers: "Readers") -> None:
+        index = readers.domain.index
+        homes = {home: urls.resolve(home) for home in index.subjects(OC.siteCurrency)}
+        self._of_site = {
+            urls.site(url): index.texts(home, OC.siteCurrency)[0].upper() for home, url in homes.items() if url
+        }
         self.codes: dict[str, list[str]] = defaultdict(list)
         for line in readers.words("money", "currencySign"):
             signs, codes = (part.split() for part in line.split("=", 1))
@@ -22,10 +29,16 @@ class CurrencySigns:
                 self.codes[sign] += [sign] if sign in codes else codes
 
     def meaning(self, sign: str, locale: PageLocale) -> str:
-        """The code that a sign means on a page. A country's own code begins with the code of the country."""
+        """The code that a sign means on a page: that of its markup, of its site in the ontology, or of its country."""
         codes = self.codes.get(sign)
         if not codes or locale.currency in codes:
             return locale.currency
+        if (
+            self._of_site
+            and urls.is_web(locale.base)
+            and (stated := self._of_site.get(urls.site(locale.base))) in codes
+        ):
+            return stated
         return next((code for code in codes if code[:2] == locale.territory), codes[0])
 
     def declared(self, text: str, locale: PageLocale) -> str:

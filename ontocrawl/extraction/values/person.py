@@ -58,6 +58,7 @@ class PersonReader(ValueReader):
         self._roles = [said[0] for each in field.counter_keywords if len(said := words(each.text)) == 1]
         self._fillers = {words(text) for kind in ("filler", "honorific") for text in readers.words("person", kind)}
         self._generations = {words(text) for text in readers.words("person", "generation")}
+        self._fillers -= self._generations
         self._particles = frozenset(readers.words("person", "particle"))
         self._subtitle = re.compile(rf"(?:{any_of(readers.words('subtitle'))}) \w\w")
         self._conjunction = re.compile(rf"(?:^| )(?:{any_of(readers.words('person', 'conjunction'))})(?: |$)")

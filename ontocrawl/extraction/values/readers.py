@@ -66,7 +66,7 @@ class Readers(dict[Field, ValueReader]):
     """`readers[field]` is the reader of a field, made when it is first asked for."""
 
     def __init__(self, domain: Domain) -> None:
-        self._domain = domain
+        self.domain = domain
         ontology = domain.index
         self.phrases = cache(lambda name, predicate="word": word_list(ontology, name, predicate))
         """The list `oc:{name}Words` of the weights, with its languages."""
@@ -82,7 +82,7 @@ class Readers(dict[Field, ValueReader]):
     @cached_property
     def fields(self) -> list[Field]:
         """The fields of all the domain's records, for a reader that must know what else a text could be."""
-        return [field for shape in compile_shapes(self._domain) for field in shape.fields]
+        return [field for shape in compile_shapes(self.domain) for field in shape.fields]
 
     def term(self, field: Field, value: Value, facts: Facts, owner: Term | None = None) -> Term:
         """A value as RDF. A nested record is described in `facts`, as a node that belongs to the record `owner`."""
