@@ -66,6 +66,8 @@ class Ownership:
     def options(self, iri: str) -> list[str]:
         """The individuals among which a property chooses."""
         ontology, concepts = self._ontology, self._domain.concepts
+        if "Text" in map(local_name, self.loose_ranges(iri)):
+            return []
         kinds = [kind for kind in self.loose_ranges(iri) if "Enumeration" in map(local_name, ontology.above(kind))]
         found = ontology.instances(*kinds) if kinds else set()
         for kind in self._ranges(iri):
@@ -110,7 +112,9 @@ class Ownership:
             return set()
         declared = {kind: self._declared_loosely(kind) for kind in ontology.above(owner)}
         usual = {phrase.text for phrase in word_list(ontology, "schemaOrg", "usualProperty")}
-        inherited = {iri for iris in declared.values() for iri in iris}
+        omissions = word_table(ontology, "schemaOrg", "omission")
+        omitted = {name for kind in declared for name in omissions.get(local_name(kind), ())}
+        inherited = {iri for iris in declared.values() for iri in iris if local_name(iri) not in omitted}
         own = declared[owner] if len(declared[owner]) <= _FEW_PROPERTIES else set()
         chosen = {iri for iri in inherited if local_name(iri) in usual}
         chosen |= set(filter(self._has_plain_values, own if usual else inherited))

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from turbohtml import Document, Element
 
+from ontocrawl.extraction.markup.budget import Budget
 from ontocrawl.extraction.markup.node import Item, Node, element_text, plain_text
 from ontocrawl.ontology.names import local_name
 
 _MOST_REFERENCES = 1000
-_MOST_TEXT = 5_000_000
-"""How many characters are read from one page, where properties that lie inside each other could repeat them all."""
 _VALUE_ATTRIBUTES = ("content", "datetime", "value")
 _URL_ATTRIBUTES = ("href", "resource", "data-src", "data-lazy-src", "src", "data")
 
@@ -36,9 +35,8 @@ RDFA = Syntax("rdfa", "[typeof]", "typeof", "property", ("about", "resource"))
 class AttributeGraph:
     """The items of one syntax on a page."""
 
-    def __init__(self, document: Document, syntax: Syntax) -> None:
-        self._syntax = syntax
-        self._room = _MOST_TEXT
+    def __init__(self, document: Document, syntax: Syntax, budget: Budget) -> None:
+        self._syntax, self._budget = syntax, budget
         self._nodes = {element: self._node(element) for element in document.select(syntax.scope)}
         self._by_id = {node.id: node for node in self._nodes.values() if node.id}
         self.nodes = list(self._nodes.values())
@@ -85,6 +83,7 @@ class AttributeGraph:
         return set(added)
 
     def _resolve(self, element: Element) -> Item | None:
+        self._budget.spend(len(element.attr("content") or ""))
         node = self._nodes.get(element)
         if node and node.properties:
             return node
@@ -93,8 +92,8 @@ class AttributeGraph:
         url = next(filter(None, map(element.attr, _URL_ATTRIBUTES)), "").strip()
         if (target := self._by_id.get(url)) and target.properties and element.tag != "a":
             return target
-        text = element_text(element) if self._room > 0 else ""
-        self._room -= len(text)
+        self._budget.spend(len(element.html))
+        text = element_text(element)
         picture = None if url or text else element.select_one("img")
         url = url or (picture and next(filter(None, map(picture.attr, _URL_ATTRIBUTES)), "")) or ""
         name = text or (picture or element).attr("alt")

@@ -98,7 +98,7 @@ class FieldMapper:
         if not stages or field.value_type is not ValueType.DURATION:
             return None
         times = [found for stage in stages if (found := self._readers[field].read(node.values(stage), locale))]
-        return Found((total_duration(str(found.values[0]) for found in times),)) if times else None
+        return Found((total_duration(str(found.values[0]) for found in times),)) if len(times) == len(stages) else None
 
 
 def _is_before_tax(part: Node) -> bool:
@@ -134,4 +134,6 @@ def _keys(shape: RecordShape, readers: Readers) -> dict[Field, list[str]]:
         claim(field, [term + ending for term in terms for ending in ("", "s")])
     for field in shape.fields:
         claim(field, readers.words(field.scheme or field.value_type, "keyName"))
+    # A record needs a name, even if a title that another field has taken is all there is.
+    keys[shape.name_field] = list(dict.fromkeys([*keys[shape.name_field], *map(key, readers.words("name", "keyName"))]))
     return keys

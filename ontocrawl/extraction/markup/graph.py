@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from turbohtml import Document
 
 from ontocrawl.extraction.markup.attributes import MICRODATA, RDFA, AttributeGraph
+from ontocrawl.extraction.markup.budget import Budget
 from ontocrawl.extraction.markup.json_data import JsonGraph, decode_linked_data
 from ontocrawl.extraction.markup.node import Node, key, plain_text
 from ontocrawl.extraction.page import Page
@@ -19,19 +20,20 @@ _CURRENCY_TAGS = ("product:price:currency", "og:price:currency")
 
 def read_markup(page: Page) -> "Markup":
     """The markup of a page. Several extractors ask for it, so the last page's is kept."""
-    return _markup(page.document, page.url, page.title)
+    return _markup(page.document, page.url, page.title, len(page.response.body))
 
 
 @lru_cache(maxsize=1)
-def _markup(document: Document, url: str, title: str) -> "Markup":
-    return Markup(document, url, title)
+def _markup(document: Document, url: str, title: str, size: int) -> "Markup":
+    return Markup(document, url, title, size)
 
 
 class Markup:
     """A page's JSON-LD, microdata, RDFa and meta tags. Each is read when it is first needed."""
 
-    def __init__(self, document: Document, url: str, title: str) -> None:
+    def __init__(self, document: Document, url: str, title: str, size: int) -> None:
         self.document, self.url, self.title = document, url, title
+        self.budget = Budget(size)
 
     @cached_property
     def roots(self) -> list[Node]:
@@ -103,7 +105,8 @@ class Markup:
     def currency(self) -> str:
         """The ISO 4217 code in which the page's markup gives all its prices, or else nothing."""
         texts = [text for name in _CURRENCY_TAGS for text in self.meta.get(name, ())]
-        texts += [node.text("priceCurrency") for node in (*self.nodes, self.loose)]
+        with self.budget.limit():
+            texts += [node.text("priceCurrency") for node in (*self.nodes, self.loose)]
         codes = {text.upper() for text in texts if re.fullmatch("[A-Za-z]{3}", text)}
         return codes.pop() if len(codes) == 1 else ""
 
@@ -114,8 +117,10 @@ class Markup:
 
     @cached_property
     def _json(self) -> JsonGraph:
-        return JsonGraph((value for script in self._scripts for value in decode_linked_data(script)), "json-ld")
+        return JsonGraph(
+            (value for script in self._scripts for value in decode_linked_data(script)), "json-ld", self.budget
+        )
 
     @cached_property
     def _attributes(self) -> list[AttributeGraph]:
-        return [AttributeGraph(self.document, syntax) for syntax in (MICRODATA, RDFA)]
+        return [AttributeGraph(self.document, syntax, self.budget) for syntax in (MICRODATA, RDFA)]

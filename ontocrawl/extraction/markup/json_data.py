@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
+from ontocrawl.extraction.markup.budget import Budget
 from ontocrawl.extraction.markup.node import Item, Node, plain_text
 from ontocrawl.ontology.names import local_name
 
 Json = dict[str, Any]
 
-MOST_OBJECTS = 50_000
+MOST_OBJECTS = 200_000
 _MOST_REPAIRS = 20
 _MOST_VALUES = 50
 """How many JSON values are looked for in one script."""
@@ -81,13 +82,13 @@ def decode_assignments(script: str) -> Iterator[Any]:
 class JsonGraph:
     """JSON values as nodes. Objects with one `@id` are one node, also across scripts, and references lead to it."""
 
-    def __init__(self, values: Iterable[Any], syntax: str) -> None:
-        self._syntax = syntax
+    def __init__(self, values: Iterable[Any], syntax: str, budget: Budget) -> None:
+        self._syntax, self._budget = syntax, budget
         self._values = list(values)
         self._nodes: dict[object, Node] = {}
         self._by_id: dict[str, list[Json]] = defaultdict(list)
         self._reversed: dict[object, list[tuple[str, Json]]] = defaultdict(list)
-        self.objects = list(islice(_objects(self._values), MOST_OBJECTS))
+        self.objects = list(islice(json_objects(self._values), MOST_OBJECTS))
         for each in self.objects:
             self._index(each)
 
@@ -109,6 +110,7 @@ class JsonGraph:
         return self._nodes[identity]
 
     def _resolve(self, raw: Any) -> Item | None:
+        self._budget.spend(len(raw) if isinstance(raw, str) else 0)
         if isinstance(raw, str):
             is_reference = raw.startswith(("#", "_:")) and raw in self._by_id
             return self.node({"@id": raw}) if is_reference else plain_text(raw)
@@ -147,11 +149,11 @@ def _describe(node: Node, description: Json) -> None:
     type_key = "type" if "@type" not in description and node.syntax == "json-ld" else "@type"
     types = _flat([description.get(type_key) or description.get("__typename")])
     node.types = node.types or tuple(local_name(each.strip()) for each in types if isinstance(each, str))
-    known = {name: values[:] for name, values in node.properties.items() if values}
+    own = Node(node.syntax)
     for name, value in description.items():
         if name not in _NOT_PROPERTIES and name != type_key:
-            node.add(name, _flat([value]))
-    node.properties |= known
+            own.add(name, _flat([value]))
+    node.properties |= {name: values for name, values in own.properties.items() if not node.properties.get(name)}
 
 
 def _flat(values: list[Any]) -> list[Any]:
@@ -168,7 +170,7 @@ def _flat(values: list[Any]) -> list[Any]:
     return found
 
 
-def _objects(values: list[Any]) -> Iterator[Json]:
+def json_objects(values: list[Any]) -> Iterator[Json]:
     """Each object, in document order."""
     stack = values[::-1]
     while stack:

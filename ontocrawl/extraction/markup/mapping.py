@@ -78,13 +78,19 @@ class MarkupMapper:
 
     def other_types(self, markup: Markup) -> bool:
         """True if the page declares that it is about a thing of another class, and about none of this one."""
-        subjects = [node for node, is_subject, _ in self._walk(markup) if is_subject]
-        fits = {self._types.fit(node.types) for node in subjects}
+        fits = set()
+        with markup.budget.limit():
+            fits = {self._types.fit(node.types) for node, is_subject, _ in self._walk(markup) if is_subject}
         return Fit.OTHER in fits and Fit.EXACT not in fits
 
     def records(self, markup: Markup, locale: PageLocale) -> list[MarkupRecord]:
         """The page's likeliest subject comes first, and the record of its meta tags last."""
         locale = locale._replace(currency=locale.currency or markup.currency)
+        with markup.budget.limit():
+            return self._records(markup, locale)
+        return []
+
+    def _records(self, markup: Markup, locale: PageLocale) -> list[MarkupRecord]:
         things = list(self._declared(markup, locale))
         if not any(thing[0].typed or len(thing[0].values) > 2 for thing in things):
             things += self._in_scripts(markup, locale)
@@ -162,7 +168,7 @@ class MarkupMapper:
             each.text for each in markup.document.iter_elements("script") if "ld+" not in (each.attr("type") or "")
         )
         values = (value for text in texts if self._script_sign.search(text) for value in decode_assignments(text))
-        graph = JsonGraph(values, "script")
+        graph = JsonGraph(values, "script", markup.budget)
         name_keys = set(self._fields.keys[self._shape.name_field])
         named = (graph.node(each) for each in graph.objects if not name_keys.isdisjoint(map(key, each)))
         for records in self.read_undeclared(named, locale, lambda each: not each.values.keys().isdisjoint(self._signs)):
@@ -185,13 +191,14 @@ class MarkupMapper:
     def _choose_subject(self, things: list[list[MarkupRecord]], markup: Markup) -> None:
         """Of the things that may be the subject, it is the one at the page's URL or in its title, or the only one."""
         names = {id(thing): self._name(thing[0]) for thing in things if thing[0].main}
+        distinct = len(set(filter(None, names.values())))
         title = f" {' '.join(words(markup.title))} "
         own = set(map(_without_query, markup.own_urls))
 
         def rank(thing: list[MarkupRecord]) -> tuple[bool, bool, bool, int]:
             name, url = names[id(thing)], thing[0].url
             is_here = url in markup.own_urls or ("?" not in url and url in own)
-            is_alone = len(set(filter(None, names.values()))) <= (not url) + 1 and thing[0].syntax != "script"
+            is_alone = distinct <= (not url) + 1 and thing[0].syntax != "script"
             return is_here, bool(name) and f" {' '.join(name)} " in title, is_alone, len(thing[0].values)
 
         best = max((thing for thing in things if thing[0].main), key=rank, default=None)

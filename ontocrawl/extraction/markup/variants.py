@@ -9,7 +9,6 @@ from ontocrawl.ontology.shape import ValueType
 
 IDENTIFYING = (ValueType.ISBN, ValueType.IDENTIFIER)
 _OF_ONE_VARIANT = (*IDENTIFYING, ValueType.MONEY, ValueType.ENUMERATION, ValueType.RECORD)
-_MOST_VARIANTS = 200
 
 
 class VariantReader:
@@ -27,7 +26,7 @@ class VariantReader:
         groups = [self._fields.values([each], locale) for name in self._group_keys for each in node.nodes(name)[:1]]
         variants = self._variants(node)
         own = _inherit(groups[0] if groups else {}, self._fields.values(nodes, locale, skipped=variants))
-        each = [(variant, self._of_variant(variant, locale)) for variant in variants[:_MOST_VARIANTS]]
+        each = [(variant, self._of_variant(variant, locale)) for variant in variants]
         each = [(variant, values) for variant, values in each if values]
         if not each:
             return [(node, own)]

@@ -215,3 +215,8 @@ ANY_JSON = st.recursive(LEAVES, lambda inner: st.lists(inner) | st.dictionaries(
 def test_no_graph_trips_the_reader_even_with_cycles(thing):
     html = script(thing | {"@id": "#a", "@type": ["Book", "Recipe", "JobPosting"]})
     assert all(record for ontology in ("books", "recipes", "jobs") for record in records(html, ontology))
+
+
+def test_markup_that_repeats_itself_without_end_counts_as_none():
+    things = [book(name=f"Book {n}", author={"@id": "#all"}) for n in range(300)]
+    assert records(script(things, {"@id": "#all", "name": "Jane Austen " * 5000})) == []

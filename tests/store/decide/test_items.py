@@ -55,7 +55,7 @@ class Site:
 
     def items(self, *keys):
         found = ([row[key] for key in keys] for row in item_rows(self.graph, self.domain))
-        return sorted((tuple(str(each).removeprefix("https://shop.example/") for each in row) for row in found))
+        return sorted(tuple(str(each).removeprefix("https://shop.example/") for each in row) for row in found)
 
     def _change(self, added, removed):
         self.graph.retract(removed)
