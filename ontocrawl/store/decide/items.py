@@ -45,7 +45,6 @@ class ItemDecider:
         stated = {row["property"] for row in graph.select("items/keys")}
         keys = [field for field in fields if field.iri in stated or _has_check_digit(field)]
         self._properties = {
-            "nameProperty": _nodes(shape.name_field for shape in shapes),
             "keyProperty": _nodes(keys),
             "codeProperty": _nodes(
                 each for each in fields if each.value_type is ValueType.IDENTIFIER and each not in keys
@@ -81,7 +80,7 @@ class ItemDecider:
             scratch.store.extend([ox.Quad(*triple) for triple in scratch.construct(name)])
         found = scratch.store.quads_for_pattern(None, ox.NamedNode(f"{_MENTION}identity"), None)
         identities = dict(sorted(((str(quad.subject), str(quad.object)) for quad in found), reverse=True))
-        joined = defaultdict(list)
+        joined: dict[str, list[_Record]] = defaultdict(list)
         for number, members in enumerate(mentions.values()):
             joined[identities.get(f"<{_MENTION}{number}>", members[0][0]["record"].value)] += members
         return joined
@@ -117,7 +116,7 @@ def _mention(record: _Record, repeats: Counter[tuple[object, str]]) -> _Mention:
 
 def _mention_facts(number: int, mention: _Mention) -> Iterator[ox.Quad]:
     subject = ox.NamedNode(f"{_MENTION}{number}")
-    for name, value in zip(mention._fields, mention, strict=True):
+    for name, value in mention._asdict().items():
         for each in filter(None, value if isinstance(value, frozenset) else [value]):
             yield ox.Quad(subject, ox.NamedNode(_MENTION + name), ox.Literal(each))
 

@@ -47,7 +47,7 @@ def record_row(shape: RecordShape, found: Row, graph: Graph) -> Row:
     return {
         "page": found["written"] or found["page"],
         "main": any(said[iri_of(OC.main)]),
-        **_fields(shape, found["record"], said, graph),
+        **_fields(shape, said, graph),
         "type": shape.name,
         "incomplete": any(said[iri_of(OC.incomplete)]),
         "detailPage": min(said[iri_of(OC.detailPage)], default=None),
@@ -63,7 +63,7 @@ def _statements(subject: str, graph: Graph) -> Statements:
     return said
 
 
-def _fields(shape: RecordShape, subject: str, said: Statements, graph: Graph) -> Row:
+def _fields(shape: RecordShape, said: Statements, graph: Graph) -> Row:
     lists = [_statements(each, graph) for each in said[iri_of(OC.valueList)]]
     in_order = {iri: _members(each) for each in lists for iri in each[iri_of(OC.listOf)]}
     row = {}
@@ -71,20 +71,9 @@ def _fields(shape: RecordShape, subject: str, said: Statements, graph: Graph) ->
         # A reasoner may have added to a list, so the triples say what is in it, and the list only gives the order.
         stated = set(said[field.iri])
         listed = [value for value in in_order.get(field.iri, ()) if value in stated]
-        values = [
-            _plain(field, value, graph)
-            for value in (*listed, *_unordered(stated.difference(listed), subject, field, graph))
-        ]
+        values = [_plain(field, value, graph) for value in (*listed, *sorted(stated.difference(listed), key=str))]
         row[field.key] = values if field.is_list else next(iter(values), None)
     return row
-
-
-def _unordered(values: set[Any], record: str, field: Field, graph: Graph) -> list[Any]:
-    if len(values) < 2:
-        return list(values)
-    wording = graph.select("export/wording", record=NamedNode(record), property=NamedNode(field.iri))
-    raw = "".join(row["raw"] for row in wording)
-    return sorted(values, key=lambda value: (raw.find(str(value)), str(value)))
 
 
 def _members(said: Statements) -> list[Any]:
@@ -95,6 +84,6 @@ def _members(said: Statements) -> list[Any]:
 def _plain(field: Field, value: Any, graph: Graph) -> object:
     """A nested record is an object with the values that it has, and an option is its name."""
     if field.nested:
-        inner = _fields(field.nested, value, _statements(value, graph), graph)
+        inner = _fields(field.nested, _statements(value, graph), graph)
         return {key: each for key, each in inner.items() if each not in (None, [])}
     return next((option.name for option in field.options if option.iri == value), value)

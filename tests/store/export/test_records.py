@@ -43,7 +43,7 @@ def test_prices_compares_one_offer_from_each_shop(crawl):
 def test_the_records_query_names_each_record(crawl):
     (row,) = (row for row in crawl.graph.select("records") if row["page"] == "https://two.example/m")
     assert (row["name"], row["main"]) == ("The Communist Manifesto", True)
-    assert "price 4.2 EUR" in row["details"]
+    assert "price 4.2; priceCurrency EUR" in row["details"]
 
 
 def test_json_ld_speaks_schema_org(crawl):
