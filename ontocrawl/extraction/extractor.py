@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ontocrawl.extraction.declared_searches import ActionExtractor
+from ontocrawl.extraction.feeds import FeedExtractor
 from ontocrawl.extraction.forms import FormExtractor
 from ontocrawl.extraction.links import LinkExtractor
 from ontocrawl.extraction.outlinks import Detail, Outlinks, PageSummary
@@ -29,7 +30,9 @@ class Extractor:
         self._stand_ins = StandInJudge(domain)
         self._text = TextExtractor(domain)
         self._actions = ActionExtractor(domain)
-        self._things = (FormExtractor(domain), RecordExtractor(domain), FileExtractor(domain), self._actions)
+        records = RecordExtractor(domain)
+        self._feeds = FeedExtractor(domain, records)
+        self._things = (FormExtractor(domain), records, FileExtractor(domain), self._actions)
 
     def extract_all(self, responses: Sequence[Response], facts: Facts, detail: Detail = Detail.NONE) -> list[Outlinks]:
         """Add the facts of each response, and give its leads."""
@@ -78,7 +81,7 @@ class Extractor:
         except UnfitPageError as unfit:
             return _unread(response, facts, str(unfit))
         stand_in = not response.entry and self._stand_ins.reason(response, page.document)
-        return _unread(response, facts, stand_in) if stand_in else page
+        return _unread(response, facts, stand_in) if stand_in else self._feeds.extract(page, facts)
 
 
 def _unread(response: Response, facts: Facts, reason: str) -> Outlinks:
