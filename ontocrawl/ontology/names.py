@@ -1,12 +1,11 @@
-"""Namespaces as plain text, which is how Oxigraph and compiled concepts name things, and how an IRI splits."""
+"""The parts of an IRI, and its short form with a prefix."""
 
 import re
 from collections.abc import Mapping
 
-from ontocrawl import rdf
+from ontocrawl.rdf import OWL, RDF, RDFS, XSD
 
-OC, OWL, RDF, RDFS, SKOS, XSD = map(str, (rdf.OC, rdf.OWL, rdf.RDF, rdf.RDFS, rdf.SKOS, rdf.XSD))
-BUILT_IN_PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
+BUILT_IN_PREFIXES = {"owl": str(OWL), "rdf": str(RDF), "rdfs": str(RDFS), "xsd": str(XSD)}
 
 
 def local_name(iri: str) -> str:

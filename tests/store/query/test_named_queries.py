@@ -34,8 +34,6 @@ def rdflib_rows(other, graph, name):
 @pytest.mark.parametrize("name", sorted(named_queries(Project().queries()).keys() - {"harvest"}))
 def test_rdflib_gives_the_same_rows(engines, name):
     graph, other = engines
-    if name == "records" and "LATERAL" in graph.queries[name]:
-        pytest.xfail("It needs each record's rdfs:label before it can do without LATERAL.")
     ours = [[term and rdflib.util.from_n3(str(term)) for term in row] for row in graph.solutions(name)]
     theirs = rdflib_rows(other, graph, name)
     assert sorted(list(map(comparable, row)) for row in theirs) == sorted(list(map(comparable, row)) for row in ours)
