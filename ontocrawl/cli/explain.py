@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ontocrawl.cli.options import FocusOption, HeaderOption, ImportsOption, StoreOption, parse_headers
+from ontocrawl.cli.options import FocusOption, HeaderOption, ImportsOption, NoSandboxOption, StoreOption, parse_headers
 from ontocrawl.cli.table import print_table
 from ontocrawl.ontology.domain import Imports
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE, Render, Settings
 
 if TYPE_CHECKING:
-    from ontocrawl.explain.report import Section
+    from ontocrawl.explain.sections import Section
 
 commands = typer.Typer()
 
@@ -23,24 +23,24 @@ commands = typer.Typer()
 @commands.command()
 def inspect(
     target: Annotated[str, typer.Argument(metavar="URL|FILE", help="A page to fetch, or a saved one.")],
-    ontology: Annotated[str, typer.Option(metavar="NAME|FILE", help="books, travel, java or an OWL file.")] = "books",
-    evidence: Annotated[bool, typer.Option("--evidence", help="Add the cues, and the values passed over.")] = False,
+    ontology: Annotated[str, typer.Option(metavar="NAME|FILE", help="A bundled ontology, or an OWL file.")] = "books",
+    evidence: Annotated[bool, typer.Option("--evidence", help="Add the weights, and the values passed over.")] = False,
     imports: ImportsOption = None,
     focus: FocusOption = None,
     header: HeaderOption = None,
     render: Annotated[Render, typer.Option(help="Run the page's scripts in Chromium.")] = Settings.render,
+    no_sandbox: NoSandboxOption = False,
 ) -> None:
     """Show the concepts, forms and records that the ontology sees in one page. Nothing is stored."""
     import asyncio
 
-    from pyoxigraph import NamedNode
-
-    from ontocrawl.explain import inspection, report
+    from ontocrawl.explain import inspection
     from ontocrawl.ontology.load import load_domain
 
     domain = load_domain(ontology, imports=imports or Imports.LOCAL, focus=focus or ())
-    response = asyncio.run(inspection.obtain(target, Settings(headers=parse_headers(header), render=render)))
-    _show(report.explain(inspection.graph_of(response, domain), NamedNode(response.url), evidence=evidence))
+    settings = Settings(headers=parse_headers(header), render=render, no_sandbox=no_sandbox)
+    response = asyncio.run(inspection.obtain(target, settings))
+    _show(inspection.inspect(response, domain, evidence=evidence))
 
 
 @commands.command()
@@ -53,7 +53,7 @@ def explain(
     from ontocrawl.pipeline.upgrade import open_reader
 
     with open_reader(store) as reader:
-        _show(report.explain(reader.graph, report.find(reader.graph, thing)))
+        _show(report.explain_stored(reader, thing))
 
 
 def _show(sections: Iterable["Section"]) -> None:

@@ -1,1 +1,1 @@
-"""What the ontology sees in a page, and why. The wording and the evidence come from `queries/explain/`."""
+"""What the ontology sees in a page, and why. What the graph holds is worded by `queries/explain/`."""

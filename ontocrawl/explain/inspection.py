@@ -8,7 +8,13 @@ import pyoxigraph as ox
 
 from ontocrawl.crawl.seeds.files import parse_seed
 from ontocrawl.errors import CrawlError, InputError
+from ontocrawl.explain.report import explain
+from ontocrawl.explain.scores import Scores
+from ontocrawl.explain.sections import Section
+from ontocrawl.extraction.page import parse_page
 from ontocrawl.extraction.response import site_term
+from ontocrawl.extraction.templates.extractor import SiteRecordExtractor
+from ontocrawl.extraction.templates.template import SiteTemplate
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.paths import user_path
 from ontocrawl.pipeline.analysis import Analyser
@@ -53,6 +59,13 @@ def _read(path: Path, settings: Settings) -> Response:
     return responses[0]
 
 
+def inspect(response: Response, domain: Domain, *, evidence: bool = True) -> list[Section]:
+    def scores(url: str) -> Scores:
+        return Scores(domain, SiteRecordExtractor(domain), parse_page(response), SiteTemplate())
+
+    return explain(graph_of(response, domain), ox.NamedNode(response.url), scores, evidence=evidence)
+
+
 def graph_of(response: Response, domain: Domain) -> Graph:
     """The graph of a store that holds only this response."""
     graph, reasoner = Graph(ox.Store(), domain.prefixes, domain.queries), Reasoner(domain.graph)
@@ -67,5 +80,5 @@ def graph_of(response: Response, domain: Domain) -> Graph:
     graph.write(domain.triples, ONTOLOGY_GRAPH)
     reasoner.rebuild(graph.store)
     change(Analyser(domain).analyse(Batch([response])).ntriples)
-    SiteDecider(domain, graph, change).decide({iri_of(site_term(response.url)): {response.url}})
+    SiteDecider(domain, graph, change).decide([iri_of(site_term(response.url))])
     return graph

@@ -1,84 +1,78 @@
-"""The explanation of a page, form or record, as sections that any display can show."""
+"""The explanation of a page, form or record: what the graph holds of it, and the scores behind its records."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Iterator
 
 import pyoxigraph as ox
 
 from ontocrawl.errors import InputError
+from ontocrawl.explain.scores import Scores
+from ontocrawl.explain.sections import Section, Table
+from ontocrawl.extraction.page import parse_page
+from ontocrawl.extraction.response import site_term
+from ontocrawl.extraction.templates.extractor import SiteRecordExtractor
+from ontocrawl.extraction.templates.template import SiteTemplate
 from ontocrawl.ontology.names import local_name
+from ontocrawl.rdf import OC, iri, iri_of
+from ontocrawl.store.addresses import find_thing
+from ontocrawl.store.archived import archived_pages
+from ontocrawl.store.decide.samples import SiteSample, is_read, pages_of
+from ontocrawl.store.decide.templates import taught_templates
+from ontocrawl.store.examples import examples_file, read_examples
 from ontocrawl.store.graph import Graph, python_value
-from ontocrawl.web import urls
+from ontocrawl.store.reader import StoreReader
 
 MAX_LISTED = 100
 
-_TABLES = {
-    "page": ("page-concepts",),
-    "form": ("form-fields", "form-cues"),
-    "record": ("record-values", "record-evidence", "record-rivals"),
-}
+_TABLES = {"page": ("page-concepts",), "form": ("form-fields", "form-cues"), "record": ("record-values",)}
 """For each kind of thing, what it holds, and then the evidence."""
 
 
-@dataclass(frozen=True)
-class Table:
-    header: Sequence[str]
-    rows: Sequence[Sequence[object]]
+def explain_stored(store: StoreReader, typed: str) -> list[Section]:
+    """The page, form or record of a URL or IRI. The page is read again from the archive, with its site's template."""
+
+    def scores(url: str) -> Scores | None:
+        extractor, site = SiteRecordExtractor(store.domain), iri_of(site_term(url))
+        template = SiteTemplate()
+        if store.graph.value(iri(url), OC.readWith):
+            examples = taught_templates(read_examples(examples_file(store.layout))).get(site, template).examples
+            template = SiteTemplate(
+                examples, SiteSample(store, pages_of(store.graph, site)).positions(lambda: extractor.reader)
+            )
+        pages = map(parse_page, archived_pages(store.layout, store.graph, [url]))
+        return next((Scores(store.domain, extractor, page, template) for page in pages), None)
+
+    return explain(store.graph, find_thing(store.graph, typed), scores)
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str
-    lines: Sequence[tuple[str, str]] = ()
-    """Each has a name and a text."""
-    tables: Sequence[Table] = ()
-
-
-def find(graph: Graph, typed: str) -> ox.NamedNode:
-    """What a user means by an IRI, or by a URL in any of its spellings."""
-    text = typed.strip().strip("<>")
-    guesses = [] if "://" in text else [f"https://{text}", f"http://{text}", Path(text).absolute().as_uri()]
-    spellings = [urls.resolve(text), text, *map(urls.resolve, guesses)]
-    things = [thing for spelling in spellings if (thing := _node(spelling))]
-    if not things:
-        raise InputError(f"{typed!r} is no URL or IRI. `ontocrawl query pages` lists what can be explained.")
-    return next((thing for thing in things if any(graph.store.quads_for_pattern(thing, None, None))), things[0])
-
-
-def _node(iri: str | None) -> ox.NamedNode | None:
-    try:
-        return ox.NamedNode(iri or "")
-    except ValueError:
-        return None
-
-
-def explain(graph: Graph, thing: ox.NamedNode, *, evidence: bool = True) -> list[Section]:
+def explain(
+    graph: Graph, thing: ox.NamedNode, scores_of: Callable[[str], Scores | None], *, evidence: bool = True
+) -> list[Section]:
     """A page comes with its forms and records. Without `evidence`, only the verdicts and what was found."""
-    sections: list[Section] = []
-    listed, dropped = [], []
-    for row in graph.select("explain/parts", thing=thing):
-        part, role = ox.NamedNode(row["part"]), row["role"]
-        if role in _TABLES:
-            sections.append(_section(graph, part, role, role.capitalize(), evidence))
-        elif role == "listed":
-            listed.append(part)
-        elif role == "dropped":
-            dropped.append(part)
-        elif evidence:
-            sections.append(_section(graph, part, "record", "Not a record", evidence))
-    if not sections:
+    parts = list(graph.select("explain/parts", thing=thing))
+    if not parts:
         raise _unknown(graph, thing)
-    sections += _listing(graph, "Records in listings", listed, evidence)
-    sections += _listing(graph, "Listed, but with too little evidence", dropped if evidence else [], evidence)
-    return sections
+    page = next((row["page"] for row in parts if row["page"] and is_read(graph, row["page"])), None)
+    scores = scores_of(page) if page else None
+    sections = [
+        _section(graph, ox.NamedNode(row["part"]), row["role"], scores, evidence)
+        for row in parts
+        if row["role"] in _TABLES
+    ]
+    if scores and page == thing.value:
+        records = [row["part"] for row in parts if row["role"] in ("record", "listed")]
+        sections += scores.absences(records, evidence=evidence)
+    listed = [ox.NamedNode(row["part"]) for row in parts if row["role"] == "listed"]
+    return [*sections, *_listing(graph, "Records in listings", listed, evidence)]
 
 
-def _section(graph: Graph, thing: ox.NamedNode, role: str, title: str, evidence: bool) -> Section:
+def _section(graph: Graph, thing: ox.NamedNode, role: str, scores: Scores | None, evidence: bool) -> Section:
     rows = (row for name in (role, "inferred") for row in graph.select(f"explain/{name}", thing=thing))
-    tables = (_table(graph, name, thing) for name in _TABLES[role][: None if evidence else 1])
+    tables = [_table(graph, name, thing) for name in _TABLES[role][: None if evidence else 1]]
     lines = [(row["name"], row["text"]) for row in rows]
-    return Section(f"{title} {thing.value}", lines, [table for table in tables if table.rows])
+    if scores and (choice := scores.choices.get(thing.value)):
+        lines.insert(0, scores.verdict(choice))
+        tables += [scores.evidence(choice), scores.candidates(choice)] if evidence else []
+    return Section(f"{role.capitalize()} {thing.value}", lines, [table for table in tables if table.rows])
 
 
 def _table(graph: Graph, name: str, thing: ox.NamedNode) -> Table:

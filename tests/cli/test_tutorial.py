@@ -25,7 +25,7 @@ def follow(session, folder):
         yield command
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "ontologies.md", "cars.md", "records.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "ontologies.md", "your-domain.md", "records.md"])
 def test_the_page_does_what_it_says(page, tmp_path):
     """A block that opens with a file's name is added to that file. In a console block, ... stands for any lines."""
     commands = []
@@ -37,4 +37,4 @@ def test_the_page_does_what_it_says(page, tmp_path):
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("a", encoding="utf-8") as file:
                 file.write(block)
-    assert any("reload" in command or "query" in command for command in commands)
+    assert any(word in command for command in commands for word in ("reload", "query", "export"))

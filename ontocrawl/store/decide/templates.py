@@ -1,126 +1,148 @@
-"""What a site's pages teach about each other's records.
+"""Keeping each site's records in step with its template, by reading archived pages again when that changes.
 
-Lessons are drawn from a sample: the few pages whose URLs have the smallest hashes. That does not depend on the order
-of the crawl, and changes ever more rarely as the site grows. Older pages are seen again only if the lessons change.
-A page that a lesson touches goes through the page decisions once more, so that each decision has one definition.
+A template is the site's examples, and the positions that are learned from a sample: the few sure pages whose URLs have
+the smallest hashes. Each page is marked with what it was read with, and only those whose mark is out of date are read
+again. So the records depend on the pages and the examples alone: not on their order, nor on a crash half way.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cached_property
-from hashlib import sha256
-from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 import pyoxigraph as ox
 
-from ontocrawl.ontology import weights as tuning
-from ontocrawl.ontology.domain import Domain
-from ontocrawl.rdf import OC
-from ontocrawl.store.decide.pages import Decider, queries_in
-from ontocrawl.store.graph import Graph, node, to_ntriples
+from ontocrawl.extraction.response import site_term
+from ontocrawl.extraction.templates.template import Example, SiteTemplate
+from ontocrawl.rdf import OC, Facts, Term, iri, iri_of, node
+from ontocrawl.store.archived import archived_pages
+from ontocrawl.store.decide.forget import Forgetter
+from ontocrawl.store.decide.pages import Decider
+from ontocrawl.store.decide.samples import SiteSample, is_read, pages_of, summaries_of
+from ontocrawl.store.decide.sites import SiteDecider
+from ontocrawl.store.examples import examples_file, graph_triples, read_examples
+from ontocrawl.store.graph import to_ntriples
+from ontocrawl.store.writable import WritableStore
 
-Apply = Callable[[bytes, bytes], None]
-Sites = Mapping[ox.NamedNode, Sequence[ox.NamedNode]]
+if TYPE_CHECKING:
+    from ontocrawl.extraction.templates.extractor import SiteRecordExtractor
+
 Triples = set[ox.Triple]
 
-_CHUNK = 200
-_SAMPLE, _APPLIED, _LESSON, _TAUGHT = map(node, (OC.samplePage, OC.lessonsApplied, OC.lesson, OC.taughtPage))
-_HAS_CANDIDATE = node(OC.hasCandidateRecord)
+_PAGES_AT_ONCE = 500
+_FORMAT, _DEFAULT = ox.RdfFormat.N_TRIPLES, ox.DefaultGraph()
+_OF_RECORDS = (OC.hasCandidateRecord, OC.hasRecord, OC.relevant, OC.readWith, OC.recordSummary, OC.unfitExample)
+"""What is said of a page that follows from its records."""
+_NOTHING_KNOWN = SiteTemplate()
 
 
 class SiteTemplates:
-    def __init__(self, domain: Domain, graph: Graph, apply: Apply) -> None:
-        self._domain = domain
-        self._graph = graph
-        self._apply = apply
-        self._sample_size = int(tuning.number(domain, OC.sampleSize))
+    """The templates of a store's sites. It reads `examples.ttl` once, when it is made."""
 
-    def resample(self, sites: Sites) -> list[ox.NamedNode]:
-        """Bring each site's sample up to date. Returns the sites whose sample has, or has lost, a new page."""
-        resampled, added, removed = [], set(), set()
-        for site, pages in sites.items():
-            old = self._pages(site, _SAMPLE)
-            eligible = (page for page in sorted({*old, *pages}, key=_hash) if self._has_candidates(page))
-            new = set(islice(eligible, self._sample_size))
-            added |= {ox.Triple(site, _SAMPLE, page) for page in new - old}
-            removed |= {ox.Triple(site, _SAMPLE, page) for page in old - new}
-            resampled += [] if (old | new).isdisjoint(pages) else [site]
-        self._change(added, removed)
-        return resampled
+    def __init__(self, store: WritableStore) -> None:
+        self._store = store
+        self._graph = store.graph
+        self._examples = read_examples(examples_file(store.layout))
+        self._templates = taught_templates(self._examples)
+        self._samples: dict[str, SiteSample] = {}
+        self._is_copied = False
 
-    def teach(self, sites: Sites) -> None:
-        """Apply each site's lessons to its new pages, and to older ones too if they are not those last applied."""
-        for site, new_pages in sites.items():
-            applied = {quad.triple for quad in self._about(site, _APPLIED)}
-            if not applied and not self._about(site, _SAMPLE):
-                continue
-            rows = list(self._graph.solutions("records/lessons", site=site))
-            lessons = sorted({f"{row['position']} {row['text']}" for row in rows})
-            mark = {ox.Triple(site, _APPLIED, ox.Literal(_hash(lessons)[:16]))} if lessons else set()
-            touched = (
-                row["page"] for row in self._graph.solutions("records/touched", source={row["source"] for row in rows})
-            )
-            pages = _among(touched, new_pages) if mark == applied else list({*touched, *self._pages(site, _TAUGHT)})
-            for start in range(0, len(pages), _CHUNK):
-                self._teach_pages(site, pages[start : start + _CHUNK])
-            self._change(mark, applied - mark)
+    def of_pages(self, urls: Iterable[str]) -> dict[str, SiteTemplate]:
+        """By the IRI of each of their sites that has one, the template to read these pages with."""
+        sites = {iri_of(site_term(url)) for url in urls} if self._templates else set()
+        return {site: self._templates[site] for site in sites if site in self._templates}
 
-    def _teach_pages(self, site: ox.NamedNode, pages: Sequence[ox.NamedNode]) -> None:
-        rows = list(self._graph.solutions("records/taught", page=pages))
-        taught = {ox.Triple(site, _TAUGHT, row["page"]) for row in rows if row["has"]}
-        untaught = {ox.Triple(site, _TAUGHT, page) for page in pages} - taught
-        had, has = (
-            {ox.Triple(row["candidate"], _LESSON, row[key]) for row in rows if row[key]} for key in ("had", "has")
-        )
-        evidence = set(self._graph.construct("records/evidence", page={row["page"] for row in rows}))
-        now = self._decided(evidence | has) | has
-        # After a crash the graph may hold the verdicts of before and after the old lessons at once.
-        before = self._decided(evidence) | (self._decided(evidence | had) | had if had and had != has else set())
-        self._change(now | taught, self._unshared(before - now, {triple.subject for triple in evidence}) | untaught)
+    def revise(self, new_pages: Mapping[str, Set[str]]) -> None:
+        """Bring up to date each site that has gained or changed these pages, and each whose examples have changed."""
+        retaught = set() if self._is_copied else self._copy_examples()
+        for site in sorted({*retaught, *new_pages}):
+            stale = self._stale_pages(site, new_pages.get(site, frozenset()))
+            for start in range(0, len(stale), _PAGES_AT_ONCE):
+                self._read_again(stale[start : start + _PAGES_AT_ONCE])
+        if retaught:
+            SiteDecider(self._store.domain, self._graph, self._store.change).decide(retaught)
+        for site in retaught:
+            digest = self._templates.get(site, _NOTHING_KNOWN).digest
+            mark = {ox.Triple(ox.NamedNode(site), node(OC.taughtWith), ox.Literal(digest))} if digest else set()
+            self._change(self._triples(ox.NamedNode(site), OC.taughtWith), mark)
 
-    def _decided(self, evidence: Triples) -> Triples:
-        ntriples = self._decider.decide(to_ntriples(evidence)) if evidence else b""
-        return {quad.triple for quad in ox.parse(ntriples, ox.RdfFormat.N_TRIPLES, lenient=True)}
+    def _stale_pages(self, site: str, new_pages: Set[str]) -> list[str]:
+        """Learn the site's positions anew if its sample has changed, and find the pages whose marks are out of date."""
+        known, old = self._samples.get(site), self._templates.get(site, _NOTHING_KNOWN)
+        if known and known.absorbs(new_pages):
+            pages: Iterable[str] = new_pages if site in self._templates else ()
+        else:
+            pages = pages_of(self._graph, site)
+            sample = self._samples[site] = SiteSample(self._store, pages)
+            positions = sample.positions(lambda: self._extractor.reader, known)
+            if positions or site in self._templates:
+                self._templates[site] = SiteTemplate(old.examples, positions)
+        template = self._templates.get(site, _NOTHING_KNOWN)
 
-    def _unshared(self, removed: Triples, own: Iterable[object]) -> Triples:
-        """Less the facts of things, such as an edition, that a record of another page still points to."""
-        shared = {triple.subject for triple in removed}.difference(own)
-        users = (
-            quad
-            for thing in shared
-            for quad in self._graph.store.quads_for_pattern(None, None, thing, ox.DefaultGraph())
-        )
-        in_use = {quad.object for quad in users if quad.triple not in removed}
-        return {triple for triple in removed if triple.subject not in in_use}
+        def is_stale(page: str) -> bool:
+            mark = template.mark(page, summaries_of(self._graph, page) if template.positions else ())
+            return mark != (self._graph.value(iri(page), OC.readWith) or "") and is_read(self._graph, page)
+
+        return sorted(filter(is_stale, pages))
+
+    def warnings(self) -> list[str]:
+        """A message for each site on which the examples no longer fit some pages."""
+        return [
+            f"The examples of {row['site']} do not fit {row['pages']:,} of its pages, such as {row['first']}, so they "
+            "gave no values there. If the site has changed, teach that page."
+            for row in (self._graph.select("teaching/unfit") if self._examples else ())
+        ]
+
+    def _copy_examples(self) -> set[str]:
+        """Make the graph's examples those of the file. Returns the sites whose pages are behind."""
+        links = self._triples(None, OC.hasExample)
+        new = graph_triples(self._examples)
+        self._change(links.union(*(self._triples(link.object) for link in links)), new)
+        self._is_copied = True
+        sites = {triple.subject.value for triple in self._triples(None, OC.taughtWith)} | self._templates.keys()  # type: ignore[union-attr]
+        marks = {site: self._graph.value(iri(site), OC.taughtWith) or "" for site in sites}
+        return {site for site in sites if marks[site] != self._templates.get(site, _NOTHING_KNOWN).digest}
+
+    def _read_again(self, urls: Sequence[str]) -> None:
+        """Replace these pages' records. Their links, forms and history stay as they are."""
+        from ontocrawl.extraction.page import parse_page
+
+        self._extractor.templates = self.of_pages(urls)
+        facts, said = Facts(), Triples()
+        for response in archived_pages(self._store.layout, self._graph, urls):
+            self._extractor.extract(parse_page(response), facts)
+            page = ox.NamedNode(response.url)
+            facts.evidence += [f"{triple} .\n" for triple in self._triples(page, OC.relevance)]
+            said.update(*(self._triples(page, predicate) for predicate in (OC.relevance, *_OF_RECORDS)))
+        evidence = "".join(dict.fromkeys(facts.evidence)).encode()
+        new = ox.Store()  # It respells numbers as the graph does.
+        new.load(evidence + self._decider.decide(evidence) + "".join(facts.bulk).encode(), _FORMAT, lenient=True)
+        records = [triple.object for triple in said if triple.predicate == node(OC.hasCandidateRecord)]
+        old = ox.parse(Forgetter(self._graph).facts_of(records), _FORMAT, lenient=True)
+        self._change(said | {quad.triple for quad in old}, {quad.triple for quad in new})
+
+    def _change(self, old: Triples, new: Triples) -> None:
+        if old != new:
+            self._store.change(to_ntriples(new - old), to_ntriples(old - new))
+
+    def _triples(self, subject: Any, predicate: Term | None = None) -> Triples:
+        quads = self._graph.store.quads_for_pattern(subject, node(predicate) if predicate else None, None, _DEFAULT)
+        return {quad.triple for quad in quads}
+
+    @cached_property
+    def _extractor(self) -> "SiteRecordExtractor":
+        from ontocrawl.extraction.templates.extractor import SiteRecordExtractor
+
+        return SiteRecordExtractor(self._store.domain)
 
     @cached_property
     def _decider(self) -> Decider:
-        names = (name for name in queries_in(self._domain, "decide") if name.startswith(("decide/5", "decide/6")))
-        return Decider(replace(self._domain, queries={name: self._domain.queries[name] for name in names}))
-
-    def _change(self, added: Triples, removed: Triples) -> None:
-        def is_stored(triple: ox.Triple) -> bool:
-            return ox.Quad(triple.subject, triple.predicate, triple.object) in self._graph.store
-
-        added, removed = {each for each in added if not is_stored(each)}, set(filter(is_stored, removed))
-        if added or removed:
-            self._apply(to_ntriples(added), to_ntriples(removed))
-
-    def _about(self, subject: ox.NamedNode, predicate: ox.NamedNode) -> list[ox.Quad]:
-        return list(self._graph.store.quads_for_pattern(subject, predicate, None, ox.DefaultGraph()))
-
-    def _pages(self, site: ox.NamedNode, predicate: ox.NamedNode) -> set[ox.NamedNode]:
-        return {quad.object for quad in self._about(site, predicate) if isinstance(quad.object, ox.NamedNode)}
-
-    def _has_candidates(self, page: ox.NamedNode) -> bool:
-        return any(True for _ in self._graph.store.quads_for_pattern(page, _HAS_CANDIDATE, None, ox.DefaultGraph()))
+        return Decider(self._store.domain)
 
 
-def _among(touched: Iterator[ox.NamedNode], pages: Sequence[ox.NamedNode]) -> list[ox.NamedNode]:
-    """Those of the pages that may be touched. Where a lesson touches much of a large site, all are quicker to try."""
-    some = list(islice(touched, 2 * len(pages) + 1))
-    return list(pages if len(some) > 2 * len(pages) else set(some).intersection(pages))
-
-
-def _hash(thing: object) -> str:
-    return sha256(str(thing).encode()).hexdigest()
+def taught_templates(examples: Iterable[Example]) -> dict[str, SiteTemplate]:
+    """By the IRI of each site that was taught."""
+    by_site = defaultdict(list)
+    for example in (each for each in examples if each.wrapper_json):
+        by_site[iri_of(site_term(example.page))].append(example)
+    return {site: SiteTemplate(tuple(own)) for site, own in by_site.items()}

@@ -1,0 +1,18 @@
+"""What an explanation is made of. Any display can show these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lines: Sequence[tuple[str, str]] = ()
+    """Each has a name and a text."""
+    tables: Sequence[Table] = ()

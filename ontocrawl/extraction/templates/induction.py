@@ -1,0 +1,432 @@
+"""Wrapper induction: from one value on one page to the locators that find its like on the site's other pages.
+
+Each place that shows the value gives a locator. The site's other pages, though nobody has labelled them, say which
+texts and classes belong to the template, and which of the locators finds a value on each page, and a different one.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import islice
+from statistics import fmean
+
+from ontocrawl.extraction.dom import HEADINGS
+from ontocrawl.extraction.records.model import Candidate
+from ontocrawl.extraction.records.scorer import probability
+from ontocrawl.extraction.templates.locator import Located, Locator, best_matches
+from ontocrawl.extraction.templates.occurrences import (
+    Occurrence,
+    find_in_attributes,
+    find_members,
+    find_passage,
+    find_value,
+    kind_of,
+    occurrence_at,
+    overlap,
+    same,
+)
+from ontocrawl.extraction.templates.outline import PIECE, Outline, Span, marker
+from ontocrawl.extraction.templates.pattern import Range, Section, blocks_around, is_led, learn_pattern
+from ontocrawl.extraction.templates.wrapper import surroundings
+from ontocrawl.extraction.values import PageLocale, Value, ValueReader
+from ontocrawl.ontology.names import local_name
+from ontocrawl.ontology.shape import Field, ValueType
+from ontocrawl.text.tokens import split_humps, stems, words
+
+_MOST_PLACES = 10
+_MOST_LOCATORS = 3
+_MOST_GAIN = 6
+_MOST_PEERS = 6
+_LONG_TEXT = 30
+"""A value of more words than this is looked for line by line, and need not match word for word."""
+_SHORT_TEXT = 60
+_CLOSE_ENOUGH = 0.6
+_LONGEST_LABEL = 5
+_GENERATED = re.compile(r"0[a-zA-Z]+0")
+_EXPORTED = re.compile(r"-?\d+(\.\d+)?|\d{4}-\d\d.*|P[\dT]\w+|https?:.*|[A-Za-z]+")
+
+
+@dataclass(frozen=True)
+class Peer:
+    """Another page of the site, with what is believed of it."""
+
+    outline: Outline
+    values: Mapping[Field, tuple[Sequence[Value], float]] = field(default_factory=dict)
+    """Each with a confidence."""
+
+
+class Learner:
+    """Learns from one page, or with `within` from one item of a listing."""
+
+    def __init__(self, outline: Outline, peers: Sequence[Peer], within: Range | None = None) -> None:
+        self._outline = outline
+        self._peers = peers
+        self._within = within
+        self.is_stable = cache(self._is_stable)
+
+    def locators(
+        self,
+        reader: ValueReader,
+        values: Sequence[Value],
+        typed: Sequence[str],
+        proposed: Sequence[Candidate] = (),
+        only: Candidate | None = None,
+    ) -> list[Locator]:
+        """The best locator of these values, and others that agree with it, for pages on which it finds nothing.
+
+        `typed` has the values as the user wrote them. The places that the reader `proposed` gain by its belief in them,
+        and that of `only` goes before all others.
+        """
+
+        def hint(span: Span) -> float:
+            shown = (each for each in ([only] if only else proposed) if each.box and not span.attribute)
+            here = (each for each in shown if each.start < span.end and span.start < each.end)
+            return max(
+                (10 if only else probability(each.score) for each in here if likeness(each.values, values)), default=0
+            )
+
+        drafts = list(self._drafts(reader, values, typed, hint))
+        reads = [[locator.read(peer.outline, reader) for peer in self._peers] for locator, _, _ in drafts]
+        merits = [
+            merit + 2 * hint(span) + self._merit_on_peers(reader.field, values, own, reads)
+            for (_, span, merit), own in zip(drafts, reads, strict=True)
+        ]
+        ranked = sorted(range(len(drafts)), key=lambda at: -merits[at])
+        chosen = ranked[:1] + [at for at in ranked[1:] if _confirms(reads[at], reads[ranked[0]], values)]
+        return [drafts[at][0] for at in chosen[:_MOST_LOCATORS]]
+
+    def landmarks(self, span: Span) -> list[str]:
+        """What the template has around a span."""
+        near = surroundings(self._outline, span) if span.box.parent else []
+        return [each for each in near if self.is_stable(f"in {each}" if each[0] in "<.#[" else f"near {each}")]
+
+    def _drafts(
+        self, reader: ValueReader, values: Sequence[Value], typed: Sequence[str], hint: Callable[[Span], float]
+    ) -> Iterator[tuple[Locator, Span, float]]:
+        """Each locator that gives the values back on their own page, with its place and its merit there."""
+        drafts: list[tuple[Locator, float]] = []
+        if len(values) > 1:
+            runs = [run for run in find_members(self._outline, typed) if self._holds(run[0])] if typed else []
+            drafts += [(self._for_members(run, reader.field), 1.0) for run in runs[:3]]
+            drafts += self._for_inline_list(reader, values, typed)
+        elif _is_long(typed[0]) and (passage := find_passage(self._outline, typed[0])):
+            drafts.append((self._for_members(passage, reader.field), 1.0))
+        if len(values) == 1 and not drafts:
+            drafts += self._for_single(reader, values[0], typed[0], hint)
+        for draft, merit in drafts:
+            tried = [(each, each.read(self._outline, reader, self._within)) for each in _readings(draft, reader.field)]
+            scored = [(likeness(found.values, values), each, found) for each, found in tried if found]
+            share, locator, found = max(scored, key=lambda each: each[0], default=(0, draft, None))
+            if found and share >= _CLOSE_ENOUGH:
+                is_name = reader.field.value_type is ValueType.NAME
+                yield replace(locator, label="") if is_name else locator, found.span, merit + 10 * share
+
+    def _holds(self, span: Span) -> bool:
+        return not self._within or self._within[0] <= span.start <= span.end <= self._within[1]
+
+    def _for_single(
+        self, reader: ValueReader, value: Value, typed: str, hint: Callable[[Span], float]
+    ) -> list[tuple[Locator, float]]:
+        found = [each for each in find_value(self._outline, value, typed, reader) if self._holds(each.span)]
+        if not found or reader.field.value_type is ValueType.URL or self._within:
+            found += [
+                each for each in find_in_attributes(self._outline, value, typed, reader) if self._holds(each.span)
+            ]
+        merits = {each: self._merit(each, reader.field) for each in found}
+        best = sorted(merits, key=lambda each: -merits[each] - 2 * hint(each.span))
+        # A place that is far behind the best cannot catch up on the other pages.
+        least = merits[best[0]] + 2 * hint(best[0].span) - _MOST_GAIN if best else 0
+        best = [each for each in best[:_MOST_PLACES] if merits[each] + 2 * hint(each.span) >= least]
+        drafts = [(self._for_occurrence(each, found), merits[each]) for each in best]
+        # A type can tell its value from the words around it, which may differ from page to page.
+        wider = ((wide, each) for each in (best[:3] if reader.finds else []) for wide in self._widened(each))
+        for wide, each in wider:
+            drafts.append((replace(self._for_occurrence(wide, found), label=self._label(each)), merits[each] + 0.05))
+        return drafts
+
+    def _widened(self, occurrence: Occurrence) -> Iterator[Occurrence]:
+        """All that follows the label in its span, and in the next larger ones on its line that are still short."""
+        span, outline = occurrence.span, self._outline
+        if span.attribute:
+            return
+        line = outline.line_of(span.start)
+        around = (
+            outline.span(box.start, box.end)
+            for box in span.box.outwards()
+            if box.end - box.start <= line.end - line.start
+        )
+        for wide in islice(dict.fromkeys([span, *around]), 3):
+            first = self._range(occurrence)[0] - outline.offset_of(wide)
+            whole = occurrence._replace(span=wide, first=first, last=len(outline.text_of(wide)))
+            if not any(map(_is_worded, self._markers(whole)[0])):
+                whole = whole._replace(first=0)
+            if whole != occurrence and whole.last < _SHORT_TEXT:
+                yield whole
+
+    def _for_inline_list(
+        self, reader: ValueReader, values: Sequence[Value], typed: Sequence[str]
+    ) -> Iterator[tuple[Locator, float]]:
+        """A list on one line, such as "Drama, Comedy and Romance", is one text to be parted."""
+        firsts, lasts = (find_value(self._outline, values[at], typed[at], reader) for at in (0, -1))
+        for first in islice((each for each in firsts if self._holds(each.span)), _MOST_PLACES):
+            line = self._outline.line_of(first.span.start)
+            later = (each for each in lasts if line.overlaps(each.span) and self._range(each) > self._range(first))
+            if last := next(later, None):
+                whole = occurrence_at(self._outline, self._range(first)[0], self._range(last)[1])
+                between = self._outline.text[self._range(first)[1] : self._range(last)[0]].lstrip()[:1]
+                locator = replace(self._for_occurrence(whole, [whole]), separator="" if between.isalnum() else between)
+                yield locator, 1 + self._merit(whole, reader.field)
+
+    def _range(self, occurrence: Occurrence) -> Range:
+        offset = self._outline.offset_of(occurrence.span)
+        return offset + occurrence.first, offset + occurrence.last
+
+    def _for_occurrence(self, occurrence: Occurrence, all_found: Sequence[Occurrence]) -> Locator:
+        span, text = occurrence.span, self._outline.text_of(occurrence.span)
+        openings, closings = self._markers(occurrence)
+        pattern = learn_pattern(
+            self._outline,
+            [span],
+            self.is_stable,
+            is_rival=lambda other: not any(other.overlaps(each.span) for each in all_found),
+            markers=[
+                next(filter(_is_worded, reversed(each))) for each in (openings, closings) if any(map(_is_worded, each))
+            ],
+            within=self._within,
+        )
+        equals = [match.span for match in best_matches(pattern.matches(self._outline, self._within))]
+        place = next((at for at, each in enumerate(equals) if each.overlaps(span)), 0)
+        is_open = not closings and bool(words(text[occurrence.last :]))
+        return Locator(
+            [pattern],
+            rank=(place, len(equals)),
+            openings=openings,
+            closings=closings,
+            most_words=len(text[occurrence.first : occurrence.last].split()) if is_open else None,
+            locale=occurrence.locale,
+            label=self._label(occurrence),
+        )
+
+    def _markers(self, occurrence: Occurrence) -> tuple[list[str], list[str]]:
+        """The fixed texts that lead up to a value in its span, and those that follow it. The longest come first."""
+        text = self._outline.text_of(occurrence.span)
+        before, after = PIECE.findall(text[: occurrence.first][-100:]), PIECE.findall(text[occurrence.last :][:100])
+        openings = [_masked(before[-count:]) for count in range(min(len(before), 4), 0, -1)]
+        closings = [_masked(after[:count]) for count in range(min(len(after), 3), 0, -1)]
+        openings = [
+            each
+            for each in openings
+            if (found := marker(each).search(text))
+            and not text[found.end() : occurrence.first].strip()
+            and found.end() <= occurrence.first
+        ]
+        closings = [each for each in closings if not marker(each).search(text[: occurrence.last], occurrence.first + 1)]
+        if occurrence.span.attribute:
+            return openings, closings
+        openings, closings = ([each for each in side if self.is_stable(f"has {each}")] for side in (openings, closings))
+        # The colon of "Total:" alone would also cut at "Prep:".
+        return list(filter(_is_worded, openings)) or openings, closings
+
+    def _label(self, occurrence: Occurrence) -> str:
+        """The fixed words before a value or, failing that, after it."""
+        span, outline = occurrence.span, self._outline
+        text = outline.text_of(span)
+        labels = [re.split(r"[\d|·•,;\n]", text[: occurrence.first])[-1], text[occurrence.last :]]
+        at = outline.before(span.start) if is_led(outline, span) else outline.onwards(span.end)
+        if at is not None:
+            both = outline.around(min(at, span.start), max(at + 1, span.end))
+            is_close = both.end - both.start <= span.end - span.start + 2 or outline.layout.texts[at].endswith(":")
+            labels.insert(1, outline.layout.texts[at] * is_close)
+        label = next(filter(_is_worded, labels), "").strip(" :：\n-–") * (not span.attribute)
+        return label if 0 < len(words(label)) <= _LONGEST_LABEL and self.is_stable(f"has {label}") else ""
+
+    def _for_members(self, members: Sequence[Span], wanted: Field) -> Locator:
+        kinds = defaultdict(list)
+        for span in members:
+            own = self._outline.own_boxes(span)
+            tokens = [token for box in own[-1:] for token in self._outline.tokens(box) if token.startswith(".")]
+            kinds[
+                kind_of(self._outline, span), next((each for each in tokens if self.is_stable(f"is {each}")), "")
+            ].append(span)
+        section, label = self._section(members[0].start, members[-1].end, wanted)
+        patterns = [
+            learn_pattern(
+                self._outline,
+                spans,
+                lambda name: (
+                    name.split()[0] not in ("after", "before", "near", "under", "row") and self.is_stable(name)
+                ),
+                is_rival=lambda other: other not in members,
+                section=section,
+                within=self._within,
+            )
+            for spans in kinds.values()
+        ]
+        return Locator(patterns, takes_all=True, label=label)
+
+    def _section(self, start: int, end: int, wanted: Field) -> tuple[Section | None, str]:
+        """The fixed text that opens a list, best a heading, and those that come after it."""
+        outline, layout = self._outline, self._outline.layout
+
+        def is_fixed(at: int) -> bool:
+            text = outline.keys[at]
+            return _is_worded(text) and not text.endswith("…") and self.is_stable(f"after {text}")
+
+        def merit(at: int) -> float:
+            is_heading = any(box.tag in HEADINGS for box in layout.parents[at].outwards())
+            return 4 * _names(wanted, layout.texts[at]) + 2 * is_heading - 0.15 * (start - at)
+
+        opening = max(filter(is_fixed, range(max(0, start - 30), start)), key=merit, default=None)
+        if opening is None:
+            return None, ""
+        holders, block = blocks_around(outline, opening)
+        inside = set(outline.keys[opening:end])
+        after = (outline.keys[at] for at in range(end, min(end + 60, len(outline.keys))) if is_fixed(at))
+        closings = list(islice((text for text in dict.fromkeys(after) if text not in inside), 3))
+        reach = next(rank for rank, box in enumerate(holders) if box.end >= end)
+        label = layout.texts[opening].strip(" :") if block == "h" or start - opening < 3 else ""
+        return Section(outline.keys[opening], block, reach, closings), label
+
+    def _merit(self, occurrence: Occurrence, wanted: Field) -> float:
+        """How likely it is, from this page alone, that the value is here because it is the field's."""
+        span, outline = occurrence.span, self._outline
+        text = outline.text_of(span)
+        rest = words(f"{text[: occurrence.first]} {text[occurrence.last :]}")
+        holders = list(span.box.outwards())
+        tokens = " ".join(token for box in holders[:3] for token in outline.tokens(box)[1:])
+        label = self._label(occurrence)
+        previous = None if span.attribute else outline.before(span.start)
+        beside = [text[: occurrence.first][-20:], "" if previous is None else outline.keys[previous]]
+        is_name = wanted.value_type is ValueType.NAME
+        return (
+            2.5 * max(_names(wanted, each) for each in (label, *beside))
+            + 2.5 * _names(wanted, split_humps(tokens), anywhere=True)
+            + 0.5 * bool(label and not is_name)
+            - min(2.0, 0.25 * max(0, len(rest) - len(words(label))))
+            + is_name * max((2.0 if box.tag == "h1" else 1.0 * (box.tag in HEADINGS) for box in holders), default=0)
+            - 1.0 * any(box.tag in ("nav", "footer", "aside") or box.is_hidden for box in holders)
+            - 1.0 * bool(span.attribute)
+        )
+
+    def _merit_on_peers(
+        self, wanted: Field, values: Sequence[Value], own: list[Located | None], reads: list[list[Located | None]]
+    ) -> float:
+        merits = [0.0] * (not own)
+        for at, (peer, found) in enumerate(zip(self._peers, own, strict=True)):
+            if not found:
+                merits.append(0.0)
+                continue
+            believed, confidence = peer.values.get(wanted, ((), 0.0))
+            others = [other for read in reads if read is not own and (other := read[at])]
+            is_new = not same(found.values, values)
+            merits.append(
+                1.5 * found.score
+                + 1.5 * is_new
+                + 2.0 * confidence * likeness(found.values, believed)
+                + 1.0
+                * (
+                    is_new
+                    and any(
+                        same(found.values, other.values) and not found.span.overlaps(other.span) for other in others
+                    )
+                )
+            )
+        return fmean(merits)
+
+    def _is_stable(self, feature: str) -> bool:
+        """Whether a feature belongs to the template, as against this one page."""
+        kind, _, name = feature.partition(" ")
+        outlines = [peer.outline for peer in self._peers]
+        if kind in ("in", "is"):
+            return any(name in each.boxes_by_token for each in outlines) if outlines else not _GENERATED.search(name)
+        if kind == "has":
+            counts = [len(marker(name).findall(each.text)) for each in (self._outline, *outlines)]
+            is_label = name.endswith(":") and len(words(name)) < 3
+        elif kind in ("after", "before", "near", "under", "row", "column"):
+            counts = [len(each.nodes_by_key.get(name, ())) for each in (self._outline, *outlines)]
+            is_label = any(
+                self._outline.layout.texts[at].endswith(":") for at in self._outline.nodes_by_key.get(name, ())
+            )
+            is_label &= kind == "after"
+        else:
+            return True
+        if self._within:
+            return counts[0] > 1 or is_label
+        if not outlines:
+            return len(words(name)) < 4
+        return is_label or 2 * sum(map(bool, counts[1:])) >= len(outlines)
+
+
+def alike(outline: Outline, peers: Sequence[Peer]) -> list[Peer]:
+    """Those of the peers that are built most like a page, and so are likely to be of its template."""
+    own = outline.boxes_by_token.keys()
+    shares = [
+        len(own & peer.outline.boxes_by_token.keys()) / len(own | peer.outline.boxes_by_token.keys() or [0])
+        for peer in peers
+    ]
+    least = 0.85 * max(shares, default=0)
+    return [peer for peer, share in zip(peers, shares, strict=True) if share >= least][:_MOST_PEERS]
+
+
+def likeness(ours: Sequence[Value], theirs: Sequence[Value]) -> float:
+    """1 for the same values. Lists and long texts may also be nearly the same."""
+    if same(ours, theirs):
+        return 1.0
+    is_long = len(theirs) > 1 or any(_is_long(str(each)) for each in theirs)
+    return 0.99 * overlap(ours, theirs) if is_long else 0.0
+
+
+def _readings(locator: Locator, wanted: Field) -> list[Locator]:
+    """The ways to make values of what is located: as the field's type does, or, for a text, as it stands."""
+    verbatim = replace(locator, verbatim=True)
+    if wanted.value_type is ValueType.NAME:
+        return [verbatim, locator]
+    return [locator, verbatim] if wanted.value_type in _TEXTUAL else [locator]
+
+
+_TEXTUAL = frozenset(
+    ValueType[name] for name in ("TEXT", "LONG_TEXT", "PERSON", "ORGANIZATION", "PHONE", "ADDRESS", "QUANTITY")
+)
+
+
+def _confirms(ours: list[Located | None], best: list[Located | None], values: Sequence[Value]) -> bool:
+    """Whether two locators agree wherever both find something, and not just by finding the example's value again."""
+    both = [(one.values, other.values) for one, other in zip(ours, best, strict=True) if one and other]
+    return all(same(*pair) for pair in both) and any(not same(one, values) for one, _ in both)
+
+
+def _names(wanted: Field, text: str, *, anywhere: bool = False) -> float:
+    """1 if the text is one of the field's terms, and less if it has other words too."""
+    terms = [each.text for each in (*wanted.terms, *wanted.keywords)]
+    terms += [split_humps(local_name(each)).split()[-1] for each in wanted.maps_to[:1] if anywhere]
+    own = stems(text)
+    shares = [
+        len(term) / len(own) for term in map(stems, terms) if term and f" {' '.join(term)} " in f" {' '.join(own)} "
+    ]
+    return 0.6 + 0.4 * max(shares) if shares else 0.0
+
+
+def _masked(pieces: Sequence[str]) -> str:
+    return " ".join("0" if piece[0].isdigit() else piece for piece in pieces)
+
+
+def _is_long(text: str) -> bool:
+    return "\n" in text or len(words(text)) > _LONG_TEXT
+
+
+def _is_worded(text: str) -> bool:
+    return any(map(str.isalpha, text))
+
+
+def meant(reader: ValueReader, typed: Sequence[str], locale: PageLocale) -> tuple[Value, ...]:
+    """The values that a user means: texts as they are, and the rest as an export or the page would write them."""
+    if reader.field.value_type in _TEXTUAL or reader.field.value_type in (ValueType.NAME, ValueType.RECORD):
+        return tuple(typed)
+    readings = (
+        reader.read([text], locale) if _EXPORTED.fullmatch(text) else reader.parse(text, locale) for text in typed
+    )
+    return tuple(
+        value for text, found in zip(typed, readings, strict=True) for value in (found.values if found else [text])
+    )

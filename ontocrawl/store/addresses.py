@@ -1,0 +1,54 @@
+"""Which page or other thing of a store a user means."""
+
+from pathlib import Path
+
+import pyoxigraph as ox
+
+from ontocrawl.errors import InputError
+from ontocrawl.paths import user_path
+from ontocrawl.rdf import OC, PROV, Term, iri, node
+from ontocrawl.store.graph import Graph
+from ontocrawl.web import urls
+
+_MOST_REDIRECTS = 10
+
+
+def find_thing(graph: Graph, typed: str) -> ox.NamedNode:
+    """An IRI, a URL in any of its spellings, or the file of a saved page. If it is unknown, the likeliest spelling."""
+    text = typed.strip().strip("<>")
+    if not text.isprintable():
+        raise InputError(f"{typed[:200]!r} is no URL or IRI. `ontocrawl query pages` lists the store's pages.")
+    bare = text.partition("://")[2] or text
+    guesses = [f"https://{bare}", f"http://{bare}", *([] if "://" in text else [_file_url(text)])]
+    spellings = [urls.resolve(text), text, *map(urls.resolve, guesses)]
+    if not (things := [thing for spelling in spellings if (thing := _node(spelling))]):
+        raise InputError(f"{typed[:200]!r} is no URL or IRI. `ontocrawl query pages` lists the store's pages.")
+    quads = graph.store.quads_for_pattern
+    aliases: list[tuple[Term, ox.Literal | ox.NamedNode]] = [(OC.fetchedAs, ox.Literal(text))]
+    aliases += [(PROV.hadPrimarySource, thing) for thing in things]
+    known = [thing for thing in things if any(quads(thing, None, None))]
+    known += [quad.subject for name, alias in aliases for quad in quads(None, node(name), alias)]  # type: ignore[misc]
+    fetched = [thing for thing in known if graph.value(iri(thing.value), OC.site)]
+    return (fetched or known or things)[0]
+
+
+def find_page(graph: Graph, typed: str) -> str:
+    """The same, once redirects are followed."""
+    url = find_thing(graph, typed).value
+    for _ in range(_MOST_REDIRECTS):
+        url = graph.value(iri(url), OC.redirectsTo) or url
+    return url
+
+
+def _file_url(path: str) -> str:
+    try:
+        return Path(user_path(path)).resolve().as_uri()
+    except OSError:  # It is too long for a path.
+        return ""
+
+
+def _node(text: str | None) -> ox.NamedNode | None:
+    try:
+        return ox.NamedNode(text or "")
+    except ValueError:
+        return None

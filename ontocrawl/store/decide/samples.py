@@ -1,0 +1,114 @@
+"""The sample of a site's pages that its positions are learned from, and which positions are worth learning.
+
+Both follow from the pages' summaries in the graph. So a site with one page, or with no weak one, is never read again.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Set
+from heapq import nsmallest
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+import pyoxigraph as ox
+
+from ontocrawl.extraction.templates.template import Position, Summary, path_shape
+from ontocrawl.rdf import OC, iri, node
+from ontocrawl.store.archived import archived_pages
+from ontocrawl.store.graph import Graph
+from ontocrawl.store.reader import StoreReader
+from ontocrawl.store.writable import WritableStore
+
+if TYPE_CHECKING:
+    from ontocrawl.extraction.records.reader import RecordReader
+
+_SIZE = 8
+_SAME_NAMES = 3
+_DEFAULT = ox.DefaultGraph()
+
+
+class SiteSample:
+    """For each class: the records' pages whose URLs hash smallest, and the fields that some page is weak in."""
+
+    def __init__(self, store: StoreReader | WritableStore, pages: Iterable[str]) -> None:
+        self._store = store
+        by_class: dict[str, dict[str, Summary]] = defaultdict(dict)
+        for page in pages:
+            for summary in summaries_of(store.graph, page):
+                by_class[summary.record_class][page] = summary
+        self._members = {
+            kind: {
+                page: own[page] for page in nsmallest(_SIZE, (p for p in own if own[p].standing != "near"), key=_rank)
+            }
+            for kind, own in by_class.items()
+        }
+        self._wanted = {
+            kind: {key for each in own.items() for key in self._gaps(*each)} for kind, own in by_class.items()
+        }
+        self._versions = {
+            page: store.graph.value(iri(page), OC.digest) for own in self._members.values() for page in own
+        }
+        self._positions: tuple[Position, ...] = ()
+
+    def absorbs(self, new_pages: Set[str]) -> bool:
+        """True if these pages change neither the sample nor what is wanted of it."""
+        last = {kind: max(map(_rank, own)) for kind, own in self._members.items() if len(own) == _SIZE}
+        return new_pages.isdisjoint(self._versions) and all(
+            each.record_class in last
+            and (each.standing == "near" or _rank(page) > last[each.record_class])
+            and self._gaps(page, each) <= self._wanted[each.record_class]
+            for page in new_pages
+            for each in summaries_of(self._store.graph, page)
+        )
+
+    def _gaps(self, page: str, summary: Summary) -> set[str]:
+        """The fields in which the sample could help a page. An empty key stands for the name, if it never varies."""
+        members = self._members[summary.record_class]
+        others = [each for url, each in members.items() if url != page]
+        seen, stated = ({key for each in others for key in getattr(each, how)} for how in ("seen", "stated"))
+        if summary.standing == "near":
+            return seen | stated if path_shape(page) in map(path_shape, members) else set()
+        is_constant = Counter(each.name for each in members.values())[summary.name] >= _SAME_NAMES
+        # Where a site states a value in markup, a page whose markup has most of the others and lacks it has none.
+        helped = seen | (set() if 2 * len(summary.stated) > len(stated) else stated)
+        return {key for key in helped if not summary.is_sure_of(key)} | ({""} if is_constant else set())
+
+    def positions(
+        self, reader: Callable[[], "RecordReader"], earlier: "SiteSample | None" = None
+    ) -> tuple[Position, ...]:
+        """The reader is asked for only if there is something to learn."""
+        if earlier and (earlier._versions, earlier._wanted) == (self._versions, self._wanted):
+            self._positions = earlier._positions
+        elif any(self._wanted.values()):
+            self._positions = tuple(self._learn(reader()))
+        return self._positions
+
+    def _learn(self, reader: "RecordReader") -> Iterator[Position]:
+        from ontocrawl.extraction.page import parse_page
+        from ontocrawl.extraction.templates.sampling import learn_positions
+
+        for shape in (shape for shape in reader.shapes if self._wanted.get(shape.key)):
+            responses = archived_pages(self._store.layout, self._store.graph, self._members[shape.key])
+            pages = map(parse_page, sorted(responses, key=lambda response: _rank(response.url)))
+            if sample := [reading for page in pages for reading in reader.read(page) if reading.shape is shape]:
+                wanted = {key or shape.name_field.key for key in self._wanted[shape.key]}
+                yield from learn_positions(sample, wanted, reader.readers)
+
+
+def _rank(url: str) -> tuple[int, str]:
+    return crc32(url.encode()), url
+
+
+def summaries_of(graph: Graph, page: str) -> list[Summary]:
+    quads = graph.store.quads_for_pattern(ox.NamedNode(page), node(OC.recordSummary), None, _DEFAULT)
+    return [Summary.parse(quad.object.value) for quad in quads]  # type: ignore[union-attr]
+
+
+def pages_of(graph: Graph, site: str) -> list[str]:
+    """The pages of a site that were read for records."""
+    quads = graph.store.quads_for_pattern(None, node(OC.site), ox.NamedNode(site), _DEFAULT)
+    return [page for quad in quads if is_read(graph, page := quad.subject.value)]  # type: ignore[union-attr]
+
+
+def is_read(graph: Graph, url: str) -> bool:
+    """False for what is no page, and for an error, a bot check or a page past the limits of analysis."""
+    return graph.value(iri(url), OC.wordCount) is not None

@@ -1,0 +1,1 @@
+"""Teaching by example, and scoring a store against the right values."""

@@ -1,0 +1,84 @@
+"""How often each property is filled on each site, and which pages are most worth teaching."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+from zlib import crc32
+
+from ontocrawl.extraction.templates.template import path_shape
+from ontocrawl.ontology.shape import compile_shapes
+from ontocrawl.store.examples import examples_file, read_examples
+from ontocrawl.store.export.records import shaped_rows
+from ontocrawl.store.graph import Row
+from ontocrawl.store.reader import StoreReader
+from ontocrawl.teaching.evaluation import stored_value
+from ontocrawl.web import urls
+
+_MOST_SUGGESTIONS = 5
+_UNSEEN_SHARE = 0.25
+"""How common a property is taken to be at the least, even if no page has shown it yet."""
+
+
+class Suggestion(NamedTuple):
+    page: str
+    lacks: list[str]
+    """The properties that it has no value for. Empty if it has no record."""
+    alike: int
+    """How many pages of its site, with it, have such an address and the same gaps."""
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What a store's records lack."""
+
+    sites: list[Row]
+    """Each has site, type and records, and for each property the share of those records that have it."""
+    suggestions: list[Suggestion]
+
+
+def coverage(store: StoreReader) -> Coverage:
+    records: Counter[tuple[str, str]] = Counter()
+    filled: Counter[tuple[str, str, str]] = Counter()
+    gaps: dict[str, tuple[str, ...]] = {}
+    for shape, row in shaped_rows(store.graph, store.domain):
+        site = urls.site(urls.resolve(row["page"]) or "")
+        lacks = tuple(each.key for each in shape.fields if stored_value(row, each.key) is None)
+        records[site, shape.name] += 1
+        filled.update((site, shape.name, each.key) for each in shape.fields if each.key not in lacks)
+        if row["main"] and lacks:
+            gaps[row["page"]] = lacks
+    gaps |= {row["page"]: () for row in store.graph.select("teaching/without-records")}
+    fields = {shape.name: [each.key for each in shape.fields] for shape in compile_shapes(store.domain)}
+    sites: list[Row] = [
+        {"site": site, "type": name, "records": count}
+        | {key: round(filled[site, name, key] / count, 2) for key in fields[name]}
+        for (site, name), count in sorted(records.items(), key=lambda each: (-each[1], each[0]))
+    ]
+    silent = sorted({urls.site(page) for page, lacks in gaps.items() if not lacks} - {site for site, _ in records})
+    sites += [{"site": site, "type": None, "records": 0} for site in silent]
+    shares = {
+        key: max([_UNSEEN_SHARE, *(row.get(key, 0) for row in sites)]) for keys in fields.values() for key in keys
+    }
+    taught = {each.page for each in read_examples(examples_file(store.layout))}
+    return Coverage(sites, _suggestions(gaps, shares, taught))
+
+
+def _suggestions(gaps: dict[str, tuple[str, ...]], shares: dict[str, float], taught: set[str]) -> list[Suggestion]:
+    """A page for each of the templates on which teaching could fill most. What a taught page lacks is not there."""
+    groups = defaultdict(list)
+    absent = {(urls.site(page), path_shape(page), key) for page in taught for key in gaps.get(page, ())}
+    for page, lacks in gaps.items():
+        kind = urls.site(page), path_shape(page)
+        if (wanted := tuple(key for key in lacks if (*kind, key) not in absent)) or not lacks:
+            groups[*kind, wanted].append(page)
+
+    def gain(key: tuple[str, tuple[str, ...], tuple[str, ...]]) -> float:
+        # A page with no record may well be an index or an essay.
+        return len(groups[key]) * (sum(map(shares.__getitem__, key[2])) or sum(shares.values()) / 2)
+
+    best: dict[object, Suggestion] = {}
+    for key in sorted(groups, key=lambda key: (-gain(key), key)):
+        if taught.isdisjoint(groups[key]):
+            page = min(groups[key], key=lambda page: crc32(page.encode()))
+            best.setdefault(key[:2], Suggestion(page, list(key[2]), len(groups[key])))
+    return list(best.values())[:_MOST_SUGGESTIONS]

@@ -1,0 +1,124 @@
+"""Scoring a store's records against the right values. Nothing is learned from them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pyoxigraph import NamedNode
+
+from ontocrawl.extraction.templates.induction import likeness, meant
+from ontocrawl.extraction.templates.occurrences import SPELLINGS, same
+from ontocrawl.extraction.values import PageLocale, Readers, ValueReader
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.store.addresses import find_page
+from ontocrawl.store.decide.samples import is_read
+from ontocrawl.store.examples import examples_file, read_examples
+from ontocrawl.store.export.records import shaped_rows
+from ontocrawl.store.graph import Graph, Row
+from ontocrawl.store.reader import StoreReader
+from ontocrawl.teaching.answers import Answer
+from ontocrawl.web import urls
+
+ALL_SITES = "all"
+RECORD = "record"
+"""In place of a property: whether there is a record at all."""
+
+
+class Mistake(NamedTuple):
+    site: str
+    page: str
+    property: str
+    expected: Any
+    found: Any
+
+
+@dataclass
+class Score:
+    """Of one property on one site, or on all. A list or a long text that is partly right counts in part."""
+
+    site: str
+    property: str
+    expected: int = 0
+    found: int = 0
+    right: float = 0.0
+
+    def as_row(self) -> Row:
+        precision, recall = (round(self.right / whole, 3) if whole else None for whole in (self.found, self.expected))
+        counts = {"expected": self.expected, "found": self.found, "precision": precision, "recall": recall}
+        return {"site": self.site, "property": self.property, **counts}
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """How far a store's records agree with some rows."""
+
+    scores: list[Row]
+    """Each has site, property, expected, found, precision and recall. Those of the site `all` come first."""
+    mistakes: list[Mistake] = field(repr=False)
+    notes: list[str]
+
+
+def evaluate(store: StoreReader, answers: Sequence[Answer]) -> Evaluation:
+    pages = {answer.page: find_page(store.graph, answer.page) for answer in answers}
+    rows, readers = rows_by_page(store.graph, store.domain, set(pages.values())), Readers(store.domain)
+    scores: dict[tuple[str, str], Score] = {}
+    mistakes, notes = [], []
+    for answer in answers:
+        if not is_read(store.graph, page := pages[answer.page]):
+            notes.append(answer.unread())
+            continue
+        for name, expected, found, share in _judged(answer, rows.get(page, []), readers):
+            for site in (ALL_SITES, urls.site(page)):
+                score = scores.setdefault((site, name), Score(site, name))
+                score.expected += expected is not None
+                score.found += found is not None
+                score.right += share if expected is not None else 0
+            if share < 1:
+                mistakes.append(Mistake(urls.site(page), page, name, expected, found))
+    if taught := {each.page for each in read_examples(examples_file(store.layout))}.intersection(pages.values()):
+        notes.append(f"{len(taught):,} of these pages were taught, so they say little about the rest of their sites.")
+    ordered = sorted(scores.values(), key=lambda score: (score.site != ALL_SITES, score.site))
+    return Evaluation([score.as_row() for score in ordered], mistakes, notes)
+
+
+def _judged(answer: Answer, rows: Sequence[Row], readers: Readers) -> Iterator[tuple[str, Any, Any, float]]:
+    """Each property that an answer speaks of, with what it expects, what the store has, and the credit for that."""
+    row = stored_row(answer, rows) or {}
+    if not answer.is_record:
+        row = row or (rows[0] if rows and not answer.name else {})
+        yield RECORD, None, row.get(answer.shape.name_field.key), float(not row)
+        return
+    for each, typed in answer.values.items():
+        expected = None if not typed else list(typed) if each.is_list else typed[0]
+        yield each.key, expected, stored_value(row, each.key), credit(readers[each], typed, stored_value(row, each.key))
+
+
+def rows_by_page(graph: Graph, domain: Domain, pages: Iterable[str]) -> dict[str, list[Row]]:
+    """The records of these pages as they are exported, by the page's IRI."""
+    rows, nodes = defaultdict(list), [NamedNode(page) for page in pages]
+    for _, row in shaped_rows(graph, domain, page=nodes) if nodes else []:
+        rows[row["page"]].append(row)
+    return {find_page(graph, written): own for written, own in rows.items()}
+
+
+def stored_row(answer: Answer, rows: Iterable[Row]) -> Row | None:
+    """The record that an answer is about: the one of its IRI, else the item of its name, else the page's own."""
+    own = [row for row in rows if row["type"] == answer.shape.name and answer.main in (None, row["main"])]
+    named = [row for row in own if same([row[answer.shape.name_field.key] or ""], [answer.name])]
+    found = [row for row in own if row["record"] == answer.record] + named + [row for row in own if row["main"]]
+    return next(iter(found), None)
+
+
+def stored_value(row: Row, key: str) -> Any:
+    return None if row.get(key) == [] else row.get(key)
+
+
+def credit(reader: ValueReader, typed: Sequence[str], stored: Any) -> float:
+    """1 if the stored value is what was typed, in any spelling, or if both are missing."""
+    if not typed or stored is None:
+        return float(not typed and stored is None)
+    members = stored if isinstance(stored, list) else [stored]
+    texts = [str(next(iter(each.values()), "") if isinstance(each, dict) else each) for each in members]
+    locales = [PageLocale(*spelling, "") for spelling in SPELLINGS]
+    return max(likeness(meant(reader, texts, locale), meant(reader, typed, locale)) for locale in locales)
