@@ -29,14 +29,16 @@ class SiteRecordExtractor:
     def __init__(self, domain: Domain) -> None:
         self.templates: Mapping[str, SiteTemplate] = {}
         """By the IRI of each site that has one."""
-        self._records = RecordExtractor(domain)
-        self.reader = self._records.reader
+        self.unaided = RecordExtractor(domain)
+        self.reader = self.unaided.reader
 
     def extract(self, page: Page, facts: Facts) -> None:
+        if not page.is_html:
+            return
         template = self.templates.get(iri_of(page.site), _NOTHING_KNOWN)
         readings, summaries, unfit = self.read(page, template)
         for reading in readings:
-            self._records.describe(reading, facts)
+            self.unaided.describe(reading, facts)
         mark = template.mark(page.url, summaries)
         facts.add_all(page.term, OC.readWith, [literal(mark)] if mark else [], bulk=True)
         facts.add_all(page.term, OC.recordSummary, [literal(str(each)) for each in summaries], bulk=True)

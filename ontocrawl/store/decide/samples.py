@@ -110,5 +110,5 @@ def pages_of(graph: Graph, site: str) -> list[str]:
 
 
 def is_read(graph: Graph, url: str) -> bool:
-    """False for what is no page, and for an error, a bot check or a page past the limits of analysis."""
-    return graph.value(iri(url), OC.wordCount) is not None
+    """False for what is no HTML page, and for an error, a bot check or a page past the limits of analysis."""
+    return graph.value(iri(url), OC.wordCount) is not None and "html" in (graph.value(iri(url), OC.mediaType) or "html")
