@@ -8,6 +8,7 @@ from turbohtml import Document
 
 from ontocrawl.extraction.markup.attributes import MICRODATA, RDFA, AttributeGraph
 from ontocrawl.extraction.markup.budget import Budget
+from ontocrawl.extraction.markup.coins import coins_nodes
 from ontocrawl.extraction.markup.json_data import JsonGraph, decode_linked_data
 from ontocrawl.extraction.markup.node import Node, key, plain_text
 from ontocrawl.extraction.page import Page
@@ -29,7 +30,7 @@ def _markup(document: Document, url: str, title: str, size: int) -> "Markup":
 
 
 class Markup:
-    """A page's JSON-LD, microdata, RDFa and meta tags. Each is read when it is first needed."""
+    """A page's JSON-LD, microdata, RDFa, COinS and meta tags. Each is read when it is first needed."""
 
     def __init__(self, document: Document, url: str, title: str, size: int) -> None:
         self.document, self.url, self.title = document, url, title
@@ -38,7 +39,7 @@ class Markup:
     @cached_property
     def roots(self) -> list[Node]:
         """The nodes that are no other's value, or that stand at the top of a JSON-LD script."""
-        return [*self._json.roots(), *(node for graph in self._attributes for node in graph.roots)]
+        return [*self._json.roots(), *(node for graph in self._attributes for node in graph.roots), *self._coins]
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -70,7 +71,8 @@ class Markup:
         """A text in lower case that has all the declared types in it. To search it is cheaper than to read them."""
         typed = self.document.select("[itemtype], [typeof]")
         declared = (each.attr("itemtype") or each.attr("typeof") or "" for each in typed)
-        return '"'.join(["", *self._scripts, *declared, *self.meta.get("og:type", ()), ""]).lower()
+        cited = (kind for node in self._coins for kind in node.types)
+        return '"'.join(["", *self._scripts, *declared, *cited, *self.meta.get("og:type", ()), ""]).lower()
 
     @cached_property
     def own_urls(self) -> set[str]:
@@ -114,6 +116,10 @@ class Markup:
     def _scripts(self) -> list[str]:
         scripts = self.document.iter_elements("script")
         return [script.text for script in scripts if "ld+json" in (script.attr("type") or "").lower()]
+
+    @cached_property
+    def _coins(self) -> list[Node]:
+        return list(coins_nodes(self.document))
 
     @cached_property
     def _json(self) -> JsonGraph:

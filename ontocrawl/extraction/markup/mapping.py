@@ -30,7 +30,7 @@ class MarkupRecord:
 
     values: Values
     syntax: str
-    """"json-ld", "microdata", "rdfa", "meta", "script", "feed" or "json"."""
+    """"json-ld", "microdata", "rdfa", "coins", "meta", "script", "feed" or "json"."""
     typed: bool
     """True if it is declared to be of the shape's class, and not only of a general one such as Product."""
     main: bool = False

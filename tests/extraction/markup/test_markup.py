@@ -197,6 +197,12 @@ def test_meta_tags_are_one_record():
     assert records(html) == [expected | {"price": Decimal("7.99"), "priceCurrency": "EUR"}]
 
 
+def test_a_catalogue_s_citation_is_read_and_a_reference_s_is_not():
+    span = '<span class=Z3988 title="rft.genre=book&amp;rft.btitle={}+%2F&amp;rft.au=Austen%2C+Jane"></span>'
+    html = f"{span.format('Emma')}<cite>Persuasion</cite>{span.format('Persuasion')}"
+    assert records(html) == [{"title": "Emma", "author": ["Austen, Jane"]}]
+
+
 def test_the_state_of_a_script_needs_a_sign_of_the_class():
     state = {"menu": {"title": "Home"}, "Person:1": {"name": "Jane Austen"}}
     state["book"] = {"title": "Emma", "isbn13": EMMA, "authors": [{"__ref": "Person:1"}]}
