@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ontocrawl.api.extract import extract
     from ontocrawl.api.jobs import ingest, reload, run
     from ontocrawl.api.store import Store
+    from ontocrawl.api.teaching import evaluate, examples, teach, unteach
     from ontocrawl.deepweb.search import Findings
     from ontocrawl.deepweb.surfacing.harvester import Harvest
     from ontocrawl.errors import OntocrawlError
@@ -22,16 +23,20 @@ if TYPE_CHECKING:
     from ontocrawl.pipeline.runs import Summary
     from ontocrawl.settings import Settings
     from ontocrawl.store.status import Status
+    from ontocrawl.teaching.lesson import Lesson
 
 __all__ = [
     "Findings",
     "Harvest",
+    "Lesson",
     "OntocrawlError",
     "Progress",
     "Settings",
     "Status",
     "Store",
     "Summary",
+    "evaluate",
+    "examples",
     "extract",
     "ingest",
     "reload",
@@ -39,18 +44,23 @@ __all__ = [
     "run",
     "search",
     "surface",
+    "teach",
+    "unteach",
 ]
 
 # Each is imported when first used, since every command and every worker process passes through here.
 _HOMES = {
     "Findings": "deepweb.search",
     "Harvest": "deepweb.surfacing.harvester",
+    "Lesson": "teaching.lesson",
     "OntocrawlError": "errors",
     "Progress": "pipeline.progress",
     "Settings": "settings",
     "Status": "store.status",
     "Store": "api.store",
     "Summary": "pipeline.runs",
+    "evaluate": "api.teaching",
+    "examples": "api.teaching",
     "extract": "api.extract",
     "ingest": "api.jobs",
     "reload": "api.jobs",
@@ -58,6 +68,8 @@ _HOMES = {
     "run": "api.jobs",
     "search": "api.deepweb",
     "surface": "api.deepweb",
+    "teach": "api.teaching",
+    "unteach": "api.teaching",
 }
 
 if not TYPE_CHECKING:  # Or a type checker would accept any name.

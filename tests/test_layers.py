@@ -16,7 +16,7 @@ LAYERS = [
     {"pipeline", "fulltext"},
     {"frontier"},
     {"crawl"},
-    {"deepweb", "learn", "explain"},
+    {"deepweb", "learn", "explain", "teaching"},
     {"serve"},
     {"api"},
     {"cli"},

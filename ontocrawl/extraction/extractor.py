@@ -9,10 +9,10 @@ from ontocrawl.extraction.links import LinkExtractor
 from ontocrawl.extraction.outlinks import Detail, Outlinks, PageSummary
 from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
 from ontocrawl.extraction.programs import FileExtractor
-from ontocrawl.extraction.records import RecordExtractor
 from ontocrawl.extraction.response import describe_response
 from ontocrawl.extraction.sitemaps import SitemapExtractor
 from ontocrawl.extraction.stand_ins import StandInJudge
+from ontocrawl.extraction.templates.extractor import SiteRecordExtractor
 from ontocrawl.extraction.text import TextExtractor
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import DCTERMS, OC, RDFS, Facts, iri, literal
@@ -30,9 +30,9 @@ class Extractor:
         self._stand_ins = StandInJudge(domain)
         self._text = TextExtractor(domain)
         self._actions = ActionExtractor(domain)
-        records = RecordExtractor(domain)
-        self._feeds = FeedExtractor(domain, records)
-        self._things = (FormExtractor(domain), records, FileExtractor(domain), self._actions)
+        self.records = SiteRecordExtractor(domain)
+        self._feeds = FeedExtractor(domain, self.records.unaided)
+        self._things = (FormExtractor(domain), self.records, FileExtractor(domain), self._actions)
 
     def extract_all(self, responses: Sequence[Response], facts: Facts, detail: Detail = Detail.NONE) -> list[Outlinks]:
         """Add the facts of each response, and give its leads."""

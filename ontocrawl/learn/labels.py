@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 from ontocrawl.learn.candidates import TermCandidate
 from ontocrawl.ontology.domain import Domain
@@ -58,7 +59,8 @@ def _plain(value: str) -> str:
 
 def label_candidates(domain: Domain, graph: Graph) -> Iterator[TermCandidate]:
     uses: dict[str, list[Row]] = defaultdict(list)
-    for row in graph.select("learn/labels"):
+    taught = ({"holder": row["page"], "class": None, "control": None} | row for row in graph.select("teaching/labels"))
+    for row in chain(graph.select("learn/labels"), taught):
         label = " ".join(row["label"].strip(" :*#.?").lower().split())
         if _WORD.search(label) and len(label.split()) <= _LONGEST_LABEL and not re.search(r"\d", label):
             uses[label].append(row)
@@ -81,6 +83,9 @@ def label_candidates(domain: Domain, graph: Graph) -> Iterator[TermCandidate]:
         for relation, theirs in known.items():
             likeness = {**_likeness(values, theirs), OC.sharedWording: _share(long_stems(label), wordings[relation])}
             candidate.ties.update({(relation, measure): value for measure, value in likeness.items() if value})
+        for row in (row for row in rows if "property" in row):
+            candidate.ties[row["property"], OC.taughtExamples] += 1
+            candidate.ties[row["property"], OC.taughtValues] += row["values"]
         yield candidate
 
 
