@@ -13,6 +13,8 @@ from ontocrawl.deepweb.forms.submission import Submission, submit
 from ontocrawl.deepweb.refusal import RefusalError
 from ontocrawl.extraction.dom import Layout
 from ontocrawl.extraction.forms import Form, find_forms
+from ontocrawl.extraction.markup.budget import Budget
+from ontocrawl.extraction.markup.feeds import read_feed
 from ontocrawl.extraction.page import Page
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.weights import any_pattern
@@ -20,6 +22,7 @@ from ontocrawl.rdf import OC
 from ontocrawl.web import urls
 
 _ORNAMENT = re.compile(r"^\W+|\W+$")
+_FEED_TOTAL = re.compile(rb"totalResults>\s*(\d{1,9})\s*<")
 _LONGEST = 60
 _LONGEST_STATEMENT = 200
 
@@ -46,6 +49,9 @@ class Pager:
 
     def steps(self, page: Page, number: int, search: str, values: Values, visited: Set[str]) -> list[Step]:
         """What may lead on from page `number` of the results of the search at the address `search`, likeliest first."""
+        if feed := read_feed(page.response, Budget(len(page.response.body))):
+            targets = (self._target(page, link.href) for link in feed.links if link.rel == "next")
+            return [Submission("GET", url, ()) for url in targets if url and url not in visited]
         ranked = [(rank, link) for link in self._links(page) if (rank := self._rank(link, number)) is not None]
         here, near, far, clicks = page.url.partition("?")[0], list[Step](), list[Step](), list[Step]()
         typed = [value.lower() for value in values.values() if len(value) > 2]
@@ -63,6 +69,9 @@ class Pager:
 
     def stated_total(self, page: Page) -> int | None:
         """The number in a line such as "1–20 of 135", or 0 for "No results". None if the page says neither."""
+        if not page.is_html:
+            stated = _FEED_TOTAL.search(page.response.body)
+            return int(stated[1]) if stated else None
         body = page.document.select_one("body")
         if not body:
             return None

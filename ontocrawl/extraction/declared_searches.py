@@ -1,6 +1,6 @@
-"""The searches that a site declares, by schema.org SearchAction markup or in an OpenSearch description.
+"""The searches that a site declares, by schema.org SearchAction markup, an OpenSearch description or an OPDS link.
 
-Both become a `schema:SearchAction` whose URL template has the one variable `{searchTerms}`.
+Each becomes a `schema:SearchAction` whose URL template has the one variable `{searchTerms}`.
 """
 
 import re
@@ -29,7 +29,7 @@ _STAND_IN = "ontocrawl0terms"
 """Takes the variable's place while the URL is resolved, which would escape its braces."""
 _SLOT = re.compile(r"(?:\{|%7B)([?&]?)([\w:.-]+)(\??)(?:\}|%7D)", re.IGNORECASE)
 _NAMED = re.compile(r"name=(\S+)")
-_DESCRIPTIONS = 'link[rel~="search" i][type="application/opensearchdescription+xml" i][href]'
+_LINKS = 'link[rel~="search" i][href]'
 
 
 class ActionExtractor:
@@ -39,8 +39,21 @@ class ActionExtractor:
         self._identity = UrlIdentity(domain)
 
     def extract(self, page: Page, facts: Facts) -> None:
-        for link in page.document.select(_DESCRIPTIONS)[:_MOST_ACTIONS]:
-            if (url := urls.resolve(link.attr("href") or "", page.base)) and urls.is_web(url):
+        if page.is_html:
+            links = [
+                {name: each.attr(name) or "" for name in ("type", "href")} for each in page.document.select(_LINKS)
+            ]
+        else:
+            is_feed = "xml" in page.response.media_type and b"search" in page.response.body[:_LARGEST_DESCRIPTION]
+            elements = _xml_elements(page.response.body[:_LARGEST_DESCRIPTION]) if is_feed else []
+            links = [
+                attributes for name, attributes, _ in elements if name == "link" and attributes.get("rel") == "search"
+            ]
+        for link in links[:_MOST_ACTIONS]:
+            kind, href = link.get("type", "").lower(), link.get("href", "")
+            if VARIABLE in href:
+                self._describe(page.url, page.base, _filled(href, {VARIABLE: _STAND_IN}), "GET", "utf-8", facts)
+            elif "opensearchdescription" in kind and (url := urls.resolve(href, page.base)) and urls.is_web(url):
                 facts.add(page.term, OC.openSearch, iri(url))
         if b"SearchAction" in page.response.body:
             declared = (each for action in read_markup(page).of_type("SearchAction") for each in _in_markup(action))
@@ -129,15 +142,17 @@ def _xml_elements(body: bytes) -> list[_XmlElement]:
 
 
 def _in_description(elements: list[_XmlElement], encoding: str) -> Iterator[tuple[str, str]]:
-    """Each `Url` that gives results as HTML, with the `Param` elements that follow it."""
+    """Each `Url` that gives results as HTML, or if there is none as a feed, with the `Param` elements that follow it."""
     groups: list[list[dict[str, str]]] = []
     for name, attributes, _ in elements:
         if name == "Url":
             groups.append([attributes])
         elif name in ("Param", "Parameter") and groups:
             groups[-1].append(attributes)
-    for url, *parameters in groups:
-        if "html" in url.get("type", "").lower() and "results" in (url.get("rel") or "results").split():
+    results = [each for each in groups if "results" in (each[0].get("rel") or "results").split()]
+    has_html = any("html" in url.get("type", "").lower() for url, *_ in results)
+    for url, *parameters in results:
+        if re.search("html" if has_html else "atom|rss", url.get("type", "").lower()):
             template = url.get("template", "").strip()
             pairs = ["=".join(quote(each.get(key, ""), "{}?:") for key in ("name", "value")) for each in parameters]
             template += ("&" if "?" in template else "?") + "&".join(pairs) if pairs else ""

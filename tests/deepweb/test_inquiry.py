@@ -10,7 +10,7 @@ from ontocrawl.api.deepweb import rule_entry
 from ontocrawl.errors import InputError
 from tests.commands import select
 from tests.deepweb.shops import AUSTEN, BOOKS, World, cards, form, matching, own_page, own_pages, page, shop
-from tests.servers import redirect, serve
+from tests.servers import Reply, redirect, serve
 
 ABSENT = "9780141439587"
 BOT_CHECK = "<title>Making sure you are not a bot!</title><h1>Making sure you are not a bot!</h1>"
@@ -34,6 +34,21 @@ def echoing(seen):
     return titles(seen) if matching(seen.query) else f"<title>Search</title><h1>Books</h1><p>ISBN: {said}<p>No results."
 
 
+def feed(books, links=""):
+    entry = """<entry><title>{title}</title><author><name>{author}</name></author><id>urn:isbn:{isbn}</id>
+    <link rel="http://opds-spec.org/acquisition" href="/{isbn}.epub"/></entry>"""
+    entries = "".join(map(entry.format_map, books))
+    return Reply(f'<feed xmlns="http://www.w3.org/2005/Atom">{links}{entries}</feed>', type="application/atom+xml")
+
+
+def opds():
+    return {
+        "/": feed(BOOKS[5:], '<link rel="search" type="application/atom+xml" href="/find/{searchTerms}"/>'),
+        "/find/Austen": feed(BOOKS[:3], '<link rel="next" href="/find/Austen/2"/>'),
+        "/find/Austen/2": feed(BOOKS[3:5]),
+    }
+
+
 def routes():
     return {
         "thin": shop(form(BOX), titles) | own_pages(),
@@ -42,6 +57,7 @@ def routes():
         "deaf": shop(form() + SHELF, page(cards(BOOKS[:3]))),
         "empty": shop(form() + SHELF, page("<p>Nothing here.")),
         "second form": shop(form().replace("/search", "/lost") + form(BOX) + SHELF) | {"/lost": page("<p>Nothing.")},
+        "opds": opds(),
         "bot check": shop(search=BOT_CHECK),
         "cut": shop(search=lambda seen: page(f"<p>Results 1 - 3 of 40</p>{cards(matching(seen.query)[:3])}")),
         "no price": shop(
@@ -108,6 +124,10 @@ def test_only_a_form_that_works_can_say_that_there_is_nothing(world, absent, sit
 
 def test_an_echo_of_the_question_is_no_book(world, absent):
     assert select(world.store, f'SELECT ?book {{ ?book book:isbn "{ABSENT}" }}') == []
+
+
+def test_a_catalogue_feed_is_searched_as_it_declares(world):
+    assert (world.titles("opds"), world.answer("opds").pages) == (AUSTEN, 2)
 
 
 def test_a_bot_check_is_a_failure(world):

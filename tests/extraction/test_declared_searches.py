@@ -75,6 +75,11 @@ def test_a_description_gives_its_html_template_with_defaults(ask):
     assert ask(xml, role=Role.OPEN_SEARCH) == [("GET", expected, "iso-8859-2")]
 
 
+def test_a_description_without_an_html_template_gives_that_of_its_feed(ask):
+    xml = description('<Url type="application/atom+xml;profile=opds-catalog" template="/find?q={searchTerms}"/>')
+    assert ask(xml, role=Role.OPEN_SEARCH) == [FIND]
+
+
 def test_parameters_may_be_elements(ask):
     xml = description(
         '<Url type="text/html" method="post" template="/find"><Param name="q" value="{searchTerms}"/></Url>'
