@@ -142,7 +142,7 @@ def _xml_elements(body: bytes) -> list[_XmlElement]:
 
 
 def _in_description(elements: list[_XmlElement], encoding: str) -> Iterator[tuple[str, str]]:
-    """Each `Url` that gives results as HTML, or if there is none as a feed, with the `Param` elements that follow it."""
+    """Each `Url` for results in HTML, or failing those in a feed, with the `Param` elements that follow it."""
     groups: list[list[dict[str, str]]] = []
     for name, attributes, _ in elements:
         if name == "Url":
