@@ -11,8 +11,12 @@ import pyoxigraph
 import pytest
 
 import ontocrawl
+from ontocrawl.ontology.load import load_domain
+from ontocrawl.ontology.project import Project
+from ontocrawl.ontology.weights import number
 from ontocrawl.pipeline.upgrade import open_reader
 from ontocrawl.pipeline.writer import Writer
+from ontocrawl.rdf import OC, OWL
 from ontocrawl.store.files.folder import FORMAT
 from ontocrawl.store.status import status
 from tests.commands import select
@@ -73,3 +77,18 @@ def test_submissions_follow_an_entry_whose_iri_changes(store):
     for _ in range(2):
         ontocrawl.reload(store=store, workers=1)
         assert select(store, SUBMITTED) == before != []
+
+
+def test_a_projects_copies_of_earlier_files_do_not_hold_it_back(store, tmp_path):
+    saved = json.loads((store / "graph-1" / "domain" / "domain.json").read_bytes())
+    edited = {"totals": saved["queries"]["totals"] + "# Mine"}
+    for name, text in ({name: saved["queries"][name] for name in ("pages", "decide/54-records")} | edited).items():
+        (path := tmp_path / "queries" / f"{name}.rq").parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    assert Project(tmp_path).queries() == Project().queries() | edited
+
+    (tmp_path / "weights").mkdir()
+    (tmp_path / "weights" / "stand-ins.ttl").write_text(f"{OC.standIns} {OC.maxBareLines} 9 .")
+    (tmp_path / "mine.ttl").write_text(f"<http://example.org/Tea> a {OWL.Class} .")
+    domain = load_domain(tmp_path / "mine.ttl")
+    assert (number(domain, OC.maxBareLines), number(domain, OC.maxNoticeWords)) == (9, 150)

@@ -109,8 +109,7 @@ class Pipeline:
         self._submitted = end
 
     async def add_history(self, responses: Iterable[Response]) -> None:
-        """Keep the prices of versions that were replaced, and nothing else of them."""
-        await self.settle()
+        """Keep the prices of versions that were replaced, and nothing else of them. Call it when settled."""
         pages = set()
         for response in responses:
             pages.add(response.url)

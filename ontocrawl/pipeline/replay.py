@@ -1,6 +1,6 @@
 """Opening a store for writing, which brings its graph up to date with its archive and its ontology."""
 
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,7 +13,8 @@ from ontocrawl.errors import CrawlError, StoreError
 from ontocrawl.ontology.domain import Domain, Imports
 from ontocrawl.ontology.io.saved import restore_project
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.ontology.project import bundled_names
+from ontocrawl.ontology.project import Project, bundled_names
+from ontocrawl.pipeline.batches import Outcome
 from ontocrawl.pipeline.pipeline import open_pipeline
 from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.renaming import renamed_entries
@@ -99,6 +100,9 @@ async def _current_graph(layout: StoreFolder, domain: Domain, settings: Settings
     check_sources(layout)
     if manifest.format < FORMAT:
         progress.notify(f"{layout.folder} was made by an earlier release. Its graph is rebuilt once, from its archive.")
+        bundled = Project().queries()
+        if own := [name for name, text in domain.queries.items() if "/" in name and text != bundled.get(name)]:
+            progress.notify(f"Compare your queries {', '.join(own)} with this release's: `init --copy` gives those.")
         return await _fill(draft(), settings, progress, _old_graph(layout, domain), "Upgrading")
     if not layout.has_graph(manifest.generation):
         progress.notify("The graph is missing, so it is rebuilt from the archive.")
@@ -166,18 +170,21 @@ async def _replay(store: WritableStore, settings: Settings, progress: Progress, 
     if not any(islice(store.archive.read(store.written), 1)) and store.written <= store.checkpoint:
         return
 
-    def tail(doing: Callable[[], str]) -> Iterator[Archived]:
+    def tail() -> Iterator[Archived]:
         store.archive.damaged = 0
         for archived in store.archive.read(start):
             if progress.stop_requested:
                 raise CrawlError("Interrupted. The store is as it was; the same command starts again.")
-            progress.activity = f"{activity} ({doing()})"
             yield archived
 
-    start, uncounted = store.written, Progress()
+    def show(outcome: Outcome) -> None:
+        progress.activity = f"{activity} ({uncounted.pages:,} pages)"
+
+    start, uncounted, progress.activity = store.written, Progress(), activity
     async with open_pipeline(store, replace(settings, ray=None), uncounted) as pipeline:
-        fates = {} if store.is_current else sort_versions(store, tail(lambda: "reading the archive"))
-        for archived in tail(lambda: f"{uncounted.pages:,} pages"):
+        pipeline.listener = show
+        fates = {} if store.is_current else sort_versions(store, tail())
+        for archived in tail():
             response, fate = archived.response, fates.get(archived.end)
             if fate in (Fate.PAST, Fate.IGNORED):
                 pipeline.pass_over(archived.end)
@@ -186,7 +193,8 @@ async def _replay(store: WritableStore, settings: Settings, progress: Progress, 
                 response = replace(response, status=NOT_MODIFIED)
             await pipeline.submit(replace(response, entry=store.present_name(response.entry)), archived.end)
         if Fate.PAST in fates.values():
-            past = (each.response for each in tail(lambda: "past prices") if fates.get(each.end) is Fate.PAST)
-            await pipeline.add_history(past)
+            await pipeline.settle()
+            progress.activity = f"{activity} (past prices)"
+            await pipeline.add_history(each.response for each in tail() if fates.get(each.end) is Fate.PAST)
     if store.archive.damaged:
         progress.notify(f"Passed over {store.archive.damaged} torn or damaged stretch(es) of {store.layout.archive}.")
