@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from ontocrawl.ontology.labels import plain_labels
 from ontocrawl.ontology.names import namespace
 from ontocrawl.ontology.project import ONTOLOGY_FILE, Project, bundled_file, bundled_names, vocabulary_files
 from ontocrawl.ontology.shape import compile_shapes
-from ontocrawl.paths import BUNDLED, user_path
+from ontocrawl.paths import BUNDLED, ONTOLOGIES, user_path
 from ontocrawl.rdf import OC, RDF, RDFS, XSD, node
 
 _SETTINGS = {node(XSD[name]) for name in ("integer", "decimal", "double", "float", "boolean")}
@@ -36,7 +37,7 @@ def load_domain(
     project = Project.of(source)
     extra_files = [Path(path).resolve() for path in extra]
     documents, skipped = with_imports([read_document(path) for path in (file, *extra_files)], imports)
-    weights = _standing([read_document(path) for path in project.weights()], documents)
+    weights = _standing([_completed(read_document(path)) for path in project.weights()], documents)
     vocabulary = [read_document(path) for path in chain.from_iterable(vocabulary_files().values())]
     prefixes = _prefixes(documents)
     stated = list(_quads(documents))
@@ -99,12 +100,25 @@ def _default_prefix(document: Document, concepts: Iterable[str]) -> dict[str, st
     return {"": own.most_common(1)[0][0]} if own and "" not in document.prefixes else {}
 
 
+def _completed(weights: Document) -> Document:
+    """A project's copy of a weights file gains the kinds of setting that a later release added to the bundled one."""
+    bundled = ONTOLOGIES / "weights" / weights.path.name
+    if weights.path == bundled or not bundled.is_file():
+        return weights
+    known = {quad.predicate for quad in weights.quads}
+    added = [quad for quad in read_document(bundled).quads if quad.predicate not in known and _is_setting(quad)]
+    return replace(weights, quads=[*added, *weights.quads])
+
+
+def _is_setting(quad: Quad) -> bool:
+    return isinstance(quad.object, Literal) and quad.object.datatype in _SETTINGS
+
+
 def _standing(weights: Sequence[Document], ontology: Sequence[Document]) -> list[Quad]:
     """A number or a switch gives way to one stated in a later weights file or in the ontology. Words add up."""
 
     def settings(quads: Iterable[Quad]) -> dict[Quad, object]:
-        found = (quad for quad in quads if isinstance(quad.object, Literal) and quad.object.datatype in _SETTINGS)
-        return {quad: (quad.subject, quad.predicate) for quad in found}
+        return {quad: (quad.subject, quad.predicate) for quad in quads if _is_setting(quad)}
 
     stated = set(settings(_quads(ontology)).values())
     standing: list[Quad] = []

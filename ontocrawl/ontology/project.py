@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from zlib import crc32
 
 from ontocrawl.errors import OntologyError
 from ontocrawl.paths import BUNDLED, ONTOLOGIES
@@ -9,6 +10,7 @@ from ontocrawl.paths import BUNDLED, ONTOLOGIES
 VOCABULARY = "ontocrawl"
 ONTOLOGY_FILE = "ontology.ttl"
 """What `init` calls a project's ontology."""
+_EARLIER_FILES = ONTOLOGIES / "project" / "earlier-files.txt"
 
 
 def bundled_names() -> list[str]:
@@ -50,13 +52,16 @@ class Project:
         return sorted(paths, key=lambda path: not path.is_relative_to(ONTOLOGIES))
 
     def _files(self, bundled: Path, suffix: str) -> dict[str, Path]:
-        folders = [bundled, self.folder / bundled.name] if self.folder else [bundled]
-        found = {
-            path.relative_to(folder).as_posix().removesuffix(suffix): path
-            for folder in folders
-            for path in folder.rglob(f"[!.]*{suffix}")
-        }
+        found = _named(bundled, suffix)
+        if self.folder and (own := _named(self.folder / bundled.name, suffix)):
+            earlier = _text(_EARLIER_FILES).split()
+            found |= {name: path for name, path in own.items() if f"{crc32(_text(path).encode()):08x}" not in earlier}
         return dict(sorted(found.items()))
+
+
+def _named(folder: Path, suffix: str) -> dict[str, Path]:
+    paths = folder.rglob(f"[!.]*{suffix}")
+    return {path.relative_to(folder).as_posix().removesuffix(suffix): path for path in paths}
 
 
 def _text(path: Path) -> str:
