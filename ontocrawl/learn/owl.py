@@ -58,6 +58,11 @@ class TermFile:
         self.discard(term)
         self._add(self._ontology, {OC.rejectedTerm: literal(term)})
 
+    def withdraw(self, term: str) -> None:
+        """Forget that it was accepted or rejected."""
+        self.discard(term)
+        self._remove(OC.rejectedTerm, literal(term))
+
     def discard(self, term: str) -> None:
         for entity in [triple[0] for triple in self._triples if triple[1:] == (RDFS.label, literal(term))]:
             self._triples = {triple for triple in self._triples if triple[0] != entity}

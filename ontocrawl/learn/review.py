@@ -23,6 +23,8 @@ class Verdicts:
     reject: Sequence[str] = ()
     accept_above: float | None = None
     reject_below: float | None = None
+    withdraw: Sequence[str] = ()
+    """Terms that were accepted or rejected before, and are to be open again."""
 
     def __bool__(self) -> bool:
         return bool(self.accept or self.reject) or (self.accept_above, self.reject_below) != (None, None)
@@ -44,8 +46,9 @@ async def learn(folder: Path, verdicts: Verdicts, settings: Settings, progress: 
     async with open_store(folder, OntologyChoice(), settings, progress, create=False) as store:
         progress.activity = "Learning"
         files = LearningFiles.of(store.layout)
+        _withdraw(store, files, verdicts.withdraw)
         accepted, rejected = _decide(store, files, verdicts)
-        if not accepted and not rejected:
+        if not (accepted or rejected or verdicts.withdraw):
             return LearningResult(files, offer(store))
     async with open_store(folder, OntologyChoice(), settings, progress, create=False) as store:
         progress.activity = "Learning"
@@ -60,6 +63,14 @@ def offer(store: WritableStore) -> list[Proposal]:
         review.offer(proposal)
     review.save()
     return proposals
+
+
+def _withdraw(store: WritableStore, files: LearningFiles, terms: Sequence[str]) -> None:
+    if terms:
+        learned = TermFile(files.learned, store.domain)
+        for term in terms:
+            learned.withdraw(term)
+        learned.save()
 
 
 def _decide(store: WritableStore, files: LearningFiles, verdicts: Verdicts) -> tuple[list[Proposal], list[str]]:

@@ -57,7 +57,7 @@ def test_terms_are_found_and_placed(store):
     assert not placed.keys() & {"bird", "seabird", "bird of prey", "page", "market"}
     assert found["town"].score < found["nest"].score
     assert next(iter(found)) == "owl"
-    assert found["mollyhawk"].evidence == "on 12 relevant pages; called a kind of it on 12 page(s)"
+    assert found["mollyhawk"].evidence == "on 12 relevant pages; called a kind of it on 12 pages"
     assert "Seabirds such as mollyhawks" in found["mollyhawk"].example
 
 
