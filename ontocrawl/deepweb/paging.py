@@ -1,4 +1,4 @@
-"""The ways from one page of results to the next, and how many hits a page says that there are."""
+"""The ways from one page of results to the next."""
 
 import re
 from collections.abc import Iterator, Set
@@ -11,7 +11,6 @@ from ontocrawl.deepweb.forms.controls import Values
 from ontocrawl.deepweb.forms.live_form import FormLoader
 from ontocrawl.deepweb.forms.submission import Submission, submit
 from ontocrawl.deepweb.refusal import RefusalError
-from ontocrawl.extraction.dom import Layout
 from ontocrawl.extraction.forms import Form, find_forms
 from ontocrawl.extraction.markup.budget import Budget
 from ontocrawl.extraction.markup.feeds import read_feed
@@ -22,9 +21,7 @@ from ontocrawl.rdf import OC
 from ontocrawl.web import urls
 
 _ORNAMENT = re.compile(r"^\W+|\W+$")
-_FEED_TOTAL = re.compile(rb"totalResults>\s*(\d{1,9})\s*<")
 _LONGEST = 60
-_LONGEST_STATEMENT = 200
 
 
 class Click(NamedTuple):
@@ -37,15 +34,13 @@ Step = Submission | Click
 
 
 class Pager:
-    """Reads a page of results by the words in `ontologies/weights/searching.ttl`."""
+    """Finds the next page of results by the words in `ontologies/weights/searching.ttl`."""
 
     def __init__(self, domain: Domain, loader: FormLoader) -> None:
         self._loader = loader
         self._next = any_pattern(domain, OC.nextPageWord)
         self._sign = any_pattern(domain, OC.nextPageSign)
         self._previous = any_pattern(domain, OC.previousPageWord)
-        self._total = any_pattern(domain, OC.statedTotal)
-        self._no_hits = any_pattern(domain, OC.noHitsPhrase)
 
     def steps(self, page: Page, number: int, search: str, values: Values, visited: Set[str]) -> list[Step]:
         """What may lead on from page `number` of the results of the search at the address `search`, likeliest first."""
@@ -63,28 +58,9 @@ class Pager:
                 # A slider or a filter has such links too, but they leave the search.
                 stays = url.partition("?")[0] == here or any(each in unquote_plus(url).lower() for each in typed)
                 (near if stays else far).append(Submission("GET", url, (), referrer=page.url))
-        on_course = near or [*self._buttons(page, search)] or clicks
+        on_course = near or [*self._buttons(page, search, typed)] or clicks
         holds_query = any(each in unquote_plus(page.url).lower() for each in typed)
         return [*dict.fromkeys(on_course or ([] if number > 1 and holds_query else far))]
-
-    def stated_total(self, page: Page) -> int | None:
-        """The number in a line such as "1–20 of 135", or 0 for "No results". None if the page says neither."""
-        if not page.is_html:
-            stated = _FEED_TOTAL.search(page.response.body)
-            return int(stated[1]) if stated else None
-        body = page.document.select_one("body")
-        if not body:
-            return None
-        layout, says_none = Layout(body), False
-        for start, end in layout.lines(0, len(layout.texts)):
-            if end - start > _LONGEST or len(line := layout.text(start, end)) > _LONGEST_STATEMENT:
-                continue
-            total, none = self._total.search(line), self._no_hits.search(line)
-            if (total or none) and not any(box.is_hidden or box.link for box in layout.parents[start].outwards()):
-                if total and (count := int(re.sub(r"\D", "", next(filter(None, total.groups()), "")) or 0)):
-                    return count
-                says_none = True
-        return 0 if says_none else None
 
     def _links(self, page: Page) -> list[Element]:
         buttons = ", button[type=button i], button:not(form *)" if page.response.rendered else ""
@@ -116,14 +92,22 @@ class Pager:
     def _says_next(self, text: str) -> bool:
         return len(text) <= _LONGEST and bool(self._next.fullmatch(_ORNAMENT.sub("", text)))
 
-    def _buttons(self, page: Page, search: str) -> Iterator[Step]:
+    def _buttons(self, page: Page, search: str, typed: list[str]) -> Iterator[Step]:
         """A form that pages is part of the search only if it goes where the search went."""
         for form in find_forms(page):
             for button in form.buttons:
-                says_next = self._says_next(button.caption) or self._sign.fullmatch(button.caption)
-                if says_next and button.type in ("submit", "image") and "disabled" not in button.element.attrs:
+                is_worded = self._says_next(button.caption)
+                if (
+                    (is_worded or self._sign.fullmatch(button.caption))
+                    and button.type in ("submit", "image")
+                    and "disabled" not in button.element.attrs
+                ):
                     submission = submit(page, form, {}, button)
-                    if submission and submission.action.partition("?")[0] == search and self._is_safe(page, form):
+                    if not submission or submission.action.partition("?")[0] != search:
+                        continue
+                    # Any menu may have a bare arrow for its button, so that must carry the question along.
+                    carries = any(value.lower() in typed for _, value in submission.pairs)
+                    if (is_worded or carries) and self._is_safe(page, form):
                         yield submission
 
     def _is_safe(self, page: Page, form: Form) -> bool:

@@ -113,7 +113,7 @@ class ResultPages:
         with suppress(UnfitPageError):
             page = parse_page(reply.response)
             self._caller.take_tokens(page)
-            total = self._session.pager.stated_total(page)
+            total = self._session.result_pages.stated_total(page)
             found = await self._finder.find(name, page, self.values, form.page, explore=is_first and total != 0)
             distinct = {self._finder.key(hit): hit for hit in sorted(found, key=lambda hit: hit.is_listed)}
             hits = [hit for key, hit in distinct.items() if key not in self._keys]

@@ -12,6 +12,7 @@ from ontocrawl.deepweb.limits import Limits
 from ontocrawl.deepweb.paging import Pager
 from ontocrawl.deepweb.refusal import OVER_BUDGET, RefusalError
 from ontocrawl.errors import InputError
+from ontocrawl.extraction.result_pages import ResultPageReader
 from ontocrawl.extraction.stand_ins import StandInJudge
 from ontocrawl.pipeline.pipeline import Pipeline, open_pipeline
 from ontocrawl.pipeline.progress import INTERRUPTED, Progress
@@ -36,6 +37,7 @@ class Session:
     progress: Progress
     loader: FormLoader
     pager: Pager
+    result_pages: ResultPageReader
     judge: StandInJudge
 
 
@@ -69,6 +71,7 @@ async def open_session(
             progress=progress,
             loader=loader,
             pager=Pager(domain, loader),
+            result_pages=ResultPageReader(domain),
             judge=StandInJudge(domain),
         )
 

@@ -57,20 +57,3 @@ def test_the_next_page_is_found(following, html):
 )
 def test_nothing_else_is_followed(following, html):
     assert following(html) is None
-
-
-@pytest.mark.parametrize(
-    ("html", "total"),
-    [
-        ("<p>Results <b>21 – 40</b> of <b>1,135</b>", 1135),
-        ("<h3>8 rows where author is Austen", 8),
-        ("<p>Es gibt 12 Treffer", 12),
-        ("<p>7 products found", 7),
-        ("<p>No results for 9780141439587", 0),
-        ("<p>Found 0 results", 0),
-        ("<p>20 results per page<p>Page 1 of 5", None),
-        ("<p hidden>No results found", None),
-    ],
-)
-def test_the_total_that_a_page_states(pager, html, total):
-    assert pager.stated_total(parse_page(Response(SEARCH, 200, body=f"<meta charset=utf-8>{html}".encode()))) == total
