@@ -5,12 +5,11 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from ontocrawl.cli.table import RowFormat, print_rows
-from ontocrawl.cli.wording import counted, tell
+from ontocrawl.cli.wording import tell
 from ontocrawl.rdf import printable
 from ontocrawl.store.graph import Row
 
 if TYPE_CHECKING:
-    from ontocrawl.deepweb.inquiry import Answer
     from ontocrawl.deepweb.preview import Planned
     from ontocrawl.deepweb.search import Findings
 
@@ -31,7 +30,7 @@ def print_answers(findings: "Findings", format: RowFormat) -> None:
         )
         tell("")
     for answer in findings.answers:
-        tell(f"{answer.address}: {_account(answer)}")
+        tell(f"{answer.address}: {answer}")
 
 
 def _priced(record: Row, findings: "Findings") -> Row:
@@ -40,30 +39,6 @@ def _priced(record: Row, findings: "Findings") -> Row:
     currency = "".join(row.pop(field.key, None) or "" for field in findings.fields if field.value_type == "currency")
     amounts = (field.key for field in findings.fields if field.value_type == "money" and not field.is_list)
     return row | {key: f"{row[key]:.2f} {currency}" for key in amounts if row.get(key) is not None}
-
-
-def _account(answer: "Answer") -> str:
-    """What a site answered, in one line."""
-    if answer.reason and not answer.records:
-        return f"no answer ({answer.reason}), as {answer.detail}."
-    if not answer.records:
-        parts = ["0 records"] + ["the form could not be verified, as no record of the site is known"] * (
-            answer.verified is None
-        )
-    elif answer.outcome == "jump":
-        parts = ["1 record, on its own page"]
-    else:
-        parts = [f"{counted(len(answer.records), 'record')} on {counted(answer.pages, 'page')}"]
-    if unchecked := sum(bool(row["unchecked"]) for row in answer.records):
-        parts.append(f"{unchecked:,} could not be checked in full")
-    if answer.unmatched:
-        parts.append(f"{answer.unmatched:,} more did not match")
-    if answer.cut_short:
-        of_total = f" after {answer.hits:,} of the site's {answer.total:,} hits" if answer.total else ""
-        parts.append(f"cut short{of_total}: {answer.cut_short}")
-    if answer.detail:
-        parts.append(f"{'then' if answer.reason else 'but'} {answer.detail}")
-    return "; ".join(parts) + "."
 
 
 def print_plan(planned: Sequence["Planned"], format: RowFormat) -> None:

@@ -16,6 +16,7 @@ from ontocrawl.deepweb.session import Session, SiteClient
 from ontocrawl.deepweb.verification import Verifier, tally
 from ontocrawl.store.graph import Row
 
+_SECOND_LOOKS = 5
 _FAULTS_OF_A_WORDING = frozenset({"required-field", "no-such-option", "needs-script", "http-error"})
 """After any other failure, no other wording of the question is put to the same entry."""
 
@@ -59,6 +60,30 @@ class Answer:
     @property
     def more(self) -> bool:
         return bool(self.cut_short)
+
+    def __str__(self) -> str:
+        """What the site answered, in one line."""
+        if self.reason and not self.records:
+            return f"no answer ({self.reason}), as {self.detail}."
+        if not self.records:
+            parts = ["0 records"] + ["the form could not be verified, as no record of the site is known"] * (
+                self.verified is None
+            )
+        elif self.outcome == "jump":
+            parts = ["1 record, on its own page"]
+        else:
+            found = len(self.records)
+            parts = [f"{found:,} record{'s' * (found != 1)} on {self.pages:,} page{'s' * (self.pages != 1)}"]
+        if unchecked := sum(bool(row["unchecked"]) for row in self.records):
+            parts.append(f"{unchecked:,} could not be checked in full")
+        if self.unmatched:
+            parts.append(f"{self.unmatched:,} more did not match")
+        if self.cut_short:
+            of_total = f" after {self.hits:,} of the site's {self.total:,} hits" if self.total else ""
+            parts.append(f"cut short{of_total}: {self.cut_short}")
+        if self.detail:
+            parts.append(f"{'then' if self.reason else 'but'} {self.detail}")
+        return "; ".join(parts) + "."
 
 
 class Inquiry:
@@ -133,12 +158,21 @@ class Inquiry:
         """Read on, unless two pages in a row held only what contradicts the terms that were sent."""
         hits, barren = results.hits, 0
         while True:
-            await self._finder.follow([hit for hit in hits if hit.is_listed and not self._is_contradicted(hit)])
+            await self._follow([hit for hit in hits if hit.is_listed])
             right, wrong = tally(hits, sent)
             barren = barren + 1 if wrong and not right else 0
             if not results.has_more or barren == 2 or len(results.pages) >= self._session.limits.max_pages:
                 return
             hits = await results.read()
+
+    async def _follow(self, hits: Sequence[Hit]) -> None:
+        """A snippet is easily misread, so hits that seem not to match are followed too, while that reverses any."""
+        doubted = [hit for hit in hits if self._is_contradicted(hit) and self._finder.is_unread(hit)]
+        await self._finder.follow([hit for hit in hits if hit not in doubted])
+        for start in range(0, len(doubted), _SECOND_LOOKS):
+            await self._finder.follow(batch := doubted[start : start + _SECOND_LOOKS])
+            if all(map(self._is_contradicted, batch)):
+                return
 
     async def _verify(
         self, attempt: Attempt, caller: Caller, results: ResultPages, sent: Sequence[Term]
@@ -165,7 +199,7 @@ class Inquiry:
             if hit.item and not self._is_contradicted(hit):
                 unchecked = [term for term in self._question if term.check(hit.item) is None]
                 is_believed = hit.is_listed and answer.verified is not False and not set(unchecked) & set(unheeded)
-                if is_believed or not unchecked:
+                if is_believed or (not unchecked and (hit.is_listed or hit.item["page"])):
                     own = {"site": answer.site, "entry": answer.entry, "resultPage": hit.page}
                     names = [term.name or "keywords" for term in unchecked]
                     rows.setdefault(hit.item["item"], {**hit.item, **own, "unchecked": names})

@@ -34,6 +34,8 @@ class Findings:
     """
     answers: tuple[Answer, ...]
     interrupted: bool = False
+    run: str = ""
+    """The IRI of the run that stored the pages."""
 
 
 async def search(
@@ -49,7 +51,7 @@ async def search(
             answers = await asyncio.gather(*(inquiry.answer() for inquiry in inquiries))
         progress.dropped.update(answer.reason for answer in answers if answer.reason)
         session.run.finish(INTERRUPTED if progress.stop_requested else "every site was asked", progress)
-        return _merged(answers, store.domain, progress.stop_requested)
+        return _merged(answers, store.domain, progress.stop_requested, session.run.iri)
 
 
 def able_entries(question: Question, entries: Sequence[Entry]) -> list[Entry]:
@@ -62,8 +64,8 @@ def able_entries(question: Question, entries: Sequence[Entry]) -> list[Entry]:
     raise InputError(f"No entry can search by {asked}. {advice}")
 
 
-def _merged(answers: Sequence[Answer], domain: Domain, interrupted: bool) -> Findings:
+def _merged(answers: Sequence[Answer], domain: Domain, interrupted: bool, run: str) -> Findings:
     fields = tuple({field.key: field for field in record_fields(domain).values()}.values())
     rows = [row for answer in answers for row in answer.records]
     rows.sort(key=lambda row: (str(row.get(fields[0].key) or "").casefold(), row["site"], row["item"]))
-    return Findings(fields, tuple(rows), tuple(sorted(answers, key=lambda answer: answer.site)), interrupted)
+    return Findings(fields, tuple(rows), tuple(sorted(answers, key=lambda answer: answer.site)), interrupted, run)

@@ -99,8 +99,7 @@ class Verifier:
         await results.read()
         results.close()
         if not tally(results.listed, [probe])[0]:
-            undecided = (hit for hit in results.listed if not hit.item or probe.check(hit.item) is None)
-            await self._finder.follow([*islice(undecided, _HITS_FOLLOWED)])
+            await self._finder.follow([*islice(filter(self._finder.is_unread, results.listed), _HITS_FOLLOWED)])
         if not tally(results.listed, [probe])[0]:
             self._site.check_budget()  # What could not be looked at is no evidence against the entry.
         return results.listed
