@@ -9,7 +9,8 @@ from hashlib import blake2b
 
 from ontocrawl.extraction.content import Content
 from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
-from ontocrawl.ontology.shape import compile_shapes
+from ontocrawl.fulltext.terms import initials
+from ontocrawl.ontology.shape import ValueType, compile_shapes
 from ontocrawl.store.archived import archived_pages
 from ontocrawl.store.export.dispatch import Export, export_rows
 from ontocrawl.store.graph import Row
@@ -38,6 +39,8 @@ class Document:
     text: str
     values: str = ""
     """An item's or a record's row of the export, as JSON."""
+    aliases: str = ""
+    """Words that find it, though it does not show them."""
 
 
 class PageDocuments:
@@ -74,7 +77,9 @@ class RowDocuments:
             text = " · ".join(value for value in others if value and not urls.is_web(value))
             values = json.dumps(row, ensure_ascii=False, default=float)
             key, page = identify(row, self._kind)
-            self._documents[key] = Document(key, page, title, text, values)
+            people = (_text(row[field.key]) for field in shape.fields if field.value_type is ValueType.PERSON)
+            aliases = " ".join(initials(name) for names in people for name in names.split(";"))
+            self._documents[key] = Document(key, page, title, text, values, aliases)
         return {key: blake2b(each.values.encode(), digest_size=8).hexdigest() for key, each in self._documents.items()}
 
     def read(self, keys: Iterable[str]) -> Iterator[Document]:

@@ -22,7 +22,7 @@ from ontocrawl.store.graph import Row
 from ontocrawl.store.reader import StoreReader
 from ontocrawl.web import urls
 
-_VERSION = 1
+_VERSION = 2
 """Raise it when the tables or the tokens change, and older files are built anew."""
 _BATCH = 200
 _QUIET_BELOW = 1000
@@ -57,7 +57,7 @@ class TextIndex:
         self, words: str, kind: Kind, keep: Keep | None = None, limit: int | None = 10, offset: int = 0
     ) -> Matches:
         """Each row has `kind`, `title`, `page`, `site`, `snippet`, the `marks` in that, and an item's `values`."""
-        search = Search(words, expand_initials=kind is not Kind.PAGE)
+        search = Search(words)
         with self._current(kind) as database:
             found = [id for id, key, page in _ranked(database, search) if not keep or keep(key, page)]
             select = "SELECT key, page, title, text, row FROM documents WHERE id = ?"
@@ -69,7 +69,7 @@ class TextIndex:
 
     def keys(self, words: str, kind: Kind) -> list[str]:
         """The IRIs of all that match, best first."""
-        search = Search(words, expand_initials=kind is not Kind.PAGE)
+        search = Search(words)
         with self._current(kind) as database:
             return [key for _, key, _ in _ranked(database, search)]
 
@@ -142,7 +142,7 @@ def _add(database: sqlite3.Connection, document: Document, version: str) -> None
     text = document.text if document.values else ""
     fields = document.key, version, document.page, document.title, text, document.values
     added = database.execute("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?)", fields)
-    tokens = added.lastrowid, indexed(document.title), indexed(document.text)
+    tokens = added.lastrowid, indexed(document.title), indexed(f"{document.text} {document.aliases}")
     database.execute("INSERT INTO tokens (rowid, title, text) VALUES (?, ?, ?)", tokens)
 
 

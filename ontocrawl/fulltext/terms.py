@@ -11,7 +11,8 @@ from ontocrawl.text.tokens import Words, spans, spellings, stems, words
 
 _MAX_CHARACTERS = 500
 _TERM = re.compile(r'["“„«]([^"“”»]*)["“”»]?|[^\s,;"“„«]+')
-_INITIALS = re.compile(r"(?:[^\W\d_]\.){1,4}[^\W\d_]?|[A-Z]{2,3}")
+_CAPITALS = re.compile("[A-Z]{2,3}")
+_BETWEEN_INITIALS = re.compile(r"(?<=\b[^\W\d_]\.) +(?=[^\W\d_]\.)")
 _HYPHENATED_NUMBER = re.compile(r"(?<![\d-])\d{1,7}(?:-\d{1,7}){2,3}-[\dXx]\b")
 _SNIPPET_WORDS = 28
 _SNIPPET_LEAD = 6
@@ -28,6 +29,13 @@ def indexed(text: str) -> str:
     respelled = set().union(*others).difference(usual) if others else ()
     numbers = " ".join(number.replace("-", "") for number in _HYPHENATED_NUMBER.findall(text))
     return " ".join([*usual, *sorted(respelled), *words(numbers)])
+
+
+def initials(name: str) -> str:
+    """Further words to find a person by: "Herbert George Wells" gives "h hg"."""
+    family, comma, given = name.partition(",")
+    letters = "".join(word[0] for word in (words(given) if comma else words(family)[:-1]))
+    return f"{letters[:1]} {letters}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +59,13 @@ class _Phrase:
 class Search:
     """Typed words, all of which must occur in any order. "Quotes" keep words together, and `word*` is a prefix."""
 
-    def __init__(self, typed: str, *, expand_initials: bool = False) -> None:
-        """With `expand_initials`, "H.G." finds "Herbert George". That is too slow and too loose for whole pages."""
+    def __init__(self, typed: str) -> None:
         if len(typed) > _MAX_CHARACTERS:
             raise InputError(f"Search for a few words, of {_MAX_CHARACTERS} characters at most.")
+        typed = _BETWEEN_INITIALS.sub("", typed)
         number = re.sub(r"(?i)^\s*isbn(?:-?1[03])?:?", "", typed)
         terms = [number] if isbn.is_valid(number) else [term[1] or term[0] for term in _TERM.finditer(typed)]
-        self._terms = [list(dict.fromkeys(_phrases(term, expand_initials))) for term in terms if words(term)]
+        self._terms = [list(dict.fromkeys(_phrases(term))) for term in terms if words(term)]
         if not self._terms:
             raise InputError("Give a word or a number to search for.")
 
@@ -97,7 +105,7 @@ class Search:
                     yield from ((at, at + len(phrase.tokens), number) for at in starts if phrase.is_at(spelling, at))
 
 
-def _phrases(term: str, expand_initials: bool) -> Iterator[_Phrase]:
+def _phrases(term: str) -> Iterator[_Phrase]:
     """The ways in which a text may hold one term."""
     for spelling in spellings(term, tokens):
         yield _Phrase((*spelling[:-1], f"{spelling[-1]}*") if term.endswith("*") else spelling)
@@ -107,6 +115,5 @@ def _phrases(term: str, expand_initials: bool) -> Iterator[_Phrase]:
         yield from (_Phrase(words(each)) for each in (long, isbn.to_isbn10(long) if long[:3] == "978" else long))
     elif " " not in term:  # "e-book" is also "ebook", and "H.G." is "HG".
         yield _Phrase(tokens(joined))
-    if _INITIALS.fullmatch(term):
-        is_expanded = expand_initials and "." in term
-        yield _Phrase(tuple(f"{letter}*" if is_expanded else letter for letter in joined))
+    if _CAPITALS.fullmatch(term):
+        yield _Phrase(tuple(joined))

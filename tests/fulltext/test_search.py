@@ -76,7 +76,7 @@ def exported(store, what, format="jsonl", **selection):
         ('"jane austen"', "pride"),
         ("AUST*", "pride"),
         ("H.G. Wells machines", "time"),
-        ("HG Wells", "time"),
+        ("HG Wells time", "time"),
         ("978-0-14-303841-2", "time"),
         ("ISBN 978 0 14 303841 2", "time"),
         ("wells 0143038419", "time"),
@@ -90,6 +90,7 @@ def test_a_book_is_found_as_people_type_it(store, kind, words, found):
 
 def test_initials_stand_for_the_names_of_an_item(store):
     assert sorted(names(store.find("H.G. Wells"))) == sorted(names(store.find("H. G. Wells"))) == ["time", "worlds"]
+    assert names(store.find("J. Austen")) == ["pride"] and not store.find("T.W.")
 
 
 @pytest.mark.parametrize(
