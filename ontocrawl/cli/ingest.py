@@ -8,6 +8,7 @@ import typer
 import ontocrawl
 from ontocrawl.cli.display import print_summary, watch
 from ontocrawl.cli.options import FocusOption, ImportsOption, OntologyOption, StoreOption, WorkersOption
+from ontocrawl.cli.teach import print_value_changes
 from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
@@ -56,3 +57,4 @@ def reload(
             file, store=store, imports=imports, focus=focus or (), progress=progress, workers=workers
         )
     print(f"Reloaded: {changes}.")
+    print_value_changes(changes.values)
