@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from ontocrawl.fulltext.documents import Kind, identify
+from ontocrawl.fulltext.documents import Searchable, identify
 from ontocrawl.fulltext.export import MARKDOWN, text_writer, write_markdown
 from ontocrawl.fulltext.selection import Selection
 from ontocrawl.store.export.dispatch import Export, find_writer
 from ontocrawl.store.files.output import replacing, spare
 from ontocrawl.store.reader import StoreReader
 
-_KINDS: dict[str, Kind] = {Export.ITEMS: Kind.ITEM, Export.RECORDS: Kind.RECORD}
+_KINDS: dict[str, Searchable] = {Export.ITEMS: Searchable.ITEM, Export.RECORDS: Searchable.RECORD}
 
 
 def write_export(
@@ -27,7 +27,7 @@ def write_export(
     path = to if isinstance(to, Path) else None
     if path:
         spare(path, reader.layout, reader.domain.source)
-    kind = _KINDS.get(what, Kind.PAGE)
+    kind = _KINDS.get(what, Searchable.PAGE)
     keep = selection.filter(reader, kind, notify) if selection else None
     suffix = path.suffix if path else ""
     if what != Export.TEXT:

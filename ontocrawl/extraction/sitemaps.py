@@ -1,4 +1,4 @@
-"""A sitemap's URLs, as facts and as leads for the frontier."""
+"""A sitemap's URLs, as facts and as links for the frontier."""
 
 from ontocrawl.extraction.outlinks import Link, Outlinks
 from ontocrawl.ontology.domain import Domain
@@ -9,6 +9,8 @@ from ontocrawl.web.sitemaps import read_sitemap
 
 
 class SitemapExtractor:
+    """Reads a response that was fetched as a sitemap."""
+
     def __init__(self, domain: Domain) -> None:
         self._identity = UrlIdentity(domain)
 

@@ -20,7 +20,7 @@ from ontocrawl.web import urls
 _MAX_CHARACTERS = 500_000
 
 
-class Kind(StrEnum):
+class Searchable(StrEnum):
     """What can be searched."""
 
     ITEM = "item"
@@ -28,8 +28,11 @@ class Kind(StrEnum):
     PAGE = "page"
 
 
+Kind = Searchable
+
+
 @dataclass(frozen=True, slots=True)
-class Document:
+class SearchDocument:
     """One thing that a search can find."""
 
     key: str
@@ -53,24 +56,24 @@ class PageDocuments:
         """For each key, a text that changes when the document does."""
         return {row["page"]: row["fetched"] for row in self._reader.graph.select("text/pages")}
 
-    def read(self, keys: Iterable[str]) -> Iterator[Document]:
+    def read(self, keys: Iterable[str]) -> Iterator[SearchDocument]:
         content = Content(self._reader.domain)
         for page in parsed_pages(self._reader, keys):
-            yield Document(page.url, page.url, page.title, content.main_text(page.document)[:_MAX_CHARACTERS])
+            yield SearchDocument(page.url, page.url, page.title, content.main_text(page.document)[:_MAX_CHARACTERS])
 
 
 class RowDocuments:
     """Items or records. The name is the title, and the other values, less links, are the text."""
 
-    def __init__(self, reader: StoreReader, kind: Kind) -> None:
+    def __init__(self, reader: StoreReader, kind: Searchable) -> None:
         self._reader = reader
         self._kind = kind
-        self._documents: dict[str, Document] = {}
+        self._documents: dict[str, SearchDocument] = {}
 
     def versions(self) -> dict[str, str]:
         graph, domain = self._reader.graph, self._reader.domain
         shapes = {shape.name: shape for shape in compile_shapes(domain)}
-        for row in export_rows(Export.ITEMS if self._kind is Kind.ITEM else Export.RECORDS, graph, domain):
+        for row in export_rows(Export.ITEMS if self._kind is Searchable.ITEM else Export.RECORDS, graph, domain):
             shape = shapes[row["type"]]
             title = _text(row[shape.name_field.key]) if shape.name_field else ""
             others = (_text(row[field.key]) for field in shape.fields if field is not shape.name_field)
@@ -79,10 +82,10 @@ class RowDocuments:
             key, page = identify(row, self._kind)
             people = (_text(row[field.key]) for field in shape.fields if field.value_type is ValueType.PERSON)
             aliases = " ".join(initials(name) for names in people for name in names.split(";"))
-            self._documents[key] = Document(key, page, title, text, values, aliases)
+            self._documents[key] = SearchDocument(key, page, title, text, values, aliases)
         return {key: blake2b(each.values.encode(), digest_size=8).hexdigest() for key, each in self._documents.items()}
 
-    def read(self, keys: Iterable[str]) -> Iterator[Document]:
+    def read(self, keys: Iterable[str]) -> Iterator[SearchDocument]:
         return map(self._documents.__getitem__, keys)
 
 
@@ -92,10 +95,10 @@ def parsed_pages(reader: StoreReader, pages: Iterable[str]) -> Iterator[Page]:
             yield parse_page(response)
 
 
-def identify(row: Row, kind: Kind) -> tuple[str, str]:
+def identify(row: Row, kind: Searchable) -> tuple[str, str]:
     """The IRIs of what an export's row is about, and of its page. For an item with none, one that shows it."""
     page = urls.resolve(row["page"] or row["seenOn"]) or ""  # An export spells a URL as it was fetched.
-    return page if kind is Kind.PAGE else row[kind.value], page
+    return page if kind is Searchable.PAGE else row[kind.value], page
 
 
 def _text(value: object) -> str:

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ontocrawl.errors import StoreError
-from ontocrawl.fulltext.documents import Document, Kind, PageDocuments, RowDocuments
+from ontocrawl.fulltext.documents import PageDocuments, RowDocuments, Searchable, SearchDocument
 from ontocrawl.fulltext.terms import Search, indexed
 from ontocrawl.store.files.folder import locked
 from ontocrawl.store.graph import Row
@@ -54,32 +54,32 @@ class TextIndex:
         self._notify = notify
 
     def find(
-        self, words: str, kind: Kind, keep: Keep | None = None, limit: int | None = 10, offset: int = 0
+        self, words: str, kind: Searchable, keep: Keep | None = None, limit: int | None = 10, offset: int = 0
     ) -> Matches:
         """Each row has `kind`, `title`, `page`, `site`, `snippet`, the `marks` in that, and an item's `values`."""
         search = Search(words)
         with self._current(kind) as database:
             found = [id for id, key, page in _ranked(database, search) if not keep or keep(key, page)]
             select = "SELECT key, page, title, text, row FROM documents WHERE id = ?"
-            documents = [Document(*database.execute(select, (id,)).fetchone()) for id in found[offset:][:limit]]
-        if kind is Kind.PAGE:  # Their text is in the archive already, so it is not kept a second time.
+            documents = [SearchDocument(*database.execute(select, (id,)).fetchone()) for id in found[offset:][:limit]]
+        if kind is Searchable.PAGE:  # Their text is in the archive already, so it is not kept a second time.
             whole = {each.key: each for each in PageDocuments(self._reader).read(each.key for each in documents)}
             documents = [whole.get(each.key, each) for each in documents]
         return Matches((_row(kind, document, search) for document in documents), len(found))
 
-    def keys(self, words: str, kind: Kind) -> list[str]:
+    def keys(self, words: str, kind: Searchable) -> list[str]:
         """The IRIs of all that match, best first."""
         search = Search(words)
         with self._current(kind) as database:
             return [key for _, key, _ in _ranked(database, search)]
 
-    def update(self, kind: Kind) -> None:
+    def update(self, kind: Searchable) -> None:
         """Do now the work that the next search would have to wait for."""
         with self._current(kind):
             pass
 
     @contextmanager
-    def _current(self, kind: Kind) -> Iterator[sqlite3.Connection]:
+    def _current(self, kind: Searchable) -> Iterator[sqlite3.Connection]:
         """One caller at a time, since each brings the index to its own snapshot."""
         folder = self._reader.layout.folder
         with ExitStack() as held:
@@ -99,13 +99,13 @@ class TextIndex:
                     path.unlink()
                 raise StoreError(f"Cannot use the search index in {folder}: {error}. Try again.") from error
 
-    def _update(self, database: sqlite3.Connection, kind: Kind) -> None:
+    def _update(self, database: sqlite3.Connection, kind: Searchable) -> None:
         if database.execute("PRAGMA user_version").fetchone() == (0,):
             database.executescript(_TABLES)
         state = self._state()
         if database.execute("SELECT 1 FROM state WHERE graph = ?", (state,)).fetchone():
             return
-        source = PageDocuments(self._reader) if kind is Kind.PAGE else RowDocuments(self._reader, kind)
+        source = PageDocuments(self._reader) if kind is Searchable.PAGE else RowDocuments(self._reader, kind)
         versions = source.versions()
         with database:
             database.execute("DELETE FROM state")
@@ -138,7 +138,7 @@ def _is_usable(path: Path) -> bool:
         return False
 
 
-def _add(database: sqlite3.Connection, document: Document, version: str) -> None:
+def _add(database: sqlite3.Connection, document: SearchDocument, version: str) -> None:
     text = document.text if document.values else ""
     fields = document.key, version, document.page, document.title, text, document.values
     added = database.execute("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?)", fields)
@@ -165,7 +165,7 @@ def _ranked(database: sqlite3.Connection, search: Search) -> list[Any]:
     return database.execute(query, (str(search),)).fetchall()
 
 
-def _row(kind: Kind, document: Document, search: Search) -> Row:
+def _row(kind: Searchable, document: SearchDocument, search: Search) -> Row:
     snippet, marks = search.snippet(document.text)
     return {
         "kind": kind.value,

@@ -12,7 +12,7 @@ _PROSE_BYTES = 60
 
 
 @dataclass(slots=True)
-class Line:
+class TextLine:
     """The text between two line breaks or block boundaries."""
 
     start: int
@@ -59,10 +59,10 @@ class PageLines:
         return self._line_of[box.start], self._line_of[box.end - 1] + 1
 
 
-def _line(layout: Layout, start: int, end: int) -> Line:
+def _line(layout: Layout, start: int, end: int) -> TextLine:
     block = layout.holder(start, end)
     while block.tag not in BLOCKS and block.parent:
         block = block.parent
     text = layout.text(start, end)
     linked = sum(len(layout.texts[at].encode()) for at in range(start, end) if layout.parents[at].link is not None)
-    return Line(start, end, text, block, len(text.encode()), linked)
+    return TextLine(start, end, text, block, len(text.encode()), linked)

@@ -6,7 +6,7 @@ from itertools import accumulate, groupby, pairwise, takewhile
 from turbohtml import Document, Markdown
 
 from ontocrawl.extraction.dom import CELLS, HEADINGS, Box
-from ontocrawl.fulltext.lines import Line, PageLines
+from ontocrawl.fulltext.lines import PageLines, TextLine
 from ontocrawl.fulltext.model import Model, bundled_model
 
 _NOT_SHOWN = "script, style, template, svg, iframe, object, input, select, textarea, datalist, xmp, title, rp"
@@ -52,7 +52,7 @@ class MainText:
         return root.to_markdown(_MARKDOWN).strip() if kept else ""
 
 
-def _likeliest(lines: list[Line], chances: list[float]) -> list[int]:
+def _likeliest(lines: list[TextLine], chances: list[float]) -> list[int]:
     """The lines above the probability at which the expected F1 of the page's text is highest. So some always stay."""
     ranked = sorted(zip(chances, (line.size for line in lines), strict=True), reverse=True)
     expected = sum(chance * size for chance, size in ranked)
@@ -64,9 +64,9 @@ def _likeliest(lines: list[Line], chances: list[float]) -> list[int]:
     return [at for at, chance in enumerate(chances) if chance >= threshold]
 
 
-def _made_whole(lines: list[Line], likeliest: list[int]) -> list[Line]:
+def _made_whole(lines: list[TextLine], likeliest: list[int]) -> list[TextLine]:
     """With the headings above them, and without short holes. A reader misses a line more than a stray one annoys."""
-    kept: list[Line] = []
+    kept: list[TextLine] = []
     for before, at in pairwise([-1, *likeliest]):
         hole = lines[before + 1 : at]
         if before < 0 or sum(line.size + _LINK_COST * line.linked for line in hole) > _SHORT_HOLE:
@@ -76,7 +76,7 @@ def _made_whole(lines: list[Line], likeliest: list[int]) -> list[Line]:
     return kept
 
 
-def _even_in_rows(lines: list[Line], chances: list[float]) -> Iterator[float]:
+def _even_in_rows(lines: list[TextLine], chances: list[float]) -> Iterator[float]:
     """The cells of a table's row stay or go together, or its columns would shift."""
     for _, together in groupby(zip(lines, chances, strict=True), lambda pair: _row(pair[0]) or pair[0].start):
         cells = list(together)
@@ -84,13 +84,13 @@ def _even_in_rows(lines: list[Line], chances: list[float]) -> Iterator[float]:
         yield from [mean] * len(cells)
 
 
-def _row(line: Line) -> Box | None:
+def _row(line: TextLine) -> Box | None:
     """The row of a line that is a whole cell. A cell of many lines is part of a page's layout."""
     cell = line.block
     return cell.parent if cell.tag in CELLS and (cell.start, cell.end) == (line.start, line.end) else None
 
 
-def _separator(before: Line | None, line: Line) -> str:
+def _separator(before: TextLine | None, line: TextLine) -> str:
     if not before:
         return ""
     if _row(line) and _row(line) is _row(before):

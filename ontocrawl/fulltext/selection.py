@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pyoxigraph import NamedNode
 
 from ontocrawl.errors import InputError
-from ontocrawl.fulltext.documents import Kind
+from ontocrawl.fulltext.documents import Searchable
 from ontocrawl.fulltext.index import Keep, TextIndex
 from ontocrawl.ontology.names import local_name, prefixed
 from ontocrawl.ontology.shape import compile_shapes
@@ -29,7 +29,9 @@ class Selection:
     def __bool__(self) -> bool:
         return bool(self.words is not None or self.sites or self.of_class or self.relevant)
 
-    def filter(self, reader: StoreReader, kind: Kind, notify: Callable[[str], None] = lambda message: None) -> Keep:
+    def filter(
+        self, reader: StoreReader, kind: Searchable, notify: Callable[[str], None] = lambda message: None
+    ) -> Keep:
         sites = _sites(reader, self.sites) if self.sites else None
         members = _members(reader, self.of_class, kind) if self.of_class else None
         relevant = {row["page"] for row in reader.graph.select("text/relevant")} if self.relevant else None
@@ -59,7 +61,7 @@ def _sites(reader: StoreReader, typed: Sequence[str]) -> set[str]:
     return found
 
 
-def _members(reader: StoreReader, typed: str, kind: Kind) -> set[str]:
+def _members(reader: StoreReader, typed: str, kind: Searchable) -> set[str]:
     domain = reader.domain
     names = {
         name.casefold(): iri
@@ -72,7 +74,7 @@ def _members(reader: StoreReader, typed: str, kind: Kind) -> set[str]:
     classes = [NamedNode(each) for each in sorted({iri, *domain.below(iri)})]
     found = {row[kind.value] for row in reader.graph.select("text/members", kind=classes)}
     has_records = any(iri == shape.iri or iri in domain.below(shape.iri) for shape in compile_shapes(domain))
-    if kind is Kind.PAGE and not (found or has_records):
+    if kind is Searchable.PAGE and not (found or has_records):
         return {row["page"] for row in reader.graph.select("text/mentions", concept=classes)}
     return found
 

@@ -2,20 +2,19 @@
 
 import contextlib
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from ontocrawl.web import urls
+from ontocrawl.web.http.codings import GZIP_MAGIC, CodingError, decode
 from ontocrawl.web.messages import Response
 
 MAX_URLS = 50_000
 MAX_BYTES = 50 * 2**20
 """Both limits are the protocol's own."""
 _MAX_DEPTH = 32
-_GZIP = b"\x1f\x8b"
 _LEAD = b"\xef\xbb\xbf \t\r\n"
 # The commonest fault of generated sitemaps. CDATA is matched only so that it is left as it is.
 _BARE_AMPERSAND = re.compile(rb"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)", re.S)
@@ -58,16 +57,16 @@ def read_sitemap(response: Response) -> Sitemap:
 
 def is_xml_sitemap(response: Response) -> bool:
     """Whether it is surely one: plain text may be a page that holds URLs, and a feed is a page with records."""
-    is_candidate = response.body.startswith(_GZIP) or bool(_SITEMAP_ROOT.search(response.body, 0, _OPENING))
+    is_candidate = response.body.startswith(GZIP_MAGIC) or bool(_SITEMAP_ROOT.search(response.body, 0, _OPENING))
     return is_candidate and bool((sitemap := read_sitemap(response)).pages or sitemap.sitemaps)
 
 
 def opens_like_sitemap(body: bytes) -> bool:
     """Whether the first bytes of a body are those of a sitemap, in XML or as a list."""
-    opening = body[:_OPENING]
-    if opening.startswith(_GZIP):
-        with contextlib.suppress(zlib.error):
-            opening = zlib.decompressobj(wbits=31).decompress(opening, _OPENING)
+    try:
+        opening = _unpacked(body[:_OPENING], _OPENING)
+    except CodingError:
+        return False
     return bool(_ROOT.search(opening) or _URL_LIST.match(opening.lstrip(_LEAD)))
 
 
@@ -110,12 +109,15 @@ class _Found:
             self.dropped["sitemap-bad-url"] += 1
 
 
+def _unpacked(body: bytes, limit: int) -> bytes:
+    return decode(body, "gzip", limit) if body.startswith(GZIP_MAGIC) else body
+
+
 def _read(body: bytes, found: _Found) -> None:
-    if body.startswith(_GZIP):
-        try:
-            body = zlib.decompressobj(wbits=31).decompress(body, MAX_BYTES + 1)
-        except zlib.error as error:
-            raise _Stop("sitemap-malformed") from error
+    try:
+        body = _unpacked(body, MAX_BYTES)
+    except CodingError as error:
+        raise _Stop("sitemap-malformed") from error
     if len(body) > MAX_BYTES:
         raise _Stop("sitemap-too-large")
     body = body.lstrip(_LEAD)

@@ -18,6 +18,8 @@ _MAX_LENGTH = 300
 
 @dataclass(frozen=True, slots=True)
 class Expansion:
+    """The search queries for one phrase of keywords, and a note on it for the user."""
+
     queries: tuple[str, ...]
     asked: frozenset[str]
     """The concepts that the keywords name, other than the subject. Any sense of the words would mention them."""
@@ -25,6 +27,8 @@ class Expansion:
 
 
 class Expander:
+    """Adds the ontology's synonyms and subject to keywords."""
+
     def __init__(self, domain: Domain, lexicon: Lexicon) -> None:
         self._domain = domain
         self._lexicon = lexicon

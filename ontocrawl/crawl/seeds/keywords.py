@@ -35,10 +35,10 @@ def find_seeds(
     engine = engine or configured_engine(os.environ)
     for expansion in expansions:
         progress.notify(expansion.note)
-    sieve = _Sieve(domain, lexicon)
-    search = _Search(engine, sieve, progress, int(number(domain, OC.resultPages)))
+    hit_filter = _HitFilter(domain, lexicon)
+    search = _Search(engine, hit_filter, progress, int(number(domain, OC.resultPages)))
     seeds = search.run(expansions, limit)
-    dropped = ", ".join(f"{count} {reason}" for reason, count in sieve.dropped.most_common())
+    dropped = ", ".join(f"{count} {reason}" for reason, count in hit_filter.dropped.most_common())
     if not seeds:
         found = f"no hit worth crawling ({dropped})" if dropped else "nothing"
         raise CrawlError(f"The search engine found {found}. Try other keywords, or another --ontology.")
@@ -46,7 +46,9 @@ def find_seeds(
     return seeds
 
 
-class _Sieve:
+class _HitFilter:
+    """Keeps the hits that are distinct and on the topic, and counts the others."""
+
     def __init__(self, domain: Domain, lexicon: Lexicon) -> None:
         self.dropped: Counter[str] = Counter()
         self._graph = Graph(domain.graph, domain.prefixes, domain.queries)
@@ -76,9 +78,9 @@ class _Sieve:
 
 
 class _Search:
-    def __init__(self, engine: SearchEngine, sieve: _Sieve, progress: Progress, pages: int) -> None:
+    def __init__(self, engine: SearchEngine, hit_filter: _HitFilter, progress: Progress, pages: int) -> None:
         self._engine = engine
-        self._sieve = sieve
+        self._filter = hit_filter
         self._progress = progress
         self._pages = pages
         self._warned: set[str] = set()
@@ -110,6 +112,6 @@ class _Search:
             if results.warning and results.warning not in self._warned:
                 self._warned.add(results.warning)
                 self._progress.notify(results.warning)
-            yield from filter(None, (self._sieve.seed(hit, asked) for hit in results.hits))
+            yield from filter(None, (self._filter.seed(hit, asked) for hit in results.hits))
             if not results.more:
                 return
