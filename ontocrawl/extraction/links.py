@@ -14,7 +14,12 @@ from ontocrawl.web import urls
 from ontocrawl.web.canonical import UrlIdentity, without_stamp
 
 MAX_LINKS = 10_000
-_LINKS = 'a[href], area[href], frame[src], iframe[src], link[rel~="next" i][href]'
+_LINKS = (
+    "a[href], area[href], frame[src], iframe[src], link[rel~=next i],"
+    # Feeds, OPDS catalogues and JSON that a page announces.
+    " link:is([rel~=alternate i], [rel~=related i], [rel~=start i])"
+    ':is([type*="atom+xml" i], [type*="rss+xml" i], [type*=json i]):not([type*=oembed i])'
+)
 _MAX_ANCHOR = 200
 _NEARBY_CHARACTERS = 100
 _ROOM = 5_000_000

@@ -29,6 +29,8 @@ _FINAL_REASONS = frozenset({"site-limit", "duplicate-url", "calendar"})
 
 @dataclass(frozen=True, slots=True)
 class Visit:
+    """A URL to fetch, and the number of links between a seed and it."""
+
     url: str
     depth: int
 
@@ -66,11 +68,13 @@ class Known:
 
 
 class Snapshot(NamedTuple):
+    """A frontier as plain data."""
+
     known: Known
     learned: Learned
     visits: Counter[str]
-    queues: list[tuple[str, list[tuple[str, float]]]]
-    """Each shape's URLs with their priorities."""
+    priorities: list[float]
+    """Those of the queued URLs, in their order."""
 
 
 def is_final(status: int, reason: str) -> bool:
@@ -201,24 +205,21 @@ class Frontier:
 
     def snapshot(self) -> Snapshot:
         """All that `restore` needs. It shares objects with the frontier, so save it at once."""
-        queues: defaultdict[str, list[tuple[str, float]]] = defaultdict(list)
-        for url, link in self._unfinished.items():
-            if url not in self._known.queued:
-                queues[link.shape].append((url, self._priority(url, link)))
-        for shape, queue in self._schedule.shapes():
-            queues[shape] += queue
         queued = self._unfinished | self._known.queued
+        priorities = {url: self._priority(url, link) for url, link in self._unfinished.items()}
+        priorities.update(self._schedule.priorities())
         for url in [url for url, insisted in self._urgent.items() if insisted]:
             queued.pop(url, None)
-        kept = [(shape, [entry for entry in queue if entry[0] in queued]) for shape, queue in queues.items()]
-        return Snapshot(replace(self._known, queued=queued), self._order.learned, self._schedule.visits, kept)
+        known = replace(self._known, queued=queued)
+        return Snapshot(known, self._order.learned, self._schedule.visits, [priorities[url] for url in queued])
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go on from a snapshot. The frontier must be empty."""
-        self._known, self._order.learned, self._schedule.visits, queues = snapshot
-        for shape, queue in queues:
-            self._urgent.update((url, False) for url, priority in queue if priority == URGENT)
-            self._schedule.fill(shape, queue)
+        self._known, self._order.learned, self._schedule.visits, priorities = snapshot
+        for (url, link), priority in zip(self._known.queued.items(), priorities, strict=True):
+            self._schedule.put(url, link.shape, priority)
+            if priority == URGENT:
+                self._urgent[url] = False
         self._sweep.extend(self._known.queued)
 
     def _judge(self, outcome: Outcome, gain: Gain, link: QueuedLink) -> SourcePage:

@@ -34,6 +34,8 @@ class Gain(NamedTuple):
     """From 0 to 1."""
     is_copy: bool = False
     """It is a near-duplicate of an earlier page."""
+    is_own_page: bool = False
+    """It is the first page of a thing's own, whether or not a list has said all that it says."""
 
     @property
     def is_new(self) -> bool:
@@ -60,7 +62,9 @@ class Novelty:
         summary, site = outcome.leads.gist, crc32(urls.site(outcome.url).encode()) << 32
         fingerprints = {crc32(each.encode()) for each in summary.fingerprints}
         is_copy = self._add(fingerprints) < len(fingerprints)
-        values = self._add({site | crc32(value) for value in outcome.values.encode().splitlines()})
+        stated = outcome.values.encode().splitlines()
+        values = self._add({site | crc32(value) for value in stated})
+        is_own_page = outcome.has_main and self._add({site | crc32(b"own " + value) for value in stated}) > 0
         if values:
             self._sites_with_records.add(site)
         new = self._add({site | each for each in summary.sentences})
@@ -70,7 +74,7 @@ class Novelty:
             text = new / len(summary.sentences) / _FULL_TEXT
         else:  # The graph keeps no sentences, so a page that is read back from it is new unless it is a copy.
             text = bool(fingerprints)
-        return Gain(values, 0.0 if is_copy else min(1.0, text), is_copy)
+        return Gain(values, 0.0 if is_copy else min(1.0, text), is_copy, is_own_page)
 
     def _add(self, hashes: set[int]) -> int:
         """The number that are new."""

@@ -8,6 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 from math import inf, log1p, sqrt
+from operator import attrgetter
 
 from ontocrawl.extraction.outlinks import Link
 from ontocrawl.frontier.novelty import Gain
@@ -52,6 +53,13 @@ class QueuedLink:
     """The sum of their merits."""
     nearby: float = 0.0
     """The sum of the concept densities around their links."""
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Pickled as its values alone, which takes a fraction of the time and the memory."""
+        return QueuedLink, _VALUES(self)
+
+
+_VALUES = attrgetter(*QueuedLink.__slots__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,7 +215,8 @@ class Focused(BreadthFirst):
         """From 0 to 1."""
         weights = self._weights
         text = weights.text_reward * gain.text * (outcome.relevant or outcome.entries > 0)
-        return min(1.0, max(text, weights.value_reward * gain.values, weights.entry_reward * outcome.entries))
+        values = weights.value_reward * max(gain.values, gain.is_own_page)
+        return min(1.0, max(text, values, weights.entry_reward * outcome.entries))
 
     def _pay_hub(self, link: QueuedLink, reward: float) -> str:
         """The page that first led to a rewarding one gets a share, which is how a list without records pays."""

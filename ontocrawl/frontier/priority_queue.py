@@ -1,7 +1,7 @@
 """A priority queue whose priorities can change."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Generic, TypeVar
 
 Key = TypeVar("Key")
@@ -38,14 +38,6 @@ class PriorityQueue(Generic[Key]):
         if len(self._heap) > 1.25 * len(self._entries) + 32:
             self._heap = list(self._entries.values())
             heapq.heapify(self._heap)
-
-    def fill(self, entries: Iterable[tuple[Key, float]]) -> None:
-        """Put many keys in one go, as if they were new."""
-        new = {key: (-priority, arrival, key) for arrival, (key, priority) in enumerate(entries, self._arrivals + 1)}
-        self._arrivals += len(new)
-        self._entries |= new
-        for entry in new.values():
-            heapq.heappush(self._heap, entry)
 
     def discard(self, key: Key) -> None:
         self._entries.pop(key, None)

@@ -7,7 +7,7 @@ about a shape or a site moves all of its URLs in one step, however many are queu
 import heapq
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import inf
 
@@ -62,9 +62,9 @@ class Scheduler:
         self._parked: defaultdict[str, list[_Lane]] = defaultdict(list)
         self._due: list[tuple[float, str]] = []
 
-    def shapes(self) -> Iterator[tuple[str, Iterable[tuple[str, float]]]]:
-        """Each shape's URLs with their own priorities."""
-        return ((shape, queue) for shape, (queue, _) in self._shapes.items())
+    def priorities(self) -> Iterator[tuple[str, float]]:
+        """Each URL with its own priority."""
+        return (entry for queue, _ in self._shapes.values() for entry in queue)
 
     def put(self, url: str, shape: str, priority: float) -> None:
         """Add a URL or change its priority. All URLs of a shape have the same host and port."""
@@ -73,11 +73,6 @@ class Scheduler:
         if not best or priority > best[1] or url == best[0]:
             self._changed[shape] = None
         queue.put(url, priority)
-
-    def fill(self, shape: str, entries: list[tuple[str, float]]) -> None:
-        if entries:
-            self._queue(entries[0][0], shape).fill(entries)
-            self._changed[shape] = None
 
     def discard(self, url: str, shape: str) -> None:
         self._shapes[shape][0].discard(url)

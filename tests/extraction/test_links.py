@@ -30,6 +30,9 @@ def leads(html, url="http://site.test/shelf/page", detail=Detail.LINKS, facts=No
         ("<map><area href=/north alt=North></map>", "/north", "North"),
         ("<frameset><frame src=menu></frameset>", "/shelf/menu", ""),
         ("<iframe src=/search title=Search></iframe>", "/search", "Search"),
+        ("<link rel=alternate type=application/rss+xml href=/feed title=News>", "/feed", "News"),
+        ("<link rel=related type='application/atom+xml;profile=opds-catalog' href=/opds>", "/opds", ""),
+        ("<link rel=alternate type=text/json+oembed href=/e><link rel=alternate type=text/json href=/j>", "/j", ""),
         ("<meta http-equiv=refresh content='0; url=/moved'>", "/moved", ""),
     ],
 )
