@@ -15,9 +15,9 @@ def test_each_query_has_answers(query, demo_store):
     assert select(demo_store, query)
 
 
-def test_the_command_lists_near_duplicates(demo_store):
-    (command,) = commands("focus.md")
-    assert succeed(*command, "--store", demo_store, "--format", "csv").startswith("page,original")
+def test_the_commands_list_near_duplicates_and_dropped_urls(demo_store):
+    tables = [succeed(*command, "--store", demo_store, "--format", "csv") for command in commands("focus.md")]
+    assert [table.split()[0] for table in tables] == ["page,original", "reason,url"]
 
 
 def test_the_ontology_steers_the_verdict(tmp_path):
