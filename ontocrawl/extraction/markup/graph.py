@@ -86,10 +86,13 @@ class Markup:
     def site_name(self) -> str:
         return plain_text(self.meta.get("og:site_name", [""])[0])
 
+    def is_site_name(self, text: str) -> bool:
+        return "".join(words(text)) in self._site_names
+
     def without_site_name(self, title: str) -> str:
         """A title less the parts that name the site, and all after them: "Okra Stew | Home Cook" is "Okra Stew"."""
         pieces = _TITLE_SEPARATOR.split(title)
-        named = [at for at in range(0, len(pieces), 2) if "".join(words(pieces[at])) in self._site_names]
+        named = [at for at in range(0, len(pieces), 2) if self.is_site_name(pieces[at])]
         start = 2 * (named[:1] == [0])
         end = next((at - 1 for at in named if at > start), len(pieces))
         return "".join(pieces[start:end]) or title
