@@ -28,6 +28,7 @@ class Analyser:
         if batch.epoch != self._epoch or len(self._known) > _MAX_KNOWN:
             self._known, self._epoch = set(), batch.epoch
         facts = Facts(self._known)
+        self._extractor.records.templates = batch.templates
         leads = self._extractor.extract_all(batch.responses, facts, batch.detail)
         evidence = "".join(dict.fromkeys(facts.evidence)).encode()
         if batch.is_past:

@@ -1,10 +1,11 @@
 """What goes to a worker, and what comes back. The main process needs these, but none of the extractors."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from ontocrawl.extraction.outlinks import Detail, Outlinks
+from ontocrawl.extraction.templates.template import SiteTemplate
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Response, Role
 
@@ -45,6 +46,8 @@ class Batch:
     epoch: int = 0
     """Rises when facts are retracted, after which shared things must be described again."""
     detail: Detail = Detail.NONE
+    templates: Mapping[str, SiteTemplate] = field(default_factory=dict)
+    """By the IRI of each of their sites that has one, the template to read records with."""
     is_past: bool = False
     """These versions have been replaced, and only their prices are wanted."""
 

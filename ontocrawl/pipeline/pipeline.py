@@ -62,6 +62,7 @@ class Pipeline:
         self._progress = progress
         self._thread = thread
         self._writer = Writer(store)
+        self.templates = self._writer.templates
         self._idle: asyncio.LifoQueue[Worker] = asyncio.LifoQueue()  # A slow crawl keeps to one and starts no others.
         for worker in reversed(workers):
             self._idle.put_nowait(worker)
@@ -172,7 +173,9 @@ class Pipeline:
         self._epoch += 1
 
     async def _analyse(self, worker: Worker, items: list[_Item]) -> Analysis:
-        batch = Batch([item.response for item in items], self._epoch, self.detail, is_past=items[0].is_past)
+        responses = [item.response for item in items]
+        templates = self.templates.of_pages(response.url for response in responses)
+        batch = Batch(responses, self._epoch, self.detail, templates, is_past=items[0].is_past)
         try:
             return await worker.analyse(batch)
         except WorkerLostError:
@@ -279,6 +282,8 @@ async def open_pipeline(
                 stages = pipeline.start(tasks)
                 yield pipeline
                 await pipeline.settle()
+                for warning in pipeline.templates.warnings():
+                    progress.notify(warning)
                 for stage in stages:
                     stage.cancel()
     except BaseExceptionGroup as group:

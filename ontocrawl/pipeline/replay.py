@@ -20,7 +20,7 @@ from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.renaming import renamed_entries
 from ontocrawl.pipeline.versions import Fate, sort_versions
 from ontocrawl.settings import Settings
-from ontocrawl.store.changes import Changes, verdicts
+from ontocrawl.store.changes import Changes, Verdicts, verdicts
 from ontocrawl.store.files.folder import FORMAT, Manifest, StoreFolder
 from ontocrawl.store.files.learned import with_learned
 from ontocrawl.store.files.ontology import remembered_ontology, stored_domain
@@ -124,9 +124,9 @@ async def _rebuild(
     layout: StoreFolder, domain: Domain, settings: Settings, progress: Progress, undo: Sequence[str] = ()
 ) -> tuple[WritableStore, Changes]:
     check_sources(layout)
-    old, before = _old_graph(layout, domain), {}
+    old, before = _old_graph(layout, domain), Verdicts()
     with suppress(*_DAMAGE):
-        before = verdicts(old) if old else {}
+        before = verdicts(old) if old else Verdicts()
     store = await _fill(WritableStore.draft(layout, domain, undo), settings, progress, old)
     return store, Changes(before, verdicts(store.graph))
 
@@ -180,7 +180,7 @@ async def _replay(store: WritableStore, settings: Settings, progress: Progress, 
     def show(outcome: Outcome) -> None:
         progress.activity = f"{activity} ({uncounted.pages:,} pages)"
 
-    start, uncounted, progress.activity = store.written, Progress(), activity
+    start, uncounted, progress.activity = store.written, Progress(notify=progress.notify), activity
     async with open_pipeline(store, replace(settings, ray=None), uncounted) as pipeline:
         pipeline.listener = show
         fates = {} if store.is_current else sort_versions(store, tail())

@@ -12,6 +12,7 @@ from ontocrawl.rdf import iri_of
 from ontocrawl.store.archived import ArchiveIndex, Place
 from ontocrawl.store.decide.forget import Forgetter
 from ontocrawl.store.decide.sites import SiteDecider
+from ontocrawl.store.decide.templates import SiteTemplates
 from ontocrawl.store.graph import Row
 from ontocrawl.store.history import past_prices, repeated_prices
 from ontocrawl.store.writable import WritableStore
@@ -24,6 +25,7 @@ class Writer:
     def __init__(self, store: WritableStore) -> None:
         self._store = store
         self._sites = SiteDecider(store.domain, store.graph, store.change)
+        self.templates = SiteTemplates(store)
         self._forgetter = Forgetter(store.graph)
         self._new_pages: defaultdict[str, set[str]] = defaultdict(set)
         if store.written > store.checkpoint:
@@ -45,6 +47,7 @@ class Writer:
 
     def settle(self) -> Row:
         """Finish what was written, and give the numbers of entries and records in the store."""
+        self.templates.revise(self._new_pages)
         if self._new_pages:
             self._sites.decide(self._new_pages)
             self.drop_repeated_prices(url for urls in self._new_pages.values() for url in urls)
