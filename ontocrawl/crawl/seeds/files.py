@@ -22,6 +22,7 @@ _COMMENT = re.compile(r"(^|\s)#.*")
 # A comma or a space may be part of a URL, so in a list it separates only when another URL follows.
 _SEPARATOR = re.compile(r"""\t|[\s,;|"']+(?=https?://)""", re.IGNORECASE)
 _WRAPPING = " \u00a0\u200b\"'“”<>,;"
+_NUMBER = re.compile(r"[\d.,]+")
 _DELIMITERS = "\t;,|"
 _HEADINGS = ("seed", "url", "uri", "address", "link", "href", "page", "website", "site", "domain")
 """Names of the column that holds the seeds, the likeliest first."""
@@ -113,7 +114,7 @@ def _list(text: str) -> list[_Cell]:
         for part in _SEPARATOR.split(_COMMENT.sub("", line))
         if (cell := part.strip(_WRAPPING))
     ]
-    first = next((number for number, cell in cells if _is_address(cell) or ":/" in cell), 0)
+    first = next((number for number, cell in cells if _is_address(cell) or re.search(r":[\d/]", cell)), 0)
     return [(number, cell) for number, cell in cells if number >= first]
 
 
@@ -140,13 +141,22 @@ def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
 
 def _is_table(header: list[str], rows: list[list[str]], delimiter: str, path: Path) -> bool:
     """Commas, semicolons and bars stand in URLs too, so it takes more than their presence."""
-    if len(header) > 1 and len(header) >= len(rows[0]) > 1:
-        return True
     others = [cell for row in rows for cell in row if cell and not _is_address(cell) and not cell.startswith("#")]
-    if not others or (delimiter != "\t" and any(len(row) == 1 for row in rows)):
+    if len(header) > 1 and (delimiter == "\t" or 2 * sum(len(row) > 1 for row in rows) > len(rows)):
+        return True
+    if not others or delimiter == "\t":
+        return bool(others)
+    if any(len(row) == 1 for row in rows) or (len(header) == 1 and header[0].lower() in _HEADINGS):
         return False
     could_be_urls = all(_is_address(row[0]) and "/" in row[0][8:] and row[0][-1] != "/" for row in rows)
-    return delimiter == "\t" or path.suffix.lower() == ".csv" or not could_be_urls
+    if path.suffix.lower() == ".csv" or not could_be_urls:
+        return True
+    if len(rows) > 1 and all(map(_NUMBER.fullmatch, others)):
+        raise InputError(
+            f"In {path}, the numbers after {delimiter!r} may be another column or part of the URLs. "
+            f"Add a first line that says which: `url{delimiter}number` or just `url`."
+        )
+    return False
 
 
 def _seed_column(header: list[str], rows: list[list[str]], path: Path) -> int:
