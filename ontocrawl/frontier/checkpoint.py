@@ -13,19 +13,20 @@ from time import monotonic
 from typing import Any
 
 from ontocrawl.frontier.duplicates import Duplicates
-from ontocrawl.frontier.frontier import Frontier, Known, Site, Snapshot
+from ontocrawl.frontier.frontier import Frontier, Known, Snapshot
 from ontocrawl.frontier.novelty import Novelty
 from ontocrawl.frontier.order import Learned, QueuedLink
 from ontocrawl.frontier.scoring.topic import Tally
 from ontocrawl.frontier.scoring.yields import Yields
 from ontocrawl.frontier.shapes import UrlShapes
+from ontocrawl.frontier.sites import SiteState
 from ontocrawl.pipeline.backoff import BackOff
 from ontocrawl.settings import VERSION
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.archive.archive import Position
 
 _REST = BackOff(least=10, factor=30)
-_RECORDS = (Known, Site, Duplicates, UrlShapes, Novelty, Learned, QueuedLink, Tally, Yields)
+_RECORDS = (Known, SiteState, Duplicates, UrlShapes, Novelty, Learned, QueuedLink, Tally, Yields)
 _CLASSES = {each.__name__: each for each in (*_RECORDS, Snapshot, Position, Counter, defaultdict)}
 
 

@@ -30,7 +30,8 @@ class Duplicates:
     """
 
     _pages: dict[str, _Fingerprints] = field(default_factory=dict)
-    """By URL, and by canonical URL."""
+    _canonicals: dict[str, _Fingerprints] | None = field(default_factory=dict)
+    """The pages by their canonical URLs; None once two different pages have named the same."""
     _without: dict[tuple[str, str], _Fingerprints] = field(default_factory=dict)
     """The first page for a part and the rest of its URL."""
     _matters: set[tuple[str, str]] = field(default_factory=set)
@@ -43,12 +44,14 @@ class Duplicates:
         if not (page := frozenset(outcome.leads.gist.fingerprints)):
             return
         self._pages[outcome.url] = page
-        if _is_credible(outcome):
-            self._pages.setdefault(outcome.leads.canonical, page)
+        if self._canonicals is not None and _is_credible(outcome):
+            named = self._page(outcome.leads.canonical) or self._canonicals.setdefault(outcome.leads.canonical, page)
+            if not named & page:
+                self._canonicals = None
         for part, value, rest in _parts(outcome.url):
             if (path, part) in self._matters:
                 continue
-            other = self._without.get((part, rest)) or self._pages.get(rest)
+            other = self._without.get((part, rest)) or self._page(rest)
             self._without.setdefault((part, rest), page)
             if other is page or (other and other & page and not gain.values):
                 self._prove(path, part, min(other), value)
@@ -58,11 +61,14 @@ class Duplicates:
 
     def is_repeat(self, url: str, path: str) -> bool:
         """Whether a URL that was never fetched is known to give a page that was."""
-        if url in self._pages:
+        if self._page(url):
             return True
         idle = [part for part, count in self._idle.get(path, {}).items() if self._is_proven(part, count)]
         rests = {part: rest for part, _, rest in _parts(url)} if idle else {}
-        return any((part, rests.get(part, url)) in self._without or rests.get(part) in self._pages for part in idle)
+        return any((part, rests.get(part, url)) in self._without or self._page(rests.get(part, "")) for part in idle)
+
+    def _page(self, url: str) -> _Fingerprints | None:
+        return self._pages.get(url) or (self._canonicals or {}).get(url)
 
     def _prove(self, path: str, part: str, page: Term, value: str) -> None:
         self._idle.setdefault(path, Counter())[part] += 1
@@ -97,5 +103,6 @@ def _is_credible(outcome: Outcome) -> bool:
     if not canonical or urls.site(canonical) != urls.site(url) or urls.target(canonical) == "/":
         return False
     own, named = urls.target(url), urls.target(canonical)
-    is_page_of_list = own.startswith(named.partition("?")[0]) or set(_NUMBER.findall(own)) - set(_NUMBER.findall(named))
-    return outcome.has_main or not is_page_of_list
+    if not set(_NUMBER.findall(own.partition("?")[0] if outcome.has_main else own)) <= set(_NUMBER.findall(named)):
+        return False
+    return outcome.has_main or not own.startswith(named.partition("?")[0])

@@ -47,7 +47,7 @@ class LinkFilter:
     def acts(self, url: str, anchor: str = "") -> bool:
         """Whether asking for a URL would do something, such as log out. A title that only says so does not."""
         target = urls.target(url)
-        if self._acting_anchor.search(anchor):
+        if self._acting_anchor.fullmatch(anchor):
             return not (self._named_page.fullmatch(target) and _is_named_for(target, anchor))
         if not self._acting_url.search(_spaced(target)) or self._named_page.fullmatch(target):
             return False

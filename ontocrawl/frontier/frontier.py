@@ -8,12 +8,11 @@ from sys import intern
 from typing import NamedTuple
 
 from ontocrawl.extraction.outlinks import Detail, Link
-from ontocrawl.frontier.duplicates import Duplicates
 from ontocrawl.frontier.novelty import Brought, Gain, Novelty
 from ontocrawl.frontier.order import BreadthFirst, Focused, Learned, QueuedLink, SourcePage
 from ontocrawl.frontier.scheduler import URGENT, Scheduler
 from ontocrawl.frontier.scope import Scope
-from ontocrawl.frontier.shapes import UrlShapes
+from ontocrawl.frontier.sites import SiteState
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.pipeline.batches import Outcome
 from ontocrawl.settings import Settings, Strategy
@@ -36,21 +35,6 @@ class Visit:
 
 
 @dataclass(slots=True)
-class Site:
-    """What the frontier knows of one site."""
-
-    pages: int = 0
-    shapes: UrlShapes = field(default_factory=UrlShapes)
-    duplicates: Duplicates = field(default_factory=Duplicates)
-    copies: set[str] = field(default_factory=set)
-    """The pages that were near-duplicates of earlier ones."""
-    dry_dates: Counter[str] = field(default_factory=Counter)
-    """For each calendar, how many of its pages in a row brought nothing."""
-    stamp_failures: int = 0
-    """How many URLs in a row failed once their session id was cut."""
-
-
-@dataclass(slots=True)
 class Known:
     """All that the frontier knows but the order of its queue."""
 
@@ -59,11 +43,9 @@ class Known:
     """With their depths."""
     dropped: dict[str, str] = field(default_factory=dict)
     """With their reasons."""
-    stamped: dict[str, str] = field(default_factory=dict)
-    """For a queued URL from which a session id was cut, the URL with it."""
     links: dict[str, tuple[tuple[str, str, bool], ...]] = field(default_factory=dict)
     """Kept under a limit on depth, since a shorter way to a page brings its links within reach."""
-    sites: defaultdict[str, Site] = field(default_factory=lambda: defaultdict(Site))
+    sites: defaultdict[str, SiteState] = field(default_factory=lambda: defaultdict(SiteState))
     novelty: Novelty = field(default_factory=Novelty)
 
 
@@ -158,6 +140,8 @@ class Frontier:
         link = self._unfinished.get(url) or self._unlinked(url, visit.depth)
         gain = known.novelty.gain(outcome)
         source = self._judge(outcome, gain, link)
+        if stamped := site.second_try(outcome):
+            self._queue_as_written(stamped, link)
         if is_final(outcome.status, outcome.reason):
             self._unfinished.pop(url, None)
             if url not in known.queued:  # A page that redirects to itself is queued again by now.
@@ -165,8 +149,7 @@ class Frontier:
             site.pages += outcome.is_page and known.done.get(url, inf) == inf
             known.done[url] = depth = min(visit.depth, link.depth)
             self._drop_counts.update({reason: count for reason, count in outcome.leads.dropped if count})
-            self._check_stamp(outcome, link)
-            self._follow(self._without_trap(outcome, gain, link), depth, source)
+            self._follow(self._without_trap(outcome, link), depth, source)
         return (gain.of(outcome), link.shape) if outcome.is_page and self.detail else None
 
     def pop(self) -> Visit | None:
@@ -178,9 +161,9 @@ class Frontier:
             if url not in self._urgent and (reason := self._late_refusal(url, link)):
                 self._withdraw(url)
                 self._drop(url, reason)
-            elif url in self._known.stamped and self._site(url).stamp_failures > 1:
+            elif self._site(url).needs_stamp(url):
                 self.mark_done(url)
-                self._restore_stamp(url, link)
+                self._queue_as_written(self._site(url).stamped.pop(url), link)
             elif checks and url != checked:
                 checks, checked = checks - 1, url
                 self._rescore(url)
@@ -226,10 +209,7 @@ class Frontier:
         """Pages and failures teach something about links. Redirects and sitemaps do not."""
         if not self.detail or not (outcome.is_page or outcome.reason):
             return SourcePage(outcome.url)
-        site = self._site(outcome.url)
-        site.duplicates.learn(outcome, gain, link.shape.partition("?")[0])
-        if calendar := self.scope.filter.calendar(outcome.url):
-            site.dry_dates[calendar] = 0 if gain.of(outcome) is Brought.NEW else site.dry_dates[calendar] + 1
+        self._site(outcome.url).learn(outcome, gain, link.shape, self.scope.filter)
         source, hub = self._order.learn(outcome, gain, link)
         self._schedule.reconsider(link.shape, hub)
         for _ in range(min(self._order.effort(_SWEPT_FOR_A_PAGE), len(self._sweep))):
@@ -238,17 +218,9 @@ class Frontier:
                 self._rescore(url)
         return source
 
-    def _without_trap(self, outcome: Outcome, gain: Gain, link: QueuedLink) -> Sequence[Link]:
-        """A site that gives one page for any path makes new URLs of that page's relative links, without end.
-
-        So a copy that was reached through a copy loses the links that lead deeper into its own folder.
-        """
-        links, copies = outcome.leads.links, self._site(outcome.url).copies
-        if not gain.is_copy or gain.values:
-            return links
-        copies.add(outcome.url)
-        folder, above = (url.partition("?")[0].rpartition("/")[0] + "/" for url in (outcome.url, link.source))
-        if link.source not in copies or folder == above or not folder.startswith(above):
+    def _without_trap(self, outcome: Outcome, link: QueuedLink) -> Sequence[Link]:
+        links = outcome.leads.links
+        if not (folder := self._site(outcome.url).endless_folder(outcome.url, link.source)):
             return links
         self._drop_unknown([each for each in links if each.target.startswith(folder)], "growing-url")
         return [each for each in links if not each.target.startswith(folder)]
@@ -296,7 +268,7 @@ class Frontier:
             self._new_drops.pop(url, None)
             self._drop_counts[earlier] = max(0, self._drop_counts[earlier] - 1)
         if link.stamped:
-            self._known.stamped[url] = link.stamped
+            self._site(url).stamped[url] = link.stamped
         queued = self._known.queued[url] = QueuedLink(depth, source=source.url)
         self._site(url).shapes.count(url)
         self._sweep.append(url)
@@ -309,22 +281,9 @@ class Frontier:
         limit = self.settings.for_site(name).max_pages_per_site
         if limit is not None and site.pages + self._under_way[name] >= limit:
             return "site-limit"
-        if site.duplicates.is_repeat(url, link.shape.partition("?")[0]):
-            return "duplicate-url"
-        dry = site.dry_dates and site.dry_dates[self.scope.filter.calendar(url)]
-        return "calendar" if dry and dry >= self.scope.filter.max_calendar_pages else None
+        return site.refusal(url, link.shape, self.scope.filter)
 
-    def _check_stamp(self, outcome: Outcome, link: QueuedLink) -> None:
-        """A site may need its session id, or the value may have been none. Then the URL is asked for as written."""
-        if outcome.url in self._known.stamped:
-            site, failed = self._site(outcome.url), outcome.status >= 400 or bool(outcome.reason)
-            site.stamp_failures = site.stamp_failures + 1 if failed else 0
-            if failed:
-                self._restore_stamp(outcome.url, link)
-            self._known.stamped.pop(outcome.url, None)
-
-    def _restore_stamp(self, url: str, link: QueuedLink) -> None:
-        stamped = self._known.stamped.pop(url)
+    def _queue_as_written(self, stamped: str, link: QueuedLink) -> None:
         if self.depth(stamped) == inf and not self.scope.bar(stamped):
             self._hurry(stamped, replace(link), insisted=False)
 
@@ -367,5 +326,5 @@ class Frontier:
         shapes.count(url)
         return QueuedLink(depth, shapes.of(url))
 
-    def _site(self, url: str) -> Site:
+    def _site(self, url: str) -> SiteState:
         return self._known.sites[urls.site(url)]

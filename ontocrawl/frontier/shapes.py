@@ -39,9 +39,13 @@ class UrlShapes:
                     words[word] += 1
 
     def of(self, url: str) -> str:
-        shape = urls.authority(url) + "".join([sign + self._general(place, word) for place, sign, word in _pieces(url)])
-        if shape not in self._shapes and len(self._shapes) >= _MOST_SHAPES:  # Filters combine without end.
-            shape = urls.authority(url) + ("/*?*" if "?" in url else "/*")
+        site = urls.authority(url)
+        shape = site + "".join([sign + self._general(place, word) for place, sign, word in _pieces(url)])
+        # Filters combine without end, so past a limit the query is left out, and then the path.
+        if len(self._shapes) >= _MOST_SHAPES and shape not in self._shapes and "?" in shape:
+            shape = shape.partition("?")[0] + "?*"
+        if len(self._shapes) >= 2 * _MOST_SHAPES and shape not in self._shapes:
+            shape = f"{site}/**"
         self._shapes.add(shape := intern(shape))
         return shape
 

@@ -140,12 +140,18 @@ def test_a_parameter_that_is_idle_on_one_path_still_counts_on_another():
         ("wiki/UK", DULL, "wiki/United_Kingdom", False),
         ("books?page=2", shelf(range(5)), "books", True),
         ("books-2.html", shelf(range(5)), "books.html", True),
+        ("book/2", book(2), "book/1", True),
     ],
-    ids=["variant", "alias", "second page", "second file"],
+    ids=["variant", "alias", "second page", "second file", "second volume"],
 )
 def test_a_canonical_url_is_not_fetched_unless_it_is_the_first_page_of_a_list(page, html, canonical, is_fetched):
     web = {page: f"<link rel=canonical href=/{canonical}>{html}{links(f'/{canonical}')}"}
     assert (canonical in Crawl(web, [A + page]).order()) is is_fetched
+
+
+def test_a_canonical_url_that_different_pages_name_is_fetched():
+    web = {name: f"<link rel=canonical href=/emma>{book(n, links('emma'))}" for n, name in enumerate(["salt", "tide"])}
+    assert Crawl(web, [A + "salt", A + "tide"]).order()[-1] == "emma"
 
 
 @pytest.mark.parametrize("is_needed", [False, True])
