@@ -54,9 +54,9 @@ GENERAL = ("name", "value", "passage", "image")
 SPREAD, NARROW_SPREAD = 0.7, 0.5
 """How far a weight is expected to lie from its prior."""
 LEAST_SITES, LEAST_WEIGHT = 5, 0.1
-WITHOUT_ANSWER = 0.1
+WITHOUT_ANSWER = 0.2
 """The weight of a choice from which the right candidates were taken out. It teaches that no value beats a wrong one."""
-LEAST_CONFIDENCE = 0.35
+LEAST_CONFIDENCE = 0.25
 
 
 @dataclass
@@ -151,7 +151,8 @@ def _parameters(choices: Sequence[Choice], priors: Weights) -> dict[tuple[str, s
     """The weights to fit. A word must recur across sites, and across domains, or it would be knowledge of one."""
     sites: dict[tuple[str, str], set[str]] = defaultdict(set)
     ontologies: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for choice in choices:
+    # Few domains are at hand to say what makes a record, so only the features that have a prior count for that.
+    for choice in (each for each in choices if each.kinds[1] != "record"):
         for feature in set().union(*choice.features):
             is_word = feature.startswith(("word:", "before:"))
             for kind in choice.kinds[1:2] if is_word and choice.kinds[1] != "value" else choice.kinds[1 + is_word :]:
@@ -232,7 +233,8 @@ def figures(choices: Iterable[Choice], weights: Weights) -> dict[str, dict[str, 
         else:
             pooled = [odds[np.equal(choice.keys, each)].sum() for each in choice.keys]
             best = max(range(len(odds)), key=lambda at: (pooled[at], odds[at]), default=None)
-            answered = best is not None and pooled[best] / (1 + odds.sum()) >= LEAST_CONFIDENCE
+            answered = best is not None and pooled[best] >= max(1, LEAST_CONFIDENCE * (1 + odds.sum()))
+            answered = answered or (best is not None and "page-name" in choice.kinds)
             earned = choice.credits[best or 0] if answered else 0
         right[key] += choice.weight * earned
         total[key] += choice.weight * (1 + answered)

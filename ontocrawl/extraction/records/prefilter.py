@@ -34,6 +34,8 @@ class Prefilter:
         }
         self._last_words = {term.text.lower(): field for field in telling for term in field.terms}
         self._decisive = [field for field in telling if terms.evidence(field) >= 1]
+        # Many pages have a link to "Books". That is a sign only for a class that has no better ones.
+        self._kinds = {word + ending for word in terms.kind_words for ending in ("", "s") if not self._decisive}
         self._amount = next((field for field in telling if field.value_type is ValueType.MONEY), None)
         passages = [field for field in telling if is_passage(field)]
         self._is_text = is_text_class(shape)
@@ -73,6 +75,8 @@ class Prefilter:
         found = {self._labels[part] for part in self._labels.keys() & parts}
         endings = {part.rpartition(" ")[2] for part in parts if len(part) < _LABEL_LENGTH // 2}
         found.update(self._last_words[word] for word in self._last_words.keys() & endings)
+        if found and (self._terms.names_host(page.url) or not self._kinds.isdisjoint(endings)):
+            return self._terms.fields
         locale = locale_of(page, ())
         if any(self._readers[field].find(joined, locale) for field in self._decisive):
             return self._terms.fields

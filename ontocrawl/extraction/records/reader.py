@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from statistics import median_high
 
 from ontocrawl.extraction.dom import Layout
 from ontocrawl.extraction.markup import Markup, MarkupMapper, MarkupRecord, read_markup
@@ -24,8 +25,8 @@ from ontocrawl.text.tokens import words
 from ontocrawl.web import urls
 
 MOST_RECORDS = 10_000
-_DOUBTFUL = -6
-"""An item with a lower score than this is hardly a thing at all."""
+_DOUBTFUL, _SURE = -6, 2
+"""The scores below which an item is hardly a thing at all, and from which it surely is another record."""
 _MOST_PAIRS = 30
 _PAIR_LENGTH = 80
 
@@ -89,14 +90,13 @@ class _ShapeReader:
         listings = segment.listings(scan, visible, main.chosen.get(self._shape.name_field))
         listings = [self._named_items(scan, items) for items in listings]
         listings.append(list(self._add_stated(others, list(chain(*listings)))))
-        describer = RecordFeatures(scan, self._mapper.other_types(stated))
+        describer = RecordFeatures(scan, visible, self._mapper.other_types(stated))
         for listing in listings:
             for item in listing:
                 self._choose_values(scan, item)
                 item.features = describer.of_item(item, listing)
             describer.add_company(listing)
-            for item in listing:
-                item.score = self._scorer.score(item.features, kinds_of_region(item))
+            self._score_together(listing)
 
         items = sorted(chain(*listings), key=lambda item: (item.box is None, item.start))[:MOST_RECORDS]
         self._set_items_apart(scan, main, items)
@@ -105,6 +105,14 @@ class _ShapeReader:
         main.score = self._scorer.score(main.features, kinds_of_region(main))
         unknown = list(islice(_unknown_pairs(scan, pairs, items), _MOST_PAIRS))
         return Reading(page, self._shape, layout, locale, [main, *items], unknown)
+
+    def _score_together(self, listing: list[Region]) -> None:
+        """The items of one listing are mostly of one kind, so each follows the majority unless it is sure."""
+        scores = [self._scorer.score(item.features, kinds_of_region(item)) for item in listing]
+        for item in listing:
+            if len(listing) > 2:
+                item.features.add("most-are-records" if median_high(scores) >= 0 else "most-are-no-records")
+            item.score = self._scorer.score(item.features, kinds_of_region(item))
 
     def _main_region(self, scan: Scan, visible: list[Candidate], own: list[MarkupRecord]) -> Region:
         """The whole page, with its name chosen."""
@@ -147,7 +155,7 @@ class _ShapeReader:
         """What lies in another record is not the page's own. What lies in some other repeated part still may be."""
         places = [""] * (len(scan.texts) + 1)
         for item in (each for each in items if each.score > _DOUBTFUL):
-            places[item.start : item.end] = ["record" if item.score >= 0 else "item"] * (item.end - item.start)
+            places[item.start : item.end] = ["record" if item.score >= _SURE else "item"] * (item.end - item.start)
         kept = []
         for each in main.candidates:
             place = places[each.start] if each.box and not is_passage(each.field) else ""

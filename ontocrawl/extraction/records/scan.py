@@ -152,6 +152,11 @@ class Scan:
         text = self.text_for(field, start, end) if text is None else text
         if not (found := self._parse(field, text)) or not found.values:
             return None
+        is_button = (
+            end == start + 1 and start in self.mentions and self.mentions[start].roles.get(Role.ACTION) is Fit.WHOLE
+        )
+        if is_button and field.value_type in (ValueType.PERSON, ValueType.ORGANIZATION):
+            return None
         box = self.layout.holder(start, end) if start < end else None
         features = {f"by:{method}"}
         return Candidate(field, found.values, text, method, box, start, end, currency=found.currency, features=features)

@@ -98,7 +98,7 @@ class Scorer:
         return sorted(weighed, key=lambda term: -abs(term[1]))
 
     def choose(self, region: Region, shape: RecordShape, fields: Iterable[Field]) -> None:
-        """Score the region's candidates for these fields, and keep the best of each if it is likely enough."""
+        """Score the region's candidates for these fields, and keep the best of each if it beats "no value"."""
         rivals: dict[Field, list[Candidate]] = {field: [] for field in fields}
         for each in region.candidates:
             if each.field in rivals:
@@ -107,8 +107,9 @@ class Scorer:
         for field, candidates in rivals.items():
             region.chosen.pop(field, None)
             # A page always has a name. Whether it is a record's is judged later.
-            least = 0 if region.is_main and field is shape.name_field else self._least
-            if candidates and (best := _likeliest(candidates)).confidence >= least:
+            is_needed = region.is_main and field is shape.name_field
+            best, no_value = _likeliest(candidates) if candidates else (None, 1.0)
+            if best and (is_needed or best.confidence >= max(self._least, no_value)):
                 region.chosen[field] = best
         # One text is not the value of two fields: "by Acme" names an author or a maker.
         shown = sorted((each for each in region.chosen.values() if each.box), key=lambda each: -each.score)
@@ -118,8 +119,11 @@ class Scorer:
                 del region.chosen[each.field]
 
 
-def _likeliest(candidates: list[Candidate]) -> Candidate:
-    """Give each candidate its confidence. Those that agree pool their odds, and so do the variants of one passage."""
+def _likeliest(candidates: list[Candidate]) -> tuple[Candidate, float]:
+    """The best candidate, and the probability that none is right. Each candidate is given its confidence.
+
+    Those that agree pool their odds, and so do the variants of one passage.
+    """
     top = max(0, *(each.score for each in candidates))
     odds = [exp(each.score - top) for each in candidates]
     pooled: dict[object, float] = defaultdict(float)
@@ -135,7 +139,7 @@ def _likeliest(candidates: list[Candidate]) -> Candidate:
             for each in candidates
         )
         best.confidence = sum(own for own, counts in zip(odds, alike, strict=True) if counts) / whole
-    return best
+    return best, exp(-top) / whole
 
 
 def _read_weights(domain: Domain, kind: str) -> dict[str, float]:

@@ -15,6 +15,7 @@ from ontocrawl.ontology.shape import Field, RecordShape, ValueType, schema_org_n
 from ontocrawl.rdf import OC
 from ontocrawl.text.phrases import PhraseIndex
 from ontocrawl.text.tokens import Words, primary_language, split_humps, words
+from ontocrawl.web import urls
 
 _ROOM = 1_000_000
 """Sites repeat most of their labels and class names, so each memo keeps this many characters."""
@@ -107,6 +108,9 @@ class Terms:
         self.is_broad = schema_org_name(shape.own_maps_to) in {each.text for each in self.general("broadClass")}
         """True for a class such as Product, of which a page need not say that it is one."""
         self.implied_by_price = {each.text for each in self.general("impliedByPrice")}
+        self.kind_words = {kind.text.lower() for kind in shape.kinds if kind.serves_english and kind.text.isalpha()}
+        makers = {words(each.text) for each in self.general("maker")}
+        self.makers = [field for field in self.fields if any(words(term.text) in makers for term in field.terms)]
         self._default_evidence = weights.number(domain, OC.defaultEvidence)
         self.entries = [
             (text, Meaning(role, field, primary_language(language)))
@@ -155,6 +159,11 @@ class Terms:
 
     def names_domain(self, text: str) -> bool:
         return any(meaning.role in (Role.KIND, Role.TOPIC) for _, _, meaning in self._phrases.find(text))
+
+    def names_host(self, url: str) -> bool:
+        """True if a word for the class is part of the site's name, as in "careerfinder"."""
+        host = urls.host(url)
+        return any(word in host for word in self.kind_words)
 
     def takes_unlabelled(self, field: Field) -> bool:
         """True for the first field of its type: a bare amount is the price, rather than a list price."""

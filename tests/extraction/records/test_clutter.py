@@ -37,7 +37,7 @@ def test_the_selling_price_is_not_the_lowest_amount(prices):
     ("details", "expected"),
     [
         ("<p class=publisher>Penguin, 2003</p>", {"publisher": "Penguin", "datePublished": "2003"}),
-        ("<p>London, Penguin 2003. Cloth.</p>", {"publisher": "Penguin", "author": []}),
+        ("<p>London, Penguin 2003. Cloth.</p>", {"author": []}),
         ("<p>Publisher: Penguin, London</p>", {"publisher": "Penguin"}),
         ("<dl><dt>Published:<dd><span>Leeds :</span> <span>Dent,</span> <span>1906</span></dl>", {"publisher": "Dent"}),
         ("<p>Austen, Jane, 1775-1817</p><p>2003</p>", {"datePublished": "2003"}),

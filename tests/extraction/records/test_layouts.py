@@ -20,4 +20,5 @@ def test_a_page_gives_its_records(name):
             record["price"] = Decimal(record["price"])
     ontology = PAGES / f"{EXPECTED[name]['ontology']}.ttl" if "ontology" in EXPECTED[name] else "books"
     found = records_of((PAGES / f"{name}.html").read_bytes(), EXPECTED[name]["url"], ontology)
+    found = [{**got, "type": got.get("type_")} for got in found]
     assert [{key: got[key] for key in wanted} for got, wanted in zip(found, expected, strict=True)] == expected

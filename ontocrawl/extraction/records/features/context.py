@@ -115,6 +115,15 @@ def _class_features(field: Field, said: Said, prefix: str) -> Iterator[str]:
     yield from (f"word:{word}" for word in said.words[:12] if len(word) > 2 and word.isalpha())
 
 
+def markup_features(candidate: Candidate, stated: list[Candidate]) -> Iterator[str]:
+    """Which kinds of markup state the same value, and which state another."""
+    for each in stated:
+        verb = "agrees" if each.key == candidate.key else "differs"
+        if each is not candidate:
+            yield f"markup:{verb}"
+        yield from (f"{verb}:{kind}" for kind in ("json-ld", "meta", "typed") if f"markup:{kind}" in each.features)
+
+
 def line_features(scan: Scan, candidate: Candidate) -> Iterator[str]:
     """How much else is on a candidate's line: a value stands nearly alone, and a mention in prose does not."""
     layout = scan.layout

@@ -8,7 +8,7 @@ from ontocrawl.extraction.records.features import context, share, steps
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import SHORT, Scan
 from ontocrawl.extraction.records.segment import style_of
-from ontocrawl.extraction.records.terms import Fit
+from ontocrawl.extraction.records.terms import Fit, Role
 from ontocrawl.ontology.shape import ValueType
 from ontocrawl.text.tokens import Words, word_count, words
 from ontocrawl.web import urls
@@ -22,7 +22,7 @@ def describe_page_names(scan: Scan, region: Region) -> None:
     others = [each for each in region.candidates if each.box and each.field is not scan.shape.name_field]
     starts = [each.start for each in others]
     repeats = Counter(each.key for each in names if each.box)
-    stated = {each.key: each for each in names if each.method == "markup"}
+    stated = [each for each in names if each.method == "markup"]
     headings = Counter(box.tag for box in scan.layout.boxes if box.tag in ("h1", "h2", "h3"))
     first_h1 = next((box for box in scan.layout.boxes if box.tag == "h1"), None)
     for name in names:
@@ -30,12 +30,17 @@ def describe_page_names(scan: Scan, region: Region) -> None:
     is_title_shown = any(name.box and {"in-title:50up", "of-title:30up"} <= name.features for name in names)
     for name in names:
         found = name.features
-        found.update(steps("repeats", repeats[name.key], (1, 2, 3)))
+        found.update(steps("repeats", repeats[name.key], (2, 3)), list(context.markup_features(name, stated)))
         if not name.box:
             found.add(f"{name.method}:{'shown' if is_title_shown else 'not-shown'}")
+            found.update(
+                {
+                    "shown-in-heading" if scan.heading(each.start) else "shown"
+                    for each in names
+                    if each.box and each.key == name.key
+                }
+            )
             continue
-        if stated:
-            found.add("markup:agrees" if name.key in stated else "markup:differs")
         found.update(_placing(scan, name))
         following = others[bisect_left(starts, name.end) : bisect_left(starts, name.end + _FOLLOWING)]
         found.update(steps("fields-below", len({each.field for each in following}), (1, 2, 3)))
@@ -104,6 +109,8 @@ def _wording(scan: Scan, name: Candidate) -> Iterator[str]:
         yield "text:few-letters"
     if name.text[-1] == "." or name.text[0].islower():
         yield "text:sentence"
+    if Role.TOPIC in said.roles:
+        yield "text:has-topic"
     if " | " in name.text:
         yield "text:has-bar"
 

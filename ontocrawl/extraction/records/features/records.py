@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from urllib.parse import parse_qsl, urlsplit
 
 from ontocrawl.extraction.records.features import share, steps
 from ontocrawl.extraction.records.model import Candidate, Region
@@ -20,9 +21,10 @@ _VOUCHING = frozenset(
 
 
 class RecordFeatures:
-    def __init__(self, scan: Scan, is_other_type: bool) -> None:
+    def __init__(self, scan: Scan, visible: list[Candidate], is_other_type: bool) -> None:
         self._scan = scan
         self._is_other_type = is_other_type
+        self._has_decisive = any(scan.terms.evidence(each.field) >= 1 for each in visible)
 
     def of_main(self, region: Region, items: list[Region]) -> set[str]:
         scan, name = self._scan, region.chosen.get(self._scan.shape.name_field)
@@ -49,6 +51,7 @@ class RecordFeatures:
                 "text:counter-whole",
                 "text:is-term",
                 "text:few-letters",
+                "text:has-topic",
                 "is-host",
                 "by:title",
                 "links-away",
@@ -67,6 +70,8 @@ class RecordFeatures:
         found.add("has-link" if item.link else "no-link")
         if _DATED_ADDRESS.search(item.link):
             found.add("dated-address")
+        if self._has_decisive:
+            found.add("decisive-on-page")
         if any(Role.ABSENCE in said.roles for said in self._scan.headings):
             found.add("page-says-nothing-found")
         if item.box:
@@ -76,7 +81,15 @@ class RecordFeatures:
         found.update(
             f"name:{each}"
             for each in name.features
-            & {"same-in-items:30up", "in-heading", "text:counter", "text:is-term", "is-caption"}
+            & {
+                "same-in-items:30up",
+                "in-heading",
+                "text:counter",
+                "text:is-term",
+                "is-caption",
+                "is-other-value",
+                "label:other-field",
+            }
         )
         return found
 
@@ -113,28 +126,36 @@ class RecordFeatures:
         )
         yield from steps("name-confidence", 100 * name.confidence, (60, 90))
         for each in firm:
-            if evidence(each.field) >= 1 and not (region.is_main and self._is_asked(each)):
-                yield "decisive-in-prose" if "line-rest:60up" in each.features else "decisive"
+            if evidence(each.field) >= 1:
+                yield "decisive-in-prose" if "line-rest:60up" in each.features or len(each.text) > 20 else "decisive"
             if evidence(each.field) > 0:
                 kind = kinds_of(each.field, shape, region.is_main)[-1]
                 if is_passage(each.field):
                     yield f"has:{kind}" + "-labelled" * (each in vouched)
                 if self._scan.terms.is_broad:
                     yield f"broad-class-has:{kind}"
+        telling = [each for each in firm if evidence(each.field) > 0.1]
+        if region.is_main and telling and all(map(self._is_asked, telling)):
+            yield "only-repeats-question"
         if any(evidence(field) >= 1 and field not in region.chosen for field in shape.fields):
             yield "lacks-decisive"
         if region.is_main and is_text_class(shape):
             lengths = [len(each.text) for each in firm if is_passage(each.field)]
             yield from steps("body-length", max(lengths, default=0), (500, 1500))
             yield from (f"text-has:{kinds_of(each.field, shape, True)[-1]}" for each in firm)
+        if any("markup:meta" in each.features for each in firm):
+            yield "in-meta-tags"
         if any("markup:typed" in each.features for each in region.candidates):
             yield "declared"
         elif self._is_other_type and region.is_main:
             yield "declared-otherwise"
 
     def _is_asked(self, candidate: Candidate) -> bool:
-        """True for a value that may only repeat what was searched for."""
-        return self._scan.is_search and "in-url" in candidate.features
+        """True for a value that stands in the query of the page's address, and so may only be an echo."""
+        scan = self._scan
+        asked = (text for part in urlsplit(scan.page.url)[3:] for _, text in parse_qsl(part[:1000]))
+        found = (scan.candidate(candidate.field, 0, 0, "address", text) for text in asked)
+        return any(each and each.key == candidate.key for each in found)
 
     def _words(self, start: int, end: int, before: int = 0) -> Iterator[str]:
         """Words for the class, and its counter-keywords, in a range of text nodes. Its first links are a menu."""
@@ -167,6 +188,8 @@ class RecordFeatures:
                 found |= {"context", "context:subject"} if place in ("title", "heading") else {"context"}
             if Role.FOREIGN in roles and place != "url":
                 found.add("context:foreign")
+        if scan.terms.names_host(page.url):
+            found.add("context:host")
         kinds = sum(Role.KIND in said.roles or Role.TOPIC in said.roles for said in scan.mentions.values())
         found.update(steps("kind-on-page", kinds, (1, 4, 12)))
         found.update(

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -110,6 +110,8 @@ def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterat
             len(candidate.values),
             (50, 100),
         )
+        if any(map(str.isdigit, candidate.text)):
+            yield "text:digits"
     if field.known_values:
         yield f"known-value:{said.known_values.get(field, 'none')}"
     if any(each.fit is Fit.WHOLE for each in said.labels.values()) or candidate.text.endswith(COLONS):
@@ -205,8 +207,7 @@ def _compare(rivals: list[Candidate], name: Candidate | None) -> None:
     places: dict[object, set[int]] = defaultdict(set)
     for each in visible:
         places[each.key].add(each.start)
-    stated = Counter(each.key for each in rivals if each.method == "markup")
-    is_sure = any("markup:typed" in each.features for each in rivals)
+    stated = [each for each in rivals if each.method == "markup"]
     has_label = any("label:plain" in each.features for each in visible)
     later = [each.start for each in visible if not name or each.start >= name.start]
     for each in rivals:
@@ -214,12 +215,10 @@ def _compare(rivals: list[Candidate], name: Candidate | None) -> None:
         found.update(
             steps("repeats", len(places.get(each.key, ())), (1, 2, 4)), steps("rivals", len(places), (2, 4, 10))
         )
-        if each.method == "markup":
-            found.update(steps("markup:repeats", stated[each.key], (2,)))
+        found.update(list(context.markup_features(each, stated)))
+        if not each.box:
             continue
-        if stated:
-            found.add("markup:agrees" if each.key in stated else "markup:differs" + "-typed" * is_sure)
-        if each.box and later and each.start == min(later):
+        if later and each.start == min(later):
             found.add("first-after-name")
         if has_label and "label:plain" not in found:
             found.add("rival-is-labelled")

@@ -17,7 +17,7 @@ _VALUE_NODES = 40
 _COLON = re.compile(r"：|:(?!//|(?<=\d:)\d\d\b)")
 _PART = re.compile(r"[|•·;]|, (?=[^,]*$)| [-–/] |\. (?=\w{4})")
 """What ends one pair before the label of the next, in a line of several."""
-_CODE = re.compile(r"(?=(?:\D*\d){3})[A-Za-z0-9][\w./-]{2,29}")
+_CODE = re.compile(r"(?=(?:\S*?\d){3})[A-Za-z0-9][A-Za-z0-9_./-]{3,29}(?=\W*$)")
 _TRIM = " :：|•·;,-–"
 _LINKED = (ValueType.URL, ValueType.ISBN)
 
@@ -124,6 +124,8 @@ def _without_colon(scan: Scan, field: Field, at: int, mention: Mention) -> Itera
     first, last = places[mention.start][0], places[mention.end - 1][1]
     if mention.fit is Fit.START or (mention.fit is Fit.WITHIN and (is_person or is_short)):
         yield from _values(scan, field, Pair(text[:last], at, _line_end(scan, at), text[last:].strip(_TRIM + ".")))
+    if field.value_type is ValueType.TEXT and mention.start and is_short and text[0].isdigit():
+        yield scan.candidate(field, at, at + 1, "unit")  # The term is the value's unit: "27 mpg".
     if is_person and is_last:  # The role follows the name: "Jane Austen (Author)".
         start = at if mention.start else at - 1
         name = text[:first].rstrip("(（[ /／") if mention.start else scan.texts[start]

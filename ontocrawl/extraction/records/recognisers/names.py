@@ -17,6 +17,7 @@ _MOST_HEADINGS = 12
 _ITEM_NODES = 14
 _STATEMENT = re.compile(r" /(?: |$)")
 """Catalogues put a slash between a title and those responsible for it."""
+_BESIDE_PERSON = re.compile(": | [-–—] ")
 _QUOTED = re.compile(r"(\w+) [«“„\"](.+)[»”“\"]")
 _CUT_SHORT = ("...", "…")
 _HIGHLIGHTS = frozenset({"mark", "em", "i", "b", "strong", "sup", "sub", "ruby", "rb"})
@@ -25,6 +26,7 @@ _HIGHLIGHTS = frozenset({"mark", "em", "i", "b", "strong", "sup", "sub", "ruby",
 def page_names(scan: Scan, labelled: list[Candidate]) -> Iterator[Candidate | None]:
     """`labelled` are the candidates of other recognisers, for any field."""
     field, layout = scan.shape.name_field, scan.layout
+    people = {str(each.values[0]) for each in labelled[:200] if each.field.value_type is ValueType.PERSON}
     counts: dict[str, int] = {}
     for box in layout.boxes:
         names = scan.class_names.get(box)
@@ -32,7 +34,8 @@ def page_names(scan: Scan, labelled: list[Candidate]) -> Iterator[Candidate | No
         if kind:
             counts[kind] = counts.get(kind, 0) + 1
             if counts[kind] <= _MOST_HEADINGS * (1 + 2 * (kind == "class")) or _in_title(scan, box.start):
-                yield from _variants(scan, box.start, box.end, "heading" if box.tag in HEADINGS else "class")
+                for each in _variants(scan, box.start, box.end, "heading" if box.tag in HEADINGS else "class"):
+                    yield from _without_person(scan, each, people)
     for at in [at for at in range(len(scan.texts)) if _in_title(scan, at)][:_MOST_HEADINGS]:
         yield from _variants(scan, at, at + 1, "title-match")
     firsts = [each.start for each in labelled if each.label and each.field is not field and each.box][:1]
@@ -42,6 +45,14 @@ def page_names(scan: Scan, labelled: list[Candidate]) -> Iterator[Candidate | No
         if each.field is field:
             yield from _cut(scan, each)
     yield from _from_title(scan)
+
+
+def _without_person(scan: Scan, whole: Candidate, people: set[str]) -> Iterator[Candidate | None]:
+    """The candidate, and "Emma" for "Jane Austen: Emma" if the page names her elsewhere."""
+    yield whole
+    parts = _BESIDE_PERSON.split(whole.text)
+    if len(parts) == 2 and not people.isdisjoint(parts):
+        yield _shortened(scan, whole, "person", parts[parts[0] in people])
 
 
 def _in_title(scan: Scan, at: int) -> bool:
@@ -83,7 +94,7 @@ def _styled(scan: Scan, at: int, item: Region) -> Box | None:
     return None
 
 
-def _variants(scan: Scan, start: int, end: int, method: str) -> Iterator[Candidate | None]:
+def _variants(scan: Scan, start: int, end: int, method: str) -> Iterator[Candidate]:
     """The whole text, and each part of it that is set apart from the rest, as a name is from a subtitle or a format."""
     if end - start > _MOST_NODES or scan.length(start, end) > _LONGEST:
         return
@@ -143,9 +154,12 @@ def _cut(scan: Scan, whole: Candidate) -> Iterator[Candidate]:
                 ")"
             ):
                 shorter["byline"] = name.rstrip(" ,-–—")
-    for how, name in shorter.items():
-        if candidate := scan.candidate(whole.field, whole.start, whole.end, whole.method, name):
-            candidate.label = whole.label
-            candidate.features |= {*(each for each in whole.features if not each.startswith("uncut")), f"cut:{how}"}
-            whole.features.add(f"uncut:{how}")
-            yield candidate
+    yield from filter(None, (_shortened(scan, whole, how, name) for how, name in shorter.items()))
+
+
+def _shortened(scan: Scan, whole: Candidate, how: str, name: str) -> Candidate | None:
+    if candidate := scan.candidate(whole.field, whole.start, whole.end, whole.method, name):
+        candidate.label = whole.label
+        candidate.features |= {*(each for each in whole.features if not each.startswith("uncut")), f"cut:{how}"}
+        whole.features.add(f"uncut:{how}")
+    return candidate

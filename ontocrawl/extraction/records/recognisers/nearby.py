@@ -18,6 +18,9 @@ _AFTER_NAME = re.compile(r" ?(?:/|[-–—:,]) ")
 
 
 def beside_name(scan: Scan, region: Region, name: Candidate) -> Iterator[Candidate | None]:
+    opening = next((word for word in name.text.split()[:-1][:2] if word.isalpha()), "")
+    for field in scan.terms.makers:
+        yield scan.candidate(field, 0, 0, "name-opening", opening)
     for field in scan.terms.fields:
         if name.box and field.value_type in _NAMED and scan.terms.takes_unlabelled(field):
             yield from _named_things(scan, field, region, name)
@@ -44,7 +47,9 @@ def _named_things(scan: Scan, field: Field, region: Region, name: Candidate) -> 
         if len(text) > (4 * SHORT if text.count(",") > 5 else SHORT) or not has_words(text):
             continue
         candidate = scan.candidate(field, at, at + 1, "place")
-        if candidate and (reader.looks_like(str(candidate.values[0])) or layout.parents[at].link):
+        is_echoed = text in scan.title_parts or name.text.startswith(f"{text} ")
+        is_person_link = field.value_type is ValueType.PERSON and layout.parents[at].link
+        if candidate and (reader.looks_like(str(candidate.values[0])) or is_person_link or is_echoed):
             yield candidate
             end = layout.line_end(at, _LIST_NODES)
             if field.is_list and layout.gaps[at] == LINE and end > at + 1:
