@@ -22,7 +22,7 @@ _PIPE_BYTES = 2**20
 
 
 class Child:
-    """The parent's end."""
+    """A child process, as its parent talks to it."""
 
     def __init__(self, process: "Process") -> None:
         assert process.stdin
@@ -70,7 +70,7 @@ class Child:
 
 
 class Parent:
-    """The child's end."""
+    """The parent process, as its child talks to it."""
 
     def __init__(self, output: IO[bytes]) -> None:
         self._output = output
@@ -86,9 +86,10 @@ class Parent:
 
 def run(main: Callable[[Parent], None]) -> None:
     output = os.fdopen(os.dup(1), "wb")
-    for pipe in (0, 1) if sys.platform == "linux" else ():
+    if sys.platform == "linux":
         with suppress(OSError):  # Each time a pipe fills, the child waits for its busy parent.
-            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+            for pipe in (0, 1):
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
     os.dup2(2, 1)  # A stray print must not land among the answers.
     with suppress(EOFError, BrokenPipeError):
         main(Parent(output))

@@ -18,17 +18,23 @@ def store_folder(store: str | Path | None, *, demo: bool = False) -> Path:
 
 
 class Strategy(StrEnum):
+    """The order in which links are followed."""
+
     FOCUSED = "focused"
     BREADTH_FIRST = "breadth-first"
 
 
 class Goal(StrEnum):
+    """What a focused crawl looks for."""
+
     PAGES = "pages"
     ENTRIES = "entries"
     RECORDS = "records"
 
 
 class Render(StrEnum):
+    """Which pages have their scripts run in a browser."""
+
     NEVER = "never"
     AUTO = "auto"
     ALWAYS = "always"
@@ -36,6 +42,8 @@ class Render(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    """The options of a command. `for_site` gives them as they hold for one site."""
+
     keywords: tuple[str, ...] = ()
     """Searches whose hits become further seeds."""
     max_pages: int = 1000

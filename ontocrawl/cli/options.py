@@ -52,7 +52,7 @@ UserAgentOption = Annotated[
 ]
 HeaderOption = Annotated[
     list[str] | None,
-    in_panel("Fetching", "'NAME: VALUE'", "Sent to the seeds' hosts only, and never stored. Repeatable."),
+    in_panel("Fetching", "'NAME: VALUE'", "Sent to the seeds' hosts only. A secret is never stored. Repeatable."),
 ]
 NoSandboxOption = Annotated[
     bool,

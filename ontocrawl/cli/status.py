@@ -20,6 +20,8 @@ commands = typer.Typer()
 
 
 class StatusFormat(StrEnum):
+    """How `status` prints."""
+
     TEXT = "text"
     JSON = "json"
 

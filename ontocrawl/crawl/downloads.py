@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from ontocrawl.extraction.programs import Code, FileExtractor, file_name
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.weights import texts
 from ontocrawl.rdf import OC, Facts, iri, literal
+from ontocrawl.store.archived import archived_pages
 from ontocrawl.store.files.output import replacing
 from ontocrawl.store.graph import Row
 from ontocrawl.store.writable import WritableStore
@@ -58,18 +58,14 @@ def save_files(store: WritableStore, folder: Path) -> int:
 
 
 def _from_archive(store: WritableStore, programs: list[Row]) -> Iterator[tuple[Response, Code]]:
-    """Each once. The digest tells a page's present code from what an earlier copy of it held."""
-    missing: dict[str, set[str]] = defaultdict(set)
-    for row in programs:
-        missing[row["page"]].add(row["digest"])
-    observer = FileExtractor(store.domain)
-    for response in store.archive if programs else ():
-        if digests := missing.get(response.url):
-            with suppress(UnfitPageError):
-                for code in observer.pieces(parse_page(response)):
-                    if code.digest in digests:
-                        digests.remove(code.digest)
-                        yield response, code
+    """Each of the programs once, with its page."""
+    missing, extractor = {row["digest"] for row in programs}, FileExtractor(store.domain)
+    for response in archived_pages(store.layout, store.graph, dict.fromkeys(row["page"] for row in programs)):
+        with suppress(UnfitPageError):
+            for code in extractor.pieces(parse_page(response)):
+                if code.digest in missing:
+                    missing.remove(code.digest)
+                    yield response, code
 
 
 def _safe_name(response: Response, code: Code, extension: str) -> str:

@@ -105,7 +105,12 @@ async def _crawl(
     progress.dropped.clear()  # Those were counted by the runs that met them first.
     due = due_again(store.graph, plan)
     documents = Documents(store, pipeline, frontier, scope, plan, fetcher, due.documents)
-    conditions = {url: headers for url, headers in due.pages.items() if url not in documents}
+    seeds = set(plan.seeds)
+    conditions = {
+        url: headers
+        for url, headers in due.pages.items()
+        if url not in documents and (url in seeds or not scope.bar(url))
+    }
     retried = plan.seeds if seed_failure(store.graph, plan.seeds, settings.max_redirects) else []
     for url in [*retried, *conditions]:
         frontier.insist(url)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class BackOff(NamedTuple):
-    """A chore rests `factor` times as long as it took, which bounds its share of a long crawl."""
+    """The pause after a chore. It rests `factor` times as long as it took, which bounds its share of a long crawl."""
 
     least: float
     factor: float

@@ -132,6 +132,8 @@ class ClusterWorker:
 
 @dataclass(frozen=True)
 class Cluster:
+    """The fetcher and the workers that a cluster provides."""
+
     fetcher: ClusterFetcher
     workers: list[ClusterWorker]
 

@@ -31,19 +31,19 @@ from ontocrawl.web.messages import NOT_MODIFIED, Response
 _BATCH_PAGES = 128
 _BATCH_BYTES = 4 * 2**20
 _WRITE_BYTES = 32 * 2**20
-_REST = BackOff(least=2, factor=10)
+_BACK_OFF = BackOff(least=2, factor=10)
 
 
 @dataclass(frozen=True, slots=True)
 class _Item:
     response: Response
     end: Position
-    replaces: bool = False
+    version: Version = Version.FIRST
     is_past: bool = False
 
 
 class Pipeline:
-    """Responses reach the graph, and outcomes the listener, in the order in which they were submitted."""
+    """Takes responses to the graph, and their outcomes to a listener, in the order in which they were submitted."""
 
     def __init__(
         self, store: WritableStore, workers: Sequence[Worker], progress: Progress, thread: ThreadPoolExecutor
@@ -97,7 +97,7 @@ class Pipeline:
         else:
             self.versions.expect(response, start)
             self._places.append((response.url, response.fetched_at, start))
-        await self._enqueue(_Item(response, end, replaces=verdict.version is Version.NEWER))
+        await self._enqueue(_Item(response, end, verdict.version))
 
     async def _enqueue(self, item: _Item) -> None:
         self._backlog.append(item)
@@ -145,7 +145,7 @@ class Pipeline:
                 await asyncio.sleep(self.patience)
             worker = await self._idle.get()
             items = self._next_batch()
-            if replaced := [item.response.url for item in items if item.replaces]:
+            if replaced := [item for item in items if item.version in (Version.NEWER, Version.BETTER)]:
                 await self._make_way(replaced)
             for item in items:
                 self._backlog_bytes -= len(item.response.body)
@@ -164,12 +164,13 @@ class Pipeline:
             size += len(item.response.body)
         return list(batch.values())
 
-    async def _make_way(self, urls: list[str]) -> None:
+    async def _make_way(self, items: list[_Item]) -> None:
         """Pages in flight may rely on a form that is about to go, so they are finished first."""
         await self._until(lambda: not self._analysing)
         await self._write()
         await self._revise()
-        await self._on_writer(self._writer.forget, urls)
+        outdated = [item.response.url for item in items if item.version is Version.NEWER]
+        await self._on_writer(self._writer.forget, [item.response.url for item in items], outdated)
         self._epoch += 1
 
     async def _analyse(self, worker: Worker, items: list[_Item]) -> Analysis:
@@ -221,7 +222,7 @@ class Pipeline:
         while not self._store.is_current:  # Nobody sees a draft, so it is settled once, at the end.
             await self._until(lambda: self._analysed_bytes > _WRITE_BYTES)
             await self._write()
-        write_due = settle_due = _REST.end(monotonic())
+        write_due = settle_due = _BACK_OFF.end(monotonic())
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout(write_due - monotonic()):
@@ -231,7 +232,7 @@ class Pipeline:
             written = monotonic()
             if written >= settle_due:
                 await self._revise()
-                settle_due, write_due = _REST.end(written), _REST.end(started)
+                settle_due, write_due = _BACK_OFF.end(written), _BACK_OFF.end(started)
                 await self._until(lambda: self._analysed)
 
     async def _write(self) -> None:

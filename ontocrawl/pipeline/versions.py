@@ -26,6 +26,8 @@ class Version(Enum):
     UNCHANGED = auto()
     NEWER = auto()
     """It takes the other's place."""
+    BETTER = auto()
+    """It takes the place of a flawed copy, whose prices are no history."""
     STALE = auto()
     """It is older, and no better."""
     REFUSED = auto()
@@ -64,13 +66,15 @@ class Versions:
             return Verdict(Version.STALE if now < then else Version.UNCHANGED)
         comparison = self._comparison
         if now < then:
-            return Verdict(Version.NEWER if comparison.objection(response, held) else Version.STALE)
+            return Verdict(Version.BETTER if comparison.objection(response, held) else Version.STALE)
         fault = held.problem or comparison.stand_ins.reason(held)
         if comparison.is_unchanged(held, response) and (fault or held.status == 200):
             return Verdict(Version.REFUSED, fault) if fault else Verdict(Version.UNCHANGED)
         had_page = held.status == 200 and not (fault or held.role or response.entry)
-        objection = comparison.objection(held, response)
-        return Verdict(Version.REFUSED if objection else Version.NEWER, objection, had_page)
+        if objection := comparison.objection(held, response):
+            return Verdict(Version.REFUSED, objection, had_page)
+        is_flawed = held.truncated or response.rendered > held.rendered
+        return Verdict(Version.BETTER if is_flawed else Version.NEWER, "", had_page)
 
     def expect(self, response: Response, start: Position) -> None:
         """Note a response that is on its way to the graph, and where it starts in the archive."""
@@ -114,9 +118,10 @@ def sort_versions(draft: WritableStore, archive: Iterable[Archived]) -> dict[Pos
     for archived in archive:
         response, end = archived.response, archived.end
         verdict = Verdict(Version.STALE) if response.run in draft.undone else versions.judge(response)
-        if verdict.version in (Version.FIRST, Version.NEWER):
+        if verdict.version in (Version.FIRST, Version.NEWER, Version.BETTER):
+            is_past = has_prices and verdict.version is Version.NEWER
             for number, earlier in enumerate(held.get(response.url, [])):
-                fates[earlier] = Fate.PAST if has_prices and not number else Fate.IGNORED
+                fates[earlier] = Fate.PAST if is_past and not number else Fate.IGNORED
             held[response.url] = [end]
             versions.expect(response, max(start, Position(end.file)))
         elif verdict.version is Version.UNCHANGED:

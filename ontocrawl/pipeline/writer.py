@@ -39,10 +39,10 @@ class Writer:
         self._store.advance(written=end)
         self._revise_later(outcome.url for analysis in analyses for outcome in analysis.outcomes if outcome.is_page)
 
-    def forget(self, urls: Sequence[str]) -> None:
-        """Make way for newer versions of these pages."""
+    def forget(self, urls: Sequence[str], outdated: Sequence[str]) -> None:
+        """Make way for other versions of these pages. The prices of those that are `outdated` become history."""
         self._revise_later(urls)  # What replaces one may be a redirect, and its site must be revised all the same.
-        self._store.add(past_prices(self._store.graph, urls))
+        self._store.add(past_prices(self._store.graph, outdated))
         self._store.change(b"", self._forgetter.facts_of(map(NamedNode, urls)))
 
     def settle(self) -> Row:

@@ -7,6 +7,8 @@ from ontocrawl.web.messages import Response
 
 
 class Problem(StrEnum):
+    """Why a request got no answer that can be read."""
+
     ROBOTS = "robots"
     ROBOTS_UNREACHABLE = "robots-unreachable"
     HOST_PAUSED = "host-paused"

@@ -2,6 +2,8 @@ import secrets
 import time
 
 import ontocrawl
+from ontocrawl.web.archive.archive import Archive
+from ontocrawl.web.messages import Response
 from tests.commands import select, succeed, timeless
 from tests.crawl.pages import SEARCH, book, crawl, fetched, page
 from tests.extraction.test_stand_ins import NOTICES, WALLS
@@ -111,3 +113,30 @@ def test_a_refresh_rereads_sitemaps_and_retries_what_robots_txt_forbade(tmp_path
         assert crawl([], tmp_path).records == 1
         summary = crawl([], tmp_path, refresh=0)
     assert (summary.records, summary.stored) == (4, 5)
+
+
+def test_the_better_capture_holds_in_whatever_order_they_are_read(tmp_path):
+    def capture(name, day, text, **marks):
+        html = (("Content-Type", "text/html"),)
+        return Response(f"https://shop.example/{name}", 200, html, text.encode(), f"2024-01-0{day}T00:00:00Z", **marks)
+
+    worse = {
+        "cut": (book(price="1"), {"truncated": True}),
+        "plain": (book(price="1"), {}),
+        "wall": ("<h1>Forbidden", {}),
+    }
+    archive = Archive(tmp_path / "store" / "archive")
+    ontocrawl.ingest([], store=tmp_path / "store")
+    for name, (text, marks) in worse.items():
+        for step in (1, -1):
+            url = f"{name}{step}"
+            for each in [capture(url, 1, book(), rendered=name == "plain"), capture(url, 2, text, **marks)][::step]:
+                archive.append(each)
+    archive.close()
+    for job in (
+        lambda: ontocrawl.ingest([], store=tmp_path / "store"),
+        lambda: ontocrawl.reload(store=tmp_path / "store"),
+    ):
+        job()
+        assert select(tmp_path / "store", "SELECT ?price { [] a oc:Record ; book:price ?price }") == [("9.99",)] * 6
+        assert not select(tmp_path / "store", "SELECT * { ?past a oc:PastPrice }")
