@@ -76,6 +76,22 @@ class Trial:
             self._compare(store)
         self._finish(store, "reload")
 
+    def killed_upgrade(self) -> None:
+        """The store is marked as one of the first format, and a command that only reads is killed."""
+        for kills in self._rounds():
+            store = self._copy()
+            manifest = json.loads((store / "ontocrawl.json").read_bytes())
+            kept = {name: manifest[name] for name in ("generation", "checkpoint", "written")}
+            (store / "ontocrawl.json").write_text(json.dumps(kept | {"format": 1}))
+            self._kill(kills, self._run_seconds / 2, "status", "--store", store)
+            self._compare(store)
+
+    def killed_refresh(self) -> None:
+        for kills in self._rounds():
+            store = self._copy()
+            self._kill(kills, self._run_seconds, *self._run, "--refresh", 0, "--store", store)
+            self._finish(store, *self._run, "--refresh", 0)
+
     def dead_worker(self) -> None:
         store = self._new_store()
         with self._under_way(store) as crawl:
@@ -168,7 +184,7 @@ FAULTS: dict[str, Callable[[Trial], None]] = {name: fault for name, fault in var
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("faults", nargs="*", metavar="FAULT", help=f"any of {', '.join(FAULTS)}; by default, all")
-    parser.add_argument("--kills", type=int, default=100, help="shared between run, ingest and reload")
+    parser.add_argument("--kills", type=int, default=100, help="a third of them for each command that is killed")
     parser.add_argument("--pages", type=int, default=400, help="the size of the web")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()

@@ -28,7 +28,13 @@ _KINDS = {
     OC.accessDenied: StandIn.FORBIDDEN,
 }
 """Where a page has the words of several kinds, the first holds."""
-_BY_STATUS = {401: StandIn.LOGIN, 403: StandIn.FORBIDDEN, 451: StandIn.FORBIDDEN, 503: StandIn.MAINTENANCE}
+_BY_STATUS = {
+    202: StandIn.PLACEHOLDER,
+    401: StandIn.LOGIN,
+    403: StandIn.FORBIDDEN,
+    451: StandIn.FORBIDDEN,
+    503: StandIn.MAINTENANCE,
+}
 _NOT_CONTENT = "script, style, template, svg, select, nav, aside, footer, header:not(main *), dialog, [role=dialog]"
 _FIELDS = "textarea, input:not([type]), input:is([type=text i], [type=search i], [type=email i])"
 _GOODS = ":is(h2, h3, h4) a[href], dt ~ dt, tr ~ tr > th"
@@ -93,7 +99,7 @@ class StandInJudge:
         if self._is_login(new) and not old.asks_password:
             return StandIn.LOGIN.value
         kind = _first(self._heading_kinds(new) - self._heading_kinds(old) - {StandIn.LOGIN})
-        if kind and new.words <= 2 * self._max_words:  # Teasers may stand beside it.
+        if kind and new.words <= 4 * self._max_words:  # Teasers or small print may stand beside it.
             return kind
         is_renamed = (new.title, new.heading) != (old.title, old.heading)
         is_emptied = self._is_bare(new) and not self._is_bare(old)
@@ -111,7 +117,7 @@ class StandInJudge:
             return ""
         text = " | ".join(page.lines)
         stated = {kind for *_, kind in self._phrases.find(f"{page.title} | {page.heading}")}
-        if page.links <= _FEW_LINKS and not page.fields:  # A contact form may ask for a captcha too.
+        if page.links <= _FEW_LINKS and page.fields <= 1:  # A contact form may ask for a captcha too.
             stated |= {kind for *_, kind in self._phrases.find(text)}
         hinted = self._heading_kinds(page) - {StandIn.LOGIN}
         if self._excuses.find(text) or set(page.lines) <= {page.heading}:

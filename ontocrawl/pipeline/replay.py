@@ -159,7 +159,7 @@ def _carry_over(old: Graph, store: WritableStore, progress: Progress) -> None:
         loss, renamed = find_loss(old, store.graph, store.undone), renamed_entries(old, store.graph)
     except _DAMAGE:
         return
-    if loss.count:
+    if loss.lost:
         kept = set_aside(store.layout, loss)
         progress.notify(f"The archive has lost {loss}, which `run` fetches again. The old graph is kept as {kept}.")
     store.rename(renamed)

@@ -19,11 +19,11 @@ _TORN_SHARE = 0.1
 class Loss(NamedTuple):
     """How many of an old graph's responses a rebuilt one lacks."""
 
-    count: int
+    lost: int
     total: int
 
     def __str__(self) -> str:
-        return f"{self.count:,} of its {self.total:,} responses"
+        return f"{self.lost:,} of its {self.total:,} responses"
 
 
 def check_sources(layout: StoreFolder) -> None:
@@ -46,7 +46,7 @@ def find_loss(old: Graph, new: Graph, undone: Collection[str]) -> Loss:
 
 def set_aside(layout: StoreFolder, loss: Loss) -> Path:
     """Keep a copy of the current graph before one with a small loss replaces it. Refuse a large loss."""
-    if loss.count > _TORN_SHARE * loss.total:
+    if loss.lost > _TORN_SHARE * loss.total:
         raise _only_copy(layout, f"The archive is damaged, and has lost {loss}")
     current = layout.generation(layout.read_manifest().generation)
     return shutil.copytree(current, current.with_suffix(".kept"), dirs_exist_ok=True)

@@ -17,6 +17,7 @@ NOTICES = {
     f"<title>Seite nicht gefunden</title>{MENU}<p>Bitte nutzen Sie die Suche.<input name=q>": "soft-404",
     "<h1>We value your privacy</h1><p>We and our partners store data.<button>Accept all</button>": "consent-wall",
     f"<h1>Sign in to continue</h1>{LOGIN}": "login-wall",
+    "<title>Shop</title><p>Type these letters, so that we know you're not a robot.<input name=code>": "bot-check",
     "<h1>Access denied</h1>": "forbidden",
 }
 WALLS = {
