@@ -10,7 +10,7 @@ from hashlib import blake2b
 from ontocrawl.extraction.content import Content
 from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
 from ontocrawl.fulltext.terms import initials
-from ontocrawl.ontology.shape import ValueType, compile_shapes
+from ontocrawl.ontology.shape import RecordShape, ValueType, compile_shapes
 from ontocrawl.store.archived import archived_pages
 from ontocrawl.store.export.dispatch import Export, export_rows
 from ontocrawl.store.graph import Row
@@ -74,19 +74,27 @@ class RowDocuments:
         graph, domain = self._reader.graph, self._reader.domain
         shapes = {shape.name: shape for shape in compile_shapes(domain)}
         for row in export_rows(Export.ITEMS if self._kind is Searchable.ITEM else Export.RECORDS, graph, domain):
-            shape = shapes[row["type"]]
-            title = _text(row[shape.name_field.key]) if shape.name_field else ""
-            others = (_text(row[field.key]) for field in shape.fields if field is not shape.name_field)
-            text = " · ".join(value for value in others if value and not urls.is_web(value))
-            values = json.dumps(row, ensure_ascii=False, default=float)
-            key, page = identify(row, self._kind)
-            people = (_text(row[field.key]) for field in shape.fields if field.value_type is ValueType.PERSON)
-            aliases = " ".join(initials(name) for names in people for name in names.split(";"))
-            self._documents[key] = SearchDocument(key, page, title, text, values, aliases)
+            document = self._document(shapes[row["type"]], row)
+            self._documents[document.key] = document
         return {key: blake2b(each.values.encode(), digest_size=8).hexdigest() for key, each in self._documents.items()}
 
     def read(self, keys: Iterable[str]) -> Iterator[SearchDocument]:
         return map(self._documents.__getitem__, keys)
+
+    def _document(self, shape: RecordShape, row: Row) -> SearchDocument:
+        texts = {field: _text(row[field.key]) for field in shape.fields}
+        title = texts.pop(shape.name_field) if shape.name_field else ""
+        price, currency = shape.first(ValueType.MONEY), shape.first(ValueType.CURRENCY)
+        if price and currency and texts.get(price):
+            texts[price] += f" {texts.pop(currency, '')}".rstrip()
+        people = (name for field in texts if field.value_type is ValueType.PERSON for name in texts[field].split(";"))
+        return SearchDocument(
+            *identify(row, self._kind),
+            title=title,
+            text=" · ".join(text for text in texts.values() if text and not urls.is_web(text)),
+            values=json.dumps(row, ensure_ascii=False, default=float),
+            aliases=" ".join(map(initials, people)),
+        )
 
 
 def parsed_pages(reader: StoreReader, pages: Iterable[str]) -> Iterator[Page]:
