@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import NamedNode
 
-from ontocrawl.extraction.templates.induction import likeness, meant
-from ontocrawl.extraction.templates.occurrences import SPELLINGS, same
+from ontocrawl.extraction.templates.comparison import SPELLINGS, likeness, meant, same
 from ontocrawl.extraction.values import PageLocale, Readers, ValueReader
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.store.addresses import find_page

@@ -10,10 +10,11 @@ from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.records.facts import values_of
 from ontocrawl.extraction.records.model import Candidate, Reading, Region
 from ontocrawl.extraction.records.reader import RecordReader
-from ontocrawl.extraction.templates.induction import Learner, Peer, alike, likeness, meant
+from ontocrawl.extraction.templates.comparison import as_text, likeness, meant, same
+from ontocrawl.extraction.templates.induction import Learner, Peer, alike
 from ontocrawl.extraction.templates.items import item_ranges, learn_names
 from ontocrawl.extraction.templates.locator import Locator
-from ontocrawl.extraction.templates.occurrences import find_in_attributes, find_value, same
+from ontocrawl.extraction.templates.occurrences import find_in_attributes, find_value
 from ontocrawl.extraction.templates.outline import Outline, Span
 from ontocrawl.extraction.templates.pattern import Pattern, Range
 from ontocrawl.extraction.templates.taught import TaughtTemplate, signatures
@@ -133,7 +134,7 @@ class SiteTeacher:
                 self._keep(example)  # It follows from the amount.
             elif locators := self._locators(place, field, values, typed):
                 wrapper = self._wrapper(place, field, locators)
-                wrapper = replace(wrapper, trusts_markup=is_right and untaught[field].method == "markup")
+                wrapper = replace(wrapper, confirms=untaught[field].method if is_right else "")
                 self._keep(self._compared(example.with_wrapper(wrapper), place, field, values))
             elif is_right:
                 self._keep(example)
@@ -171,7 +172,7 @@ class SiteTeacher:
             locators = [
                 locator
                 for each in wrong
-                for locator in self._locators(place, field, each.values, [*map(str, each.values)], only=each)[:1]
+                for locator in self._locators(place, field, each.values, [*map(as_text, each.values)], only=each)[:1]
             ]
             self._keep(_example(place, field).with_wrapper(Wrapper(locators, items=place.items)))
 

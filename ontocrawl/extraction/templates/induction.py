@@ -15,6 +15,7 @@ from statistics import fmean
 from ontocrawl.extraction.dom import HEADINGS
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scorer import probability
+from ontocrawl.extraction.templates.comparison import TEXTUAL, is_long, likeness, same
 from ontocrawl.extraction.templates.locator import Located, Locator, best_matches
 from ontocrawl.extraction.templates.occurrences import (
     Occurrence,
@@ -24,13 +25,11 @@ from ontocrawl.extraction.templates.occurrences import (
     find_value,
     kind_of,
     occurrence_at,
-    overlap,
-    same,
 )
 from ontocrawl.extraction.templates.outline import PIECE, Outline, Span, marker
 from ontocrawl.extraction.templates.pattern import Range, Section, blocks_around, is_led, learn_pattern
 from ontocrawl.extraction.templates.wrapper import surroundings
-from ontocrawl.extraction.values import PageLocale, Value, ValueReader
+from ontocrawl.extraction.values import Value, ValueReader
 from ontocrawl.ontology.names import local_name
 from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.text.tokens import split_humps, stems, words
@@ -39,13 +38,10 @@ _MOST_PLACES = 10
 _MOST_LOCATORS = 3
 _MOST_GAIN = 6
 _MOST_PEERS = 6
-_LONG_TEXT = 30
-"""A value of more words than this is looked for line by line, and need not match word for word."""
 _SHORT_TEXT = 60
 _CLOSE_ENOUGH = 0.6
 _LONGEST_LABEL = 5
 _GENERATED = re.compile(r"0[a-zA-Z]+0")
-_EXPORTED = re.compile(r"-?\d+(\.\d+)?|\d{4}-\d\d.*|P[\dT]\w+|https?:.*|[A-Za-z]+")
 
 
 @dataclass(frozen=True)
@@ -111,7 +107,7 @@ class Learner:
             runs = [run for run in find_members(self._outline, typed) if self._holds(run[0])] if typed else []
             drafts += [(self._for_members(run, reader.field), 1.0) for run in runs[:3]]
             drafts += self._for_inline_list(reader, values, typed)
-        elif _is_long(typed[0]) and (passage := find_passage(self._outline, typed[0])):
+        elif is_long(typed[0]) and (passage := find_passage(self._outline, typed[0])):
             drafts.append((self._for_members(passage, reader.field), 1.0))
         if len(values) == 1 and not drafts:
             drafts += self._for_single(reader, values[0], typed[0], hint)
@@ -141,9 +137,18 @@ class Learner:
         best = [each for each in best[:_MOST_PLACES] if merits[each] + 2 * hint(each.span) >= least]
         drafts = [(self._for_occurrence(each, found), merits[each]) for each in best]
         # A type can tell its value from the words around it, which may differ from page to page.
-        wider = ((wide, each) for each in (best[:3] if reader.finds else []) for wide in self._widened(each))
+        wider = (
+            (wide, each)
+            for each in (best[:3] if reader.finds or reader.field.is_list else [])
+            for wide in self._widened(each)
+        )
         for wide, each in wider:
             drafts.append((replace(self._for_occurrence(wide, found), label=self._label(each)), merits[each] + 0.05))
+        # Where this page's list has one member, another's may have more.
+        for each in (each for each in best[:2] if reader.field.is_list and not each.first and not each.span.attribute):
+            drafts.append(
+                (replace(self._for_members([each.span], reader.field), label=self._label(each)), merits[each] + 0.1)
+            )
         return drafts
 
     def _widened(self, occurrence: Occurrence) -> Iterator[Occurrence]:
@@ -262,7 +267,9 @@ class Learner:
                 section=section,
                 within=self._within,
             )
-            for spans in kinds.values()
+            for spans in sorted(
+                kinds.values(), key=lambda spans: -sum(len(self._outline.text_of(each)) for each in spans)
+            )
         ]
         return Locator(patterns, takes_all=True, label=label)
 
@@ -370,25 +377,12 @@ def alike(outline: Outline, peers: Sequence[Peer]) -> list[Peer]:
     return [peer for peer, share in zip(peers, shares, strict=True) if share >= least][:_MOST_PEERS]
 
 
-def likeness(ours: Sequence[Value], theirs: Sequence[Value]) -> float:
-    """1 for the same values. Lists and long texts may also be nearly the same."""
-    if same(ours, theirs):
-        return 1.0
-    is_long = len(theirs) > 1 or any(_is_long(str(each)) for each in theirs)
-    return 0.99 * overlap(ours, theirs) if is_long else 0.0
-
-
 def _readings(locator: Locator, wanted: Field) -> list[Locator]:
     """The ways to make values of what is located: as the field's type does, or, for a text, as it stands."""
     verbatim = replace(locator, verbatim=True)
     if wanted.value_type is ValueType.NAME:
         return [verbatim, locator]
-    return [locator, verbatim] if wanted.value_type in _TEXTUAL else [locator]
-
-
-_TEXTUAL = frozenset(
-    ValueType[name] for name in ("TEXT", "LONG_TEXT", "PERSON", "ORGANIZATION", "PHONE", "ADDRESS", "QUANTITY")
-)
+    return [locator, verbatim] if wanted.value_type in TEXTUAL else [locator]
 
 
 def _confirms(ours: list[Located | None], best: list[Located | None], values: Sequence[Value]) -> bool:
@@ -412,21 +406,5 @@ def _masked(pieces: Sequence[str]) -> str:
     return " ".join("0" if piece[0].isdigit() else piece for piece in pieces)
 
 
-def _is_long(text: str) -> bool:
-    return "\n" in text or len(words(text)) > _LONG_TEXT
-
-
 def _is_worded(text: str) -> bool:
     return any(map(str.isalpha, text))
-
-
-def meant(reader: ValueReader, typed: Sequence[str], locale: PageLocale) -> tuple[Value, ...]:
-    """The values that a user means: texts as they are, and the rest as an export or the page would write them."""
-    if reader.field.value_type in _TEXTUAL or reader.field.value_type in (ValueType.NAME, ValueType.RECORD):
-        return tuple(typed)
-    readings = (
-        reader.read([text], locale) if _EXPORTED.fullmatch(text) else reader.parse(text, locale) for text in typed
-    )
-    return tuple(
-        value for text, found in zip(typed, readings, strict=True) for value in (found.values if found else [text])
-    )

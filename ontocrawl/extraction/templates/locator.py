@@ -27,7 +27,7 @@ class Locator:
     """Where a value is, and how to cut it out of the text there."""
 
     patterns: Sequence[Pattern]
-    """One, or for a list or a long text, one for each kind of member."""
+    """One, or for a list or a long text, one for each kind of member. The first is the main kind, and needed."""
     takes_all: bool = False
     """Whether each match is a member of the value. If not, the best is the value."""
     rank: tuple[int, int] = (0, 1)
@@ -47,7 +47,9 @@ class Locator:
 
     def read(self, outline: Outline, reader: ValueReader, within: Range | None = None) -> Located | None:
         locale = respelled(outline.locale, self.locale)
-        matches = [match for pattern in self.patterns for match in pattern.matches(outline, within)]
+        matches = self.patterns[0].matches(outline, within)
+        for pattern in self.patterns[1:] if matches else []:
+            matches += pattern.matches(outline, within)
         if not (chosen := disjoint(matches) if self.takes_all else self._best(matches)):
             return None
         first, last = chosen[0].span, chosen[-1].span

@@ -3,19 +3,17 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
 from ontocrawl.extraction.dom import BLOCKS, LINE, Box
+from ontocrawl.extraction.templates.comparison import SPELLINGS, overlap, same
 from ontocrawl.extraction.templates.locator import respelled
 from ontocrawl.extraction.templates.outline import SOURCE, Outline, Span
-from ontocrawl.extraction.values import Nested, PageLocale, Value, ValueReader
+from ontocrawl.extraction.values import PageLocale, Value, ValueReader
 from ontocrawl.text.tokens import UNSPACED, words
 
 _ATTRIBUTES = ("src", "data-src", "href", "title", "alt", "datetime", "content", "value", "aria-label", SOURCE)
-SPELLINGS = (("en", "US"), ("en", "GB"), ("de", "DE"))
-"""Between them they have each order of day and month, and each decimal sign."""
 _LONGEST_TYPED = 400
 _LEAST_OVERLAP = 0.6
 _EDGE = re.compile(f"[^\\W{UNSPACED}]")
@@ -28,25 +26,6 @@ class Occurrence(NamedTuple):
     first: int
     last: int
     locale: tuple[str, str] | None = None
-
-
-def plain(value: Value) -> object:
-    """What two spellings of a value share: a number, or its words without case, spaces or punctuation."""
-    if isinstance(value, Nested):
-        return plain(value.fields[0][1][0])
-    return value if isinstance(value, int | Decimal) else "".join(words(str(value))) or str(value)
-
-
-def overlap(ours: Sequence[Value], theirs: Sequence[Value]) -> float:
-    """The share of their words that two lists or long texts have in common."""
-    one, other = (Counter(words(" ".join(map(str, values)))) for values in (ours, theirs))
-    return 2 * (one & other).total() / max(1, one.total() + other.total())
-
-
-def same(ours: Sequence[Value], theirs: Sequence[Value]) -> bool:
-    """Whether the values are equal, in any order. A list may also have been written as one text."""
-    one, other = ([plain(value) for value in values] for values in (ours, theirs))
-    return set(one) == set(other) or (len(one) != len(other) and "".join(map(str, one)) == "".join(map(str, other)))
 
 
 def find_value(outline: Outline, value: Value, typed: str, reader: ValueReader) -> list[Occurrence]:

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from ontocrawl.extraction.records.model import Candidate, Reading
-from ontocrawl.extraction.templates.induction import Learner, Peer, alike, likeness
+from ontocrawl.extraction.templates.comparison import as_text, likeness
+from ontocrawl.extraction.templates.induction import Learner, Peer, alike
 from ontocrawl.extraction.templates.outline import Outline
 from ontocrawl.extraction.templates.positions import SURE
 from ontocrawl.extraction.templates.template import Position, path_shape, text_hash
@@ -51,7 +52,7 @@ def _best_wrapper(peers: Sequence[Peer], sure: dict[int, Candidate], reader: Val
     for at in sorted(sure, key=lambda at: -round(sure[at].confidence, 2))[:_SOURCES]:
         source, outline = sure[at], peers[at].outline
         learner = Learner(outline, alike(outline, [*peers[:at], *peers[at + 1 :]]))
-        locators = learner.locators(reader, source.values, [*map(str, source.values)], only=source)[:1]
+        locators = learner.locators(reader, source.values, [*map(as_text, source.values)], only=source)[:1]
         found = {
             n: own for each in locators for n, peer in enumerate(peers) if (own := each.read(peer.outline, reader))
         }

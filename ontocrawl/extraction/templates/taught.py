@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from ontocrawl.extraction.records.model import Candidate, Reading, Region
+from ontocrawl.extraction.templates.comparison import likeness, same
 from ontocrawl.extraction.templates.items import item_ranges
 from ontocrawl.extraction.templates.locator import Located
-from ontocrawl.extraction.templates.occurrences import same
 from ontocrawl.extraction.templates.outline import Outline
 from ontocrawl.extraction.templates.pattern import Range
 from ontocrawl.extraction.templates.template import Example
@@ -21,6 +21,7 @@ METHOD = "example"
 
 _SOME_FIT, _GOOD_FIT, _CLOSE_FIT = 0.25, 0.5, 0.8
 """The share of an example's landmarks that a page needs: to take a value, to be a record by two values, or by one."""
+_SURE_MATCH = 0.85
 _OLD_DESIGN = 0.7
 _SAME_SURROUNDINGS = 0.7
 
@@ -117,7 +118,7 @@ class TaughtTemplate:
     ) -> None:
         for field, (example, found) in hits.items():
             chosen = region.chosen.get(field)
-            if not (example.wrapper.trusts_markup and chosen and chosen.method == "markup"):
+            if not (chosen and _stands(chosen, example, found)):
                 region.candidates.append(candidate(field, found, METHOD, TAUGHT, example.iri))
         fields = {field.iri: field for field in reading.shape.fields}
         for denial in (each for each in examples if each.property in fields and not each.values):
@@ -148,6 +149,16 @@ def candidate(field: Field, found: Located, method: str, feature: str, origin: s
         origin=origin,
         features={feature},
     )
+
+
+def _stands(chosen: Candidate, example: Example, found: Located) -> bool:
+    """Where the reader was right on the example's page, its markup stands on others, and so does a sure value of its
+    own against a doubtful match.
+    """
+    if example.wrapper.confirms == "markup" == chosen.method:
+        return True
+    is_doubtful = found.score < _SURE_MATCH and likeness(found.values, chosen.values) < 1
+    return bool(example.wrapper.confirms) and is_doubtful and chosen.confidence > found.score
 
 
 def _is_record(reading: Reading, region: Region, outline: Outline, hits: dict[Field, Hit]) -> bool:

@@ -22,8 +22,8 @@ class Wrapper:
     """In a listing: what the name of each item matches."""
     properties: Sequence[str] = ()
     """On a page with no record: those for which the reader had found a value."""
-    trusts_markup: bool = False
-    """The example's markup had the right value, so other pages' markup is left to stand."""
+    confirms: str = ""
+    """The method by which the reader had the right value unaided, if it had."""
     corrects: Sequence[str] = ()
     """The earlier examples whose locators give a wrong value on this one's page."""
     misses: Sequence[str] = ()
