@@ -207,6 +207,7 @@ class Learner:
         return Locator(
             [pattern],
             rank=(place, len(equals)),
+            lines=text.count("\n"),
             openings=openings,
             closings=closings,
             most_words=len(text[occurrence.first : occurrence.last].split()) if is_open else None,

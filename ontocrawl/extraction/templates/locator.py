@@ -32,6 +32,8 @@ class Locator:
     """Whether each match is a member of the value. If not, the best is the value."""
     rank: tuple[int, int] = (0, 1)
     """Which of how many equal matches it is, where nothing else tells them apart."""
+    lines: int = 0
+    """How many line breaks its span had."""
     openings: Sequence[str] = ()
     closings: Sequence[str] = ()
     """The fixed texts before and after the value in its span. The first that is there counts."""
@@ -50,7 +52,7 @@ class Locator:
         matches = self.patterns[0].matches(outline, within)
         for pattern in self.patterns[1:] if matches else []:
             matches += pattern.matches(outline, within)
-        if not (chosen := disjoint(matches) if self.takes_all else self._best(matches)):
+        if not (chosen := disjoint(matches) if self.takes_all else self._best(outline, matches)):
             return None
         first, last = chosen[0].span, chosen[-1].span
         span, score = (
@@ -72,12 +74,22 @@ class Locator:
             found = _whole_value(outline, span, reader, locale) or found
         return Located(found.values, text, span, score, found.currency) if found else None
 
-    def _best(self, matches: list[Match]) -> list[Match]:
-        equals = best_matches(matches)
+    def _best(self, outline: Outline, matches: list[Match]) -> list[Match]:
+        equals = best_matches([match for match in matches if self._may_hold_value(outline, match.span)])
         place, count = self.rank
         if place == 0 or len(equals) == count:
             return equals[place : place + 1]
         return equals[-1:] if place == count - 1 else []
+
+    def _may_hold_value(self, outline: Outline, span: Span) -> bool:
+        """Where a value is missing, the next label or the whole next block may stand right after its label."""
+        if span.attribute or self.openings:
+            return True
+        is_label = outline.layout.texts[span.start].endswith(":") and span.end == span.start + 1
+        is_next = (
+            f"before {outline.keys[span.start]}" in self.patterns[0].weights and outline.keys[span.start][:1].isalpha()
+        )
+        return not is_label and not is_next and outline.text_of(span).count("\n") <= 2 * self.lines + 1
 
     def _cut(self, text: str) -> str:
         if opening := next(filter(None, (marker(each).search(text) for each in self.openings)), None):

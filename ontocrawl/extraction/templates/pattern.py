@@ -16,8 +16,10 @@ from ontocrawl.extraction.templates.outline import Outline, Span, marker
 Range = tuple[int, int]
 
 SECTION = "section"
-LEAST_SCORE = 0.5
 
+_LEAST_SCORE = 0.6
+_RIVAL_SCORE = 0.45
+"""What falls short on the first page may gain a feature or two on another."""
 _KIND_WEIGHTS = {
     "is": 1.0, "in": 0.6, "after": 1.5, "has": 1.5, "row": 1.0, "column": 1.0, "before": 0.8, "near": 0.3, "under": 0.4,
 }  # fmt: skip
@@ -72,7 +74,7 @@ class Pattern:
         """In the order of the page."""
         return [
             Match(round(self._weight(shared) / self._weight(self.weights), 3), span)
-            for span, shared in self._near_matches(outline, within)
+            for span, shared in self._near_matches(outline, within, _LEAST_SCORE)
             if outline.features(span).isdisjoint(self.shuns)
             and all(2 * self._weight(shared.intersection(need)) >= self._weight(need) for need in self.needs)
         ]
@@ -80,12 +82,12 @@ class Pattern:
     def _weight(self, features: Iterable[str]) -> float:
         return math.fsum(map(self.weights.__getitem__, features))
 
-    def _near_matches(self, outline: Outline, within: Range | None) -> Iterator[tuple[Span, set[str]]]:
+    def _near_matches(self, outline: Outline, within: Range | None, share: float) -> Iterator[tuple[Span, set[str]]]:
         """The spans that have enough of the features, with those that they have."""
-        least = LEAST_SCORE * self._weight(self.weights)
+        least = share * self._weight(self.weights)
         markers = {name: marker(name.removeprefix("has ")) for name in self.weights if name.startswith("has ")}
         sections = list(self.section.ranges(outline)) if self.section else []
-        for span in self._spans(outline, sections, within or (0, len(outline.keys) + 1)):
+        for span in self._spans(outline, sections, within or (0, len(outline.keys) + 1), share):
             shared = self.weights.keys() & outline.features(span)
             shared.update(name for name, fixed in markers.items() if fixed.search(outline.text_of(span)))
             if any(start <= span.start and span.end <= end for start, end in sections):
@@ -93,22 +95,22 @@ class Pattern:
             if self._weight(shared) > least:
                 yield span, shared
 
-    def _spans(self, outline: Outline, sections: list[Range], within: Range) -> Iterable[Span]:
-        """All that could reach the least score. The rest of the page is never described."""
+    def _spans(self, outline: Outline, sections: list[Range], within: Range, share: float) -> Iterable[Span]:
+        """All that could have this share of the weight. The rest of the page is never described."""
         first, last = within
         if self.attribute:
             return (span for span in outline.attribute_spans(self.attribute) if first <= span.start <= span.end <= last)
-        missable = LEAST_SCORE * self._weight(self.weights)
+        missable = (1 - share) * self._weight(self.weights)
         starts: set[int] = set()
         for name in sorted(self.weights, key=self.weights.__getitem__, reverse=True):
             nodes = (
                 chain.from_iterable(range(*each) for each in sections) if name == SECTION else outline.nodes_with(name)
             )
-            if nodes is not None and missable > 0:
+            if nodes is not None and missable >= 0:
                 starts.update(nodes)
                 missable -= self.weights[name]
         everywhere = range(first, min(last, len(outline.keys)))
-        inside = everywhere if missable > 0 else sorted(at for at in starts if at in everywhere)
+        inside = everywhere if missable >= 0 else sorted(at for at in starts if at in everywhere)
         return (span for at in inside for span in outline.spans_from(at) if span.end <= last)
 
 
@@ -131,14 +133,16 @@ def learn_pattern(
     heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:_MOST_FEATURES]
     pattern = Pattern({name: round(weights[name], 2) for name in heaviest}, (), (), members[0].attribute, section)
 
+    incidental = ("near ", "before " if is_led(outline, members[0]) else "after ")
     seen = frozenset.union(*owns)
     lacks: set[frozenset[str]] = set()
     shuns: set[str] = set()
-    for span, shared in pattern._near_matches(outline, within):
+    for span, shared in pattern._near_matches(outline, within, _RIVAL_SCORE):
         if not is_rival(span):
             continue
         if lacking := frozenset(pattern.weights.keys() - shared):
-            lacks.add(lacking)
+            # What follows a value is the first thing that its neighbour takes over when it is missing.
+            lacks.add(frozenset(name for name in lacking if not name.startswith(incidental)) or lacking)
         elif marks := [name for name in outline.path(span.box) - seen if is_stable(name)]:
             shuns.add(max(sorted(marks), key=lambda name: len(outline.boxes_by_token.get(name[3:], ()))))
     needs: list[frozenset[str]] = []
