@@ -128,7 +128,7 @@ def _page_rows(summary: "Summary") -> Iterator[tuple[str, str]]:
 def _rows(summary: "Summary") -> Iterator[tuple[str, str]]:
     yield from _page_rows(summary)
     revisits = {"changed": summary.changed, "unchanged": summary.unchanged, "gone": summary.gone}
-    if revisits := +Counter(revisits | {"kept as they were": summary.kept}):
+    if revisits := +Counter(revisits | {"kept as before": summary.kept}):
         yield "Revisited", count_reasons(revisits)
     yield "Entries", f"{counted(summary.entries, 'search form')} of this domain"
     yield "Items", count_items(summary.items, summary.records, summary.distinct)
