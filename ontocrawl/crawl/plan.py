@@ -34,7 +34,12 @@ class Plan:
 
     @property
     def all_seeds(self) -> list[str]:
-        return list(dict.fromkeys([*self.seeds, *self.earlier]))
+        return list(dict.fromkeys([*self.seeds, *sorted(self.earlier)]))
+
+    @property
+    def trusted(self) -> list[str]:
+        """One URL for each origin of the user's seeds, which is all that a fetcher needs of them."""
+        return [f"{origin}/" for origin in dict.fromkeys(map(urls.origin, self.own))]
 
     def facts(self) -> Iterator[tuple[Term, Term]]:
         """What the journal says of the run. It names a seed only once."""
@@ -63,7 +68,7 @@ def make_plan(
         options.go_on(stated_options(settings))
         recipients = options.recipients() if settings.headers else set()
         origins, others = set(options.origins), recipients - options.named
-        last = [seed for seed in earlier if urls.origin(seed) in origins or urls.site(seed) in others]
+        last = sorted(seed for seed in earlier if urls.origin(seed) in origins or urls.site(seed) in others)
         own, found = ([seed for seed in last if earlier[seed] is wanted] for wanted in (True, False))
     options.note_headers(recipients, settings.headers)
     settings = options.applied(settings, options.named, recipients)

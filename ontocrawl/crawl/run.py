@@ -80,7 +80,7 @@ async def _machinery(store: WritableStore, plan: Plan, progress: Progress) -> As
         async with open_pipeline(store, plan.settings, progress) as pipeline:
             from ontocrawl.web.fetcher import Fetcher  # Slow to import, so a worker is starting meanwhile.
 
-            async with Fetcher(plan.settings, plan.own) as fetcher:
+            async with Fetcher(plan.settings, plan.trusted) as fetcher:
                 yield fetcher, pipeline
         return
     if not find_spec("ray"):
@@ -88,7 +88,7 @@ async def _machinery(store: WritableStore, plan: Plan, progress: Progress) -> As
     from ontocrawl.pipeline.cluster import join_cluster
 
     async with (
-        join_cluster(store.domain, plan.settings, plan.own) as cluster,
+        join_cluster(store.domain, plan.settings, plan.trusted) as cluster,
         open_pipeline(store, plan.settings, progress, cluster.workers) as pipeline,
     ):
         yield cluster.fetcher, pipeline

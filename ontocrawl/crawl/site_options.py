@@ -7,8 +7,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import groupby
-from operator import itemgetter, or_
+from operator import or_
 from typing import Any
 
 from ontocrawl.errors import InputError, StoreError
@@ -63,10 +62,12 @@ class SiteOptions:
     @classmethod
     def _from_runs(cls, graph: Graph) -> "SiteOptions":
         """A store of format 1 has only each run's seeds and bounds."""
-        known = cls()
-        for run, rows in groupby(graph.select("crawl/seeds"), itemgetter("run")):
+        known, seeds = cls(), defaultdict(list)
+        for row in graph.select("crawl/seeds"):
+            seeds[row["run"]].append(row["seed"])
+        for run in sorted(seeds, key=lambda run: int(run.rpartition(":")[2])):
             bounds = json.loads(graph.value(iri(run), OC.bounds) or "{}")
-            known.begin([row["seed"] for row in rows], set(), stated_options(_with_options(_DEFAULTS, bounds)))
+            known.begin(seeds[run], set(), stated_options(_with_options(_DEFAULTS, bounds)))
         return known
 
     def save(self, store: WritableStore) -> None:
