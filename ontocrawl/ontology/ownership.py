@@ -76,6 +76,11 @@ class Ownership:
             }
         return sorted(found)
 
+    def is_general(self, iri: str, owner: str) -> bool:
+        """True for a property of schema.org whose value does not show a thing to be of this class."""
+        general = word_table(self._ontology, "schemaOrg", "noEvidence")
+        return any(local_name(iri) in general.get(local_name(kind), ()) for kind in self._ontology.above(owner))
+
     def loose_ranges(self, iri: str) -> list[str]:
         return self._ontology.texts(iri, *_RANGE_INCLUDES)
 

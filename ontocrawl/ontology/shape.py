@@ -143,7 +143,7 @@ class _Compiler:
         restrictions = [each for iri in ontology.above(root) for each in ontology.blanks(iri, RDFS.subClassOf)]
         fields = list(filter(None, (self._field(iri, restrictions, (*holders, root)) for iri in sorted(properties))))
         # The first field of a type takes the values that no label claims: the price, rather than a list price.
-        fields.sort(key=lambda field: (not self._types.is_usual_name(field.name), not field.maps_to))
+        fields.sort(key=lambda field: (self._types.rank(field.name), not field.maps_to))
         fields.sort(key=lambda field: (not field.necessary, list(ValueType).index(field.value_type)))
         names = [field for field in fields if field.value_type is ValueType.NAME]
         name = replace(names[0], most=1) if names else _LABEL
@@ -183,6 +183,7 @@ class _Compiler:
         least, most = self._cardinalities(iri, restrictions)
         is_many = least > 1 or value_type is ValueType.PERSON or not self._lists.isdisjoint(map(local_name, maps_to))
         is_many = is_many or bool(nested and not loose_ranges)
+        is_general = bool(loose_ranges) and self._ownership.is_general(iri, holders[0])
         kinds = [member for kind in ontology.texts(iri, OC.valuesFrom) for member in sorted(self._domain.below(kind))]
         return Field(
             iri=iri,
@@ -199,7 +200,7 @@ class _Compiler:
             value_keywords=ontology.phrases(iri, OC.valueKeyword),
             patterns=concept.patterns,
             maps_to=maps_to,
-            evidence=min(ontology.numbers([iri], OC.evidence), default=None),
+            evidence=min(ontology.numbers([iri], OC.evidence), default=0 if is_general else None),
             necessary=least > 0,
             most=most or (None if is_many else 1),
         )

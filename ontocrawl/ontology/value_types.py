@@ -133,9 +133,9 @@ class TypeChooser:
         loose = (kind for name, kind in TYPE_OF_LOOSE_RANGE.items() if name in map(local_name, loose_ranges))
         return hint or (next(loose, ValueType.TEXT), "")
 
-    def is_usual_name(self, name: str) -> bool:
-        """Whether a name alone gives a property its type, as "price" does."""
-        return name.lower() in self._by_name
+    def rank(self, name: str) -> int:
+        """The place of a name among those that give a type. "price" is among them, and "listPrice" comes after all."""
+        return [*self._by_name, name.lower()].index(name.lower())
 
     def _names(self, predicate: str) -> dict[str, tuple[ValueType, str]]:
         kinds = {kind.replace("-t", "T"): (kind, "") for kind in ValueType}

@@ -79,3 +79,63 @@ def test_the_command_prints_a_json_schema_of_an_exported_row():
 def test_the_command_says_when_there_are_no_records(tmp_path):
     (tmp_path / "tea.ttl").write_text(PREFIXES)
     assert "describes no records" in fail("ontology", "schema", tmp_path / "tea.ttl")
+
+
+SCHEMA = "@prefix schema: <https://schema.org/> .\n"
+
+
+@pytest.mark.parametrize(
+    ("said", "value_type", "is_list"),
+    [
+        ("rdfs:range xsd:duration", "duration", False),
+        ("rdfs:range xsd:anyURI", "url", False),
+        ("rdfs:range xsd:anyURI ; oc:mapsTo schema:image", "image", False),
+        ("rdfs:range xsd:string ; oc:mapsTo schema:articleBody", "long-text", False),
+        ("oc:mapsTo schema:recipeIngredient", "text", True),
+        ("oc:mapsTo schema:availability", "enumeration", False),
+        ('rdfs:range [ owl:oneOf ( "green" "black" ) ]', "enumeration", False),
+        ("oc:mapsTo schema:weight", "quantity", False),
+        ('rdfs:label "weight"', "text", False),
+        ('rdfs:label "phone"', "phone", False),
+        ('oc:valueType "ISSN"', "identifier", False),
+        ('oc:valueType "Long text"', "long-text", False),
+    ],
+)
+def test_a_type_follows_from_the_range_and_the_mapping(tmp_path, said, value_type, is_list):
+    (tea,) = shapes_of(tmp_path, f"{SCHEMA} :it a owl:DatatypeProperty ; rdfs:domain :Tea ; {said} .")
+    assert (tea.fields[1].value_type, tea.fields[1].is_list) == (value_type, is_list)
+
+
+def test_an_object_property_holds_records_or_chooses_among_individuals(tmp_path):
+    (tea,) = shapes_of(
+        tmp_path,
+        """:name a owl:DatatypeProperty ; rdfs:domain [ owl:unionOf ( :Tea :Garden ) ] . :Garden a owl:Class .
+        :grownIn a owl:ObjectProperty ; rdfs:domain :Tea ; rdfs:range :Garden .
+        :Season a owl:Class . :Spring a :Season .
+        :flush a owl:ObjectProperty ; rdfs:domain :Tea ; rdfs:range :Season .""",
+    )
+    _, flush, grown_in = tea.fields
+    assert [option.iri for option in flush.options] == ["http://example.org/tea#Spring"]
+    assert (grown_in.is_list, [field.name for field in grown_in.nested.fields]) == (True, ["name"])
+
+
+def test_a_class_of_schema_org_has_its_usual_properties_and_its_offer_s_price(tmp_path):
+    loose = {"name": "Thing", "sameAs": "Thing", "offers": "Product", "sku": "Product", "mileage": "Vehicle"}
+    turtle = "".join(
+        f"schema:{name} a rdf:Property ; schema:domainIncludes schema:{owner} ; schema:rangeIncludes schema:Text .\n"
+        for name, owner in loose.items()
+    )
+    (tmp_path / "schema.ttl").write_text(
+        f"""{PREFIXES} {SCHEMA} @prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> . {turtle}
+        schema:Thing a rdfs:Class . schema:Product a rdfs:Class ; rdfs:subClassOf schema:Thing .
+        schema:Vehicle a rdfs:Class ; rdfs:subClassOf schema:Product ."""
+    )
+    (product,) = compile_shapes(load_domain(tmp_path / "schema.ttl", focus=["Product"]))
+    assert {field.name for field in product.fields} == {
+        "name",
+        "sku",
+        "offers",
+        "price",
+        "priceCurrency",
+        "availability",
+    }

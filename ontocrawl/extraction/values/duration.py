@@ -78,7 +78,9 @@ class DurationReader(ValueReader):
         for locale, unit, count in product(locales, _SECONDS, (1, 2, 5, 11)):
             for said in (format_unit(count, f"duration-{unit}", length, locale=locale) for length in ("long", "short")):
                 units.setdefault(re.sub(r"[\d.]", "", said).strip().lower(), _SECONDS[unit])
-        return re.compile(rf"{_AMOUNT}[ -]?({any_of(filter(None, units))})(?![A-Za-zÀ-ɏа-я])\.?", re.IGNORECASE), units
+        # A page may say a unit twice, once to the eye and once to screen readers.
+        word = rf"({any_of(filter(None, units))})(?![A-Za-zÀ-ɏа-я])\.?"
+        return re.compile(rf"{_AMOUNT}[ -]?{word}(?: {word}(?= \d|$))?", re.IGNORECASE), units
 
 
 def total_duration(durations: Iterable[str]) -> str:

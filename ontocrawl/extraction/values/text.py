@@ -49,7 +49,9 @@ class TextReader(ValueReader):
         return self.convert(_SCHEMA_ORG.sub("", text), locale)
 
     def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
-        """A number keeps its unit, and a place without a name is its address."""
+        """A feature that is absent is no value. A number keeps its unit, and a place with no name is its address."""
+        if node.text("value").lower() == "false":
+            return None
         if unit := node.text("unitText"):
             return self.convert(f"{node.text('value')} {unit}", locale) if node.text("value") else None
         return super().from_node(node, locale) or self.convert(address_text(node, self), locale)

@@ -168,6 +168,7 @@ def test_languages(text, language):
         ("1 hour and 5 minutes (plus cooling)", "en", "PT1H5M"),
         ("1½ hours", "en", "PT1H30M"),
         ("1 1/2 hours", "en", "PT1H30M"),
+        ("5 hours hours 50 minutes minutes", "en", "PT5H50M"),
         ("1h30", "fr", "PT1H30M"),
         ("ca. 1,5 Std.", "de", "PT1H30M"),
         ("1時間20分", "ja", "PT1H20M"),
