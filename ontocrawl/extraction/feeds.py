@@ -9,10 +9,9 @@ import turbohtml
 from turbohtml import Element, Text
 
 from ontocrawl.extraction.dom import Layout
+from ontocrawl.extraction.markup import MarkupMapper, MarkupRecord, Node
 from ontocrawl.extraction.markup.budget import Budget
 from ontocrawl.extraction.markup.feeds import Feed, FeedLink, read_feed
-from ontocrawl.extraction.markup.mapping import MarkupMapper, MarkupRecord
-from ontocrawl.extraction.markup.node import Node
 from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.records import RecordExtractor
 from ontocrawl.extraction.records.model import Candidate, Reading, Region

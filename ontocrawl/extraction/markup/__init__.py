@@ -1,7 +1,8 @@
 """What a page states for machines, in JSON-LD, microdata, RDFa and meta tags, and the records that this describes."""
 
 from ontocrawl.extraction.markup.graph import Markup, read_markup
-from ontocrawl.extraction.markup.mapping import MarkupMapper, MarkupRecord
+from ontocrawl.extraction.markup.mapping import MarkupMapper
 from ontocrawl.extraction.markup.node import Item, Node
+from ontocrawl.extraction.markup.record import MarkupRecord
 
 __all__ = ["Item", "Markup", "MarkupMapper", "MarkupRecord", "Node", "read_markup"]

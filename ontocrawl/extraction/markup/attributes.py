@@ -54,7 +54,7 @@ class AttributeGraph:
     def _node(self, element: Element) -> Node:
         types = tuple(map(local_name, (element.attr(self._syntax.type) or "").split()))
         identifier = next(filter(None, map(element.attr, self._syntax.ids)), "")
-        return Node(self._syntax.name, types, identifier, element, self._resolve)
+        return Node(self._syntax.name, types, identifier, self._resolve)
 
     def _add(self, node: Node, element: Element) -> None:
         for name in (element.attr(self._syntax.property) or "").split():

@@ -17,7 +17,7 @@ def coins_nodes(document: Document) -> Iterator[Node]:
     for span in document.select("span.Z3988[title]:not(cite + *, cite *)"):
         pairs = parse_qsl(span.attr("title") or "")
         kind = dict(pairs).get("rft.genre") or dict(pairs).get("rft_val_fmt", "").rpartition(":")[2]
-        node = Node("coins", (_TYPES.get(kind, "CreativeWork"),), element=span)
+        node = Node("coins", (_TYPES.get(kind, "CreativeWork"),))
         for name, value in pairs:
             if name.startswith("rft."):
                 node.add(_NAMES.get(name[4:], name[4:]), [value.rstrip(" /:;,")])

@@ -8,10 +8,12 @@ from ontocrawl.extraction.values import Found, Nested, PageLocale, Readers
 from ontocrawl.extraction.values.duration import total_duration
 from ontocrawl.ontology.names import local_name
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType
+from ontocrawl.text.phrases import PhraseIndex
 
 Values = dict[Field, Found]
 
 _MOST_PARTS = 200
+_LONGEST_LABEL = 40
 _OWN_TYPES = frozenset({ValueType.NAME, ValueType.URL, ValueType.IMAGE, ValueType.LONG_TEXT})
 """An offer or a rating has a name, a URL and a description of its own, which are not those of the thing."""
 
@@ -27,6 +29,8 @@ class FieldMapper:
         self._part_keys = [key(name) for name in readers.words("markup", "part")]
         self._side_charges = {key(name) for name in readers.words("markup", "otherPrice")}
         self._open_keys = {key(name) for name in readers.words("markup", "openKey")}
+        self._special_keys = {key(name) for name in readers.words("markup", "specialPrice")}
+        self._special_words = PhraseIndex((text, True) for text in readers.words("money", "counterWord"))
         self._sums = {key(total): terms for total, terms in readers.table("markup", "sum").items()}
         self._amount, self._currency = shape.first(ValueType.MONEY), shape.first(ValueType.CURRENCY)
 
@@ -48,7 +52,7 @@ class FieldMapper:
                 skipped.add(part)
                 parts.append(part)
                 inner = [each for name in self._part_keys if name in part.properties for each in part.nodes(name)]
-                stack += sorted(filter(self._is_on_offer, inner), key=_is_before_tax)[::-1]
+                stack += sorted(filter(self._is_on_offer, inner), key=self._is_special)[::-1]
         pairs = Node(nodes[0].syntax)
         for part in parts[1:]:
             if "value" in part.properties and (name := part.text("propertyID", "name")):
@@ -57,8 +61,18 @@ class FieldMapper:
 
     def _is_on_offer(self, part: Node) -> bool:
         """False for a delivery charge, a former price, an instalment or a members' price."""
-        kinds = [*part.types, *part.properties, part.text("priceType"), part.text("priceComponentType")]
+        kinds = [
+            *part.types,
+            *part.properties,
+            *map(part.text, ("priceType", "priceComponentType", "businessFunction")),
+        ]
         return self._side_charges.isdisjoint(map(key, kinds))
+
+    def _is_special(self, part: Node) -> bool:
+        """True for a price that gives way to a plain one: before tax, for a quantity, or named as for members."""
+        is_named = bool(self._special_words.find(part.text("name")[:_LONGEST_LABEL]))
+        is_net = part.text("valueAddedTaxIncluded").lower() == "false"
+        return is_named or is_net or not self._special_keys.isdisjoint(part.properties)
 
     def _value(self, field: Field, parts: list[Node], locale: PageLocale) -> Found | None:
         found = self._candidates(field, parts[:1] if field.value_type in _OWN_TYPES else parts, locale)
@@ -101,17 +115,11 @@ class FieldMapper:
         return Found((total_duration(str(found.values[0]) for found in times),)) if len(times) == len(stages) else None
 
 
-def _is_before_tax(part: Node) -> bool:
-    return part.text("valueAddedTaxIncluded").lower() == "false"
-
-
 def _without_role(item: Item, name: str) -> list[Item]:
     """schema.org lets a Role stand between a thing and a value, under the same key."""
-    return (
-        item.values(name)
-        if isinstance(item, Node) and name in item.properties and "role" in key("".join(item.types))
-        else [item]
-    )
+    if isinstance(item, Node) and any(kind.endswith("Role") for kind in item.types):
+        return item.values(name) or [item]
+    return [item]
 
 
 def _keys(shape: RecordShape, readers: Readers) -> dict[Field, list[str]]:

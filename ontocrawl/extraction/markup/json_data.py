@@ -26,6 +26,8 @@ _STRING_OR_NOISE = re.compile(
     r'("(?:[^"\\]++|\\.)*+"?)|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|//[^\n]*+|,(?=\s*+[,\]}])', re.S
 )
 _ESCAPE = re.compile(r'(\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))|\\')
+_AGENTS = ("Person", "Organization", "Brand")
+"""A URL that is the `@id` of one of these refers to it. Any other URL stays an address."""
 _NOT_PROPERTIES = frozenset({"@context", "@id", "@type", "@reverse", "__typename", "__ref"})
 
 
@@ -87,6 +89,8 @@ class JsonGraph:
         self._values = list(values)
         self._nodes: dict[object, Node] = {}
         self._by_id: dict[str, list[Json]] = defaultdict(list)
+        self._by_fragment: dict[str, str] = {}
+        """Sites write one `@id` both as "#author" and in full."""
         self._reversed: dict[object, list[tuple[str, Json]]] = defaultdict(list)
         self.objects = list(islice(json_objects(self._values), MOST_OBJECTS))
         for each in self.objects:
@@ -100,6 +104,10 @@ class JsonGraph:
 
     def node(self, json_object: Json) -> Node:
         identity = _identity(json_object)
+        if isinstance(identity, str) and identity not in self._by_id:
+            identity = self._by_fragment.get(
+                identity, _fragment(identity) if _fragment(identity) in self._by_id else identity
+            )
         if identity not in self._nodes:
             node = self._nodes[identity] = Node(self._syntax, id=identity if isinstance(identity, str) else "")
             node.resolve = self._resolve
@@ -112,7 +120,8 @@ class JsonGraph:
     def _resolve(self, raw: Any) -> Item | None:
         self._budget.spend(len(raw) if isinstance(raw, str) else 0)
         if isinstance(raw, str):
-            is_reference = raw.startswith(("#", "_:")) and raw in self._by_id
+            known = self._by_id.get(raw, [{}])[0]
+            is_reference = bool(known) and (raw.startswith(("#", "_:")) or known.get("@type") in _AGENTS)
             return self.node({"@id": raw}) if is_reference else plain_text(raw)
         if isinstance(raw, dict):
             return self.node(raw)
@@ -121,6 +130,7 @@ class JsonGraph:
     def _index(self, json_object: Json) -> None:
         if isinstance(identifier := json_object.get("@id"), str) and identifier and len(json_object) > 1:
             known = self._by_id[identifier]
+            self._by_fragment.setdefault(_fragment(identifier), identifier)
             # Sites give one @id, the page's URL, to things of different types or names, which are not one thing.
             if known and not _may_be_one(known[0], json_object):
                 del json_object["@id"]
@@ -138,6 +148,10 @@ class JsonGraph:
 def _identity(json_object: Json) -> object:
     identifier = json_object.get("@id") or json_object.get("__ref")
     return identifier if identifier and isinstance(identifier, str) else id(json_object)
+
+
+def _fragment(identifier: str) -> str:
+    return identifier[max(0, identifier.find("#")) :]
 
 
 def _may_be_one(one: Json, other: Json) -> bool:

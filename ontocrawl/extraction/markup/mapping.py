@@ -1,52 +1,29 @@
 """The records of one shape that a page's markup describes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from turbohtml import Element
-
-from ontocrawl.extraction.markup.fields import FieldMapper, Values
+from ontocrawl.extraction.markup.fields import FieldMapper
 from ontocrawl.extraction.markup.graph import Markup, read_markup
 from ontocrawl.extraction.markup.json_data import JsonGraph, decode_assignments
 from ontocrawl.extraction.markup.meta import meta_nodes, shared_image
 from ontocrawl.extraction.markup.node import Node, key
+from ontocrawl.extraction.markup.record import MarkupRecord
+from ontocrawl.extraction.markup.subject import Thing, choose_subject, walk
 from ontocrawl.extraction.markup.type_fit import Fit, TypeMatcher
 from ontocrawl.extraction.markup.variants import IDENTIFYING, VariantReader
 from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.values import Found, PageLocale, Readers
-from ontocrawl.ontology.shape import Field, RecordShape, ValueType
+from ontocrawl.ontology.shape import RecordShape, ValueType
 from ontocrawl.text.phrases import any_of
-from ontocrawl.text.tokens import Words, words
 from ontocrawl.web import urls
 
 _LEAST_EVIDENCE = 0.3
 """The oc:evidence from which a field's key makes a script worth decoding."""
-
-
-@dataclass(slots=True, eq=False)
-class MarkupRecord:
-    """What markup says of one thing, or of one edition or variant of it."""
-
-    values: Values
-    syntax: str
-    """"json-ld", "microdata", "rdfa", "coins", "meta", "script", "feed" or "json"."""
-    typed: bool
-    """True if it is declared to be of the shape's class, and not only of a general one such as Product."""
-    main: bool = False
-    """True if it seems to be what the page is about. Several records can be, if they are one thing or its variants."""
-    url: str = ""
-    node: Node | None = None
-    syntaxes: dict[Field, str] = field(default_factory=dict)
-    """The syntax of each value. "page" is for meta tags that may describe the page, with its webmaster as author."""
-
-    def __post_init__(self) -> None:
-        self.syntaxes = dict.fromkeys(self.values, self.syntax) | self.syntaxes
-
-    @property
-    def element(self) -> Element | None:
-        """The element of a microdata or RDFa item."""
-        return self.node.element if self.node else None
+_GENERAL = frozenset({ValueType.NAME, ValueType.URL, ValueType.IMAGE, ValueType.LONG_TEXT, ValueType.LANGUAGE})
+"""Anything has values of these types, so they do not show what a node is."""
 
 
 class MarkupMapper:
@@ -57,9 +34,6 @@ class MarkupMapper:
         self._types = TypeMatcher(shape, readers)
         self._fields = FieldMapper(shape, readers)
         self._variants = VariantReader(self._fields, readers)
-        self._subject_keys, self._value_keys = (
-            {key(name) for name in readers.words("markup", kind)} for kind in ("subjectKey", "valueOnlyKey")
-        )
         self._signs = [
             field
             for field in shape.fields
@@ -80,7 +54,7 @@ class MarkupMapper:
         """True if the page declares that it is about a thing of another class, and about none of this one."""
         fits = set()
         with markup.budget.limit():
-            fits = {self._types.fit(node.types) for node, is_subject, _ in self._walk(markup) if is_subject}
+            fits = {self._types.fit(node.types) for node, is_subject in walk(markup, self._readers) if is_subject}
         return Fit.OTHER in fits and Fit.EXACT not in fits
 
     def records(self, markup: Markup, locale: PageLocale) -> list[MarkupRecord]:
@@ -94,15 +68,14 @@ class MarkupMapper:
         things = list(self._declared(markup, locale))
         if not any(thing[0].typed or len(thing[0].values) > 2 for thing in things):
             things += self._in_scripts(markup, locale)
-        self._choose_subject(things, markup)
-        things.sort(key=lambda thing: _precedence(thing[0]))
+        choose_subject(things, markup)
         things += [[record] for record in [self._of_meta_tags(markup, locale)] if record]
         for thing in things:
             if thing[0].main:
                 self._add_page_knowledge(thing, markup, locale)
         return [record for thing in things for record in thing]
 
-    def read(self, node: Node, locale: PageLocale, offers: Iterable[Node] = ()) -> list[MarkupRecord]:
+    def _read(self, node: Node, locale: PageLocale, offers: Iterable[Node] = ()) -> Thing:
         """The records of one node: its own, and one for each of its editions or variants."""
         typed = self.is_typed(node)
         return [
@@ -110,7 +83,7 @@ class MarkupMapper:
             for own, values in self._variants.read([node, *offers], locale)
         ]
 
-    def _add_page_knowledge(self, thing: list[MarkupRecord], markup: Markup, locale: PageLocale) -> None:
+    def _add_page_knowledge(self, thing: Thing, markup: Markup, locale: PageLocale) -> None:
         """The name of a page's subject may end with that of the site, and the page may have a larger picture of it."""
         name_field = self._shape.name_field
         for record in thing:
@@ -122,15 +95,21 @@ class MarkupMapper:
             pictures = [*record.node.first(*self._fields.keys[image]), *shared_image(markup, self._readers)]
             record.values[image] = self._readers[image].read(pictures, locale) or record.values[image]
 
-    def _declared(self, markup: Markup, locale: PageLocale) -> Iterator[list[MarkupRecord]]:
+    def _declared(self, markup: Markup, locale: PageLocale) -> Iterator[Thing]:
         """The records of each thing. Here `main` says only that it is not listed inside another."""
         read: set[Node] = set()
-        for node, is_subject, offers in self._walk(markup):
+        offers: dict[Node, list[Node]] = defaultdict(list)
+        for offer in markup.nodes:
+            for item in offer.nodes("itemOffered"):
+                offers[item].append(offer)
+        for node, is_subject in walk(markup, self._readers):
             fit = self._types.fit(node.types)
             is_offer_of_another = any("name" in item.properties for item in node.nodes("itemOffered"))
             if node in read or fit not in (Fit.EXACT, Fit.OPEN) or is_offer_of_another:
                 continue
-            records = [each for each in self.read(node, locale, offers) if self._says_enough(each, is_subject, node)]
+            records = [
+                each for each in self._read(node, locale, offers[node]) if self._says_enough(each, is_subject, node)
+            ]
             if records:
                 read.update([node], self._variants.described_by(node))
                 for record in records:
@@ -144,23 +123,7 @@ class MarkupMapper:
         is_specific = any(each.value_type not in _GENERAL for each in record.values)
         return is_specific and (has_name or (is_subject and bool(node.types)))
 
-    def _walk(self, markup: Markup) -> Iterator[tuple[Node, bool, list[Node]]]:
-        """Each node, outermost first, with whether it may be the page's subject, and the offers that point to it."""
-        listed = {item for node in markup.nodes for item in _listed_by(node)}
-        queue = [(node, node not in listed) for node in markup.roots]
-        offers: dict[Node, list[Node]] = {}
-        for node in markup.nodes:
-            for item in node.nodes("itemOffered"):
-                offers.setdefault(item, []).append(node)
-        seen = set(markup.roots)
-        for node, is_subject in queue:
-            yield node, is_subject, offers.get(node, [])
-            for name in (name for name in node.properties if name not in self._value_keys):
-                inner = [each for each in node.nodes(name) if each not in seen]
-                seen.update(inner)
-                queue += [(each, is_subject and name in self._subject_keys) for each in inner]
-
-    def _in_scripts(self, markup: Markup, locale: PageLocale) -> Iterator[list[MarkupRecord]]:
+    def _in_scripts(self, markup: Markup, locale: PageLocale) -> Iterator[Thing]:
         """Records in the data of other scripts. Nothing declares these, so each needs a sign of its class."""
         if not self._signs:
             return
@@ -176,37 +139,17 @@ class MarkupMapper:
 
     def read_undeclared(
         self, nodes: Iterable[Node], locale: PageLocale, shows_class: Callable[[MarkupRecord], bool]
-    ) -> Iterator[list[MarkupRecord]]:
+    ) -> Iterator[Thing]:
         """The records of each node that has a name, and values that show it to be of the shape's class."""
         name_keys = set(self._fields.keys[self._shape.name_field])
         read: set[Node] = set()
         for node in nodes:
             if node in read or name_keys.isdisjoint(node.properties) or self._types.fit(node.types) is Fit.FURNITURE:
                 continue
-            records = [each for each in self.read(node, locale) if self._shape.name_field in each.values]
+            records = [each for each in self._read(node, locale) if self._shape.name_field in each.values]
             if records := list(filter(shows_class, records)):
                 read.update([node], self._variants.described_by(node))
                 yield records
-
-    def _choose_subject(self, things: list[list[MarkupRecord]], markup: Markup) -> None:
-        """Of the things that may be the subject, it is the one at the page's URL or in its title, or the only one."""
-        names = {id(thing): self._name(thing[0]) for thing in things if thing[0].main}
-        distinct = len(set(filter(None, names.values())))
-        title = f" {' '.join(words(markup.title))} "
-        own = set(map(_without_query, markup.own_urls))
-
-        def rank(thing: list[MarkupRecord]) -> tuple[bool, bool, bool, int]:
-            name, url = names[id(thing)], thing[0].url
-            is_here = url in markup.own_urls or ("?" not in url and url in own)
-            is_alone = distinct <= (not url) + 1 and thing[0].syntax != "script"
-            return is_here, bool(name) and f" {' '.join(name)} " in title, is_alone, len(thing[0].values)
-
-        best = max((thing for thing in things if thing[0].main), key=rank, default=None)
-        subject = {names[id(best)], ()} if best and any(rank(best)[:3]) else set()
-        for thing in things:
-            is_main = thing[0].main and (names[id(thing)] in subject or bool(subject and rank(thing)[0]))
-            for record in thing:
-                record.main = is_main
 
     def _of_meta_tags(self, markup: Markup, locale: PageLocale) -> MarkupRecord | None:
         record = MarkupRecord({}, "meta", typed=False, main=True)
@@ -224,32 +167,8 @@ class MarkupMapper:
         record.typed = self._types.fit(re.split(r"[:.]", "".join(markup.meta.get("og:type", [])[:1]))) is Fit.EXACT
         return record if record.values else None
 
-    def _name(self, record: MarkupRecord) -> Words:
-        found = record.values.get(self._shape.name_field)
-        return words(str(found.values[0])) if found else ()
-
 
 def _url(node: Node, locale: PageLocale) -> str:
     own = next(iter(node.first("url", "mainEntityOfPage", "link", "permalink")), "")
     written = own if isinstance(own, str) else own.text("url") or own.id
     return (written and urls.resolve(written, locale.base)) or ""
-
-
-def _precedence(record: MarkupRecord) -> tuple[bool, bool, bool, int]:
-    """Shops describe each size as a product. One that has the first option, such as InStock, speaks for them all."""
-    is_lesser = any(each.options and found.values[0] != each.options[0].name for each, found in record.values.items())
-    return not record.main, not record.typed, record.main and is_lesser, -len(record.values) * record.main
-
-
-_GENERAL = frozenset({ValueType.NAME, ValueType.URL, ValueType.IMAGE, ValueType.LONG_TEXT, ValueType.LANGUAGE})
-"""Anything has values of these types, so they do not show what a node is."""
-
-
-def _listed_by(node: Node) -> list[Node]:
-    """The things in a list, which JSON-LD may also describe at the top of its graph."""
-    elements = [] if "BreadcrumbList" in node.types else node.nodes("itemListElement")
-    return [*elements, *(item for element in elements for item in element.nodes("item"))]
-
-
-def _without_query(url: str) -> str:
-    return url.partition("?")[0]

@@ -51,7 +51,6 @@ class Node:
     types: tuple[str, ...] = ()
     """Local names, as written."""
     id: str = ""
-    element: Element | None = None
     resolve: "Callable[[Any], Item | None]" = plain_text
     """Turns a raw value, such as a JSON object or an element, into a text or a node."""
     properties: dict[str, list[Any]] = field(default_factory=dict)

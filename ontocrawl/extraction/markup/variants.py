@@ -8,7 +8,7 @@ from ontocrawl.extraction.values import PageLocale, Readers
 from ontocrawl.ontology.shape import ValueType
 
 IDENTIFYING = (ValueType.ISBN, ValueType.IDENTIFIER)
-_OF_ONE_VARIANT = (*IDENTIFYING, ValueType.MONEY, ValueType.ENUMERATION, ValueType.RECORD)
+_OF_ONE_VARIANT = (*IDENTIFYING, ValueType.MONEY, ValueType.CURRENCY, ValueType.ENUMERATION, ValueType.RECORD)
 
 
 class VariantReader:
@@ -32,13 +32,20 @@ class VariantReader:
             return [(node, own)]
         codes = _codes(own)
         same = next((values for _, values in each if codes & _codes(values)), None)
-        agreed = {field: found for field, found in each[0][1].items() if all(v.get(field) == found for _, v in each)}
         others = [(variant, _inherit(own, values)) for variant, values in each if values is not same]
-        if codes and any(field.value_type is ValueType.ISBN for field in own) and not same:
-            return [(node, own), *others]  # The others are other editions.
-        if codes or any(field.value_type is ValueType.MONEY for field in own):
-            return [(node, (same or agreed) | own), *others]
-        return others
+        if same:
+            return [(node, same | own | _of_one_variant(same)), *others]
+        if not codes and not any(field.value_type is ValueType.MONEY for field in own):
+            return others
+        # A product has the price on which all its sizes agree, but a book never has that of another ISBN.
+        sizes = [values for _, values in each if not any(field.value_type is ValueType.ISBN for field in values)]
+        agreed = {
+            field: found
+            for one in sizes[:1]
+            for field, found in one.items()
+            if all(v.get(field) == found for v in sizes)
+        }
+        return [(node, agreed | own), *others]
 
     def described_by(self, node: Node) -> list[Node]:
         """The nodes that were read with this one, and are no things of their own."""
@@ -49,7 +56,7 @@ class VariantReader:
     def _variants(self, node: Node) -> list[Node]:
         listed = [each for name in self._variant_keys for each in node.nodes(name) if each.properties.keys() - {"url"}]
         coded = {offer: code for offer in _offers(node) if (code := self._code(offer))}
-        return [*listed, *(coded if len(set(coded.values())) > 1 else ())]
+        return [*listed, *(coded if len({*coded.values(), self._code(node)} - {""}) > 1 else ())]
 
     def _code(self, offer: Node) -> str:
         return next(filter(None, (each.text(*self._code_keys) for each in (offer, *offer.nodes("itemOffered")))), "")
@@ -70,6 +77,10 @@ def _offers(node: Node) -> list[Node]:
 
 def _codes(values: Values) -> set[object]:
     return {found.values for field, found in values.items() if field.value_type in IDENTIFYING}
+
+
+def _of_one_variant(values: Values) -> Values:
+    return {field: found for field, found in values.items() if field.value_type in _OF_ONE_VARIANT}
 
 
 def _inherit(general: Values, own: Values) -> Values:

@@ -19,6 +19,7 @@ _NUMBER = re.compile(NUMBER)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _CUT_CENTS = re.compile(r"(\D{0,5}\d{1,3}(?:[.,]?\d{3})*)(?: [.,]? ?|[.,] )(\d\d)(\D{0,5})")
 """An amount whose cents are in an element of their own, as in "$ 12 99"."""
+_UNKNOWN_SIGN = re.compile(r"(?<=[.,]\d\d) ?[^\W\d]{1,4}\.?$")
 _SIGN_REACH = 7
 _LETTER = r"[A-Za-zÀ-ɏͰ-ۿ]"
 
@@ -61,9 +62,11 @@ class MoneyReader(ValueReader):
         """Where an amount is expected, a bare number will do."""
         if found := super().convert(text.replace("\n", " "), locale):
             return found
-        number = _NUMBER.fullmatch(text.rstrip(",.-–* "))
+        number = _NUMBER.fullmatch(_UNKNOWN_SIGN.sub("", text).rstrip(",.-–* "))
         value = parse_number(number[0], locale.currency in self._thousandths) if number else None
-        return None if value is None else Found((value,), currency=locale.currency)
+        return (
+            None if value is None else Found((value,), currency="" if _UNKNOWN_SIGN.search(text) else locale.currency)
+        )
 
     def exact(self, text: str, locale: PageLocale) -> Found | None:
         """In markup "." is the decimal point, unless the currency has no fractions."""

@@ -64,6 +64,8 @@ def test_json_ld_is_read_as_sites_write_it(text):
     "things",
     [
         [book(author={"@id": "#a"}), {"@id": "#a", "@type": "Person", "name": "Jane Austen"}],
+        [book(author={"@id": "https://shop.example/item#a"}), {"@id": "#a", "name": "Jane Austen"}],
+        [book(author="https://a.example/"), {"@id": "https://a.example/", "@type": "Person", "name": "Jane Austen"}],
         [book(author={"givenName": "Jane", "familyName": "Austen"})],
         [book(author={"@type": "Role", "author": {"name": "By Jane Austen"}})],
         [book(**{"@id": "#b"}), {"@type": "Person", "name": "Jane Austen", "@reverse": {"author": {"@id": "#b"}}}],
@@ -85,6 +87,8 @@ def test_a_value_is_found_wherever_the_graph_has_it(things):
         book(offers={"priceSpecification": [offer(9, priceType="https://schema.org/ListPrice"), offer(7.99)]}),
         book(offers={"priceSpecification": [offer(6, validForMemberTier={"name": "Gold"}), offer(7.99)]}),
         book(offers={"priceSpecification": [offer(6.66, valueAddedTaxIncluded=False), offer(7.99)]}),
+        book(offers=[offer(6, name="Club price"), offer(5, eligibleQuantity={"minValue": 10}), offer(7.99)]),
+        book(offers=[offer(2, businessFunction="http://purl.org/goodrelations/v1#LeaseOut"), offer(7.99)]),
         offer(7.99, itemOffered=book()),
     ],
 )
@@ -98,6 +102,7 @@ def test_the_price_is_the_one_asked(thing):
         book(workExample=[book(isbn=EMMA, offers=offer(5)), book(isbn=PERSUASION, offers=offer(9))]),
         book(isbn=EMMA, offers=offer(5), workExample=[{"isbn": PERSUASION, "offers": offer(9)}]),
         book(isbn=EMMA, offers=[offer(9, gtin13=PERSUASION, name="Cloth"), offer(5, gtin13=EMMA)]),
+        book(isbn=EMMA, offers={"lowPrice": 1, "offers": [offer(9, isbn=PERSUASION), offer(5, isbn=EMMA)]}),
     ],
 )
 def test_each_edition_keeps_its_own_price(thing):
@@ -105,8 +110,15 @@ def test_each_edition_keeps_its_own_price(thing):
     assert found == [("Emma", EMMA, 5), ("Emma", PERSUASION, 9)]
 
 
-def test_an_edition_without_an_offer_gets_no_other_s():
-    own, other = records(script(book(isbn=EMMA, workExample=[book(isbn=PERSUASION, offers=offer(9))])))
+def test_an_offer_with_only_a_shop_s_code_is_the_book_s_own():
+    assert records(script(book(isbn=EMMA, offers=offer(5, sku="A-1"))))[0]["price"] == 5
+
+
+@pytest.mark.parametrize(
+    "other", [{"workExample": book(isbn=PERSUASION, offers=offer(9))}, {"offers": offer(9, gtin13=PERSUASION)}]
+)
+def test_an_edition_without_an_offer_gets_no_other_s(other):
+    own, other = records(script(book(isbn=EMMA, **other)))
     assert ("price" in own, other["price"]) == (False, 9)
 
 
