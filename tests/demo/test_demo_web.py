@@ -44,12 +44,12 @@ def page(pages, ending):
 def test_it_is_a_web_of_several_sites_that_links_nowhere_else(pages):
     sites = {url.split("/")[2] for url in pages}
     assert 60 <= len(pages) <= 100
-    assert len(sites) == 8 and all(site.startswith("127.0.0.1:") for site in sites)
+    assert len(sites) == 9 and all(site.startswith("127.0.0.1:") for site in sites)
 
 
 def test_isbns_are_valid_and_shared_between_sites(pages):
     sites = Counter(number for url in pages for number in ISBN.findall(url))
-    assert all(map(isbn.is_valid, sites)) and max(sites.values()) == 4
+    assert all(map(isbn.is_valid, sites)) and max(sites.values()) == 5
 
 
 def test_embedded_json_parses(pages):
