@@ -1,44 +1,63 @@
-"""The child process that runs queries. Oxigraph cannot be interrupted, so a limit is enforced by ending the process."""
+"""The child process that reads the store. Oxigraph cannot be interrupted, so a limit is enforced by ending it."""
 
 import io
 import resource
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from http import HTTPStatus
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pyoxigraph as ox
 
 from ontocrawl.children import Parent
-from ontocrawl.errors import QueryError
+from ontocrawl.errors import InputError, OntocrawlError, QueryError
 from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.negotiation import FOR_RESULTS, FOR_TRIPLES, choose
-from ontocrawl.store.graph import Graph
+from ontocrawl.serve.snapshot import OpenSnapshot, SnapshotFiles
 from ontocrawl.store.query.formats import write_results
 from ontocrawl.store.query.user_queries import ServiceRefusedError, UserQuery, evaluating
+
+Task = Callable[[OpenSnapshot, IO[bytes]], str]
+"""Writes an answer, and gives its media type. It is pickled, so it is a function of a module or a partial of one."""
 
 
 @dataclass(frozen=True)
 class Job:
-    question: UserQuery
-    accept: str
-    files: str
-    """A snapshot's folder."""
-    prefixes: dict[str, str]
+    """A task, and the snapshot that it reads."""
+
+    task: Task
+    files: SnapshotFiles
+    is_timed: bool = True
 
 
 @dataclass(frozen=True)
-class QueryAnswer:
+class Reply:
+    """What a job gave, as the parts of an HTTP response."""
+
     status: HTTPStatus
     body: bytes
     media_type: str = "text/plain"
 
     @classmethod
-    def refusal(cls, status: HTTPStatus, message: object) -> "QueryAnswer":
+    def refusal(cls, status: HTTPStatus, message: object) -> "Reply":
         return cls(status, f"{message}\n".encode(errors="replace"))
+
+
+class _NotAcceptableError(QueryError):
+    pass
+
+
+_STATUSES = {
+    _NotAcceptableError: HTTPStatus.NOT_ACCEPTABLE,
+    ServiceRefusedError: HTTPStatus.FORBIDDEN,
+    QueryError: HTTPStatus.BAD_REQUEST,
+    InputError: HTTPStatus.BAD_REQUEST,
+    OntocrawlError: HTTPStatus.SERVICE_UNAVAILABLE,
+}
 
 
 class _Buffer(io.BytesIO):
@@ -59,19 +78,29 @@ class _Buffer(io.BytesIO):
             self.write(line)
 
 
+def write_answer(question: UserQuery, accept: str, snapshot: OpenSnapshot, out: IO[bytes]) -> str:
+    """The task of the endpoint: a query's results, in the best of the accepted formats."""
+    results = question.ask(snapshot.graph)
+    offers = FOR_TRIPLES if isinstance(results, ox.QueryTriples) else FOR_RESULTS
+    if not (choice := choose(accept, offers)):
+        raise _NotAcceptableError(f"This query can be answered as {', '.join(offers)}.")
+    write_results(results, choice.format, out, snapshot.files.prefixes)
+    return choice.media_type
+
+
 def answer_jobs(parent: Parent) -> None:
-    policy: QueryLimits = parent.receive()
+    limits: QueryLimits = parent.receive()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    open_snapshot, limit_memory = lru_cache(1)(ox.Store.read_only), cache(_limit_memory)
+    open_snapshot, limit_memory = lru_cache(1)(OpenSnapshot), cache(_limit_memory)
     while True:
         job: Job = parent.receive()
         # The alarm ends this process. Unlike a timer in the server, it still rings if the server is killed.
-        signal.setitimer(signal.ITIMER_REAL, policy.seconds)
-        graph = Graph(open_snapshot(job.files), job.prefixes, {})
-        limit_memory(policy.megabytes)
-        answer = _answer(job, graph, policy)
+        signal.setitimer(signal.ITIMER_REAL, limits.seconds if job.is_timed else 0)
+        snapshot = open_snapshot(job.files)
+        limit_memory(limits.megabytes)
+        reply = _reply(job.task, snapshot, limits)
         signal.setitimer(signal.ITIMER_REAL, 0)
-        parent.send(answer)
+        parent.send(reply)
 
 
 def _limit_memory(megabytes: int) -> None:
@@ -81,27 +110,17 @@ def _limit_memory(megabytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (taken + megabytes * 2**20,) * 2)
 
 
-def _answer(job: Job, graph: Graph, policy: QueryLimits) -> QueryAnswer:
-    out = _Buffer(policy.answer_megabytes)
+def _reply(task: Task, snapshot: OpenSnapshot, limits: QueryLimits) -> Reply:
+    out = _Buffer(limits.answer_megabytes)
     try:
         with evaluating():
-            results = job.question.ask(graph)
-            offers = FOR_TRIPLES if isinstance(results, ox.QueryTriples) else FOR_RESULTS
-            if not (choice := choose(job.accept, offers)):
-                return QueryAnswer.refusal(
-                    HTTPStatus.NOT_ACCEPTABLE, f"This query can be answered as {', '.join(offers)}."
-                )
-            write_results(results, choice.format, out, job.prefixes)
-        return QueryAnswer(HTTPStatus.OK, out.getvalue(), choice.media_type)
-    except ServiceRefusedError as error:
-        return QueryAnswer.refusal(HTTPStatus.FORBIDDEN, error)
-    except QueryError as error:
-        return QueryAnswer.refusal(HTTPStatus.BAD_REQUEST, error)
-    except (MemoryError, OSError) as error:
+            media_type = task(snapshot, out)
+        return Reply(HTTPStatus.OK, out.getvalue(), media_type)
+    except OntocrawlError as error:
+        return Reply.refusal(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), error)
+    except Exception as error:
         if out.full:
-            advice = "Add a LIMIT, or use `ontocrawl query`, which streams."
-            message = f"The answer is over the limit of {policy.answer_megabytes} MB. {advice}"
-            return QueryAnswer.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
-        return QueryAnswer.refusal(
-            HTTPStatus.INTERNAL_SERVER_ERROR, f"The query failed: {str(error) or 'out of memory'}."
-        )
+            advice = "Ask for less, or use `ontocrawl query` or `ontocrawl export`, which stream."
+            message = f"The answer is over the limit of {limits.answer_megabytes} MB. {advice}"
+            return Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
+        return Reply.refusal(HTTPStatus.INTERNAL_SERVER_ERROR, f"Reading the store failed: {error!r}.")

@@ -1,16 +1,18 @@
 """The query operation of the SPARQL 1.1 Protocol (https://www.w3.org/TR/sparql11-protocol/)."""
 
 import io
+from functools import partial
+from http import HTTPStatus
 from urllib.parse import parse_qs
 
 import pyoxigraph as ox
 from aiohttp import web
 
-from ontocrawl.serve.answering import Job
+from ontocrawl.serve.answering import Reply, write_answer
 from ontocrawl.serve.following import Follower
 from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.negotiation import FOR_TRIPLES, choose
-from ontocrawl.serve.pool import Pool
+from ontocrawl.serve.pool import Pool, response
 from ontocrawl.store.graph import Graph
 from ontocrawl.store.query.formats import RDF_FORMATS, RESULT_FORMATS, write_results
 from ontocrawl.store.query.user_queries import UserQuery
@@ -23,21 +25,19 @@ _RDFLIB_DEFAULT = "urn:x-rdflib:default"
 
 
 class Endpoint:
-    def __init__(self, follower: Follower, pool: Pool, policy: QueryLimits) -> None:
+    """Answers requests to /sparql."""
+
+    def __init__(self, follower: Follower, pool: Pool, limits: QueryLimits) -> None:
         self._follower = follower
         self._pool = pool
-        self._policy = policy
+        self._limits = limits
 
     async def handle(self, request: web.Request) -> web.Response:
         parameters = await _parameters(request)
         accept = ",".join(request.headers.getall("Accept", ()))
         if request.method != "POST" and not parameters:
             return await self._describe(request, accept)
-        question = self._question(parameters)
-        async with self._follower.latest() as snapshot:
-            reader = snapshot.reader
-            answer = await self._pool.run(Job(question, accept, str(reader.files), reader.graph.prefixes))
-        return _respond(answer.body, answer.media_type, answer.status)
+        return await self._pool.respond(partial(write_answer, self._question(parameters), accept))
 
     def _question(self, parameters: Parameters) -> UserQuery:
         if "update" in parameters:
@@ -46,7 +46,7 @@ class Endpoint:
             raise web.HTTPBadRequest(text=f"Send exactly one query, not {len(queries)}.\n")
         default = [name for name in parameters.get("default-graph-uri", []) if name not in ("", _RDFLIB_DEFAULT)]
         named = [name for name in parameters.get("named-graph-uri", []) if name]
-        return UserQuery(queries[0], self._policy.allow_service, default, named)
+        return UserQuery(queries[0], self._limits.allow_service, default, named)
 
     async def _describe(self, request: web.Request, accept: str) -> web.Response:
         if accept.startswith("text/html"):
@@ -59,11 +59,11 @@ class Endpoint:
             "serve/description",
             endpoint=ox.NamedNode(str(request.url)),
             format=[ox.NamedNode(each.iri) for kind in (RESULT_FORMATS, RDF_FORMATS) for each in kind.values()],
-            federated=ox.Literal(self._policy.allow_service),
+            federated=ox.Literal(self._limits.allow_service),
         )
         out = io.BytesIO()
         write_results(description, choice.format, out, {"sd": "http://www.w3.org/ns/sparql-service-description#"})
-        return _respond(out.getvalue(), choice.media_type)
+        return response(Reply(HTTPStatus.OK, out.getvalue(), choice.media_type))
 
 
 async def _parameters(request: web.Request) -> Parameters:
@@ -85,8 +85,3 @@ async def _parameters(request: web.Request) -> Parameters:
     except UnicodeError:
         raise web.HTTPBadRequest(text="The request is not in UTF-8.\n") from None
     return parameters | {"query": parameters.get("query", []) + direct} if direct else parameters
-
-
-def _respond(body: bytes, media_type: str, status: int = 200) -> web.Response:
-    charset = "utf-8" if media_type.startswith("text/") else None
-    return web.Response(body=body, status=status, content_type=media_type, charset=charset, headers={"Vary": "Accept"})

@@ -17,6 +17,8 @@ _LIVE_SECONDS = 2.0
 
 @dataclass
 class Snapshot:
+    """A reader, the state of the store when it was taken, and how many requests use it."""
+
     reader: StoreReader
     stamp: tuple[object, ...]
     writer: str | None
@@ -24,10 +26,17 @@ class Snapshot:
     taken: float = field(default_factory=time.monotonic)
     users: int = 1
 
+    @property
+    def version(self) -> str:
+        """Differs between any two states of the store, even across servers."""
+        return str(self.taken if self.writer else hash(self.stamp))
+
 
 class Follower:
+    """Lends the latest snapshot to requests."""
+
     def __init__(self, folder: Path) -> None:
-        self._layout = StoreFolder(folder)
+        self.layout = StoreFolder(folder)
         self._latest: Snapshot | None = None
         self._renewing: asyncio.Task[None] | None = None
 
@@ -52,20 +61,20 @@ class Follower:
 
     def _is_fresh(self) -> bool:
         latest = self._latest
-        if not latest or latest.writer != self._layout.writer():
+        if not latest or latest.writer != self.layout.writer():
             return False
         return time.monotonic() - latest.taken < _LIVE_SECONDS if latest.writer else latest.stamp == self._stamp()
 
     async def _renew(self) -> None:
-        stamp, writer, held = self._stamp(), self._layout.writer(), ExitStack()
-        reader = await asyncio.to_thread(held.enter_context, open_reader(self._layout.folder))
+        stamp, writer, held = self._stamp(), self.layout.writer(), ExitStack()
+        reader = await asyncio.to_thread(held.enter_context, open_reader(self.layout.folder))
         previous, self._latest = self._latest, Snapshot(reader, stamp, writer, held)
         _release(previous)
 
     def _stamp(self) -> tuple[object, ...]:
         """Any writer touches the lock file, even one that is killed before its first checkpoint."""
         try:
-            return tuple((path.name, path.stat().st_mtime_ns) for path in self._layout.folder.glob("ontocrawl.*"))
+            return tuple((self.layout.folder / f"ontocrawl.{end}").stat().st_mtime_ns for end in ("json", "lock"))
         except OSError:
             return ()
 

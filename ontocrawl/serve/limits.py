@@ -12,6 +12,8 @@ _MOST_SECONDS = 86400
 
 @dataclass(frozen=True, kw_only=True)
 class QueryLimits:
+    """The time and memory that one query may take, and whether it may reach the network."""
+
     seconds: float = 30.0
     megabytes: int = 2048
     """Memory for the process that runs a query. The answer may take an eighth of it."""

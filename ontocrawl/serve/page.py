@@ -1,52 +1,89 @@
-"""What the web page needs besides the endpoint: its files, the state of the store, and the named queries."""
+"""What the web page needs besides the endpoint: its files, the state of the store, the named queries and the views."""
 
 import asyncio
+import time
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 from aiohttp import web
 
 from ontocrawl.errors import QueryError
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.shape import Field, compile_shapes
-from ontocrawl.serve.following import Follower
+from ontocrawl.serve.changes import ChangeLog
+from ontocrawl.serve.following import Follower, Snapshot
+from ontocrawl.serve.limits import QueryLimits
+from ontocrawl.serve.pool import Pool
+from ontocrawl.serve.snapshot import OpenSnapshot
 from ontocrawl.store.graph import Row
 from ontocrawl.store.query.targets import local_source, prepare
 from ontocrawl.store.query.user_queries import named_queries
 
 _STATIC = Path(__file__).with_name("static")
+_PATIENCE_SECONDS = 10
+"""How long ago a page may have asked for the state and still count as open, and how long it has to catch up."""
 
 
 class WebInterface:
-    def __init__(self, follower: Follower) -> None:
+    """The routes that only read."""
+
+    def __init__(self, follower: Follower, pool: Pool, changes: ChangeLog, limits: QueryLimits) -> None:
         self._follower = follower
+        self._pool = pool
+        self._changes = changes
+        self._limits = limits
         self._shapes: tuple[bytes, list[Row]] = (b"", [])
+        self._last_asked = -float("inf")
+        self._shown = ""
 
     def routes(self) -> list[web.AbstractRouteDef]:
         return [
             web.get("/", self._index),
             web.get("/state", self._state),
             web.get("/queries/{name:.+}", self._query),
+            web.get("/views/{name}", self._view),
             web.static("/static", _STATIC),
         ]
+
+    async def let_page_catch_up(self) -> None:
+        """Wait until an open page shows the store as it is now, so that it is not left with half a crawl."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while time.monotonic() < min(deadline, self._last_asked + _PATIENCE_SECONDS) and self._is_made():
+            async with self._follower.latest() as snapshot:
+                if snapshot.version == self._shown:
+                    return
+            await asyncio.sleep(0.1)
 
     async def _index(self, request: web.Request) -> web.FileResponse:
         return web.FileResponse(_STATIC / "index.html")
 
     async def _state(self, request: web.Request) -> web.Response:
-        async with self._follower.latest() as snapshot:
-            domain = snapshot.reader.domain
-            if self._shapes[0] != domain.triples:
-                self._shapes = domain.triples, await asyncio.to_thread(_shapes, domain)
-            state = {
-                "store": snapshot.reader.layout.folder.resolve().name,
-                "ontology": Path(domain.source).name,
-                "live": bool(snapshot.writer),
-                "version": str(snapshot.taken),
-                "shapes": self._shapes[1],
-                "prefixes": domain.prefixes,
-                "queries": named_queries(snapshot.reader.graph.queries),
-            }
+        """Without a `version` while the store is being made. The page says which one it has `shown`."""
+        self._last_asked, self._shown = time.monotonic(), request.query.get("shown", "")
+        state = {"store": self._follower.layout.folder.resolve().name, **self._changes.state(request)}
+        if self._is_made():
+            async with self._follower.latest() as snapshot:
+                state |= await self._described(snapshot)
         return web.json_response(state)
+
+    def _is_made(self) -> bool:
+        layout = self._follower.layout
+        return layout.exists() and layout.read_manifest().generation > 0
+
+    async def _described(self, snapshot: Snapshot) -> Row:
+        reader, domain = snapshot.reader, snapshot.reader.domain
+        if self._shapes[0] != domain.triples:
+            self._shapes = domain.triples, await asyncio.to_thread(_shapes, domain)
+        return {
+            "ontology": Path(domain.source).name,
+            "live": bool(snapshot.writer),
+            "queued": reader.manifest.queued,
+            "version": snapshot.version,
+            "shapes": self._shapes[1],
+            "prefixes": reader.graph.prefixes,
+            "queries": named_queries(reader.graph.queries),
+        }
 
     async def _query(self, request: web.Request) -> web.Response:
         """A named query's text, with the URL's parameters bound. The page runs and shows this very text."""
@@ -59,18 +96,28 @@ class WebInterface:
         except QueryError as error:
             raise web.HTTPBadRequest(text=f"{error}\n") from error
 
+    async def _view(self, request: web.Request) -> web.Response:
+        """Only a user's own query has a time limit: the first search of a large store has an index to build."""
+        name, parameters = request.match_info["name"], dict(request.query)
+        if name == "answer":
+            parameters["allow_service"] = "yes" * self._limits.allow_service
+        return await self._pool.respond(partial(_write_view, name, parameters), is_timed="query" in parameters)
+
+
+def _write_view(name: str, parameters: dict[str, str], snapshot: OpenSnapshot, out: IO[bytes]) -> str:
+    from ontocrawl.serve.views import write_view  # It brings in the page parser, which /sparql has no need of.
+
+    return write_view(name, parameters, snapshot, out)
+
 
 def _shapes(domain: Domain) -> list[Row]:
     """The columns of each class of record."""
     return [
-        {
-            "iri": shape.iri,
-            "name": shape.name,
-            "fields": [{"iri": field.iri, "label": _label(field), "type": field.value_type} for field in shape.fields],
-        }
+        {"iri": shape.iri, "name": shape.name, "fields": [*map(_column, shape.fields)]}
         for shape in compile_shapes(domain)
     ]
 
 
-def _label(field: Field) -> str:
-    return next((term.text for term in field.terms if term.serves_english), field.name)
+def _column(field: Field) -> Row:
+    label = next((term.text for term in field.terms if term.serves_english), field.name)
+    return {"iri": field.iri, "key": field.key, "label": label, "type": field.value_type, "isList": field.is_list}

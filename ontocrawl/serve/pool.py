@@ -1,58 +1,91 @@
-"""A few child processes to run queries in. One that dies takes only its own query with it."""
+"""A few child processes to read the store in. One that dies takes only its own job with it."""
 
 import asyncio
 import signal
 from http import HTTPStatus
 
+from aiohttp import web
+
 from ontocrawl.children import Child
-from ontocrawl.serve.answering import Job, QueryAnswer, answer_jobs
+from ontocrawl.serve.answering import Job, Reply, Task, answer_jobs
+from ontocrawl.serve.following import Follower
 from ontocrawl.serve.limits import QueryLimits
+from ontocrawl.serve.snapshot import SnapshotFiles
 
 _PROCESSES = 4
+_GRACE_SECONDS = 0.5
+"""How long a job may go on once nobody waits for it. Starting another process costs about as much."""
 
 
 class Pool:
-    def __init__(self, policy: QueryLimits) -> None:
-        self._policy = policy
+    """Runs tasks on the latest snapshot."""
+
+    def __init__(self, follower: Follower, limits: QueryLimits) -> None:
+        self._follower = follower
+        self._limits = limits
         self._idle: list[Child] = []
+        self._born: list[Child] = []
+        self._running: set[asyncio.Task[Reply]] = set()
         self._turns = asyncio.Semaphore(_PROCESSES)
 
-    async def run(self, job: Job) -> QueryAnswer:
-        """Cancelling this, as when the client hangs up, stops the query."""
-        async with self._turns:
+    async def respond(self, task: Task, *, is_timed: bool = True) -> web.Response:
+        """Cancelling this, as when the client hangs up, stops the task."""
+        running = asyncio.create_task(self._run(task, is_timed))
+        self._running.add(running)
+        running.add_done_callback(self._running.discard)
+        try:
+            reply = await asyncio.shield(running)
+        except asyncio.CancelledError:
+            asyncio.get_running_loop().call_later(_GRACE_SECONDS, running.cancel)
+            raise
+        return response(reply)
+
+    async def close(self) -> None:
+        for running in self._running:
+            running.cancel()
+        await asyncio.gather(*self._running, return_exceptions=True)
+        while self._idle:
+            await self._idle.pop().stop()
+
+    async def _run(self, task: Task, is_timed: bool) -> Reply:
+        async with self._turns, self._follower.latest() as snapshot:
             child = await self._take()
             try:
-                child.send(job)
-                answer: QueryAnswer = await child.receive()
+                child.send(Job(task, SnapshotFiles.of(snapshot.reader), is_timed))
+                reply: Reply = await child.receive()
             except EOFError:
                 return self._explain(await child.ending())
             except BaseException:
                 await asyncio.shield(child.stop())
                 raise
             self._idle.append(child)
-            return answer
-
-    async def close(self) -> None:
-        while self._idle:
-            await self._idle.pop().stop()
+            return reply
 
     async def _take(self) -> Child:
-        while self._idle:
-            if (child := self._idle.pop()).alive:
-                return child
+        """The oldest that is idle, since it has remembered the most."""
+        self._born = [child for child in self._born if child.alive]
+        self._idle = [child for child in self._born if child in self._idle]
+        if self._idle:
+            return self._idle.pop(0)
         child = await Child.start(answer_jobs, quiet=True)
-        child.send(self._policy)
+        child.send(self._limits)
+        self._born.append(child)
         return child
 
-    def _explain(self, ending: int) -> QueryAnswer:
+    def _explain(self, ending: int) -> Reply:
         if ending == -signal.SIGALRM:
-            message = f"The query was stopped at the time limit of {self._policy.seconds:g} s (--time-limit)."
+            message = f"The query was stopped at the time limit of {self._limits.seconds:g} s (--time-limit)."
         elif ending in (-signal.SIGABRT, -signal.SIGKILL):  # Rust aborts when it is denied memory.
-            message = f"The query was stopped at the memory limit of {self._policy.megabytes} MB (--memory-limit)."
+            message = f"The query was stopped at the memory limit of {self._limits.megabytes} MB (--memory-limit)."
         elif ending == -signal.SIGSEGV:
-            return QueryAnswer.refusal(HTTPStatus.BAD_REQUEST, "The query is nested too deeply to run.")
+            return Reply.refusal(HTTPStatus.BAD_REQUEST, "The query is nested too deeply to run.")
         else:
-            return QueryAnswer.refusal(
-                HTTPStatus.INTERNAL_SERVER_ERROR, f"The query's process ended with status {ending}."
-            )
-        return QueryAnswer.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
+            return Reply.refusal(HTTPStatus.INTERNAL_SERVER_ERROR, f"The query's process ended with status {ending}.")
+        return Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
+
+
+def response(reply: Reply) -> web.Response:
+    charset = "utf-8" if reply.media_type.startswith("text/") else None
+    return web.Response(
+        body=reply.body, status=reply.status, content_type=reply.media_type, charset=charset, headers={"Vary": "Accept"}
+    )

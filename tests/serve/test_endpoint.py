@@ -193,7 +193,21 @@ def test_a_port_in_use_is_named(store, endpoint):
 def test_the_command_serves_until_it_is_told_to_stop(store):
     with start("serve", "--store", store, "--port", 0) as process:
         try:
-            assert number(get(process.stderr.readline().split()[-1] + "sparql", COUNT)) == 3
+            page, endpoint = (process.stderr.readline().split()[-1] for _ in range(2))
+            assert page.startswith(endpoint.replace("sparql", "?token="))
+            assert number(get(endpoint, COUNT)) == 3
         finally:
             process.terminate()
         assert process.wait() == 0
+
+
+def test_a_named_origin_may_query_and_nothing_else(store):
+    friend = {"Origin": "https://yasgui.test", "Sec-Fetch-Site": "cross-site"}
+    with serving(store, 0, origins=["https://YASGUI.test:443/editor"]) as url:
+        for response in (requests.options(url + "sparql", headers=friend), get(url + "sparql", COUNT, friend)):
+            assert response.ok and response.headers["Access-Control-Allow-Origin"] == "https://yasgui.test"
+        assert requests.get(url + "state", headers=friend).status_code == 403
+        assert get(url + "sparql", COUNT, {"Origin": "http://yasgui.test"}).status_code == 403
+    for origin in ("*", "null", "yasgui.test", "https://*.test", "file:///editor.html"):
+        with pytest.raises(InputError, match="address of one site"), serving(store, 0, origins=[origin]):
+            pass

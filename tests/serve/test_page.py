@@ -1,169 +1,152 @@
-import shutil
-import subprocess
-import threading
-from urllib.parse import urlencode
+"""Reading the demo's store in the web page, in Chromium and in Firefox."""
+
+import csv
+import io
 
 import pytest
 from playwright.sync_api import expect
 
-import ontocrawl
-from ontocrawl.serve.server import serving
-from tests.browser import browser  # noqa: F401
-from tests.commands import start, succeed
-from tests.learn import aviary
-from tests.servers import serve
-from tests.stores import HOSTILE, save_page, small_store
+from tests.serve.browsing import go, settle, tab, type_query
 
-VIEWS = ["overview", "entries", "records", "ontology", "sparql"]
-expect.set_options(timeout=30_000)
+pytestmark = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+
+RUNS_OFF = """() => [document.documentElement, ...document.querySelectorAll(".scroll:not(article *)")]
+    .filter((each) => each.scrollWidth > each.clientWidth + 1).map((each) => each.textContent.slice(0, 40))"""
 
 
-@pytest.fixture(scope="module")
-def demo(demo_store):
-    with ontocrawl.Store(demo_store) as store:
-        store.url = store.serve(0)
-        yield store
-
-
-@pytest.fixture
-def page(browser):  # noqa: F811
-    """Any error in a script, any breach of the content policy and any request to another host fails the test."""
-    page, problems = browser.new_page(), []
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("console", lambda message: "Security Policy" in message.text and problems.append(message.text))
-    page.on("request", lambda request: "://127.0.0.1:" in request.url or problems.append(request.url))
-    yield page
-    page.close()
-    assert problems == []
-
-
-def go(page, url, view, **parameters):
-    page.goto("about:blank")
-    page.goto(f"{url}#/{view}?{urlencode(parameters)}")
-    page.wait_for_selector("main[aria-busy=false]")
-    assert page.locator(".failure").all_inner_texts() == []
-
-
-def type_query(page, text):
-    page.get_by_label("SPARQL query").fill(text)
-    page.keyboard.press("Control+Enter")
-
-
-def test_each_view_fits_a_phone_and_opens_its_query_in_the_editor(page, demo):
+def test_each_view_fits_a_phone(page, demo):
     page.set_viewport_size({"width": 360, "height": 740})
-    for view in VIEWS:
-        go(page, demo.url, view)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        if view != "sparql":
-            page.locator("a.source").first.click()
-        expect(page.locator(".results tbody tr").first).to_be_visible()
+    go(page, demo.url, "")
+    expect(page.locator("h1")).to_have_text("Items")
+    for name in ("Overview", "Entries", "Ontology", "SPARQL", "Items", "Pages"):
+        tab(page, name)
+        expect(page.locator("main :is(tbody tr, .hits li, .tree)").first).to_be_visible()
+        assert page.evaluate(RUNS_OFF) == [], name
+        if name in ("Items", "Pages"):
+            page.locator("a.name").first.click()
+            page.locator(".why summary").first.click()
+            expect(page.locator(".explanation table").first).to_be_visible()
+            assert page.evaluate(RUNS_OFF) == [], name
 
 
-def test_the_overview_agrees_with_the_store(page, demo):
+def test_items_keep_the_search_the_focus_and_the_place(page, demo):
+    go(page, demo.url, "items")
+    total = len(list(demo.items()))
+    page.get_by_role("link", name="Last").press("Enter")
+    expect(page.locator(".pager")).to_contain_text(f"to {total} of {total}")
+    expect(page.locator(":focus")).to_have_text("Last")
+    page.go_back()
+    expect(page.locator(".pager")).to_contain_text("1 to 25")
+    page.locator("a.name").nth(20).focus()
+    name, top = page.locator(":focus").inner_text(), page.evaluate("scrollY")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text(name)
+    page.go_back()
+    expect(page.locator("a.name:focus")).to_have_text(name)
+    assert page.evaluate("scrollY") == top > 0
+
+    page.get_by_label("Search items").fill("bronte")
+    page.locator("th").get_by_role("link", name="price").click()
+    found = [item for item in demo.items() if "Brontë" in item["author"][0]]
+    expect(page.locator("th[aria-sort] :focus")).to_have_text("price")
+    expect(page.locator(".total")).to_have_text(f"{len(found)} items")
+    expect(page.get_by_label("Search items")).to_have_value("bronte")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    text = download.value.path().read_text(encoding="utf-8")
+    assert text.startswith("\ufeffpage,")
+    assert [row["author"] for row in csv.DictReader(io.StringIO(text))] == ["Charlotte Brontë"] * len(found)
+
+
+def test_an_item_shows_its_cheapest_shop_within_a_currency_or_by_rates(page, demo):
+    go(page, demo.url, "items", search="moby")
+    page.locator("a.name").first.click()
+    cheapest = page.locator("tr", has=page.locator(".badge.yes"))
+    expect(cheapest).to_contain_text("cheapest in GBP4.00 GBP")
+    page.get_by_role("button", name="Set rates").click()
+    for currency, rate in {"GBP": "1", "EUR": "0,1", "USD": "0.8"}.items():
+        page.get_by_label(f"1 {currency}").fill(rate)
+    page.keyboard.press("Enter")
+    expect(cheapest).to_contain_text("cheapest7.90 EUR")
+    expect(page.get_by_role("button", name="Correct title")).to_be_disabled()
+
+
+def test_pages_are_searched_and_read(page, demo):
+    go(page, demo.url, "pages")
+    page.get_by_label("Search pages").fill("white whale")
+    expect(page.locator(".hits li").first.locator("mark").last).to_have_text("whale")
+    page.get_by_role("link", name="Moby-Dick | Foxed Pages").click()
+    expect(page.locator("article h2")).to_have_text("Moby-Dick")
+    expect(page.locator("article li").first).to_have_text("Publisher: Lantern Classics")
+
+
+def test_the_overview_agrees_with_the_store_and_leads_to_the_entries(page, demo):
     go(page, demo.url, "overview")
     status = demo.status()
-    counts = [status.pages, status.relevant, status.entries, status.records]
-    expect(page.locator(".tile b")).to_have_text([f"{count:,}" for count in counts])
-    assert page.locator(".curve svg").get_attribute("aria-label").endswith(f" {status.pages} pages were relevant")
-    expect(page.get_by_role("cell", name="robots", exact=True)).to_be_visible()
-
-
-def test_entries_are_filtered_by_concept_and_say_why(page, demo):
-    go(page, demo.url, "entries")
-    entries = list(demo.entries())
-    expect(page.locator(".form")).to_have_count(len(entries))
-    page.locator(".filters").get_by_text("publisher").click()
-    matching = [entry for entry in entries if any("publisher" in field["concepts"] for field in entry["fields"])]
+    expect(page.locator(".tile b")).to_have_text(
+        [*map(str, (status.pages, status.relevant, status.entries, status.items))]
+    )
+    expect(page.locator(".crawl")).to_contain_text("The crawl finished")
+    expect(page.get_by_role("cell", name="forbidden by robots.txt")).to_be_visible()
+    page.locator(".tile", has_text="entries").click()
+    expect(page.locator(".form")).to_have_count(status.entries)
+    page.get_by_label("Concept").select_option("https://w3id.org/ontocrawl/books#publisher")
+    matching = [entry for entry in demo.entries() if any("publisher" in each["concepts"] for each in entry["fields"])]
     expect(page.locator(".form")).to_have_count(len(matching))
-    expect(page.locator(".form", has_text="Verlag")).to_contain_text("search in button")
-    go(page, demo.url, "entries", all=1)
-    expect(page.locator(".form", has_text="Not a search form").first).to_be_visible()
+    go(page, demo.url, "entries", all=1, kind="login", site=matching[0]["page"].split("/")[2])
+    expect(page.locator(".form .badge")).to_have_text(["login"])
 
 
-def test_records_are_sorted_paged_searched_and_traced(page, demo):
-    go(page, demo.url, "records")
-    for direction, pick in (("ascending", min), ("descending", max)):
-        page.locator("th").get_by_role("link", name="price").click()
-        expect(page.locator(f"th[aria-sort={direction}]")).to_have_text("price")
-        price = pick(record["price"] for record in demo.records() if record["price"])
-        expect(page.locator(".record").first).to_contain_text(f"{price:.2f}")
-    page.get_by_role("link", name="Next").click()
-    expect(page.locator(".pager")).to_contain_text("26 to 50")
-    page.get_by_label("Search records").fill("AND PREJ")
-    page.keyboard.press("Enter")
-    found = [record for record in demo.records() if record["title"] == "Pride and Prejudice"]
-    expect(page.locator(".opener")).to_have_text(["Pride and Prejudice"] * len(found))
-    page.locator(".record", has_text="GBP").filter(has_text="978").first.click()
-    expect(page.locator(".evidence")).to_contain_text("£6.50")
-    expect(page.locator(".evidence .card", has_text="Prices across shops")).to_contain_text("7.99 USD")
+def test_the_editor_completes_only_unfinished_words(page, demo):
+    go(page, demo.url, "sparql", query="#")
+    editor = page.get_by_label("SPARQL query")
+    editor.click()
+    for typed, offered, then in (
+        (" ?fields ?f", "?fields", " ?fields ?f"),
+        ("rdfs:lab", "rdfs:label", "rdfs:label"),
+        (" oc:Form", "oc:formerlyOn", " oc:Form"),
+    ):
+        page.keyboard.type(typed)
+        expect(page.get_by_role("option", name=offered).first).to_be_visible()
+        page.wait_for_timeout(100)  # CodeMirror takes no key for a choice while its list is new.
+        page.keyboard.press("Enter")
+        expect(editor).to_contain_text(then)
+    assert [line.strip() for line in editor.locator(".cm-line").all_inner_texts()] == [
+        "# ?fields ?f",
+        "rdfs:label oc:Form",
+        "",
+    ]
 
 
-def test_the_ontology_is_a_tree_with_hits_and_proposals(page, tmp_path):
-    aviary.save(tmp_path)
-    ontocrawl.ingest(tmp_path / "pages", ontology=tmp_path / "birds.ttl", store=tmp_path / "birds", workers=1)
-    succeed("learn", "--store", tmp_path / "birds")
-    with ontocrawl.Store(tmp_path / "birds") as store:
-        go(page, url := store.serve(0), "ontology")
-        seabird = page.locator("details", has=page.get_by_text("Bird", exact=True)).locator("div.concept").last
-        assert seabird.inner_text().split() == ["Seabird", "0.85", "0", "12"]
-        best = store.query("proposals")[0]
-        expect(page.locator("tbody tr").first).to_contain_text(best["evidence"])
-        for view in ("entries", "records"):
-            go(page, url, view)
-            expect(page.locator(".empty")).to_be_visible()
-
-
-def test_the_page_follows_a_crawl_that_is_going_on(page, tmp_path):
-    seen = threading.Event()
-    routes = {"/": "<a href=/slow>books</a>", "/slow": lambda request: seen.wait(60) and "<p>At last"}
-    options = ("--serve", "--port", 0, "--store", tmp_path / "s", "--delay", 0, "--timeout", 90)
-    with serve(routes) as site, start("run", site.url(), *options, stdin=subprocess.DEVNULL) as crawl:
-        try:
-            page.goto(crawl.stderr.readline().split()[-1])
-            expect(page.locator(".tile b").first).to_have_text("1")
-            expect(page.get_by_role("status")).to_contain_text("live")
-        finally:
-            seen.set()
-        assert crawl.wait() == 0
-
-
-def test_the_editor_completes_runs_describes_and_downloads(page, demo):
-    go(page, demo.url, "sparql")
-    page.get_by_label("SPARQL query").fill("")
-    page.keyboard.type("DESCRIBE oc:DeepW")
-    page.get_by_role("option", name="oc:DeepWebEntry").click()
-    page.get_by_role("button", name="Run").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="TTL").click()
-    assert "oc:DeepWebEntry" in download.value.path().read_text()
-    page.get_by_role("link", name="oc:DeepWebEntry").first.click()
-    expect(page.locator(".card", has_text="What points here")).to_contain_text("urn:ontocrawl:form:")
-    page.go_back()
-    expect(page.get_by_label("SPARQL query")).to_have_text("DESCRIBE oc:DeepWebEntry")
-    type_query(page, "SELECT * { ?s nope:x ?o }")
-    expect(page.get_by_role("alert")).to_contain_text("nope: is not declared")
-    type_query(page, "SELECT * { ?a ?b ?c . ?d ?e ?f }")
-    expect(page.locator(".results h2")).to_have_text("The first 500 rows")
-
-
-def test_a_query_in_a_link_waits_to_be_run(page, demo):
+def test_the_editor_mends_mistakes_and_never_cuts_an_answer_silently(page, demo):
     go(page, demo.url, "sparql", query="ASK {}")
     expect(page.locator(".results")).to_contain_text("Press Run")
+    type_query(page, "SELECT ?field {\n?form a oc:Form\n?form oc:hasFeild ?field }")
+    expect(page.locator(".cm-lintRange-error")).to_have_text("oc:Form")
+    for advice in ("Line 2: A dot is missing", "Did you mean oc:hasField?"):
+        expect(page.get_by_role("alert")).to_contain_text(advice)
+        page.get_by_role("button", name="Fix and run").click()
+    page.locator(".results a.thing").first.click()
+    expect(page.locator(".card", has_text="What points here")).to_contain_text("oc:hasField")
+    assert "urn:" not in page.locator("h1").inner_text()
+    page.go_back()
+    expect(page.locator(".results tbody tr").first).to_be_visible()
+    type_query(page, "CONSTRUCT { ?e book:title ?t } WHERE { ?e book:title ?t ; ?p ?o }")
+    expect(page.locator(".results h2")).to_have_text(f"{demo.status().records} triples")
+    type_query(page, "SELECT * { ?a ?b ?c . ?d ?e ?f }")
+    expect(page.locator(".results h2")).to_contain_text("The first 500 rows")
 
 
-def test_crawled_text_stays_text_and_the_overview_follows_the_store(page, tmp_path, tmp_path_factory):
-    folder = shutil.copytree(small_store(tmp_path_factory), tmp_path / "s", ignore=shutil.ignore_patterns("snapshots"))
-    with serving(folder, 0) as url:
-        go(page, url, "describe", iri="http://shop.test/Sanditon")
-        assert page.locator("h1").text_content() == HOSTILE
-        assert page.locator("main img").count() == 0
-        go(page, url, "sparql")
-        type_query(page, "SELECT ?x { VALUES ?x { <javascript:alert(1)> <data:,x> <https://shop.test/> } }")
-        expect(page.locator(".results h2")).to_have_text("3 rows")
-        links = page.locator(".results a").evaluate_all("links => links.map(link => link.getAttribute('href'))")
-        assert [link for link in links if not link.startswith("#/")] == ["https://shop.test/"]
-        go(page, url, "overview")
-        expect(page.locator(".tile b").first).to_have_text("3")
-        succeed("ingest", save_page(tmp_path, "Lady-Susan"), "--store", folder)
-        expect(page.locator(".tile b").first).to_have_text("4")
-    expect(page.get_by_role("status")).to_have_text("server stopped")
+def test_a_download_and_a_query_can_be_stopped_and_back_does_not_run_it(page, demo):
+    go(page, demo.url, "sparql")
+    type_query(page, "SELECT ?a { ?a ?b ?c . ?d ?e ?f }")
+    expect(page.locator(".results h2")).to_contain_text("The first 500 rows")
+    page.get_by_role("button", name="CSV").click()
+    page.locator(".notice", has_text="Downloading results.csv").get_by_role("button", name="Stop").click()
+    expect(page.locator(".notice")).to_have_count(0)
+    type_query(page, "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f }")
+    page.get_by_role("button", name="Stop").click()
+    tab(page, "Pages")
+    page.go_back()
+    settle(page)
+    expect(page.locator(".results")).to_contain_text("Press Run")

@@ -1,8 +1,9 @@
 // What the views are made of. Strings only ever become text nodes, so nothing from the web is read as markup.
 
-import { isNumber, prefixed } from "./store.js";
+import { isNumber, prefixed, queryString } from "./store.js";
 
 const SVG = new Set(["svg", "g", "path", "line", "rect", "circle", "text", "title"]);
+const unfolded = new Set(); // The keys of the lists that the user has asked to see in full.
 
 /** An element from "tag.class.class", optional attributes and children. A function under "onclick" listens. */
 export function h(description, ...children) {
@@ -21,13 +22,20 @@ export function h(description, ...children) {
 
 export function fill(element, ...children) {
   element.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child != null && child !== false) element.append(child);
+  for (const child of children.flat(Infinity))
+    if (child != null && child !== false && child !== "") element.append(child);
   return element;
 }
 
 export function route(view, parameters = {}) {
-  const search = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
+  const search = queryString(parameters);
   return `#/${view}${search.size ? `?${search}` : ""}`;
+}
+
+/** What `route` made the page's address from. */
+export function address() {
+  const [, path, search] = location.hash.match(/^(?:#\/)?([^?]*)\??(.*)/s);
+  return { path, parameters: Object.fromEntries(new URLSearchParams(search)) };
 }
 
 /** Crawled text, kept from reordering what stands around it. */
@@ -48,11 +56,13 @@ export function visit(url, label = "↗") {
   return h("a.visit", { href: url, target: "_blank", rel: "noopener noreferrer", title: `Open ${url}` }, label);
 }
 
-/** An RDF term as SPARQL's JSON gives it. */
-export function term(value, label) {
+/** An RDF term as SPARQL's JSON gives it. `names` are those of IRIs. */
+export function term(value, names) {
   if (!value) return null;
-  if (value.type === "uri") return [thing(value.value, prefixed(value.value) ?? label), visit(value.value)];
-  if (value.type === "triple") return ["<< ", Object.values(value.value).map((part) => [term(part), " "]), ">>"];
+  if (value.type === "uri")
+    return [thing(value.value, prefixed(value.value) ?? names[value.value]), visit(value.value)];
+  if (value.type === "triple") return ["<< ", value.value.map((part) => [term(part, names), " "]), ">>"];
+  if (value.type === "expression") return h("code.expression", value.value);
   if (value.type === "bnode") return h("span.quiet", `_:${value.value}`);
   const language = value["xml:lang"];
   return [isNumber(value) ? value.value : text(value.value), language && h("span.quiet", ` @${language}`)];
@@ -62,25 +72,48 @@ export function queryLink(rows, label = "SPARQL") {
   return h("a.source", { href: route("sparql", { query: rows.text }), title: "Open this query in the editor" }, label);
 }
 
-export function card(title, rows, ...content) {
-  return h("section.card", h("header", h("h2", title), rows && queryLink(rows)), content);
+export const heading = (title, ...beside) => h("div.heading", h("h1", title), h("span.beside", beside));
+
+export function card(title, beside, ...content) {
+  return h("section.card", h("header", h("h2", title), beside), content);
 }
 
-/** `columns` are titles; one that starts with "#" holds numbers. A row is its cells' contents, or a ready `tr`. */
-export function table(columns, rows) {
-  const kinds = columns.map((column) => (column.startsWith?.("#") ? ".number" : ""));
-  const head = columns.map((column, at) =>
-    column instanceof Node ? column : h(`th${kinds[at]}`, column.replace(/^#/, "")),
+/**
+ * `columns` are titles, of which one that starts with "#" holds numbers, or ready `th` elements. A row is the contents of
+ * its cells. On a phone, a row becomes a block in which each cell stands beside its column's title.
+ */
+export function table(columns, rows, kind = "stacked") {
+  const head = columns.map((column) =>
+    column instanceof Node ? column : h(column.startsWith("#") ? "th.number" : "th", column.replace(/^#/, "")),
   );
-  const body = rows.map((row) =>
-    row instanceof Node
-      ? row
-      : h(
-          "tr",
-          row.map((cell, at) => h(`td${kinds[at]}`, cell)),
-        ),
-  );
-  return h("div.scroll", h("table", h("thead", h("tr", head)), h("tbody", body)));
+  const cell = (content, at) => h("td", { class: head[at].className, "data-title": head[at].textContent }, content);
+  const body = rows.map((row) => h("tr", row.map(cell)));
+  return h("div.scroll", h(`table.${kind}`, h("thead", h("tr", head)), h("tbody", body)));
+}
+
+/** The first of a long list, and a button that says how many there are and shows them all. */
+export function firstOf(list, most, draw, key) {
+  const all = () => (unfolded.add(key), fill(part, draw(list)));
+  const more = h("button.more", { onclick: all }, `Show all ${list.length.toLocaleString("en")}`);
+  const part = h("div.part", draw(list.slice(0, most)), list.length > most && more);
+  return unfolded.has(key) ? all() : part;
+}
+
+/** A form in a dialog. Gives its values, with the value of the button as `button`, or nothing if it was cancelled. */
+export function dialog(title, content, buttons) {
+  const cancel = h("button.button", { type: "button", onclick: () => box.close() }, "Cancel");
+  const form = h("form", h("h2", title), content, h("footer", buttons, cancel));
+  const box = h("dialog", form);
+  document.body.append(box);
+  box.showModal();
+  return new Promise((resolve) => {
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      resolve({ ...Object.fromEntries(new FormData(form)), button: event.submitter?.value });
+      box.close();
+    });
+    box.addEventListener("close", () => (box.remove(), resolve()));
+  });
 }
 
 /** A bar as long as `share`, of which `part` is in the accent colour. */

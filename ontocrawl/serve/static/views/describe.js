@@ -1,55 +1,52 @@
-import { card, empty, fill, h, term, text, thing, visit } from "../parts.js";
-import { groupBy, iri, prefixed, select } from "../store.js";
+// All that the graph says about one IRI, and what points to it.
+
+import { card, empty, firstOf, h, heading, route, term, text, thing, visit } from "../parts.js";
+import { prefixed, view } from "../store.js";
 import { count } from "../wording.js";
 
 const VALUES_SHOWN = 6;
-const MOST_REFERRERS = 1000;
-const NAMING = ["rdfs:label", "dcterms:title"];
-const FIRST = ["rdf:type", ...NAMING, "rdfs:comment"];
+const FIRST = ["rdf:type", "rdfs:label", "dcterms:title", "rdfs:comment", "owl:equivalentClass"];
 
-export async function render(parameters, { signal }) {
-  if (!parameters.iri) return empty("Follow a link to a thing to see what the graph says about it.");
-  const [facts, referrers] = await Promise.all(
-    ["views/describe", "views/referrers"].map((name) => select(name, { thing: iri(parameters.iri) }, { signal })),
-  );
-  const name = facts.find((row) => NAMING.includes(prefixed(row.property)))?.value;
+export async function render({ iri }, { signal }) {
+  if (!iri) return empty("Follow a link to a thing to see what the graph says about it.");
+  const { facts, referrers, names } = await view("description", { thing: iri }, signal);
+  const is = (type) =>
+    facts.statements.some((row) => prefixed(row.property) === "rdf:type" && prefixed(row.term.value) === type);
+  const part = (title, { statements, more }, query) =>
+    card(
+      title,
+      more &&
+        h("a", { href: route("sparql", { query }) }, `These are the first ${count(statements.length)}. Query them all`),
+      statements.length
+        ? grouped(statements, names, `${title} ${iri}`)
+        : empty("None. If this is a URL, it has not been fetched."),
+    );
   return [
-    h("div.heading", h("h1", text(name ?? prefixed(parameters.iri) ?? parameters.iri))),
-    h("p.where", h("code", text(parameters.iri)), visit(parameters.iri, "Open ↗")),
-    card("Facts", facts, facts.length ? statements(facts) : empty("None. If this is a URL, it has not been fetched.")),
-    referrers.length > 0 &&
-      card(
-        referrers.length < MOST_REFERRERS
-          ? "What points here"
-          : `${count(MOST_REFERRERS)} of the things that point here`,
-        referrers,
-        statements(referrers),
-      ),
+    heading(
+      text(names[iri] ?? prefixed(iri) ?? iri),
+      is("oc:Page") && h("a", { href: route("page", { url: iri }) }, "Read its text"),
+      is("oc:Record") && h("a", { href: route("item", { record: iri }) }, "Show its item"),
+    ),
+    h("p.where", h("code", text(iri)), visit(iri, "Open ↗")),
+    part("Facts", facts, `SELECT * { <${iri}> ?property ?value }`),
+    referrers.statements.length > 0 && part("What points here", referrers, `SELECT * { ?thing ?property <${iri}> }`),
   ];
 }
 
 /** What names a thing comes first, then its plain values, and long lists of links last. */
-function statements(rows) {
-  const groups = [
-    ...groupBy(
-      rows.map((row, at) => ({ ...row, term: rows.terms[at].value })),
-      "property",
-    ),
-  ];
-  const rank = ([property, values]) => {
+function grouped(statements, names, key) {
+  const rank = ([property, rows]) => {
     const first = FIRST.indexOf(prefixed(property));
-    return first >= 0 ? first : FIRST.length + (values[0].term.type !== "literal") + (values.length > VALUES_SHOWN);
+    return first >= 0 ? first : FIRST.length + (rows[0].term.type !== "literal") + (rows.length > VALUES_SHOWN);
   };
-  groups.sort((one, other) => rank(one) - rank(other));
+  const groups = [...Map.groupBy(statements, (row) => row.property)].sort((one, other) => rank(one) - rank(other));
+  const values = (rows) =>
+    rows.map((row) => h("div", term(row.term, names), row.inferred && h("span.badge", "inferred")));
   return h(
     "dl.facts",
-    groups.map(([property, values]) => [h("dt", thing(property)), valueList(values)]),
+    groups.map(([property, rows]) => [
+      h("dt", thing(property)),
+      h("dd", firstOf(rows, VALUES_SHOWN, values, `${key} ${property}`)),
+    ]),
   );
-}
-
-function valueList(values) {
-  const item = (row) => h("div", term(row.term, row.label), row.inferred && h("span.badge", "inferred"));
-  const more = h("button.more", { onclick: () => fill(list, values.map(item)) }, `Show all ${count(values.length)}`);
-  const list = h("dd", values.slice(0, VALUES_SHOWN).map(item), values.length > VALUES_SHOWN && more);
-  return list;
 }

@@ -1,109 +1,154 @@
-import { paged } from "../paging.js";
-import { empty, h, queryLink, route, table, text, thing, visit } from "../parts.js";
-import { groupBy, iri, localName, select } from "../store.js";
-import { count, plural, words } from "../wording.js";
+// The forms that were found. A user can put a question to the entries, and rule a form in or out.
+
+import { menu, pager, toggle } from "../controls.js";
+import { explanation } from "../explanation.js";
+import { act, actionButton } from "../notices.js";
+import { address, empty, h, heading, queryLink, route, table, text, thing } from "../parts.js";
+import { kept } from "../place.js";
+import { changeLog, iri, localName, select, state } from "../store.js";
+import { pageLink } from "../values.js";
+import { plural, shortUrl, words } from "../wording.js";
+import { changeCard } from "./changes.js";
 
 const PAGE_SIZE = 12;
-const CUES_SHOWN = 5;
-const CONCEPTS_SHOWN = 30;
+const FILTERS = {
+  site: (form) => [form.site],
+  kind: (form) => [form.kind],
+  concept: (form) => form.concepts?.split(" ") ?? [],
+};
 
 export async function render(parameters, { signal }) {
-  const { all, concept } = parameters;
-  const filter = { class: all ? "oc:Form" : "oc:DeepWebEntry" };
-  const load = (range) => select("views/forms", { ...filter, concept: iri(concept) }, { ...range, signal });
-  const [concepts, { rows, pager }] = await Promise.all([
-    select("views/form-concepts", filter, { limit: CONCEPTS_SHOWN, signal }),
-    paged("entries", parameters, PAGE_SIZE, load),
-  ]);
-  const choice = (label, to, chosen) =>
-    h("a.chip", { href: route("entries", to), "aria-current": chosen && "true" }, label);
+  const [every, changes] = await Promise.all([select("views/forms", {}, signal), changeLog(signal)]);
+  const forms = every.filter((form) => parameters.all || form.entry);
+  const passes = (form, ignored) =>
+    Object.entries(FILTERS).every(
+      ([name, of]) => name === ignored || !parameters[name] || of(form).includes(parameters[name]),
+    );
+  const options = (name, label) => {
+    const groups = Map.groupBy(forms.filter((form) => passes(form, name)).flatMap(FILTERS[name]), (value) => value);
+    return [...groups]
+      .map(([value, { length }]) => [value, length, label(value)])
+      .sort((one, other) => one[2].localeCompare(other[2]));
+  };
+  const found = forms.filter((form) => passes(form));
+  const page = Math.max(1, Math.min(Number.parseInt(parameters.page) || 1, Math.ceil(found.length / PAGE_SIZE)));
+  const answer = changes.find((change) => change.items && String(change.number) === parameters.answer);
   return [
-    h("div.heading", h("h1", all ? "Forms" : "Deep-web entries"), queryLink(rows)),
+    heading(parameters.all ? "Forms" : "Deep-web entries", queryLink(every)),
+    every.some((form) => form.entry) && kept(`question-${state.mayChange}`, () => questionForm(every)),
+    answer && changeCard(answer),
     h(
       "div.filters",
-      h("div.switch", choice("Entries", { concept }, !all), choice("All forms", { concept, all: 1 }, !!all)),
-      choice("any concept", { all }, !concept),
-      concepts.map((row) =>
-        choice(
-          [localName(row.concept), h("small", count(row.forms))],
-          { all, concept: row.concept },
-          row.concept === concept,
-        ),
-      ),
+      toggle("all", parameters.all ? 1 : "", ["Entries", ""], ["All forms", 1]),
+      menu("site", "Site", "All sites", options("site", String)),
+      menu("kind", "Kind", "Any kind", options("kind", words)),
+      menu("concept", "Concept", "Any concept", options("concept", localName)),
+      h("b.total", parameters.all ? plural(found.length, "form") : plural(found.length, "entry", "entries")),
     ),
-    rows.length
-      ? await cards(rows, signal)
-      : empty("None has been found. “All forms” shows why each form was turned down."),
-    pager,
+    found.length
+      ? await cards(found.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE), signal)
+      : empty(parameters.all ? "No form matches." : "None matches. “All forms” shows why each form was turned down."),
+    pager({ page, size: PAGE_SIZE, total: found.length }),
   ];
 }
 
-async function cards(rows, signal) {
-  const values = { form: rows.map((row) => iri(row.form)) };
-  const [fields, cues] = await Promise.all(
-    ["views/form-fields", "views/form-cues"].map((name) => select(name, values, { signal })),
-  );
-  const [fieldsOf, cuesOf] = [groupBy(fields, "form"), groupBy(cues, "form")];
-  return [
-    h(
-      "div.forms",
-      rows.map((form) => formCard(form, fieldsOf.get(form.form) ?? [], cuesOf.get(form.form) ?? [])),
-    ),
-    h("p.sources", queryLink(fields, "SPARQL for the fields"), queryLink(cues, "SPARQL for the cues")),
-  ];
-}
-
-function formCard(form, fields, cues) {
-  const badge = form.entry ? h("span.badge.yes", "entry") : h("span.badge", words(form.kind));
-  const others = form.pages > 1 && ` and ${plural(form.pages - 1, "other page")}`;
+/** A box for each property that the most entries take, and one for any words. */
+function questionForm(forms) {
+  const taken = Map.groupBy(forms.filter((form) => form.entry).flatMap(FILTERS.concept), (concept) => concept);
+  const fields = state.shapes.flatMap((shape) => shape.fields).filter((field) => taken.has(field.iri));
+  const box = (name, label, placeholder) => h("label", label, h("input", { name, placeholder, autocomplete: "off" }));
+  const example = { money: "5..20", date: "1990..2000", integer: "100..300", number: "1..5" };
+  async function onsubmit(event) {
+    event.preventDefault();
+    const { "@words": any, "@post": post, ...values } = Object.fromEntries(new FormData(event.target));
+    const named = Object.entries(values).filter(([, value]) => value.trim());
+    const terms = [...named.map(([name, value]) => `${name}=${value.trim()}`), any.trim()].filter(Boolean);
+    const outcome = await act("Asking the entries", "ask", {
+      terms,
+      site: address().parameters.site,
+      allow_post: Boolean(post),
+    });
+    if (outcome && address().path === "entries")
+      location.hash = route("entries", { ...address().parameters, answer: outcome.number });
+  }
   return h(
-    "section.card.form",
-    h("header", h("h2", thing(form.form, form.site)), badge),
+    "form.card.question",
+    { onsubmit },
     h(
-      "p.where",
-      "On ",
-      thing(form.page, form.title),
-      visit(form.page),
-      others,
-      form.action && [h("br"), h("code", `${form.method ?? ""} `, text(form.action))],
+      "header",
+      h("h2", "Ask the entries"),
+      h("span.quiet", "Submits the forms of all sites, or of the one chosen below, and stores what they answer"),
     ),
-    table(["Label", "Control", "Matches"], [...groupBy(fields, "field").values()].map(fieldCells)),
+    h(
+      "div.boxes",
+      fields.map((field) => box(localName(field.iri), field.label, example[field.type])),
+      box("@words", "any words"),
+    ),
     h(
       "footer",
-      h("p", verdict(form)),
-      h("p.cues", `Cues for “${words(form.kind)}”: `, cues.slice(0, CUES_SHOWN).map(cue)),
+      actionButton("Ask", "ask", null, { class: "button primary" }),
+      h("label", h("input", { type: "checkbox", name: "@post" }), " Also forms that send by POST"),
     ),
+  );
+}
+
+async function cards(forms, signal) {
+  const values = { form: forms.map((row) => iri(row.form)) };
+  const [summaries, fields] = await Promise.all(
+    ["views/form-summaries", "views/form-fields"].map((name) => select(name, values, signal)),
+  );
+  const of = (form) => (row) => row.form === form.form;
+  return h(
+    "div.forms",
+    forms.map((form) => formCard({ ...form, ...summaries.find(of(form)) }, fields.filter(of(form)))),
+  );
+}
+
+function formCard(form, fields) {
+  const badge = form.entry ? h("span.badge.yes", "entry") : h("span.badge", words(form.kind));
+  const isRuled = form.ruledIn != null;
+  const others = form.pages > 1 && ` and ${plural(form.pages - 1, "other page")}`;
+  const rule = (label, verdict) =>
+    actionButton(label, `rule ${form.form}`, () =>
+      act("Deciding the site again", "rule", { form: form.form, verdict, before: form.ruledIn ?? null }),
+    );
+  return h(
+    "section.card.form",
+    h(
+      "header",
+      h(
+        "h2",
+        thing(form.form, form.site),
+        badge,
+        isRuled && h("span.badge", form.ruledIn ? "you ruled it in" : "you ruled it out"),
+      ),
+      isRuled ? rule("Withdraw ruling", null) : rule(form.entry ? "Rule out" : "Rule in", !form.entry),
+    ),
+    h(
+      "p.where",
+      form.page && ["On ", pageLink(form.page, form.title), others],
+      form.action && [h("br"), h("code", `${form.method ?? ""} `, text(shortUrl(form.action)))],
+    ),
+    table(
+      ["Label", "Control", "Matches"],
+      [...Map.groupBy(fields, (row) => row.field).values()].map(fieldCells),
+      "plain",
+    ),
+    explanation(form.entry ? "Why it is an entry" : "Why it is no entry", form.form),
   );
 }
 
 function fieldCells(matches) {
   const [{ label, name, type }] = matches;
-  const match = ({ concept, score, how, where }) =>
+  const match = ({ concept, score }) =>
     h(
       "a.chip.match",
-      { href: route("describe", { iri: concept }), title: `${how} ${where}` },
+      { href: route("describe", { iri: concept }), title: `Score ${score.toFixed(2)}` },
       localName(concept),
-      h("small", score.toFixed(2)),
     );
   return [
     label ? text(label) : h("span.quiet", "no label"),
     [h("code", text(name)), " ", h("span.quiet", type)],
     matches.filter((row) => row.concept).map(match),
   ];
-}
-
-function cue({ cue, weight }) {
-  return h(
-    "span.cue",
-    words(localName(cue)),
-    h(weight < 0 ? "b.against" : "b", ` ${weight < 0 ? "−" : "+"}${Math.abs(weight).toFixed(1)}`),
-  );
-}
-
-function verdict({ entry, asserted, byItself, kind, score, threshold }) {
-  const scored = `its words score ${score.toFixed(2)} for the domain, and ${threshold.toFixed(2)} is needed`;
-  if (asserted) return `Your ontology says that it is ${entry ? "an" : "no"} entry.`;
-  if (entry && byItself) return `A search form: ${scored}.`;
-  if (entry) return `A search form: ${scored}. Its pages, which are in the domain, make up the rest.`;
-  return kind === "search" ? `A search form, but ${scored}. Its pages do not make up the rest.` : "Not a search form.";
 }

@@ -1,43 +1,50 @@
-import { card, empty, h, meter, table, text, thing, visit } from "../parts.js";
-import { groupBy, localName, select } from "../store.js";
+// The concept tree with what each concept met, and the proposals of `learn` to accept or reject.
+
+import { act, actionButton } from "../notices.js";
+import { card, empty, firstOf, h, heading, meter, queryLink, route, table, text, thing } from "../parts.js";
+import { localName, select, view } from "../store.js";
+import { pageLink } from "../values.js";
 import { count } from "../wording.js";
 
 const OPEN_UP_TO = 150; // A larger tree starts folded, and a branch is drawn only when it is opened.
-const PROPOSALS_SHOWN = 50;
+const PROPOSALS_SHOWN = 10;
+const RELATIONS = { class: "a kind of", synonym: "another name for", property: "a property of" };
 
 export async function render(parameters, { signal }) {
-  const [concepts, proposals] = await Promise.all([
-    select("views/concepts", {}, { signal }),
-    select("proposals", {}, { limit: PROPOSALS_SHOWN, signal }),
+  const [concepts, proposals, { definitions, withRecords }] = await Promise.all([
+    select("views/concepts", {}, signal),
+    select("proposals", {}, signal),
+    view("classes", {}, signal),
   ]);
-  const byKind = groupBy(concepts, "kind");
+  const rows = concepts.map((row) => ({
+    ...row,
+    definition: definitions[row.concept],
+    hasRecords: withRecords.includes(row.concept),
+  }));
+  const byKind = Map.groupBy(rows, (row) => row.kind);
   const most = Math.max(1, concepts[0]?.pages ?? 0);
-  const trees = [
-    ["Classes", "class"],
-    ["Properties", "property"],
-  ].filter(([, kind]) => byKind.has(kind));
+  const trees = Object.entries({ class: "Classes", property: "Properties" }).filter(([kind]) => byKind.has(kind));
+  const propose = () => act("Looking for new terms", "propose");
   return [
-    h("div.heading", h("h1", "Ontology")),
+    heading("Ontology", queryLink(concepts)),
+    card(
+      "Proposed terms",
+      actionButton(proposals.length ? "Look again" : "Look for new terms", "propose", propose),
+      proposals.length
+        ? firstOf(proposals, PROPOSALS_SHOWN, proposalTable, "proposals")
+        : empty(
+            "None yet. Words and labels that recur on the relevant pages can become classes, synonyms and properties.",
+          ),
+    ),
     h(
       "div.trees",
-      trees.map(([title, kind]) => card(title, concepts, tree(byKind.get(kind), most))),
-    ),
-    card(
-      "Learned proposals",
-      proposals,
-      proposals.length
-        ? proposalTable(proposals)
-        : empty(
-            "None yet. ",
-            h("code", "ontocrawl learn"),
-            " proposes classes, synonyms and properties from the pages.",
-          ),
+      trees.map(([kind, title]) => card(title, null, tree(byKind.get(kind), most))),
     ),
   ];
 }
 
 function tree(rows, most) {
-  const children = groupBy(rows, "parent");
+  const children = Map.groupBy(rows, (row) => row.parent);
   const branch = (row, above) => {
     const below = (children.get(row.concept) ?? []).filter((child) => !above.includes(child.concept));
     const line = h(
@@ -46,7 +53,7 @@ function tree(rows, most) {
       cells(row, most),
     );
     if (!below.length) return line;
-    const details = h("details", { open: rows.length <= OPEN_UP_TO }, line);
+    const details = h("details", { open: rows.length <= OPEN_UP_TO, "data-key": `branch ${row.concept}` }, line);
     const draw = () =>
       details.append(
         h(
@@ -60,7 +67,9 @@ function tree(rows, most) {
   };
   const head = h(
     "div.concept.head",
-    ["Concept", "Weight", "Fields", "Pages", ""].map((title) => h("span", title)),
+    ["Concept", "Weight", rows[0].kind === "class" ? "Members" : "Fields", "Pages", ""].map((title) =>
+      h("span", title),
+    ),
   );
   return h(
     "div.tree",
@@ -78,25 +87,38 @@ function roots(rows, children) {
   return candidates.filter((row) => !reached.has(row.concept) && (reach(row), true));
 }
 
-function cells({ concept, label, weight, pages, fields }, most) {
+function cells({ concept, kind, label, definition, weight, pages, fields, members = 0, hasRecords }, most) {
   const name = /\d{3}/.test(localName(concept)) && label ? label : localName(concept); // Some ontologies number their terms.
   const number = (value) => h(value ? "span" : "span.quiet", count(value));
+  const records =
+    hasRecords && h("a.members", { href: route("items", { kind: "record", class: concept }) }, count(members));
   return [
-    h("span", thing(concept, name)),
+    h("span", h("span", thing(concept, name), definition && h("code.expression", definition))),
     h("span", weight.toFixed(2)),
-    number(fields),
+    records || (kind === "class" && !members ? h("span") : number(kind === "class" ? members : fields)),
     number(pages),
     meter(pages / most),
   ];
 }
 
 function proposalTable(rows) {
+  const judge = (label, doing, term, accept) =>
+    actionButton(label, `${label} ${term}`, () => act(doing, "judge", { term, accept }), {
+      "aria-label": `${label} ${term}`,
+    });
   const cells = (row) => [
     h("b", text(row.term)),
-    row.kind,
-    row.parent && thing(row.parent),
+    row.parent ? [`${RELATIONS[row.kind]} `, thing(row.parent, localName(row.parent))] : `a ${row.kind}`,
     row.score.toFixed(2),
-    [text(row.evidence), row.example && h("q", text(row.example)), row.page && visit(row.page)],
+    [
+      text(row.evidence),
+      row.example && h("p.quiet", h("q", text(row.example)), " ", row.page && pageLink(row.page, "page")),
+    ],
+    h(
+      "span.actions",
+      judge("Accept", "Adding it to the ontology", row.term, true),
+      judge("Reject", "Rejecting it", row.term, false),
+    ),
   ];
-  return table(["Term", "Kind", "Under", "#Score", "Evidence"], rows.map(cells));
+  return table(["Term", "As", "#Score", "Evidence", ""], rows.map(cells));
 }

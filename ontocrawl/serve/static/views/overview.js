@@ -1,37 +1,58 @@
-import { card, empty, h, meter, queryLink, route, table, text } from "../parts.js";
-import { select } from "../store.js";
-import { count, percent, words } from "../wording.js";
+// How the crawl stands, and what it has found in all.
 
-const TOP_SITES = 10;
+import { card, empty, firstOf, h, heading, meter, queryLink, route, table, text } from "../parts.js";
+import { select, state } from "../store.js";
+import { count, moment, percent, plural, reason } from "../wording.js";
+
+const ROWS_SHOWN = 10;
 
 export async function render(parameters, { signal }) {
-  const [totals, harvest, sites, dropped] = await Promise.all([
-    select("totals", {}, { signal }),
-    select("harvest", {}, { signal }),
-    select("sites", {}, { limit: TOP_SITES, signal }),
-    select("dropped", {}, { signal }),
-  ]);
+  const names = ["totals", "views/last-run", "harvest", "sites", "dropped"];
+  const [totals, [run], harvest, sites, dropped] = await Promise.all(names.map((name) => select(name, {}, signal)));
+  const part = (title, rows, draw, otherwise) =>
+    card(title, queryLink(rows), rows.length ? draw(rows) : empty(otherwise));
   return [
-    h("div.heading", h("h1", "Overview"), queryLink(totals)),
+    heading("Overview", queryLink(totals)),
+    run && crawlState(run),
     tiles(totals[0]),
     h(
       "div.overview",
-      card("Harvest", harvest, harvest.length ? curve(harvest) : empty("No page has been fetched yet.")),
-      card("Why things were dropped", dropped, dropped.length ? reasons(dropped) : empty("Nothing so far.")),
-      card("Top sites", sites, sites.length ? siteTable(sites) : empty("No site has answered yet.")),
+      part("Relevant pages as the crawl went on", harvest, curve, "No page has been fetched yet."),
+      part("What was left out", dropped, (rows) => firstOf(rows, ROWS_SHOWN, reasons, "reasons"), "Nothing so far."),
+      part("Sites", sites, (rows) => firstOf(rows, ROWS_SHOWN, siteTable, "sites"), "No site has answered yet."),
     ),
   ];
 }
 
-function tiles({ sites, pages, relevant, forms, entries, records }) {
+function crawlState({ stopped, ended, queued }) {
+  const waiting = (number) => `${plural(number, "page is", "pages are")} queued.`;
+  const goOn = [" ", h("code", "ontocrawl run"), " continues it."];
+  if (stopped)
+    return h(
+      "p.crawl",
+      h("b", queued ? "The crawl stopped" : "The crawl finished"),
+      ` on ${moment(ended)}: ${stopped}. `,
+      queued > 0 && [waiting(queued), goOn],
+    );
+  if (!state.live) return h("p.crawl", h("b", "The crawl was cut off"), " before it could finish.", goOn);
+  return h(
+    "p.crawl.going",
+    h("span", h("b", "The crawl is going on. "), waiting(state.queued)),
+    h("span", "The server stopped while the crawl was going on, so these figures may be old."),
+  );
+}
+
+function tiles({ sites, pages, relevant, forms, entries, records, items }) {
   const tile = (href, label, number, note) =>
     h("a.tile", { href }, h("span", label), h("b", count(number)), h("small", note));
   return h(
     "div.tiles",
-    tile(route("sparql", { name: "pages" }), "Pages", pages, `on ${count(sites)} ${sites === 1 ? "site" : "sites"}`),
-    tile(route("sparql", { name: "pages" }), "Relevant", relevant, `${percent(relevant / (pages || 1))} of the pages`),
-    tile(route("entries"), "Deep-web entries", entries, `of ${count(forms)} forms`),
-    tile(route("records"), "Records", records, `${(records / (relevant || 1)).toFixed(1)} for each relevant page`),
+    tile(route("pages"), "Pages", pages, `on ${plural(sites, "site")}`),
+    tile(route("pages", { relevant: 1 }), "Relevant", relevant, `${percent(relevant / (pages || 1))} of the pages`),
+    tile(route("entries"), "Deep-web entries", entries, `of ${plural(forms, "form")}`),
+    items
+      ? tile(route("items"), "Items", items, `from ${plural(records, "record")}`)
+      : tile(route("items"), "Records", records),
   );
 }
 
@@ -70,16 +91,20 @@ function curve(stretches) {
 }
 
 function reasons(rows) {
-  const cells = (row) => [words(row.reason), meter(row.count / rows[0].count, 0), count(row.count)];
-  return table(["Reason", "", "#Count"], rows.map(cells));
+  const cells = (row) => [h("span", { title: row.reason }, reason(row.reason)), count(row.count)];
+  return table(["Reason", "#Count"], rows.map(cells), "plain");
 }
 
 function siteTable(rows) {
   const most = Math.max(...rows.map((row) => row.pages));
-  const cells = (row) => [
-    text(row.site),
-    meter(row.pages / most, row.relevant / row.pages),
-    ...[row.pages, row.relevant, row.entries, row.records].map(count),
+  const link = (view, number, choices) => (number ? h("a", { href: route(view, choices) }, count(number)) : "0");
+  const cells = ({ site, pages, relevant, entries, records }) => [
+    text(site),
+    meter(pages / most, relevant / pages),
+    link("pages", pages, { site }),
+    link("pages", relevant, { site, relevant: 1 }),
+    link("entries", entries, { site }),
+    link("items", records, { site, kind: "record" }),
   ];
-  return table(["Site", "", "#Pages", "#Relevant", "#Entries", "#Records"], rows.map(cells));
+  return table(["Site", "", "#Pages", "#Relevant", "#Entries", "#Records"], rows.map(cells), "plain.sites");
 }

@@ -1,52 +1,69 @@
-import { editor } from "../editor.js";
-import { empty, failure, fill, h, route, table, term } from "../parts.js";
-import { isNumber, queryText, send, state } from "../store.js";
-import { count, plural } from "../wording.js";
+// The editor, the named queries beside it, and the answer below it.
 
-const MOST_ROWS = 500;
-const ACCEPT = "application/sparql-results+json, application/n-triples";
-const DOWNLOADS = {
-  rows: { csv: "text/csv", json: "application/sparql-results+json" },
-  triples: { ttl: "text/turtle", jsonld: "application/ld+json" },
+import { editor, mistakes } from "../editor.js";
+import { downloadButtons } from "../notices.js";
+import { empty, failure, fill, h, heading, route, table, term } from "../parts.js";
+import { isNumber, queryText, send, state, view } from "../store.js";
+import { plural } from "../wording.js";
+
+const FORMATS = {
+  row: { csv: "text/csv", json: "application/sparql-results+json" },
+  triple: { ttl: "text/turtle", jsonld: "application/ld+json" },
 };
-const STARTER = `# Ctrl+Enter runs the query. Type oc: to see the vocabulary.
+const STARTER = `# Type oc: to see the vocabulary. Tab completes a word.
 SELECT ?page ?title ?relevance
 WHERE { ?page oc:relevant true ; oc:relevance ?relevance ; dcterms:title ?title }
 LIMIT 20
 `;
-const TERM = /<([^>]*)>|_:(\S+)|("(?:[^"\\]|\\.)*")(?:@(\S+)|\^\^<([^>]*)>)?/g;
 
-export async function render({ query, name }, { signal, followed }) {
+let last = {}; // The latest answer, for the Back button, which never runs a query.
+
+export async function render({ query, name }, { signal, cause }) {
   const example = !query && Object.hasOwn(state.queries, name) && name;
+  const text = example ? await queryText(example, {}, signal) : (query ?? sessionStorage.getItem("query") ?? STARTER);
   const results = h("section.card.results", empty("Press Run, or Ctrl+Enter."));
   let running = new AbortController();
   signal.addEventListener("abort", () => running.abort());
 
   async function run() {
     running.abort();
-    const mine = (running = new AbortController());
+    const [mine, asked, { version }] = [(running = new AbortController()), box.state.doc.toString(), state];
     const stop = h("button.button", { onclick: () => (mine.abort(), fill(results, empty("Stopped."))) }, "Stop");
+    last = {};
     fill(results, empty("Running… ", stop));
-    const content = await answer(view.state.doc.toString(), mine.signal).catch(failure);
-    if (!mine.signal.aborted) fill(results, content);
+    const content = await answer(asked, mine.signal, mend);
+    if (!mine.signal.aborted) showAnswer((last = { text: asked, content, version }));
   }
 
-  function changed(text) {
-    sessionStorage.setItem("query", text);
-    history.replaceState(null, "", route("sparql", { query: text }));
+  function showAnswer({ content }) {
+    fill(results, content);
+    storeChanged(results);
   }
 
-  const view = editor(
-    example ? await queryText(example, {}, signal) : (query ?? sessionStorage.getItem("query") ?? STARTER),
-    { run, changed },
-  );
-  // A query in a link from elsewhere waits until the user has seen it.
-  if (example || (query && followed) || view.state.doc.toString() === STARTER) run();
-  const toolbar = h("footer", h("button.button.primary", { onclick: run }, "Run"), prefixes());
+  function mend(asked, { from, to, fix }) {
+    if (box.state.doc.toString() === asked) box.dispatch({ changes: { from, to, insert: fix } });
+    run();
+  }
+
+  function changed(typed) {
+    sessionStorage.setItem("query", typed);
+    history.replaceState(history.state, "", route("sparql", { query: typed }));
+  }
+
+  const box = editor(text, { run, changed });
+  if (cause === "back") last.text === text && showAnswer(last);
+  else if (example || text === STARTER || (query && cause === "link")) run(); // One from elsewhere waits to be seen.
+  const toolbar = h("footer", h("button.button.primary", { onclick: run, title: "Ctrl+Enter" }, "Run"), prefixes());
   return [
-    h("div.heading", h("h1", "SPARQL")),
-    h("div.workbench", examples(example), h("div", h("section.card.editor", view.dom, toolbar), results)),
+    heading("SPARQL"),
+    h("div.workbench", examples(example), h("div", h("section.card.editor", box.dom, toolbar), results)),
   ];
+}
+
+/** The query is not run again by itself, since it may be costly. */
+export function storeChanged(results = document.querySelector(".results")) {
+  const note = results?.querySelector(".stale");
+  if (note) note.hidden = last.version === state.version;
 }
 
 function examples(chosen) {
@@ -67,66 +84,42 @@ function prefixes() {
   return h("span.quiet", "Predeclared", each);
 }
 
-async function answer(text, signal) {
+async function answer(query, signal, mend) {
   const started = performance.now();
-  const response = await firstRows(text, signal);
-  const isRows = response.headers.get("Content-Type").includes("json");
-  const data = isRows ? await response.json() : triples(await response.text());
-  const took = `${((performance.now() - started) / 1000).toFixed(2)} s`;
-  if ("boolean" in data)
-    return [h("header", h("h2", "Answer"), h("span.quiet", took)), h("p.boolean", String(data.boolean))];
-  const rows = data.results.bindings;
-  const size = rows.length > MOST_ROWS ? `The first ${count(MOST_ROWS)} rows` : plural(rows.length, "row");
-  const downloads = Object.entries(DOWNLOADS[isRows ? "rows" : "triples"]).map(([suffix, type]) =>
-    download(text, suffix, type),
-  );
-  const columns = data.head.vars.map((name) => (rows.some((row) => isNumber(row[name])) ? `#${name}` : name));
-  return [
-    h("header", h("h2", size), h("span.quiet", took), h("span.downloads", "Download all as ", downloads)),
-    table(
-      columns,
-      rows.slice(0, MOST_ROWS).map((row) => data.head.vars.map((name) => term(row[name]))),
+  const data = await view("answer", { query }, signal).catch((error) => ({ error }));
+  const took = h("span.quiet", `${((performance.now() - started) / 1000).toFixed(2)} s`);
+  if (signal.aborted) return null;
+  const isBare = data.error?.status === 400 || data.boolean === false || data.rows?.length === 0;
+  const found = isBare ? await mistakes(query) : [];
+  const advice = found.map((mistake) =>
+    h(
+      mistake.severity === "error" ? "p.failure" : "p.warning",
+      { role: "alert" },
+      `Line ${mistake.line}: ${mistake.message} `,
+      mistake.fix != null && h("button.more", { onclick: () => mend(query, mistake) }, "Fix and run"),
     ),
+  );
+  if (data.error) return found[0]?.severity === "error" ? advice : failure(data.error);
+  const stale = h("span.stale", { hidden: true }, "The store has changed since.");
+  if ("boolean" in data)
+    return [h("header", h("h2", "Answer"), took, stale), h("p.boolean", String(data.boolean)), advice];
+  const { kind, columns, rows, more, names } = data;
+  const size = more ? `The first ${plural(rows.length, kind)} of more` : plural(rows.length, kind);
+  const request = (suffix, stop) => send(query, FORMATS[kind][suffix], stop);
+  const titles = columns.map((title, at) => (rows.some((row) => isNumber(row[at])) ? `#${title}` : title));
+  return [
+    h(
+      "header",
+      h("h2", size),
+      took,
+      stale,
+      rows.length > 0 && downloadButtons("Download all as", "results", Object.keys(FORMATS[kind]), request),
+    ),
+    advice,
+    rows.length > 0 &&
+      table(
+        titles,
+        rows.map((row) => row.map((value) => term(value, names))),
+      ),
   ];
-}
-
-/** Only the parser knows whether a query can take a LIMIT. One that cannot is sent as it is. */
-function firstRows(text, signal) {
-  if (/^[^#]*\bLIMIT \d+( OFFSET \d+)?$/i.test(text.trim().split("\n").at(-1))) return send(text, ACCEPT, signal);
-  return send(`${text}\nLIMIT ${MOST_ROWS + 1}`, ACCEPT, signal).catch((error) => {
-    if (error.status !== 400) throw error;
-    return send(text, ACCEPT, signal);
-  });
-}
-
-/** N-Triples as a table of results. Its strings are escaped as JSON's are. */
-function triples(text) {
-  const vars = ["subject", "predicate", "object"];
-  const asTerm = ([, uri, bnode, quoted, language, datatype]) => {
-    if (quoted) return { type: "literal", value: JSON.parse(quoted), "xml:lang": language, datatype };
-    return bnode ? { type: "bnode", value: bnode } : { type: "uri", value: uri };
-  };
-  const row = (line) => Object.fromEntries([...line.matchAll(TERM)].map((found, at) => [vars[at], asTerm(found)]));
-  return {
-    head: { vars },
-    results: {
-      bindings: text
-        .split("\n", MOST_ROWS + 1)
-        .filter(Boolean)
-        .map(row),
-    },
-  };
-}
-
-function download(text, suffix, type) {
-  async function save({ target }) {
-    try {
-      const href = URL.createObjectURL(await (await send(text, type)).blob());
-      h("a", { href, download: `results.${suffix}` }).click();
-      URL.revokeObjectURL(href);
-    } catch (error) {
-      target.closest("header").after(failure(error));
-    }
-  }
-  return h("button.more", { onclick: save }, suffix.toUpperCase());
 }
