@@ -175,12 +175,19 @@ class Store:
                 each.python_name = each.name  # Or `book.title` might mean dcterms:title, whichever was loaded last.
         return world
 
-    def serve(self, port: int | None = None) -> str:
-        """Start the web page and the endpoint, until `close`, and give the page's URL. They follow a crawl."""
+    def serve(self, port: int | None = None, *, changes: bool = False, allow_origin: str | Iterable[str] = ()) -> str:
+        """Start the web page and the endpoint, until `close`, and give the page's URL. They follow a crawl.
+
+        With `changes`, the URL ends in a token that lets the page change the store.
+        """
+        from ontocrawl.api.actions import ACTIONS
         from ontocrawl.serve.limits import QueryLimits
         from ontocrawl.serve.server import serving
 
-        return self._held.enter_context(serving(self.folder, port, QueryLimits(allow_service=self._allow_service)))
+        limits, actions = QueryLimits(allow_service=self._allow_service), ACTIONS if changes else None
+        return self._held.enter_context(
+            serving(self.folder, port, limits, actions=actions, origins=as_list(allow_origin))
+        )
 
     def close(self) -> None:
         self._opened = None
