@@ -103,11 +103,11 @@ class Store:
         relevant: bool = False,
     ) -> Iterator[Row]:
         """The main text of each page, narrowed as for `export`."""
-        from ontocrawl.fulltext.documents import Kind
+        from ontocrawl.fulltext.documents import Searchable
         from ontocrawl.fulltext.export import text_rows
         from ontocrawl.fulltext.selection import Selection
 
-        keep = Selection(words, as_list(site), of_class, relevant).filter(self._reader, Kind.PAGE, self._notify)
+        keep = Selection(words, as_list(site), of_class, relevant).filter(self._reader, Searchable.PAGE, self._notify)
         yield from text_rows(self._reader, keep, markdown=markdown)
 
     def find(
@@ -122,11 +122,11 @@ class Store:
         offset: int = 0,
     ) -> "Matches":
         """The items, records or pages that hold all the words, best first. The list's `total` counts them all."""
-        from ontocrawl.fulltext.documents import Kind
+        from ontocrawl.fulltext.documents import Searchable
         from ontocrawl.fulltext.index import TextIndex
         from ontocrawl.fulltext.selection import Selection
 
-        wanted = as_member(Kind, kind.removesuffix("s"))
+        wanted = as_member(Searchable, kind.removesuffix("s"))
         keep = Selection(None, as_list(site), of_class, relevant).filter(self._reader, wanted)
         return TextIndex(self._reader, self._notify).find(words, wanted, keep, limit, offset)
 

@@ -28,9 +28,6 @@ class Searchable(StrEnum):
     PAGE = "page"
 
 
-Kind = Searchable
-
-
 @dataclass(frozen=True, slots=True)
 class SearchDocument:
     """One thing that a search can find."""
