@@ -109,5 +109,9 @@ class Domain:
         """Differs between two domains that could give different graphs from one archive."""
         return fingerprint(self.triples, self.queries)
 
+    def __hash__(self) -> int:
+        """So that what is compiled from a domain can be cached."""
+        return hash((self.axioms, self.weights))
+
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}

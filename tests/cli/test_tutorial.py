@@ -25,7 +25,7 @@ def follow(session, folder):
         yield command
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "ontologies.md", "your-domain.md", "records.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", "ontologies.md", "your-domain.md", "records.md", "items.md"])
 def test_the_page_does_what_it_says(page, tmp_path):
     """A block that opens with a file's name is added to that file. In a console block, ... stands for any lines."""
     commands = []
