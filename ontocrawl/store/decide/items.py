@@ -17,6 +17,7 @@ from ontocrawl.store.graph import Graph, to_ntriples
 from ontocrawl.text.tokens import words
 
 _MENTION = f"{MINTED}mention#"
+_SITES_AT_ONCE = 200
 _Record = list[ox.QuerySolution]
 """The rows of one record in `items/records`. It has several if it has several keys."""
 
@@ -54,6 +55,10 @@ class ItemDecider:
         }
 
     def decide(self, sites: list[ox.NamedNode]) -> None:
+        for start in range(0, len(sites), _SITES_AT_ONCE):
+            self._decide(sites[start : start + _SITES_AT_ONCE])
+
+    def _decide(self, sites: list[ox.NamedNode]) -> None:
         scopes: dict[tuple[ox.NamedNode, str], dict[str, _Record]] = defaultdict(lambda: defaultdict(list))
         for row in self._graph.solutions("items/records", site=sites, **self._properties):
             scopes[row["site"], row["class"].value][row["record"].value].append(row)
