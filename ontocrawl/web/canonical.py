@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from ontocrawl.memo import Memo
 from ontocrawl.ontology.domain import Domain
@@ -19,6 +20,9 @@ _COOKIELESS_SESSION = re.compile(r"/\((?:[A-Z]\([^/()]*\))+\)(?=/)")
 """ASP.NET's `/(S(...))/`."""
 _PART = re.compile(r"(?<=[/=])[\w.~%-]{8,128}(?![^/?&;#])")
 """A path segment or a parameter's value that is long enough to be a token."""
+_ADDRESS = re.compile(r"=((?:/|%2[Ff]|https?(?::|%3[Aa]))[^&#\s]*)")
+"""A parameter's value that is a URL or a path."""
+_ELSEWHERE = re.compile(r"#|(?:https?:)?//[^/?#]*|[a-z]+:", re.IGNORECASE)
 _HOME = re.compile(r"((https?:)?//[^/?#]+)?/?((index|default|home)(\.\w+)?/?)?([?#].*)?", re.IGNORECASE)
 _SAMPLED_LINKS = 8
 _SHORTEST_TOKEN = 5
@@ -64,7 +68,7 @@ class UrlIdentity:
     def lasting(self, url: str, page: str, document: "Document") -> str:
         """A resolved URL that a page names, such as a form's action, without any session, named or stamped."""
         url = self.strip(url)
-        if not any(self.is_token("", part) for part in _PART.findall(urls.target(url))):
+        if not _ADDRESS.search(url) and not any(self.is_token("", part) for part in _PART.findall(urls.target(url))):
             return url
         if self._last_stamp[0] is not document:  # A page is asked about for each of its forms and teasers.
             self._last_stamp = document, self.stamp([each.attr("href") or "" for each in document.select("a")], page)
@@ -76,17 +80,28 @@ class UrlIdentity:
 
         It is a token that the page was served without, and yet is on most of its links within the site. If those are
         few, the link to the home page must be among them, since an item's number may be on a few links too.
+        Failing that, it is the page's own address, where that is passed on in the same way.
         """
         sample = references[:: 1 + len(references) // _SAMPLED_LINKS]
         parts: Counter[str] = Counter(part for each in sample for part in _PART.findall(each[: 10 * _EXAMINED]))
         for part, count in parts.most_common(3):
             if count > 1 and part not in page and self.is_token("", part) and self._is_stamp(part, references, page):
                 return part
+        return self._way_back(references, page)
+
+    def _way_back(self, references: Sequence[str], page: str) -> str:
+        """The page's own address, if it passes that on to many others, as a list does for its items' "Back" links."""
+        queries = _within({each for each in references if "=" in each}, page)
+        addresses = Counter(_ADDRESS.findall("\n".join(queries)))
+        path = unquote(urls.target(page)).partition("?")[0]
+        for address, count in addresses.most_common(1):
+            url = count >= self._least_stamped and urls.resolve(unquote(address), page)
+            if url and urls.site(url) == urls.site(page) and unquote(urls.target(url)).partition("?")[0] == path:
+                return str(address)
         return ""
 
     def _is_stamp(self, token: str, references: Sequence[str], page: str) -> bool:
-        site = urls.site(page)
-        within = [each for each in references if each[:1] != "#" and (site in each or ":" not in each[:12])]
+        within = _within(references, page)
         stamped = [without_stamp(each, token) for each in within if token in each]
         paths = {each.partition("?")[0] for each in stamped}
         least = self._least_stamped if any(map(_HOME.fullmatch, stamped)) else 4 * self._least_stamped
@@ -98,6 +113,12 @@ class UrlIdentity:
         return bool(pair) and not is_session and not self._ignored.fullmatch(pair)
 
 
+def _within(references: Iterable[str], page: str) -> list[str]:
+    """The references that lead to other pages of the same site."""
+    site = urls.site(page)
+    return [each for each in references if not (other := _ELSEWHERE.match(each)) or site in other[0]]
+
+
 def without_stamp(reference: str, stamp: str) -> str:
     """A URL, resolved or as written, less each path segment and parameter that holds just this value."""
     if stamp not in reference:
@@ -106,5 +127,5 @@ def without_stamp(reference: str, stamp: str) -> str:
     if ";" in path:
         path = _PATH_PARAMETER.sub(lambda found: "" if found[1].endswith(f"={stamp}") else found[0], path)
     rest = "/".join(each for each in path.split("/") if each != stamp) or ("/" if path[:1] == "/" else "")
-    kept = "&".join(pair for pair in query.split("&") if pair.rpartition("=")[2] != stamp)
+    kept = "&".join(pair for pair in query.split("&") if pair.partition("=")[2] != stamp)
     return f"{rest}?{kept}" if kept or not rest else rest

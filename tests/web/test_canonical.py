@@ -63,6 +63,15 @@ def test_a_token_that_a_page_stamps_on_its_links_is_cut_wherever_it_stands(ident
     assert [without_stamp(each, token) for each in references] == paths
 
 
+@pytest.mark.parametrize(
+    "back", ["/books/emma?page%3D2", "%2Fbooks%2Femma", "http%3A%2F%2Fshop.example%2Fbooks%2Femma"]
+)
+def test_the_way_back_to_a_list_is_cut_from_its_links(identity, back):
+    references = [f"/books/emma/copy?id={n}&return={back}" for n in range(5)]
+    stamp = identity.stamp([*references, *links("lang=en")], PAGE)
+    assert [without_stamp(each, stamp) for each in references] == [f"/books/emma/copy?id={n}" for n in range(5)]
+
+
 def test_a_form_action_loses_the_stamp_of_its_page_and_no_other_number(identity):
     page = turbohtml.parse("".join(f"<a href='{each}'>x</a>" for each in links("id=8021934471205")))
     assert identity.lasting("http://shop.example/find/8021934471205", PAGE, page) == "http://shop.example/find"
@@ -73,6 +82,9 @@ def test_a_form_action_loses_the_stamp_of_its_page_and_no_other_number(identity)
     ("references", "page"),
     [
         (links("lang=en"), PAGE),
+        ([f"https://social{n}.example/share?url={PAGE}" for n in range(9)], PAGE),
+        (links("folder=/books"), PAGE),
+        (["/comments?on=/books/emma"] * 9, PAGE),
         (links("shop=8021934471205"), f"{PAGE}?shop=8021934471205"),
         (links("isbn=9780306406157", home="/reviews"), PAGE),
         (links("tag=8021934471205", home="http://other.example/"), PAGE),
