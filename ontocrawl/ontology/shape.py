@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ontocrawl.ontology.domain import Concept, Domain, Kind, Phrase
@@ -107,6 +107,7 @@ def schema_org_name(iris: Iterable[str]) -> str | None:
     return next((local_name(iri) for iri in iris if iri.startswith(SCHEMA_ORG)), None)
 
 
+@lru_cache(maxsize=4)
 def compile_shapes(domain: Domain) -> tuple[RecordShape, ...]:
     """A shape for each topmost class that has data properties. Those of its subclasses are optional fields of it.
 

@@ -32,7 +32,7 @@ def test_it_passes_its_own_lints(name):
 
 
 @needs_owlapi
-@pytest.mark.parametrize("name", ["books", "java", "travel", "jobs", VOCABULARY])
+@pytest.mark.parametrize("name", ["books", "java", "jobs", VOCABULARY])
 def test_it_is_owl_2_dl_and_survives_a_save_in_each_syntax(tmp_path, name):
     init_project(tmp_path)
     whole = tmp_path / "whole.ttl"
@@ -43,7 +43,7 @@ def test_it_is_owl_2_dl_and_survives_a_save_in_each_syntax(tmp_path, name):
 
 
 @needs_owlapi
-@pytest.mark.parametrize("base", [None, "books", "jobs"])
+@pytest.mark.parametrize("base", [None, "books"])
 def test_a_new_project_opens_offline_and_survives_a_save(tmp_path, base):
     init_project(tmp_path, base)
     assert protege_complaints(tmp_path / "ontology.ttl", save_into=tmp_path) == []

@@ -123,7 +123,7 @@ def _text(element: Element) -> str:
 
 
 def _read_json(text: str, budget: Budget) -> Feed:
-    values = list(decode_linked_data(text))[:1]
+    values = decode_linked_data(text)[:1]
     tables = [row for each in json_objects(values) for row in _table_rows(each)]
     graph = JsonGraph([*values, *tables], "json", budget)
     top = graph.node(values[0]) if values and isinstance(values[0], dict) else Node("json")

@@ -15,9 +15,8 @@ from ontocrawl.ontology.names import local_name
 Json = dict[str, Any]
 
 MOST_OBJECTS = 200_000
-_MOST_REPAIRS = 20
-_MOST_VALUES = 50
-"""How many JSON values are looked for in one script."""
+_MOST_ASSIGNMENTS = 50
+"""How many assignments are tried in one script."""
 # Real pages have raw line breaks inside their strings. Numbers stay text, so that no price passes through a float.
 _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=lambda _: None)
 _OPENING = re.compile(r"(?<!CDATA)\[\s*+\{|\{")
@@ -31,48 +30,32 @@ _AGENTS = ("Person", "Organization", "Brand")
 _NOT_PROPERTIES = frozenset({"@context", "@id", "@type", "@reverse", "__typename", "__ref"})
 
 
-def decode_linked_data(script: str) -> Iterator[Any]:
-    """Each JSON value in a script. Wrappers such as CDATA, comments, and stray commas and quotes are put up with."""
-    text = html.unescape(script) if '"' not in script else script
-    at, repairs = 0, 0
-    for _ in range(_MOST_VALUES):
-        if not (opening := _OPENING.search(text, at)):
-            return
+def decode_linked_data(script: str) -> list[Any]:
+    """Each JSON value in a script. Wrappers such as CDATA, comments, and stray commas and backslashes do no harm."""
+    text = script if '"' in script else html.unescape(script)
+    if not (opening := _OPENING.search(text)):
+        return []
+    text = text[opening.start() :]
+    values, is_whole = _values(text)
+    return values if is_whole else _values(_STRING_OR_NOISE.sub(r"\1", _ESCAPE.sub(r"\1", text)))[0]
+
+
+def _values(text: str) -> tuple[list[Any], bool]:
+    """The JSON values that follow one another in a text, and False if a bad one ends them."""
+    values, at = [], 0
+    while opening := _OPENING.search(text, at):
         try:
             value, at = _DECODER.raw_decode(text, opening.start())
-        except RecursionError:
-            return
-        except json.JSONDecodeError as error:
-            repairs += 1
-            if repairs > _MOST_REPAIRS:
-                return
-            text, at = (
-                _mend_quote(text, error) if repairs > 1 else _without_noise(text[opening.start() :]),
-                at * (repairs > 1),
-            )
-        else:
-            yield value
-
-
-def _without_noise(text: str) -> str:
-    """The text without comments, commas before a closing bracket, and backslashes that escape nothing."""
-    return _STRING_OR_NOISE.sub(r"\1", _ESCAPE.sub(r"\1", text))
-
-
-def _mend_quote(text: str, error: json.JSONDecodeError) -> str:
-    """Where a comma was expected, it is missing, or else the quote before belongs inside its string."""
-    if not error.msg.startswith("Expecting ','"):
-        return ""
-    quote = text.rfind('"', 0, error.pos)
-    if text[error.pos : error.pos + 1] in '"{' and text[error.pos - 1].isspace():
-        return f"{text[: error.pos]},{text[error.pos :]}"
-    return f"{text[:quote]}\\{text[quote:]}"
+        except (ValueError, RecursionError):
+            return values, False
+        values.append(value)
+    return values, True
 
 
 def decode_assignments(script: str) -> Iterator[Any]:
     """The JSON that a script is, or that it assigns or passes on. Each is read alone, so a bad one loses no other."""
     end = 0
-    for start in (each.end() for each in islice(_ASSIGNED.finditer(script), _MOST_VALUES)):
+    for start in (each.end() for each in islice(_ASSIGNED.finditer(script), _MOST_ASSIGNMENTS)):
         if start >= end:
             try:
                 value, end = _DECODER.raw_decode(script, start)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
 
-ISBN_13 = re.compile(r"97(?<!\d97)[89](?:[- ‐–]?\d){10}(?!\d)")
+_ISBN_13 = re.compile(r"97(?<!\d97)[89](?:[- ‐–]?\d){10}(?!\d)")
 _ISBN_10 = re.compile(r"(?<![\d-])\d(?:[- ‐–]?\d){8}[- ‐–]?[\dXx](?![\dA-Za-z])")
 _NOT_DIGIT = re.compile("[^0-9Xx]")
 
@@ -16,10 +16,10 @@ class IsbnReader(ValueReader):
     """Reads an ISBN whose check digit is right. Ten digits could be any number, so they need a label."""
 
     def spot(self, text: str, locale: PageLocale) -> Iterable[Found]:
-        return _valid(ISBN_13, text) if "97" in text else []
+        return _valid(_ISBN_13, text) if "97" in text else []
 
     def convert(self, text: str, locale: PageLocale) -> Found | None:
-        return next(iter(_valid(ISBN_13, text) or _valid(_ISBN_10, text)), None)
+        return next(iter(_valid(_ISBN_13, text) or _valid(_ISBN_10, text)), None)
 
     def is_unmistakable(self, text: str, locale: PageLocale) -> bool:
         return "isbn" in text.lower() or super().is_unmistakable(text, locale)
