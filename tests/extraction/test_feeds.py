@@ -33,11 +33,11 @@ def stages(ontology):
     return domain, Extractor(domain), Decider(domain)
 
 
-def read(body, media_type, ontology="books", **headers):
+def read(body, media_type, ontology="books", encoding="utf-8", **headers):
     """The records, with the values that they have, and the links, with whether each leads to the next page."""
     domain, extractor, decider = stages(ontology)
     sent = (("content-type", media_type), *headers.items())
-    response, facts = Response(url=f"{SITE}/feed", status=200, headers=sent, body=body.encode()), Facts()
+    response, facts = Response(url=f"{SITE}/feed", status=200, headers=sent, body=body.encode(encoding)), Facts()
     (outlinks,) = extractor.extract_all([response], facts, Detail.LINKS)
     decider.decide("".join(facts.evidence + facts.bulk).encode())
     dropped = ("page", "main", "type", "incomplete", "record")
@@ -56,6 +56,12 @@ def test_a_post_is_an_article_and_no_book():
     post = {"headline": "Emma", "author": ["Ann Reader"], "datePublished": "2003-06-10", "body": "One.\nTwo."}
     assert read(RSS.format(""), "text/xml", "articles")[0] == [post | {"detailPage": f"{SITE}/notes/1"}]
     assert read(RSS.format(""), "application/rss+xml") == ([], {"/notes/1": False})
+
+
+@pytest.mark.parametrize(("declared", "encoding"), [("Shift_JIS", "shift_jis"), ("UTF-8", "utf-8-sig")])
+def test_a_feed_is_read_in_its_encoding(declared, encoding):
+    feed = f'\r\n<?xml version="1.0" encoding="{declared}"?>{RSS.format("").replace("Emma", "草枕")}'
+    assert read(feed, "application/rss+xml", "articles", encoding)[0][0]["headline"] == "草枕"
 
 
 def test_an_entry_with_an_isbn_is_a_book_without_the_date_of_its_post():

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
+import webencodings
+
 from ontocrawl.extraction.markup.budget import Budget
 from ontocrawl.extraction.markup.json_data import MOST_OBJECTS, JsonGraph, decode_linked_data, json_objects
 from ontocrawl.extraction.markup.node import Item, Node, key, plain_text
@@ -14,6 +16,7 @@ from ontocrawl.web.messages import Response
 from ontocrawl.web.sitemaps import with_ampersands_escaped
 
 _ROOT = re.compile(rb"<(?:\w+:)?(?:rss|feed|RDF|entry)[\s>]")
+_ENCODING = re.compile(rb"""<\?xml[^>]* encoding=["']([\w.-]+)""")
 _OPENING = 4096
 _LEAD = b"\xef\xbb\xbf \t\r\n"
 _OPDS = "http://opds-spec.org/"
@@ -53,15 +56,17 @@ def read_feed(response: Response, budget: Budget) -> Feed | None:
         and _ROOT.search(opening)
         and b"<html" not in opening.partition(b"<title")[0]
     ):
-        return _read_xml(response.body.lstrip(_LEAD))
+        declared = _ENCODING.match(opening)
+        encoding = webencodings.lookup(declared[1].decode() if declared else response.charset or "") or "utf-8"
+        return _read_xml(webencodings.decode(with_ampersands_escaped(response.body), encoding)[0].lstrip())
     return None
 
 
-def _read_xml(body: bytes) -> Feed:
+def _read_xml(text: str) -> Feed:
     parser: Any = XMLPullParser(["start", "end"])
     feed, path = Feed("feed"), [""]
-    with suppress(ParseError, ValueError, LookupError):  # The last two are for encodings that expat lacks.
-        parser.feed(with_ampersands_escaped(body))
+    with suppress(ParseError):
+        parser.feed(text)
         for event, element in parser.read_events():
             if event == "start":
                 path.append(_name(element))

@@ -42,7 +42,8 @@ def decode_linked_data(script: str) -> list[Any]:
 
 def _values(text: str) -> tuple[list[Any], bool]:
     """The JSON values that follow one another in a text, and False if a bad one ends them."""
-    values, at = [], 0
+    values: list[Any] = []
+    at = 0
     while opening := _OPENING.search(text, at):
         try:
             value, at = _DECODER.raw_decode(text, opening.start())

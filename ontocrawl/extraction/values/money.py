@@ -35,6 +35,10 @@ class MoneyReader(ValueReader):
         sign = any_of(self._signs.codes)
         self._before = re.compile(rf"(?:(?<!{_LETTER})|(?=[^\w:]))(?!:)({sign})\.? ?$")
         self._after = re.compile(rf"(?:[.,:] ?[-–]{{1,2}})? ?({sign})(?:(?<=€) ?(\d\d)(?![\d.,%]| \S))?(?!{_LETTER})")
+        table = readers.table("money", "multiplier")
+        self._multipliers = {word: int(times) for times, said in table.items() for word in said}
+        # A lone letter after a space is more likely a size.
+        self._times = re.compile(rf"(?<=\d)(?: (?=\w\w))?(?:{any_of(self._multipliers)})\b")
         self._endings = frozenset(sign.rstrip(".")[-2:] for sign in self._signs.codes)
 
     def spot(self, text: str, locale: PageLocale) -> Iterator[Found]:
@@ -55,6 +59,8 @@ class MoneyReader(ValueReader):
                 end, digits = sign.end(), f"{digits},{sign[2]}" if sign[2] else digits
             code = self._signs.meaning(sign[1], locale) if sign else ""
             if code and (value := parse_number(digits, code in self._thousandths)) is not None:
+                if times := self._times.match(text, end):
+                    value, end = value * self._multipliers[times[0].strip()], times.end()
                 taken = end
                 yield Found((value,), start, end, code)
 

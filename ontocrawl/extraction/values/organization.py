@@ -11,7 +11,7 @@ from ontocrawl.text.phrases import PhraseIndex
 if TYPE_CHECKING:
     from ontocrawl.extraction.values.readers import Readers
 
-PUNCTUATION = ' ,;:/|·•-–—"“”«»，、：>'
+PUNCTUATION = ' ,;:/|·•-–—"“”«»，、：>¬'
 _REMARK = re.compile(r" ?[;|•\n].*| ?[(（][^)）]*\d.*| [-–/] .*", re.DOTALL)
 _LONGEST_NAME = 100
 _MOST_WORDS = 12

@@ -114,6 +114,7 @@ class PersonReader(ValueReader):
             is_surname = len(pieces) > 1 and pieces[0].isalpha() and pieces[0].istitle() and bool(pieces[1])
             role = next((n for n in range(is_surname, len(pieces)) if self._opens_with_role(pieces[n])), None)
             kept = pieces[:is_surname] + list(filter(None, map(self._without_label, pieces[is_surname:role])))
+            kept = [piece for piece in kept if not self._is_institution(piece)]  # Where the person works.
             names += [", ".join(kept)] if len(kept) == 2 and _LIFE.search(group) else self._uninverted(kept)
             if role is not None and (not role or " " in pieces[role]):
                 return False
@@ -122,12 +123,14 @@ class PersonReader(ValueReader):
         return True
 
     def _groups(self, part: str) -> Iterator[str]:
-        """The text between conjunctions. After "Institute", an "and" belongs to the name."""
+        """The text between conjunctions. An "and" after "Institute of", or in "Food and Drug Office", is in a name."""
         start = 0
         for conjunction in self._conjunction.finditer(part):
-            if self._is_institution(part[start : conjunction.start()]):
+            before = part[start : conjunction.start()]
+            is_open = self._is_institution(before) and not self._phrases.exactly(words(before)[-1:])
+            if is_open or (before.strip().isalpha() and self._is_institution(part[conjunction.end() :])):
                 break
-            yield part[start : conjunction.start()]
+            yield before
             start = conjunction.end()
         yield part[start:]
 
@@ -147,7 +150,8 @@ class PersonReader(ValueReader):
             is_label = kind in _LABELS and (piece[0].islower() or language in ("en", "") or len(said[0]) > 3)
             is_label = is_label or (kind is _Word.BYLINE and piece.count(" ") > end)
             if is_label and not start and piece[(cut := spans(piece)[end - 1][1]) : cut + 1] in " :：":
-                return self._without_label(piece[cut:].strip(PUNCTUATION))
+                rest = piece[cut:].strip(PUNCTUATION)
+                return "" if kind is _Word.TERM and rest.islower() and ":" not in piece else self._without_label(rest)
         return _TRAILING_DOTS.sub("", piece) if piece[-1] in ".…" else piece
 
     def _uninverted(self, pieces: Sequence[str]) -> list[str]:

@@ -28,7 +28,9 @@ class QuantityReader(ValueReader):
         self._codes = {
             code: symbol for symbol, codes in readers.table("quantity", "unitCode").items() for code in codes
         }
-        self._quantity = re.compile(rf"(?<![\w.,/])({NUMBER}) ?({any_of(self._symbols)})(?![\w/])", re.IGNORECASE)
+        self._quantity = re.compile(
+            rf"(?<![\w.,/×])(?<![x×] )({NUMBER}) ?({any_of(self._symbols)})(?![\w/])", re.IGNORECASE
+        )
 
     def spot(self, text: str, locale: PageLocale) -> Iterator[Found]:
         for match in self._quantity.finditer(text):
@@ -37,8 +39,11 @@ class QuantityReader(ValueReader):
 
     def convert(self, text: str, locale: PageLocale) -> Found | None:
         """Where a quantity is expected, any word after the number is its unit."""
-        match = self._quantity.search(text) or _OTHER_UNIT.fullmatch(text)
-        return self._found(match, locale) if match else None
+        found = list(self.spot(text, locale))[:2]
+        if len(found) == 2 and found[1].start - found[0].end <= 1:
+            return Found((f"{found[0].values[0]} {found[1].values[0]}",))  # Such as "2 lb 3 oz".
+        other = _OTHER_UNIT.fullmatch(text)
+        return found[0] if found else other and self._found(other, locale)
 
     def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
         number, unit = node.text("value"), self._codes.get(node.text("unitCode")) or node.text("unitText", "unit")
