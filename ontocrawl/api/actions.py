@@ -74,7 +74,7 @@ def rule(store: Path, progress: Progress, form: str, verdict: bool | None, befor
 def ask(store: Path, progress: Progress, terms: list[str], site: str = "", allow_post: bool = False) -> Outcome:
     terms = [*map(str, terms)]
     found = ontocrawl.search(terms, store=store, sites=site or (), allow_post=allow_post is True, progress=progress)
-    accounts = [f"{answer.address}: {answer}" for answer in found.answers]
+    accounts = [f"{each.address}: {each}".replace("--allow-post", "the tick beside Ask") for each in found.answers]
     summary = f"Asked for {' and '.join(terms)}: {len(found.records):,} found."
     return Outcome(summary, partial(_unask, run=found.run), accounts, {"items": found.records})
 

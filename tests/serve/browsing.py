@@ -26,3 +26,15 @@ def type_query(page, text):
     page.keyboard.press("Control+a")
     page.keyboard.insert_text(text)
     page.keyboard.press("Control+Enter")
+
+
+def downloaded(page, folder):
+    """The text of the one file that the browser saves. Firefox does not announce a file that a script has made."""
+    for _ in range(600):
+        saved = [path for path in folder.iterdir() if path.suffix in ("", ".csv") and path.stat().st_size]
+        if saved:
+            text = saved[0].read_text(encoding="utf-8")
+            saved[0].unlink()
+            return text
+        page.wait_for_timeout(100)
+    raise AssertionError("Nothing was downloaded.")

@@ -6,7 +6,7 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-from tests.serve.browsing import go, settle, tab, type_query
+from tests.serve.browsing import downloaded, go, settle, tab, type_query
 
 pytestmark = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
 
@@ -29,7 +29,7 @@ def test_each_view_fits_a_phone(page, demo):
             assert page.evaluate(RUNS_OFF) == [], name
 
 
-def test_items_keep_the_search_the_focus_and_the_place(page, demo):
+def test_items_keep_the_search_the_focus_and_the_place(page, demo, downloads):
     go(page, demo.url, "items")
     total = len(list(demo.items()))
     page.get_by_role("link", name="Last").press("Enter")
@@ -51,9 +51,8 @@ def test_items_keep_the_search_the_focus_and_the_place(page, demo):
     expect(page.locator("th[aria-sort] :focus")).to_have_text("price")
     expect(page.locator(".total")).to_have_text(f"{len(found)} items")
     expect(page.get_by_label("Search items")).to_have_value("bronte")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
-    text = download.value.path().read_text(encoding="utf-8")
+    page.get_by_role("button", name="CSV").click()
+    text = downloaded(page, downloads)
     assert text.startswith("\ufeffpage,")
     assert [row["author"] for row in csv.DictReader(io.StringIO(text))] == ["Charlotte Brontë"] * len(found)
 

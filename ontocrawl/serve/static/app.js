@@ -1,6 +1,6 @@
 // Shows the view that the address names, and shows it anew whenever the store changes.
 
-import { showWork } from "./notices.js";
+import { READ_ONLY, showWork } from "./notices.js";
 import { address, empty, failure, fill, h } from "./parts.js";
 import { currentPlace, isBeingUsed, pointerReleased, replaceContent, restorePlace } from "./place.js";
 import { refreshState, state } from "./store.js";
@@ -100,6 +100,7 @@ function showState(error) {
   fill(
     document.querySelector("#state"),
     h("span", [state.store, state.ontology].filter(Boolean).join(" · ")),
+    !state.mayChange && h("span.badge", { title: READ_ONLY }, "read-only"),
     lost || live,
   );
   document.querySelector(".top [href='#/changes']").hidden = !state.changes;

@@ -3,6 +3,8 @@
 import { fill, h, route } from "./parts.js";
 import { change, state } from "./store.js";
 
+export const READ_ONLY = "To make changes, open the address that `ontocrawl serve` printed.";
+
 const tray = document.querySelector("#notices");
 const work = h("div.notice.working");
 let lastOutcome;
@@ -33,7 +35,7 @@ export async function act(doing, path, values) {
     lastOutcome = notice(
       outcome.canUndo || !outcome.notes.length ? "done" : "failed",
       h("span", outcome.summary, outcome.notes.length === 1 && h("small", outcome.notes[0])),
-      Boolean(hasDetails) && h("a", { href: route("changes"), onclick: () => lastOutcome.remove() }, "Details"),
+      Boolean(hasDetails) && h("a", { href: route("changes") }, "Details"),
       undoButton(outcome),
     );
     return outcome;
@@ -46,9 +48,11 @@ export async function act(doing, path, values) {
   }
 }
 
+addEventListener("hashchange", () => lastOutcome?.remove()); // The Changes view still has it.
+
 /** It is disabled for one who lacks the token, and says why. */
 export function actionButton(label, key, onclick, attributes) {
-  const title = !state.mayChange && "To make changes, open the address that `ontocrawl serve` printed.";
+  const title = !state.mayChange && READ_ONLY;
   return h("button.action", { "data-key": key, disabled: !state.mayChange, title, onclick, ...attributes }, label);
 }
 
