@@ -17,7 +17,7 @@ from ontocrawl.errors import CrawlError
 from ontocrawl.extraction.outlinks import Detail
 from ontocrawl.pipeline.backoff import BackOff
 from ontocrawl.pipeline.batches import Analysis, Batch, Outcome
-from ontocrawl.pipeline.progress import Progress, Revisit
+from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.versions import Version, Versions
 from ontocrawl.pipeline.worker import LocalWorker, Worker, WorkerLostError
 from ontocrawl.pipeline.writer import Writer
@@ -85,14 +85,15 @@ class Pipeline:
         end = archived or self._store.archive.append(response)
         start, self._submitted = max(self._submitted, Position(end.file)), end
         verdict = self.versions.judge(response)
-        if verdict.had_page:
-            replaced = Revisit.CHANGED if response.status == 200 else Revisit.GONE
-            self._progress.revisits[response.url] = Revisit.KEPT if verdict.reason else replaced
+        self._progress.kept.pop(response.url, None)  # A site may set a cookie, and redirect the visitor back.
+        if verdict.had_page and verdict.reason:
+            self._progress.kept[response.url] = verdict.reason
+        elif verdict.had_page:
+            (self._progress.changed if response.status == 200 else self._progress.gone).add(response.url)
         if verdict.version in (Version.STALE, Version.REFUSED):
             self._tell(Outcome.of(response, reason=verdict.reason))
             return
         if verdict.version is Version.UNCHANGED:
-            self._progress.revisits.pop(response.url, None)  # It may have come by way of a redirect to itself.
             response = replace(response, status=NOT_MODIFIED, body=b"")
         else:
             self.versions.expect(response, start)

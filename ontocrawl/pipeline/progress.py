@@ -3,18 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 INTERRUPTED = "interrupted"
 """The reason for stopping when `stop_requested` was set."""
-
-
-class Revisit(StrEnum):
-    """What became of a stored page that came again and was not as before."""
-
-    CHANGED = "changed"
-    GONE = "gone"
-    KEPT = "kept"
 
 
 @dataclass
@@ -31,8 +22,11 @@ class Progress:
     relevant: int = 0
     unchanged: int = 0
     """Pages that were asked for again and had not changed."""
-    revisits: dict[str, Revisit] = field(default_factory=dict)
-    """The other stored pages that came again, by URL."""
+    changed: set[str] = field(default_factory=set)
+    """The URLs of stored pages that came again and were different."""
+    gone: set[str] = field(default_factory=set)
+    kept: dict[str, str] = field(default_factory=dict)
+    """Stored pages that stay as they were, each with the reason why what came did not replace it."""
     queued: int = 0
     entries: int = 0
     """In the whole store, as are `records`."""

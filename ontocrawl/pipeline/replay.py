@@ -59,11 +59,8 @@ class OntologyChoice:
             progress.notify(f"{gone} is gone, so the store's own copy of it is used. That is now {source}.")
         elif known.get("source") not in (str(source), str(Path(source).resolve())):
             known = {}
-        imports, focus = (
-            self.imports or Imports(known.get("imports", Imports.LOCAL)),
-            self.focus or known.get("focus", ()),
-        )
-        return with_learned(load_domain(source, imports=imports, focus=focus), layout)
+        imports = self.imports or Imports(known.get("imports", Imports.LOCAL))
+        return with_learned(load_domain(source, imports=imports, focus=self.focus or known.get("focus", ())), layout)
 
 
 @asynccontextmanager

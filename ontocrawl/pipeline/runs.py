@@ -1,18 +1,15 @@
 """Runs in the journal: who asked for a page, with which seeds, and why the asking stopped."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ontocrawl.pipeline.progress import Progress, Revisit
+from ontocrawl.pipeline.progress import Progress
 from ontocrawl.rdf import MINTED, OC, PROV, RDF, XSD, Facts, Term, iri, iri_of, literal
 from ontocrawl.store.graph import node
 from ontocrawl.store.reasoning import Reasoner
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.messages import now
-
-_REVISITS = {Revisit.CHANGED: OC.changedPage, Revisit.GONE: OC.retiredPage, Revisit.KEPT: OC.keptPage}
 
 
 @dataclass(frozen=True)
@@ -76,9 +73,11 @@ class Run:
             facts.add(self._term, OC.dropped, drop)
             facts.describe(drop, {OC.reason: literal(reason), OC.count: literal(count)})
         ended = [(PROV.endedAtTime, literal(now(), XSD.dateTime)), (OC.stopReason, literal(stopped))]
-        revisits = [(_REVISITS[revisit], iri(url)) for url, revisit in progress.revisits.items()]
-        revisited = Counter(progress.revisits.values())
-        self.note([*revisits, *ended, (OC.queued, literal(progress.queued))], facts)
+        for url, reason in progress.kept.items():
+            facts.add(iri(f"{self.iri}:{reason}"), OC.keptPage, iri(url))
+        facts.add_all(self._term, OC.changedPage, map(iri, progress.changed))
+        facts.add_all(self._term, OC.retiredPage, map(iri, progress.gone))
+        self.note([*ended, (OC.queued, literal(progress.queued))], facts)
         totals = next(self._store.graph.select("totals"))
         return Summary(
             store=self._store.layout.folder,
@@ -90,9 +89,9 @@ class Run:
             items=totals["items"],
             queued=progress.queued,
             unchanged=progress.unchanged,
-            changed=revisited[Revisit.CHANGED],
-            gone=revisited[Revisit.GONE],
-            kept=revisited[Revisit.KEPT],
+            changed=len(progress.changed),
+            gone=len(progress.gone),
+            kept=len(progress.kept),
             dropped=dropped,
             spent=dict(+progress.spent),
             wasted=dict(progress.wasted.most_common()),

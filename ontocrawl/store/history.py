@@ -4,15 +4,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import pairwise
+from typing import NamedTuple
 
 import pyoxigraph as ox
 
 from ontocrawl.rdf import OC, PROV, RDFS
-from ontocrawl.store.graph import Graph, node, to_ntriples
+from ontocrawl.store.graph import Graph, node, python_value, to_ntriples
 
-_NAME = node(RDFS.label)
-_PRICE = tuple(map(node, (OC.amount, OC.currency)))
-_TIME = node(PROV.generatedAtTime)
+
+class _Price(NamedTuple):
+    name: str | None
+    time: datetime
+    money: tuple[object, str | None]
+    triples: list[ox.Triple]
 
 
 def past_prices(graph: Graph, urls: Iterable[str]) -> bytes:
@@ -26,23 +30,29 @@ def repeated_prices(graph: Graph, urls: Iterable[str]) -> bytes:
 
 
 def _repeats(graph: Graph, page: ox.NamedNode) -> Iterator[ox.Triple]:
-    pasts = [quad.subject for quad in graph.store.quads_for_pattern(None, node(OC.formerlyOn), page)]
-    if not pasts:
-        return
+    links = graph.store.quads_for_pattern(None, node(OC.formerlyOn), page)
     stored = [
-        quad.triple for past in pasts for quad in graph.store.quads_for_pattern(past, None, None, ox.DefaultGraph())
+        quad.triple
+        for link in links
+        for quad in graph.store.quads_for_pattern(link.subject, None, None, ox.DefaultGraph())
     ]
-    prices = defaultdict[object, list[ox.Triple]](list)
-    for triple in (*stored, *graph.construct("crawl/history", page=page)):
-        prices[triple.subject].append(triple)
-    versions = defaultdict[object, dict[datetime, list[tuple[object, list[ox.Triple]]]]](lambda: defaultdict(list))
-    for triples in prices.values():
-        values = {triple.predicate: triple.object for triple in triples}
-        time = values[_TIME]
-        assert isinstance(time, ox.Literal)
-        price = tuple(map(values.get, _PRICE))
-        versions[values.get(_NAME)][datetime.fromisoformat(time.value)].append((price, triples))
-    for by_time in versions.values():
-        for earlier, later in pairwise(sorted(by_time)):
-            following = {price for price, _ in by_time[later]}
-            yield from (triple for price, triples in by_time[earlier] if price in following for triple in triples)
+    if not stored:
+        return
+    prices = list(_prices([*stored, *graph.construct("crawl/history", page=page)]))
+    given, times = {(each.name, each.time, each.money) for each in prices}, defaultdict(set)
+    for each in prices:
+        times[each.name].add(each.time)
+    following = {(name, one): other for name in times for one, other in pairwise(sorted(times[name]))}
+    for each in prices:
+        if (each.name, following.get((each.name, each.time)), each.money) in given:
+            yield from each.triples
+
+
+def _prices(triples: Iterable[ox.Triple]) -> Iterator[_Price]:
+    about = defaultdict(list)
+    for triple in triples:
+        about[triple.subject].append(triple)
+    for description in about.values():
+        value = {str(triple.predicate): python_value(triple.object) for triple in description}
+        time = datetime.fromisoformat(value[PROV.generatedAtTime])
+        yield _Price(value.get(RDFS.label), time, (value[OC.amount], value.get(OC.currency)), description)

@@ -65,6 +65,7 @@ def test_only_a_definite_answer_retires_a_page(tmp_path):
         assert {"temporary-redirect": 1, "truncated": 1, "refresh-failed": 4}.items() <= summary.dropped.items()
         with ontocrawl.Store(tmp_path) as store:
             assert store.status().behind == 0
+            assert "temporary-redirect" in {row["reason"] for row in store.query("changes")}
             assert [row["change"] for row in store.query("changes")] == ["gone"] * 3 + ["kept"] * len(faults)
         before = timeless(tmp_path)
         ontocrawl.reload(store=tmp_path, workers=1)
