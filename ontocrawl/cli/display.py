@@ -98,6 +98,7 @@ def print_summary(summary: "Summary", unstored: Sequence[str] = ()) -> None:
         "entries": summary.entries,
     }
     print("\nTry next:")
+    print(f"  ontocrawl serve{where}    # search, read and correct it in a browser")
     names = [name for name, count in found.items() if count] or ["pages"]
     for name in (*names, *(["dropped-urls"] if summary.dropped else []), "--list"):
         print(f"  ontocrawl query {name}{where}")

@@ -138,9 +138,10 @@ def run(
 
 @contextmanager
 def _page(store: Path, port: int | None) -> Iterator[str]:
+    from ontocrawl.api.actions import ACTIONS
     from ontocrawl.serve.server import serving
 
-    with serving(store, port) as url:
+    with serving(store, port, actions=ACTIONS, linger=True) as url:
         print(f"Follow the crawl at {url}", file=sys.stderr)
         yield url
 
