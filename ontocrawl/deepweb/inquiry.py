@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, aclosing
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 
+from ontocrawl.deepweb.answer import Answer, Outcome
 from ontocrawl.deepweb.attempts import Attempt, Style, plan
 from ontocrawl.deepweb.calls import Caller
 from ontocrawl.deepweb.entries import Entry, read_entries
@@ -15,75 +15,11 @@ from ontocrawl.deepweb.results import ResultPages
 from ontocrawl.deepweb.session import Session, SiteClient
 from ontocrawl.deepweb.verification import Verifier, tally
 from ontocrawl.store.graph import Row
+from ontocrawl.web.problems import StandIn
 
 _SECOND_LOOKS = 5
 _FAULTS_OF_A_WORDING = frozenset({"required-field", "no-such-option", "needs-script", "http-error"})
 """After any other failure, no other wording of the question is put to the same entry."""
-
-
-class Outcome(StrEnum):
-    """What kind of answer a site gave. Only `NO_HITS` means that it has nothing."""
-
-    HITS = "hits"
-    SINGLE_HIT = "single-hit"
-    JUMP = "jump"
-    """It went straight to the thing's own page."""
-    NO_HITS = "no-hits"
-    IGNORED = "ignored"
-    """It shows the same things whatever is asked."""
-    FAILED = "failed"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Answer:
-    """What one site gave, and through which entry."""
-
-    site: str
-    entry: str
-    address: str
-    outcome: Outcome = Outcome.FAILED
-    verified: bool | None = None
-    """Whether the entry finds what the site is known to hold. None if the store knows of nothing to ask for."""
-    pages: int = 0
-    records: tuple[Row, ...] = ()
-    unmatched: int = 0
-    """Hits that do not answer the question. They are stored all the same."""
-    hits: int = 0
-    total: int | None = None
-    """How many hits the site says that it has."""
-    cut_short: str = ""
-    """Why there are results that were not read, in words."""
-    reason: str = ""
-    """Why it was not asked, or stopped answering."""
-    detail: str = ""
-
-    @property
-    def more(self) -> bool:
-        return bool(self.cut_short)
-
-    def __str__(self) -> str:
-        """What the site answered, in one line."""
-        if self.reason and not self.records:
-            return f"no answer ({self.reason}), as {self.detail}."
-        if not self.records:
-            parts = ["0 records"] + ["the form could not be verified, as no record of the site is known"] * (
-                self.verified is None
-            )
-        elif self.outcome == "jump":
-            parts = ["1 record, on its own page"]
-        else:
-            found = len(self.records)
-            parts = [f"{found:,} record{'s' * (found != 1)} on {self.pages:,} page{'s' * (self.pages != 1)}"]
-        if unchecked := sum(bool(row["unchecked"]) for row in self.records):
-            parts.append(f"{unchecked:,} could not be checked in full")
-        if self.unmatched:
-            parts.append(f"{self.unmatched:,} more did not match")
-        if self.cut_short:
-            of_total = f" after {self.hits:,} of the site's {self.total:,} hits" if self.total else ""
-            parts.append(f"cut short{of_total}: {self.cut_short}")
-        if self.detail:
-            parts.append(f"{'then' if self.reason else 'but'} {self.detail}")
-        return "; ".join(parts) + "."
 
 
 class Inquiry:
@@ -105,7 +41,7 @@ class Inquiry:
                 attempt, *waiting = waiting
                 answers.append(answer := await self._try(attempt))
                 if answer.reason == CHANGED:
-                    waiting = self._plan(self._newly_judged()) + waiting
+                    waiting = self._plan(self._newly_judged(attempt.entry)) + waiting
                 if answer.reason and answer.verified is None and not answer.pages:
                     is_spared = answer.reason in _FAULTS_OF_A_WORDING
                     waiting = [each for each in waiting if each.entry != attempt.entry or is_spared]
@@ -116,16 +52,20 @@ class Inquiry:
     def _plan(self, entries: Sequence[Entry]) -> list[Attempt]:
         return plan(self._question, entries, self._verifier.verdicts, can_render=self._site.can_render)
 
-    def _newly_judged(self) -> list[Entry]:
+    def _newly_judged(self, changed: Entry) -> list[Entry]:
         known = {entry.iri for entry in self._entries}
         self._entries = read_entries(self._session.store.graph, [self._site.name])
-        return [entry for entry in self._entries if entry.iri not in known]
+        return [entry for entry in self._entries if entry.iri not in known and entry.address == changed.address]
 
     def _is_final(self, answers: Sequence[Answer]) -> bool:
         """An answer is doubtful if its entry is not verified, or if it lacks a match that the site is known to hold."""
         last = answers[-1]
+        if last.reason == StandIn.BOT_CHECK:  # The site wants no robots, and is not asked in another way.
+            return True
         if not (last.verified or (last.verified is None and last.records)):
             return False
+        if sum(bool(answer.verified) for answer in answers) > 1:  # Then it is the store that is out of date.
+            return True
         found = {row["item"] for answer in answers for row in answer.records}
         matches = (item for item in self._verifier.known if all(term.check(item) for term in self._question))
         return last.more or all(item["item"] in found for item in matches)

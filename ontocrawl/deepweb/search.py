@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ontocrawl.deepweb.answer import Answer
 from ontocrawl.deepweb.attempts import plan
 from ontocrawl.deepweb.entries import Entry, by_site, chosen_entries
-from ontocrawl.deepweb.inquiry import Answer, Inquiry
+from ontocrawl.deepweb.inquiry import Inquiry
 from ontocrawl.deepweb.limits import Limits
 from ontocrawl.deepweb.question import Question, parse_question, record_fields
 from ontocrawl.deepweb.session import open_session
