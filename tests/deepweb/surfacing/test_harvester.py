@@ -64,13 +64,13 @@ def test_a_second_call_continues_where_the_budget_ended_and_stops_when_dry(tmp_p
         ]
         assert site.requests == []
 
-        (first,) = surface(store=store, budget=6, delay=0, workers=1)
-        assert site.paths == ["/robots.txt", "/", *(f"/search?q={q}" for q in ("", "*", "book", "the", "the&page=2"))]
-        assert (first.requests, first.new, first.stopped) == (6, 10, "the budget is spent")
+        (first,) = surface(store=store, budget=5, delay=0, workers=1)
+        assert site.paths == ["/robots.txt", "/", *(f"/search?q={q}" for q in ("", "*", "e", "e&page=2"))]
+        assert (first.requests, first.new, first.stopped) == (5, 10, "the budget is spent")
 
         ontocrawl.reload(store=store, workers=1)
         (second,) = surface(store=store, delay=0, workers=1)
-    assert "/search?q=the&page=3" in queries(site)[5:8]
+    assert "/search?q=e&page=3" in queries(site)[4:7]
     assert max(Counter(queries(site)).values()) == 1
     assert second.stopped == "new records dried up"
     stored = select(store, "SELECT DISTINCT ?isbn { [] oc:answers [] ; oc:hasRecord/book:isbn ?isbn }")
