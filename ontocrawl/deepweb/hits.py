@@ -18,7 +18,6 @@ from ontocrawl.deepweb.question import record_fields, values_of
 from ontocrawl.deepweb.refusal import OVER_BUDGET, RefusalError
 from ontocrawl.deepweb.session import SiteClient
 from ontocrawl.extraction.page import Page
-from ontocrawl.extraction.values.books.isbn import isbn_13
 from ontocrawl.frontier.scope import compile_pattern
 from ontocrawl.store.graph import Row
 from ontocrawl.text.tokens import words
@@ -47,6 +46,8 @@ class Hit:
     link: str | None
     record: Row | None = None
     """What the page of results says of it."""
+    is_main: bool = False
+    """That page is about it."""
     is_listed: bool = True
     """False for what only stands beside the results, such as the recommendations of every page."""
     signature: Signature = ()
@@ -64,15 +65,21 @@ class HitFinder:
         self._found, self._missed = Counter[Signature](), Counter[Signature]()
         self._tried: set[str] = set()
 
-    async def find(self, name: str, page: Page, values: Values, form_page: Page | None, *, explore: bool) -> list[Hit]:
-        """The hits of the page that is stored as `name`. With `explore`, a few links may be fetched to find them."""
-        typed = {word for value in values.values() for word in (*words(value), isbn_13(value) or "") if word}
-        records = [row for row in self._holdings.records_on([name]) if not self._is_echo(row, typed)]
+    def stated(self, name: str) -> list[Hit]:
+        """A hit for each record of the page that is stored as `name`."""
+        records = self._holdings.records_on([name])
+        hits = [Hit(name, None if row["main"] else row["detailPage"], row, is_main=row["main"]) for row in records]
+        self.resolve(hits)
+        return hits
+
+    async def with_links(
+        self, hits: list[Hit], name: str, page: Page, values: Values, form_page: Page | None, *, explore: bool
+    ) -> list[Hit]:
+        """These hits of a page, and those that are only links. With `explore`, a few are fetched to find the list."""
         lists, standing = self._link_lists(page, values), self._link_lists(form_page, {}) if form_page else {}
         fresh = {key: links for key, links in lists.items() if links.keys() != standing.get(key, {}).keys()}
         listed = {url for links in fresh.values() for url in links}
         beside = {url for links in lists.values() for url in links} - listed
-        hits = [Hit(name, None if row["main"] else row["detailPage"], row) for row in records]
         for hit in hits:
             hit.is_listed = hit.link not in beside
         linked = {hit.link for hit in hits if hit.link}
@@ -81,14 +88,14 @@ class HitFinder:
         if explore and not chosen and not any(hit.record and self.has_key(hit.record) for hit in hits):
             # A script may show its hits anywhere, even in a drop-down of the header.
             in_content = {key: links for key, links in fresh.items() if page.response.rendered or not _is_menu(links)}
-            chosen = await self._explore(name, in_content, typed)
+            chosen = await self._explore(name, in_content, set(words(" ".join(values.values()))))
         further = {url: key for key in chosen for url in fresh[key] if url not in linked}
-        unlinked = [hit for hit in hits if not hit.link and not (hit.record and hit.record["main"])]
+        unlinked = [hit for hit in hits if not hit.link]
         if len(further) >= len(unlinked):  # Then those records describe these links.
-            hits = [hit for hit in hits if hit not in unlinked or (hit.record and self.has_key(hit.record))]
-        hits += [Hit(name, url, signature=key) for url, key in further.items()]
-        self.resolve(hits)
-        return hits
+            hits = [hit for hit in hits if hit.link or (hit.record and self.has_key(hit.record))]
+        links = [Hit(name, url, signature=key) for url, key in further.items()]
+        self.resolve(links)
+        return hits + links
 
     async def follow(self, hits: Sequence[Hit]) -> None:
         """Fetch the own pages that the store lacks, as far as the budget goes."""
@@ -126,11 +133,6 @@ class HitFinder:
         """What tells a hit from those of other pages of the same results."""
         stated = [values_of(hit.record, field.key) for field in self._fields] if hit.record else []
         return str(stated) if hit.record and (not hit.link or self.has_key(hit.record)) else hit.link or ""
-
-    def _is_echo(self, record: Row, typed: set[str]) -> bool:
-        """True of a page's own record that has only a heading and what was asked for, as "No results for 978…" has."""
-        others = (value for field in self._fields[1:] for value in values_of(record, field.key))
-        return bool(record["main"]) and all(typed.issuperset(words(value)) for value in others)
 
     async def _explore(self, name: str, lists: LinkLists, typed: set[str]) -> list[Signature]:
         """The first list that leads to a record. Those that show the words asked for are tried first."""

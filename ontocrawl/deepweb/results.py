@@ -113,14 +113,10 @@ class ResultPages:
         with suppress(UnfitPageError):
             page = parse_page(reply.response)
             self._caller.take_tokens(page)
-            total = self._session.result_pages.stated_total(page)
-            found = await self._finder.find(name, page, self.values, form.page, explore=is_first and total != 0)
+            found = await self._find_hits(name, page, form, has_left=is_first and self._has_left(reply, form))
             distinct = {self._finder.key(hit): hit for hit in sorted(found, key=lambda hit: hit.is_listed)}
             hits = [hit for key, hit in distinct.items() if key not in self._keys]
             self._keys.update(distinct)
-            if is_first:
-                shown = {value for _, value in urldecode(reply.response.url.partition("?")[2], form.encoding) if value}
-                self._classify(hits, total, has_left=reply.was_redirected and shown.isdisjoint(self.values.values()))
             if not self.is_jump and any(hit.is_listed for hit in hits):
                 self._shown = reply.response
                 self._find_steps(page)
@@ -130,13 +126,27 @@ class ResultPages:
         self.hits += hits
         return hits
 
-    def _classify(self, hits: list[Hit], total: int | None, *, has_left: bool) -> None:
-        """What stands beside a thing on its own page, or under "No results", is no result."""
-        own = [hit for hit in hits if hit.record and hit.record["main"]]
-        self.is_jump = bool(own) and (has_left or (len(hits) == 1 and total is None))
+    def _has_left(self, reply: Reply, form: LiveForm) -> bool:
+        """True if the site sent us on to an address that no longer holds the question."""
+        shown = {value for _, value in urldecode(reply.response.url.partition("?")[2], form.encoding) if value}
+        return reply.was_redirected and shown.isdisjoint(self.values.values())
+
+    async def _find_hits(self, name: str, page: Page, form: LiveForm, *, has_left: bool) -> list[Hit]:
+        """The record that a page is about is a hit if the site jumped there, or if the page lists no other."""
+        shown, total = self._finder.stated(name), self._session.result_pages.stated_total(page)
+        own, others = ([hit for hit in shown if hit.is_main is wanted] for wanted in (True, False))
+        is_identified = any(hit.item and self._finder.has_key(hit.item) for hit in own)
+        if has_left and own and (is_identified or not others):
+            self.is_jump = True
+            return own
+        explore = total != 0 and not self._number
+        hits = await self._finder.with_links(others, name, page, self.values, form.page, explore=explore)
         for hit in hits:
-            hit.is_listed &= hit in own if self.is_jump else total != 0
-        self.total = total if total and not self.is_jump and total >= sum(hit.is_listed for hit in hits) else None
+            hit.is_listed &= total != 0  # What stands under "No results" is only a suggestion.
+        listed = sum(hit.is_listed for hit in hits)
+        if not self._number and total and total >= listed:
+            self.total = total
+        return hits + own if has_left or (not listed and total in (None, 1)) else hits
 
     def _find_steps(self, page: Page) -> None:
         search = self._caller.entry.address

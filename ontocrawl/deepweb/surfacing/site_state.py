@@ -33,7 +33,11 @@ class SiteState:
 
 def read_site_state(graph: Graph, domain: Domain, forms: Sequence[LiveForm]) -> SiteState:
     # An empty query may list everything, and so may "book" where whole pages are searched.
-    catch_alls = ["", *listed_words(domain, OC.catchAllProbes), *(shape.name.lower() for shape in compile_shapes(domain)[:1])]
+    catch_alls = [
+        "",
+        *listed_words(domain, OC.catchAllProbes),
+        *(shape.name.lower() for shape in compile_shapes(domain)[:1]),
+    ]
     selector = QuerySelector(forms, record_fields(domain).values(), _starters(domain, forms[0]), catch_alls)
     selector.see(Holdings(graph, domain, forms[0].entry.site).items())
     hits, read, unread = Counter[Probe](), Counter[Probe](), dict[Probe, str]()
