@@ -159,8 +159,8 @@ def _show_coverage(found: "Coverage", limit: int, format: RowFormat, store: Path
     if format is not RowFormat.TABLE:
         print_rows(found.sites, columns, format)
         return
-    if len({row["type"] for row in found.sites} - {None}) < 2:
-        columns = [name for name in columns if name != "type"]
+    alike = [name for name in ("type", "main") if len({row[name] for row in found.sites} - {None}) < 2]
+    columns = [name for name in columns if name not in alike]
     rows = [
         {name: f"{cell:.0%}" if isinstance(cell, float) else cell for name, cell in row.items()} for row in found.sites
     ]

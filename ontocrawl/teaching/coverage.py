@@ -32,30 +32,30 @@ class Coverage:
     """What a store's records lack."""
 
     sites: list[Row]
-    """Each has site, type and records, and for each property the share of those records that have it."""
+    """Each has site, type, main and records, and for each property the share of those records that have it."""
     suggestions: list[Suggestion]
 
 
 def coverage(store: StoreReader) -> Coverage:
-    records: Counter[tuple[str, str]] = Counter()
-    filled: Counter[tuple[str, str, str]] = Counter()
+    records: Counter[tuple[str, str, bool]] = Counter()
+    filled: Counter[tuple[str, str, bool, str]] = Counter()
     gaps: dict[str, tuple[str, ...]] = {}
     for shape, row in shaped_rows(store.graph, store.domain):
         site = urls.site(urls.resolve(row["page"]) or "")
         lacks = tuple(each.key for each in shape.fields if stored_value(row, each.key) is None)
-        records[site, shape.name] += 1
-        filled.update((site, shape.name, each.key) for each in shape.fields if each.key not in lacks)
+        records[site, shape.name, row["main"]] += 1
+        filled.update((site, shape.name, row["main"], each.key) for each in shape.fields if each.key not in lacks)
         if row["main"] and lacks:
             gaps[row["page"]] = lacks
     gaps |= {row["page"]: () for row in store.graph.select("teaching/without-records")}
     fields = {shape.name: [each.key for each in shape.fields] for shape in compile_shapes(store.domain)}
     sites: list[Row] = [
-        {"site": site, "type": name, "records": count}
-        | {key: round(filled[site, name, key] / count, 2) for key in fields[name]}
-        for (site, name), count in sorted(records.items(), key=lambda each: (-each[1], each[0]))
+        {"site": site, "type": name, "main": main, "records": count}
+        | {key: round(filled[site, name, main, key] / count, 2) for key in fields[name]}
+        for (site, name, main), count in sorted(records.items(), key=lambda each: (not each[0][2], -each[1], each[0]))
     ]
-    silent = sorted({urls.site(page) for page, lacks in gaps.items() if not lacks} - {site for site, _ in records})
-    sites += [{"site": site, "type": None, "records": 0} for site in silent]
+    silent = sorted({urls.site(page) for page, lacks in gaps.items() if not lacks} - {site for site, *_ in records})
+    sites += [{"site": site, "type": None, "main": None, "records": 0} for site in silent]
     shares = {
         key: max([_UNSEEN_SHARE, *(row.get(key, 0) for row in sites)]) for keys in fields.values() for key in keys
     }

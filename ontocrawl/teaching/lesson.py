@@ -5,14 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import groupby, product
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from ontocrawl.errors import CrawlError, InputError
 from ontocrawl.extraction.page import Page, parse_page
 from ontocrawl.extraction.records.reader import RecordReader
 from ontocrawl.extraction.response import site_term
 from ontocrawl.extraction.templates.template import Example
-from ontocrawl.ontology.shape import RecordShape
 from ontocrawl.pipeline.progress import Progress
 from ontocrawl.rdf import iri_of
 from ontocrawl.store.addresses import find_page
@@ -20,23 +18,12 @@ from ontocrawl.store.archived import archived_pages
 from ontocrawl.store.decide.samples import is_read, pages_of
 from ontocrawl.store.decide.templates import SiteTemplates
 from ontocrawl.store.examples import examples_file, read_examples, write_examples
-from ontocrawl.store.graph import Row
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.teaching.answers import Answer, RawRow, answers
+from ontocrawl.teaching.corrections import Correction, corrections
 from ontocrawl.teaching.evaluation import RECORD, credit, rows_by_page, stored_row, stored_value
 from ontocrawl.teaching.teacher import SiteTeacher
 from ontocrawl.web.messages import now
-
-
-class Correction(NamedTuple):
-    """One value that differs from what it was. None stands for no value."""
-
-    page: str
-    record: str
-    """The record's name."""
-    property: str
-    before: Any
-    after: Any
 
 
 @dataclass(frozen=True)
@@ -81,7 +68,6 @@ class Tutor:
         self._store = store
         self._progress = progress
         self._reader = RecordReader(store.domain)
-        self._shapes = {shape.name: shape for shape in self._reader.shapes}
         self._old = read_examples(examples_file(store.layout))
         self._problems: list[str] = []
 
@@ -119,7 +105,7 @@ class Tutor:
 
     def _edits(self, given: list[Answer]) -> list[Answer]:
         """In an export that was edited, rows that were left alone and cells that were left empty say nothing."""
-        rows = self._rows({each.page for each in given if each.record})
+        rows = rows_by_page(self._store.graph, self._store.domain, {each.page for each in given if each.record})
         edited, untouched = list[Answer](), list[Answer]()
         for answer in given:
             if not (answer.record and (row := stored_row(answer, rows.get(answer.page, ())))):
@@ -157,57 +143,16 @@ class Tutor:
 
     def _apply(self, examples: list[Example]) -> Lesson:
         old, new = set(self._old), set(examples)
-        sites = {_site(each.page) for each in old ^ new}
-        pages = sorted(page for site in sites for page in pages_of(self._store.graph, site))
-        self._progress.activity = f"Reading {len(pages):,} pages again"
-        before = self._rows(pages)
-        if sites:
+        self._progress.activity = "Reading the pages again"
+        if old != new:
             write_examples(examples, examples_file(self._store.layout))
+        changes: list[Correction] = []
         templates = SiteTemplates(self._store)
-        templates.revise({})
+        templates.revise({}, lambda before, after: changes.extend(corrections(before, after, self._reader.shapes)))
         for warning in templates.warnings():
             self._progress.notify(warning)
-        after = self._rows(pages)
-        changes = [each for page in pages for each in _compare(before.get(page, []), after.get(page, []), self._shapes)]
         added, removed = [each for each in examples if each not in old], [each for each in self._old if each not in new]
         return Lesson(self._store.layout.folder, added, removed, changes, self._problems)
-
-    def _rows(self, pages: Iterable[str]) -> dict[str, list[Row]]:
-        return rows_by_page(self._store.graph, self._store.domain, pages)
-
-
-def _compare(before: list[Row], after: list[Row], shapes: dict[str, RecordShape]) -> Iterator[Correction]:
-    for old, new in _pairs(before, after, shapes):
-        row = new or old
-        fields = shapes[row["type"]].fields
-        name = row[fields[0].key]
-        if not (old and new):
-            yield Correction(row["page"], name, RECORD, old.get("record"), new.get("record"))
-        for each in fields if new else ():
-            if stored_value(old, each.key) != stored_value(new, each.key):
-                yield Correction(row["page"], name, each.key, stored_value(old, each.key), stored_value(new, each.key))
-
-
-def _pairs(before: list[Row], after: list[Row], shapes: dict[str, RecordShape]) -> Iterator[tuple[Row, Row]]:
-    """A page's records before and after. An item is known by its name, else by its link, else by its place."""
-    for key in ("main", None, "detailPage", "record"):
-
-        def identity(row: Row, key: str | None = key) -> object:
-            value = row[key or shapes[row["type"]].name_field.key]
-            return value and (row["type"], value)
-
-        waiting = defaultdict(list)
-        for row in before:
-            waiting[identity(row)].append(row)
-        unpaired = []
-        for row in after:
-            if identity(row) and waiting[identity(row)]:
-                yield waiting[identity(row)].pop(0), row
-            else:
-                unpaired.append(row)
-        before, after = [row for rows in waiting.values() for row in rows], unpaired
-    yield from ((row, {}) for row in before)
-    yield from (({}, row) for row in after)
 
 
 def _site(url: str) -> str:

@@ -32,12 +32,13 @@ class SiteRecordExtractor:
         self.unaided = RecordExtractor(domain)
         self.reader = self.unaided.reader
 
-    def extract(self, page: Page, facts: Facts) -> None:
+    def extract(self, page: Page, facts: Facts, *, with_listings: bool = True) -> None:
         if not page.is_html:
             return
         template = self.templates.get(iri_of(page.site), _NOTHING_KNOWN)
         readings, summaries, unfit = self.read(page, template)
         for reading in readings:
+            reading.regions = reading.regions[: None if with_listings else 1]
             self.unaided.describe(reading, facts)
         mark = template.mark(page.url, summaries)
         facts.add_all(page.term, OC.readWith, [literal(mark)] if mark else [], bulk=True)

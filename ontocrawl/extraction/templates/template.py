@@ -16,6 +16,9 @@ from ontocrawl.text.tokens import words
 if TYPE_CHECKING:
     from ontocrawl.extraction.templates.wrapper import Wrapper
 
+WITH_LISTINGS = "+"
+"""Ends the mark of a template that may change the records of listings, too."""
+
 
 @dataclass(frozen=True)
 class Example:
@@ -112,7 +115,8 @@ class SiteTemplate:
     @cached_property
     def digest(self) -> str:
         """Of the examples. They bear on every page of the site."""
-        return _digest([f"{each.iri} {each.values} {each.wrapper_json}" for each in self.examples])
+        digest = _digest([f"{each.iri} {each.values} {each.wrapper_json}" for each in self.examples])
+        return digest + WITH_LISTINGS * any(each.item or not each.property for each in self.examples)
 
     def positions_for(self, url: str, summaries: Sequence[Summary]) -> list[Position]:
         return [each for each in self.positions if any(each.bears_on(url, summary) for summary in summaries)]
@@ -120,7 +124,7 @@ class SiteTemplate:
     def mark(self, url: str, summaries: Sequence[Summary]) -> str:
         """A digest of what bears on a page, or nothing. While it stays the same, so do the page's records."""
         own = [f"{each.key} {each.furniture} {each.wrapper_json}" for each in self.positions_for(url, summaries)]
-        return _digest([self.digest, *own]) if own else self.digest
+        return _digest(own) + self.digest
 
 
 def path_shape(url: str) -> tuple[str, ...]:

@@ -6,15 +6,16 @@ again. So the records depend on the pages and the examples alone: not on their o
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import pyoxigraph as ox
 
 from ontocrawl.extraction.response import site_term
-from ontocrawl.extraction.templates.template import Example, SiteTemplate
-from ontocrawl.rdf import OC, Facts, Term, iri, iri_of, node
+from ontocrawl.extraction.templates.template import WITH_LISTINGS, Example, SiteTemplate
+from ontocrawl.rdf import MINTED, OC, Facts, Term, iri, iri_of, node
 from ontocrawl.store.archived import archived_pages
 from ontocrawl.store.decide.forget import Forgetter
 from ontocrawl.store.decide.pages import Decider
@@ -28,11 +29,15 @@ if TYPE_CHECKING:
     from ontocrawl.extraction.templates.extractor import SiteRecordExtractor
 
 Triples = set[ox.Triple]
+Watcher = Callable[[Triples, Triples], None]
+"""Is shown the records of some pages, as they were and as they are."""
 
-_PAGES_AT_ONCE = 500
+_PAGES_AT_ONCE = 250
 _FORMAT, _DEFAULT = ox.RdfFormat.N_TRIPLES, ox.DefaultGraph()
 _OF_RECORDS = (OC.hasCandidateRecord, OC.hasRecord, OC.relevant, OC.readWith, OC.recordSummary, OC.unfitExample)
 """What is said of a page that follows from its records."""
+_OF_ITEMS = (node(OC.item), node(OC.leads))
+_PARTS = (node(OC.hasValueCandidate), node(OC.valueList))
 _NOTHING_KNOWN = SiteTemplate()
 
 
@@ -52,13 +57,13 @@ class SiteTemplates:
         sites = {iri_of(site_term(url)) for url in urls} if self._templates else set()
         return {site: self._templates[site] for site in sites if site in self._templates}
 
-    def revise(self, new_pages: Mapping[str, Set[str]]) -> None:
+    def revise(self, new_pages: Mapping[str, Set[str]], watch: Watcher | None = None) -> None:
         """Bring up to date each site that has gained or changed these pages, and each whose examples have changed."""
         retaught = set() if self._is_copied else self._copy_examples()
         for site in sorted({*retaught, *new_pages}):
             stale = self._stale_pages(site, new_pages.get(site, frozenset()))
             for start in range(0, len(stale), _PAGES_AT_ONCE):
-                self._read_again(stale[start : start + _PAGES_AT_ONCE])
+                self._read_again(stale[start : start + _PAGES_AT_ONCE], watch)
         if retaught:
             SiteDecider(self._store.domain, self._graph, self._store.change).decide(retaught)
         for site in retaught:
@@ -103,23 +108,47 @@ class SiteTemplates:
         marks = {site: self._graph.value(iri(site), OC.taughtWith) or "" for site in sites}
         return {site for site in sites if marks[site] != self._templates.get(site, _NOTHING_KNOWN).digest}
 
-    def _read_again(self, urls: Sequence[str]) -> None:
-        """Replace these pages' records. Their links, forms and history stay as they are."""
+    def _read_again(self, urls: Sequence[str], watch: Watcher | None) -> None:
+        """Replace these pages' records. Their links, forms and history stay, and their listings if they can."""
         from ontocrawl.extraction.page import parse_page
 
-        self._extractor.templates = self.of_pages(urls)
-        facts, said = Facts(), Triples()
+        templates = self._extractor.templates = self.of_pages(urls)
+        facts, old = Facts(), Triples()
         for response in archived_pages(self._store.layout, self._graph, urls):
-            self._extractor.extract(parse_page(response), facts)
-            page = ox.NamedNode(response.url)
-            facts.evidence += [f"{triple} .\n" for triple in self._triples(page, OC.relevance)]
-            said.update(*(self._triples(page, predicate) for predicate in (OC.relevance, *_OF_RECORDS)))
+            page, mark = parse_page(response), self._graph.value(iri(response.url), OC.readWith) or ""
+            digest = templates.get(iri_of(page.site), _NOTHING_KNOWN).digest
+            with_listings = WITH_LISTINGS in mark + digest
+            self._extractor.extract(page, facts, with_listings=with_listings)
+            said = {each for predicate in _OF_RECORDS for each in self._triples(node(page.term), predicate)}
+            records = {each.object for each in said if each.predicate == node(OC.hasCandidateRecord)}
+            kept = set() if with_listings else {each for each in records if not self._triples(each, OC.main)}
+            # Whether the page is relevant is decided again, from its score and from whether it has any record.
+            grounds = self._triples(node(page.term), OC.relevance)
+            grounds.update(
+                islice((each for each in said if each.object in kept and each.predicate == node(OC.hasRecord)), 1)
+            )
+            facts.evidence += [f"{triple} .\n" for triple in grounds]
+            old.update(
+                grounds, (each for each in said if each.object not in kept), *map(self._own_facts, records - kept)
+            )
         evidence = "".join(dict.fromkeys(facts.evidence)).encode()
-        new = ox.Store()  # It respells numbers as the graph does.
-        new.load(evidence + self._decider.decide(evidence) + "".join(facts.bulk).encode(), _FORMAT, lenient=True)
-        records = [triple.object for triple in said if triple.predicate == node(OC.hasCandidateRecord)]
-        old = ox.parse(Forgetter(self._graph).facts_of(records), _FORMAT, lenient=True)
-        self._change(said | {quad.triple for quad in old}, {quad.triple for quad in new})
+        scratch = ox.Store()  # It respells numbers as the graph does.
+        scratch.load(evidence + self._decider.decide(evidence) + "".join(facts.bulk).encode(), _FORMAT, lenient=True)
+        new = {quad.triple for quad in scratch}
+        self._change(old, new)
+        shared = {
+            each.object for each in old - new if isinstance(each.object, ox.NamedNode) and MINTED in each.object.value
+        }
+        unused = (each for each in shared if not any(self._graph.store.quads_for_pattern(None, None, each, _DEFAULT)))
+        if leftovers := Forgetter(self._graph).facts_of(unused):
+            self._store.change(b"", leftovers)
+        if watch:
+            watch(old, new)
+
+    def _own_facts(self, record: Any) -> Triples:
+        """All of a record but its sources and editions, which others share, and its item, which is decided later."""
+        own = {each for each in self._triples(record) if each.predicate not in _OF_ITEMS}
+        return own.union(*(self._triples(each.object) for each in own if each.predicate in _PARTS))
 
     def _change(self, old: Triples, new: Triples) -> None:
         if old != new:
