@@ -109,6 +109,8 @@ def _unrelated(page: Example, row: Row) -> Iterator[Example]:
     chance = random.Random(page.url)
     ontology = "books" if "type" in row and chance.random() < 0.5 else chance.choice(choices)
     other = replace(page, source="unrelated", ontology=ontology, has_main=False, items=[])
+    if "type" in row and b"ingredients" not in page.body.lower():
+        yield replace(other, ontology="recipe")
     yield other if chance.random() < 0.5 else replace(other.bare(), source="unrelated")
 
 

@@ -50,9 +50,6 @@ HEADER = f"""# What each feature adds to the log-odds of a candidate or a record
 """
 RIVALS = 30
 """How many of a field's wrong candidates are kept, best first."""
-GENERAL = ("name", "value", "passage", "image")
-SPREAD, NARROW_SPREAD = 0.7, 0.5
-"""How far a weight is expected to lie from its prior."""
 LEAST_SITES, LEAST_WEIGHT = 5, 0.1
 WITHOUT_ANSWER = 0.2
 """The weight of a choice from which the right candidates were taken out. It teaches that no value beats a wrong one."""
@@ -183,6 +180,13 @@ def _matrix(choices: Sequence[Choice], parameters: dict[tuple[str, str], int]) -
     return sparse.csr_matrix((np.ones(len(indices), np.float32), indices, bounds), (len(bounds) - 1, len(parameters)))
 
 
+def _spread(kind: str, has_prior: bool) -> float:
+    """How far a weight is expected to lie from its prior. Few domains teach what a record is, so they move it least."""
+    if kind.endswith("record"):
+        return 0.25
+    return 0.7 if has_prior or kind in ("name", "value", "passage", "image") else 0.5
+
+
 def fit(choices: Sequence[Choice], priors: Weights, start: Weights) -> Weights:
     choices = [each for each in choices if each.features]
     parameters = _parameters(choices, priors)
@@ -196,9 +200,7 @@ def fit(choices: Sequence[Choice], priors: Weights, start: Weights) -> Weights:
     is_value = np.array([each.kinds[1] != "record" for each in choices])
     hollow, is_wrong = WITHOUT_ANSWER * weights * has_answer * is_value, credits < 0.3
     centre = np.array([priors.get(key, 0) for key in parameters])
-    spread = np.array(
-        [SPREAD if kind in GENERAL or (kind, feature) in priors else NARROW_SPREAD for kind, feature in parameters]
-    )
+    spread = np.array([_spread(kind, (kind, feature) in priors) for kind, feature in parameters])
     # A weight keeps its prior's sign: the labelled pages are too few to be believed when they say the opposite.
     bounds = [(0 if each > 0 else None, 0 if each < 0 else None) for each in centre]
 

@@ -5,7 +5,7 @@ Walking a tree from Python is slow, so it is done once, and all later questions 
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from turbohtml import Element, Text
@@ -67,8 +67,9 @@ class Box:
 class Layout:
     """The text nodes under an element, numbered in document order."""
 
-    def __init__(self, root: Element, widgets: frozenset[str] = _WIDGETS) -> None:
-        """`widgets` are the tags that are listed as widgets, and whose text is not read."""
+    def __init__(self, root: Element, widgets: frozenset[str] = _WIDGETS, skipped: Iterable[Element] = ()) -> None:
+        """`widgets` are the tags that are listed as widgets, and whose text is not read. Nor is that in `skipped`."""
+        self._skipped = frozenset(skipped)
         self._widget_tags, self._textless = widgets, _TEXTLESS | widgets
         self.root = Box(root, root.tag, None, root.closest("a"), 0, 0, [])
         self.texts: list[str] = []
@@ -102,7 +103,7 @@ class Layout:
             elif type(node) is Element:
                 tag = node.tag
                 is_block = tag in BLOCKS
-                if tag not in self._textless:
+                if tag not in self._textless and not (is_block and node in self._skipped):
                     box = Box(node, tag, parent, node if tag == "a" else parent.link, len(texts), 0, [])
                     self.boxes.append(box)
                     gap = self._read(box, LINE if is_block else gap)

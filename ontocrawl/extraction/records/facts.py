@@ -12,6 +12,7 @@ from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.records.model import Candidate, Reading, Region
 from ontocrawl.extraction.records.reader import RecordReader
 from ontocrawl.extraction.records.scorer import probability
+from ontocrawl.extraction.result_pages import Echo, ResultPageReader
 from ontocrawl.ontology import weights
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType
@@ -27,6 +28,7 @@ class RecordExtractor:
     def __init__(self, domain: Domain) -> None:
         self.reader = RecordReader(domain)
         self._identity = UrlIdentity(domain)
+        self._result_pages = ResultPageReader(domain)
         self._least = weights.number(domain, OC.leastKeptScore)
 
     def extract(self, page: Page, facts: Facts) -> None:
@@ -36,8 +38,10 @@ class RecordExtractor:
     def describe(self, reading: Reading, facts: Facts) -> None:
         page = reading.page
         stem = iri_of(mint("record", page.url, reading.shape.iri))
-        for rank, region in enumerate(reading.regions):
-            if not region.chosen or probability(region.score) < self._least:
+        likely = {rank: each for rank, each in enumerate(reading.regions) if probability(each.score) >= self._least}
+        echo = self._result_pages.echo(page) if likely else None
+        for rank, region in likely.items():
+            if not region.chosen or (echo and _is_echo(echo, region, reading.shape)):
                 continue
             # The IRIs of records sort as the page has them.
             record = iri(f"{stem}-{rank:04}")
@@ -71,6 +75,13 @@ class RecordExtractor:
             PROV.wasDerivedFrom: iri(candidate.origin) if candidate.origin else None,
         }
         facts.describe(node, provenance, bulk=True)
+
+
+def _is_echo(echo: Echo, region: Region, shape: RecordShape) -> bool:
+    """True if a region of a page of results only repeats the question."""
+    name = region.chosen.get(shape.name_field)
+    texts = [each.text for each in region.chosen.values() if each is not name and each.method != "implied"]
+    return echo.explains(name.text if name else "", texts, is_main=region.is_main)
 
 
 def values_of(region: Region, shape: RecordShape) -> list[Candidate]:

@@ -31,6 +31,8 @@ class Candidate:
     """The text that follows it."""
     currency: str = ""
     """The ISO 4217 code of an amount."""
+    others: tuple[str, ...] = ()
+    """The people whom its text names in another role."""
     origin: str = ""
     """The IRI of the example that taught it."""
     features: set[str] = dataclasses.field(default_factory=set)

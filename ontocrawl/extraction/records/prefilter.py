@@ -10,13 +10,17 @@ from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.records.scan import SHORT, is_passage
 from ontocrawl.extraction.records.scorer import is_text_class
 from ontocrawl.extraction.records.terms import Role, Terms
-from ontocrawl.extraction.values import Readers, locale_of
-from ontocrawl.ontology.shape import Field, ValueType
+from ontocrawl.extraction.values import PageLocale, Readers
+from ontocrawl.ontology.shape import ValueType
 
 _TELLING = 0.3
 """The oc:evidence from which a field's label is a sign."""
-_LABEL_LENGTH = 40
-_CONTEXT = "h1, [class*=readcrumb], [id*=readcrumb]"
+_LABEL_LENGTH = 24
+_STEM = 7
+_FEW_TEXTS = 40
+"""A page with fewer text nodes may hold its record in a script."""
+_ANY_LOCALE = PageLocale("", "")
+_CONTEXT = "h1, [class*=readcrumb]"
 
 
 class Prefilter:
@@ -24,63 +28,69 @@ class Prefilter:
 
     def __init__(self, terms: Terms, readers: Readers, mapper: MarkupMapper) -> None:
         self._terms, self._readers, self._mapper = terms, readers, mapper
-        shape = terms.shape
         telling = [field for field in terms.fields[1:] if terms.evidence(field) >= _TELLING]
+        self._decisive = [field for field in telling if terms.evidence(field) >= 1]
         self._labels = {
             text.lower() + ending: field
-            for text, (role, field, language) in terms.entries
-            if field in telling and role in (Role.TERM, Role.KEYWORD) and (len(text) > 3 or language in ("", "en"))
+            for text, (role, field, _) in terms.entries
+            if field in telling and (role is Role.TERM or (role is Role.KEYWORD and len(text.encode()) > 3))
             for ending in ("", "s", "(s)")
         }
         self._last_words = {term.text.lower(): field for field in telling for term in field.terms}
-        self._decisive = [field for field in telling if terms.evidence(field) >= 1]
-        # Many pages have a link to "Books". That is a sign only for a class that has no better ones.
-        self._kinds = {word + ending for word in terms.kind_words for ending in ("", "s") if not self._decisive}
+        self._kinds = {word + ending for word in terms.kind_words for ending in ("", "s")}
         self._amount = next((field for field in telling if field.value_type is ValueType.MONEY), None)
-        passages = [field for field in telling if is_passage(field)]
-        self._is_text = is_text_class(shape)
-        named = [field.name.lower()[:8] for field in passages if field.name.isalnum() and field.is_list]
-        self._markers = ", ".join(["meta[name=citation_title]", *(f'[class*="{name}" i]' for name in named)])
+        lists = [field for field in telling if is_passage(field) and field.is_list and field.name.isalnum()]
+        self._stems = tuple(field.name.lower()[:_STEM] for field in lists)
+        named = (*self._stems, *terms.kind_words) if lists else ()
+        self._markers = ", ".join(["meta[name=citation_title]", *(f'[class*="{name}" i]' for name in sorted(named))])
 
     def passes(self, page: Page, body: Element) -> bool:
-        if self._is_text or page.response.entry or self._names_domain(page):
-            return True
-        names = (spelling for field in self._decisive for spelling in (field.name.lower(), field.name.upper()))
-        if any(name.encode() in page.response.body for name in names) or self._mapper.may_describe(page):
-            return True
-        return len(self._fields_shown(page, body)) + self._terms.is_broad > 1 or bool(
-            page.document.select_one(self._markers)
+        return (
+            is_text_class(self._terms.shape)
+            or bool(page.response.entry)
+            or self._names_domain(page)
+            or self._mapper.may_describe(page)
+            or self._shows_fields(page, body)
+            or page.document.select_one(self._markers) is not None
         )
 
-    def reason(self, page: Page, body: Element) -> str:
+    def reason(self) -> str:
         """Why a page does not pass."""
-        shown = ", ".join(field.name for field in self._fields_shown(page, body))
         return (
             f"No sign of a {self._terms.shape.name}: no term of the domain is in the page's title, address, top "
-            "heading or breadcrumbs, no markup declares one, and it shows "
-            + (f"only {shown}." if shown else "no property's label.")
+            "heading or breadcrumbs, no markup declares one, and it does not show the labels of two properties."
         )
 
     def _names_domain(self, page: Page) -> bool:
         logo = page.document.find("img")
         headings = (" ".join(islice(each.stripped_strings, 12)) for each in page.document.select(_CONTEXT)[:4])
         texts = (page.title, unquote(page.url), logo.attr("alt") or "" if logo else "", *headings)
-        return self._terms.names_domain(" ".join(text[:SHORT] for text in texts))
+        is_search = Role.RESULTS in self._terms.roles(page.title[:SHORT])
+        roles = self._terms.roles(" ".join(text[:SHORT] for text in texts))
+        return is_search or Role.KIND in roles or Role.TOPIC in roles
 
-    def _fields_shown(self, page: Page, body: Element) -> list[Field]:
-        """The fields whose label is a text node or stands before a colon. Amounts are sought only if they matter."""
+    def _shows_fields(self, page: Page, body: Element) -> bool:
+        """Whole texts are compared at once, since even splitting each into words would take too long."""
         short = [text for text in body.stripped_strings if len(text) < SHORT]
-        joined = "\n".join(short)
-        parts = {part.strip() for part in joined.lower().replace("：", "\n").replace(":", "\n").split("\n")}
-        found = {self._labels[part] for part in self._labels.keys() & parts}
-        endings = {part.rpartition(" ")[2] for part in parts if len(part) < _LABEL_LENGTH // 2}
-        found.update(self._last_words[word] for word in self._last_words.keys() & endings)
-        if found and (self._terms.names_host(page.url) or not self._kinds.isdisjoint(endings)):
-            return self._terms.fields
-        locale = locale_of(page, ())
-        if any(self._readers[field].find(joined, locale) for field in self._decisive):
-            return self._terms.fields
-        is_one_short = len(found) + self._terms.is_broad == 1
-        if self._amount and is_one_short and self._readers[self._amount].find(" ".join(short), locale):
-            found.add(self._amount)
-        return [field for field in self._terms.fields if field in found]
+        joined = "\n".join(short).lower().replace("：", ":")
+        for field in self._decisive:
+            name = field.name.lower()
+            if name in joined or (len(short) < _FEW_TEXTS and name.encode() in page.response.body):
+                return True
+            if self._readers[field].find(joined, _ANY_LOCALE):
+                return True
+        parts = set(map(str.strip, joined.replace(":", "\n").split("\n")))
+        endings = {part.rpartition(" ")[2] for part in parts if len(part) < _LABEL_LENGTH}
+        labels = {text: self._labels[text] for text in self._labels.keys() & parts}
+        labels |= {word: self._last_words[word] for word in self._last_words.keys() & endings}
+        signs = len(set(labels.values())) + self._terms.is_broad
+        if signs > 1 or any(word.startswith(self._stems) for word in endings if self._stems):
+            return True
+        if not signs or (self._decisive and not any(f"{label}:" in joined for label in labels)):
+            return False
+        # One more sign will do for a class that has no identifier to go by.
+        names_class = self._terms.names_host(page.url) or not self._kinds.isdisjoint(endings)
+        if names_class and any(f"{label}:" in joined for label in labels):
+            return True
+        amount = self._amount if self._amount not in labels.values() or self._terms.is_broad else None
+        return bool(amount and self._readers[amount].find(" ".join(short), _ANY_LOCALE))

@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import chain, islice
 from statistics import median_high
 
+from turbohtml import Element
+
 from ontocrawl.extraction.dom import Layout
 from ontocrawl.extraction.markup import Markup, MarkupMapper, MarkupRecord, read_markup
 from ontocrawl.extraction.page import Page
@@ -27,6 +29,10 @@ from ontocrawl.web import urls
 MOST_RECORDS = 10_000
 _DOUBTFUL, _SURE = -6, 2
 """The scores below which an item is hardly a thing at all, and from which it surely is another record."""
+_MENUS = "nav, [role=navigation], [class*=megamenu], [class*=mega-menu], ul[class*=sub-menu], ul[class*=submenu]"
+_NO_MENU = "h1, main, article, [class*=readcrumb], [aria-label*=readcrumb]"
+_SAMPLE = 4
+"""So many items of a listing are read before it is known whether the rest are worth it."""
 _MOST_PAIRS = 30
 _PAIR_LENGTH = 80
 
@@ -48,7 +54,7 @@ class RecordReader:
         likely = [each for each in self._by_shape if each.prefilter.passes(page, body)]
         readings = []
         if wanted := self._by_shape if every_class else likely:
-            layout, stated = Layout(body), read_markup(page)
+            layout, stated = Layout(body, skipped=_menus(body)), read_markup(page)
             locale = locale_of(page, layout.texts)._replace(currency=stated.currency)
             readings = [replace(each.read(page, layout, stated, locale), is_likely=each in likely) for each in wanted]
         return readings
@@ -64,7 +70,7 @@ class RecordReader:
         body = page.document.find("body") if page.is_html else None
         if body is None:
             return ["Only HTML pages are read for records."]
-        return [each.prefilter.reason(page, body) for each in self._by_shape if not each.prefilter.passes(page, body)]
+        return [each.prefilter.reason() for each in self._by_shape if not each.prefilter.passes(page, body)]
 
 
 class _ShapeReader:
@@ -75,28 +81,21 @@ class _ShapeReader:
         self.prefilter = Prefilter(terms, readers, self._mapper)
 
     def read(self, page: Page, layout: Layout, stated: Markup, locale: PageLocale) -> Reading:
-        scan = Scan(page, layout, locale, self._terms, self._readers)
+        records = self._mapper.records(stated, locale)
+        scan = Scan(page, layout, locale, self._terms, self._readers, stated, markup.settled(records, self._shape))
         pairs = list(labels.colon_pairs(scan))
-        proposed = (
-            labels.labelled(scan, pairs),
-            typed.typed(scan),
-            elements.named_elements(scan),
-            elements.linked(scan),
-        )
+        proposed = labels.labelled(scan, pairs), typed.typed(scan), elements.named_elements(scan), elements.linked(scan)
         visible = merged(chain(*proposed))
-        own, others = markup.part_records(self._mapper.records(stated, locale), self._shape, visible)
-
+        own, others = markup.part_records(records, self._shape, visible)
         main = self._main_region(scan, visible, own)
-        listings = segment.listings(scan, visible, main.chosen.get(self._shape.name_field))
-        listings = [self._named_items(scan, items) for items in listings]
-        listings.append(list(self._add_stated(others, list(chain(*listings)))))
+
         describer = RecordFeatures(scan, visible, self._mapper.other_types(stated))
+        listings = segment.listings(scan, visible, main.chosen.get(self._shape.name_field))
+        hopeless = [items for items in listings if not others and self._is_hopeless(scan, items, describer)]
+        listings = [self._named_items(scan, items) for items in listings if items not in hopeless]
+        listings.append(list(self._add_stated(others, list(chain(*listings)))))
         for listing in listings:
-            for item in listing:
-                self._choose_values(scan, item)
-                item.features = describer.of_item(item, listing)
-            describer.add_company(listing)
-            self._score_together(listing)
+            self._judge(scan, listing, describer)
 
         items = sorted(chain(*listings), key=lambda item: (item.box is None, item.start))[:MOST_RECORDS]
         self._set_items_apart(scan, main, items)
@@ -106,8 +105,22 @@ class _ShapeReader:
         unknown = list(islice(_unknown_pairs(scan, pairs, items), _MOST_PAIRS))
         return Reading(page, self._shape, layout, locale, [main, *items], unknown)
 
-    def _score_together(self, listing: list[Region]) -> None:
-        """The items of one listing are mostly of one kind, so each follows the majority unless it is sure."""
+    def _is_hopeless(self, scan: Scan, items: list[Region], describer: RecordFeatures) -> bool:
+        """True for a long listing, such as one of comments, of which a sample is far from being records."""
+        if len(items) <= 2 * _SAMPLE:
+            return False
+        sample = [
+            replace(item, candidates=[*map(Candidate.copy, item.candidates)], chosen={}) for item in items[:_SAMPLE]
+        ]
+        self._judge(scan, self._named_items(scan, sample), describer)
+        return all(item.score < _DOUBTFUL or not item.chosen for item in sample)
+
+    def _judge(self, scan: Scan, listing: list[Region], describer: RecordFeatures) -> None:
+        """Choose and score each item. A listing is mostly of one kind, so an item follows the majority unless sure."""
+        for item in listing:
+            self._choose_values(scan, item)
+            item.features = describer.of_item(item, listing)
+        describer.add_company(listing)
         scores = [self._scorer.score(item.features, kinds_of_region(item)) for item in listing]
         for item in listing:
             if len(listing) > 2:
@@ -118,10 +131,12 @@ class _ShapeReader:
         """The whole page, with its name chosen."""
         name_field = self._shape.name_field
         found = [each.copy() if each.field is name_field else each for each in visible]
-        stated = [each for record in own for each in markup.stated(record)]
+        stated = [
+            each for record in own for each in markup.stated(record, {name for each in visible for name in each.others})
+        ]
         main = Region(True, scan.layout.root, 0, len(scan.texts))
         main.candidates = merged([*found, *names.page_names(scan, found)]) + stated
-        if any(map(is_passage, self._shape.fields)):
+        if any(map(is_passage, scan.fields)):
             main.candidates += passages.Passages(scan).candidates()
         describe_page_names(scan, main)
         self._scorer.choose(main, self._shape, [name_field])
@@ -175,6 +190,11 @@ class _ShapeReader:
         region.candidates += nearby.implied(scan, region) if region.is_main else ()
         describe_values(scan, region, name)
         self._scorer.choose(region, self._shape, self._shape.fields[1:])
+
+
+def _menus(body: Element) -> Iterator[Element]:
+    """The site's menus, which on many pages have most of the text nodes and never a record."""
+    return (each for each in body.select(_MENUS) if not each.select_one(_NO_MENU) and not each.matches(_NO_MENU))
 
 
 def _shown_name(region: Region, name: Candidate | None) -> Candidate | None:

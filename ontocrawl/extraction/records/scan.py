@@ -5,13 +5,15 @@ from functools import cache, cached_property
 from itertools import islice
 from urllib.parse import unquote
 
-from ontocrawl.extraction.dom import GLUED, HEADINGS, Box, Layout
+from ontocrawl.extraction.dom import GLUED, HEADINGS, LINE, Box, Layout
+from ontocrawl.extraction.markup import Markup
 from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.terms import ClassNames, Fit, Role, Said, Terms
 from ontocrawl.extraction.values import PageLocale, Readers
 from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.text.tokens import Words, words
+from ontocrawl.web import urls
 
 SHORT = 160
 """A text node longer than this is prose: it is no label, and holds no value but a passage."""
@@ -36,7 +38,21 @@ def has_words(text: str) -> bool:
 
 
 class Scan:
-    def __init__(self, page: Page, layout: Layout, locale: PageLocale, terms: Terms, readers: Readers) -> None:
+    """Each question about the page is answered when it is first asked, and then kept."""
+
+    def __init__(
+        self,
+        page: Page,
+        layout: Layout,
+        locale: PageLocale,
+        terms: Terms,
+        readers: Readers,
+        markup: Markup,
+        settled: set[Field],
+    ) -> None:
+        self.markup = markup
+        self.fields = [field for field in terms.fields if field not in settled]
+        """Those to look for."""
         self.page, self.layout, self.locale, self.terms, self.readers = page, layout, locale, terms, readers
         self.shape = terms.shape
         self.texts = layout.texts
@@ -60,8 +76,8 @@ class Scan:
 
     @cached_property
     def headings(self) -> list[Said]:
-        """What the title and the first headings say."""
-        boxes = islice((box for box in self.layout.boxes if box.tag in ("h1", "h2")), 3)
+        """What the title and the top heading say."""
+        boxes = islice((box for tag in ("h1", "h2") for box in self.layout.boxes if box.tag == tag), 1)
         texts = (self.layout.text(box.start, min(box.end, box.start + 6)) for box in boxes)
         return [self.said(text[:SHORT]) for text in (*self.title_parts[:2], *texts)]
 
@@ -79,6 +95,11 @@ class Scan:
     @cached_property
     def title_words(self) -> Words:
         return words(self.page.title)
+
+    @cached_property
+    def host(self) -> str:
+        """Its letters and digits."""
+        return "".join(words(urls.host(self.page.url).removeprefix("www.")))
 
     @cached_property
     def url_words(self) -> Words:
@@ -140,15 +161,23 @@ class Scan:
             return " ".join(self.texts[at] for at in range(start, end) if at == start or not self.is_spoken(at))
         if not field.is_list and field.value_type is not ValueType.PERSON:
             return self.layout.text(start, end)
-        gaps, parents = self.layout.gaps, self.layout.parents
-        parted = (
-            gaps[at] != GLUED or parents[at].link is not parents[at - 1].link or self.texts[at][0].isdigit()
-            for at in range(start, end)
+        is_person = field.value_type is ValueType.PERSON
+        return self.texts[start] + "".join(self._gap(at, is_person) + self.texts[at] for at in range(start + 1, end))
+
+    def _gap(self, at: int, is_person: bool) -> str:
+        """Two elements of one word each are one name, as when a search has marked both words."""
+        gap, parents = self.layout.gaps[at], self.layout.parents
+        if gap == LINE or parents[at].link is not parents[at - 1].link or self.texts[at][0].isdigit():
+            return "\n"
+        is_one_name = (
+            is_person and self.texts[at].isalpha() and self.texts[at - 1].istitle() and " " not in self.texts[at - 1]
         )
-        return "".join("\n" * gap + text for gap, text in zip(parted, self.texts[start:end], strict=True)).lstrip()
+        return "" if gap == GLUED else " " if is_one_name else "\n"
 
     def candidate(self, field: Field, start: int, end: int, method: str, text: str | None = None) -> Candidate | None:
         """What these text nodes, or `text` in their place, give when read as the field's value."""
+        if field not in self.fields:
+            return None
         text = self.text_for(field, start, end) if text is None else text
         if not (found := self._parse(field, text)) or not found.values:
             return None
@@ -159,7 +188,18 @@ class Scan:
             return None
         box = self.layout.holder(start, end) if start < end else None
         features = {f"by:{method}"}
-        return Candidate(field, found.values, text, method, box, start, end, currency=found.currency, features=features)
+        return Candidate(
+            field,
+            found.values,
+            text,
+            method,
+            box,
+            start,
+            end,
+            currency=found.currency,
+            others=found.others,
+            features=features,
+        )
 
 
 def names_of(box: Box) -> str:

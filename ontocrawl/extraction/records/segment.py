@@ -6,8 +6,8 @@ from statistics import median_low
 
 from ontocrawl.extraction.dom import HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate, Region
-from ontocrawl.extraction.records.scan import COLONS, Scan, is_passage
-from ontocrawl.extraction.records.terms import Fit
+from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan, is_passage
+from ontocrawl.extraction.records.terms import Fit, Role
 from ontocrawl.ontology.shape import Field, ValueType
 
 _ANCHORS = HEADINGS | {"a", "tr", "li", "article"}
@@ -46,14 +46,14 @@ def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) ->
     A page that is headed "Search results" or the like may list one item only.
     """
     is_own = name and name.box and not name.features.isdisjoint(_SURE_NAMES)
-    subject = name.start if name and is_own and not scan.is_search else None
+    subject = name.start if name and is_own and Role.RESULTS not in scan.said(name.text[:SHORT]).roles else None
     values = _Values(candidates)
     groups: dict[tuple[str, ...], list[Box]] = defaultdict(list)
     if values.candidates:
         for box in scan.layout.boxes:
             if box.tag in _ANCHORS or _is_named_title(scan, box):
                 groups[style_of(box)].append(box)
-    least = 1 if scan.is_search else 2
+    least = 1 if scan.is_search and subject is None else 2
     rated = [_rated(scan, anchors, values, subject, least) for anchors in groups.values() if len(anchors) >= least]
     taken = bytearray(len(scan.texts))
     found: list[list[Region]] = []

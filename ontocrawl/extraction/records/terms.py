@@ -13,7 +13,7 @@ from ontocrawl.ontology import weights
 from ontocrawl.ontology.domain import Domain, Phrase
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType, schema_org_name
 from ontocrawl.rdf import OC
-from ontocrawl.text.phrases import PhraseIndex
+from ontocrawl.text.phrases import PhraseIndex, any_of
 from ontocrawl.text.tokens import Words, primary_language, split_humps, words
 from ontocrawl.web import urls
 
@@ -123,6 +123,10 @@ class Terms:
             for text, meaning in reversed(self.entries)
             if meaning.role is Role.TERM and len(found := words(text)) == 1 and len(found[0]) > _COGNATE
         }
+        self._glued = re.compile(
+            any_of(each.name.lower() for each in self.fields if len(each.name) > _PARTICLE + 1) + "s?"
+        )
+        """Finds a field's name inside a class name such as "pricenew"."""
         self._zones = PhraseIndex((each.text, zone) for zone in ZONES for each in self.general(zone, "classWord"))
         self.said = Memo[tuple[str, str], Said](lambda key: self._read(*key), _ROOM, lambda key: 3 * len(key[0]))
         """By a text and the page's language."""
@@ -151,14 +155,14 @@ class Terms:
             yield Role.COUNTER, field, [*field.counter_keywords, *avoided]
             yield Role.KNOWN_VALUE, field, list(field.known_values)
             if self.takes_unlabelled(field):
-                yield Role.TYPE_WORD, field, self.general(field.value_type)
+                yield Role.TYPE_WORD, field, self.general(field.value_type) + self.general(field.value_type, "byline")
 
     def evidence(self, field: Field) -> float:
         """How far a value of the field sets the class apart from others. At 1 it is enough by itself."""
         return self._default_evidence if field.evidence is None else field.evidence
 
-    def names_domain(self, text: str) -> bool:
-        return any(meaning.role in (Role.KIND, Role.TOPIC) for _, _, meaning in self._phrases.find(text))
+    def roles(self, text: str) -> set[Role]:
+        return {meaning.role for _, _, meaning in self._phrases.find(text)}
 
     def names_host(self, url: str) -> bool:
         """True if a word for the class is part of the site's name, as in "careerfinder"."""
@@ -195,7 +199,7 @@ class Terms:
         return said
 
     def _read_class_names(self, names: str) -> ClassNames:
-        said = self._read(split_humps(names[:200]), "en")
+        said = self._read(self._glued.sub(r" \g<0> ", split_humps(names[:200]).lower()), "en")
         return ClassNames(said, frozenset(zone for _, _, zone in self._zones.find(said.words)))
 
 

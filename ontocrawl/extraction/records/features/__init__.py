@@ -4,12 +4,18 @@ A feature is a short text such as "label:term" or "zone:aside". A quantity becom
 it reaches, so that its weight can only change in steps.
 """
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from functools import cache
 
 
-def steps(name: str, quantity: float, thresholds: Iterable[int]) -> list[str]:
-    return [f"{name}:{threshold}up" for threshold in thresholds if quantity >= threshold]
+def steps(name: str, quantity: float, thresholds: tuple[int, ...]) -> tuple[str, ...]:
+    return _steps(name, thresholds[: bisect_right(thresholds, quantity)])
 
 
-def share(name: str, part: float, whole: float, percentages: Iterable[int] = (20, 50, 80)) -> list[str]:
+def share(name: str, part: float, whole: float, percentages: tuple[int, ...] = (20, 50, 80)) -> tuple[str, ...]:
     return steps(name, 100 * part / whole if whole else 0, percentages)
+
+
+@cache
+def _steps(name: str, reached: tuple[int, ...]) -> tuple[str, ...]:
+    return tuple(f"{name}:{threshold}up" for threshold in reached)

@@ -11,6 +11,7 @@ from ontocrawl.ontology.shape import Field, ValueType
 
 _LABEL_LENGTH = 60
 _LEVELS = 4
+_STATEMENTS = ("json-ld", "meta", "typed", "json-ld:typed", "microdata:typed", "meta:typed")
 _WORDED = (ValueType.PERSON, ValueType.DATE, ValueType.MONEY, ValueType.IDENTIFIER)
 """The types whose labels are much the same in every domain, so that their words can be features."""
 
@@ -121,7 +122,7 @@ def markup_features(candidate: Candidate, stated: list[Candidate]) -> Iterator[s
         verb = "agrees" if each.key == candidate.key else "differs"
         if each is not candidate:
             yield f"markup:{verb}"
-        yield from (f"{verb}:{kind}" for kind in ("json-ld", "meta", "typed") if f"markup:{kind}" in each.features)
+        yield from (f"{verb}:{kind}" for kind in _STATEMENTS if f"markup:{kind}" in each.features)
 
 
 def line_features(scan: Scan, candidate: Candidate) -> Iterator[str]:

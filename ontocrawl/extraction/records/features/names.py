@@ -132,7 +132,9 @@ def _rivals(name: Candidate, inside: list[Candidate]) -> Iterator[str]:
 def _agreement(scan: Scan, name: Candidate) -> Iterator[str]:
     """How far a name is also in the page's title and address, and whether it is only the site's."""
     own, parts = words(name.text), [words(part) for part in scan.title_parts]
-    squashed, host = "".join(own), "".join(words(urls.host(scan.page.url).removeprefix("www.")))
+    squashed, host = "".join(own), scan.host
+    if scan.markup.is_site_name(name.text):
+        yield "is-site-name"
     if squashed and (host.startswith(squashed) or (len(squashed) > 5 and squashed in host)):
         yield "is-host"
     elif any(len(word) > 4 and host.startswith(word) for word in own[-2:]):

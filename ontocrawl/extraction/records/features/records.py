@@ -112,11 +112,7 @@ class RecordFeatures:
         if region.is_main:
             firm = [each for each in firm if "in-item" not in each.features]
         vouched = [each for each in firm if not _VOUCHING.isdisjoint(each.features)]
-        yield from steps(
-            "evidence",
-            100 * sum(evidence(each.field) / (1 + (each.method == "place")) for each in firm),
-            (1, 40, 90, 140, 200),
-        )
+        yield from steps("evidence", 100 * sum(map(self._worth, firm)), (1, 40, 90, 140, 200))
         yield from steps("labelled-evidence", 100 * sum(evidence(each.field) for each in vouched), (40, 90, 140))
         yield from share(
             "filled",
@@ -135,6 +131,22 @@ class RecordFeatures:
                 if self._scan.terms.is_broad:
                     yield f"broad-class-has:{kind}"
         telling = [each for each in firm if evidence(each.field) > 0.1]
+        if any(
+            is_passage(field) and field.is_list and evidence(field) and field not in region.chosen
+            for field in shape.fields
+        ):
+            yield "lacks-list"
+        if any(
+            each.key == name.key and evidence(each.field)
+            for each in region.chosen.values()
+            if each is not name and each.box and each.start == name.start
+        ):
+            yield "name-is-a-value"
+        if ":" in name.text and any(
+            field is not name.field and mention.fit is Fit.WHOLE
+            for field, mention in self._scan.said(name.text.partition(":")[0][:SHORT]).labels.items()
+        ):
+            yield "name-is-a-value"
         if region.is_main and telling and all(map(self._is_asked, telling)):
             yield "only-repeats-question"
         if any(evidence(field) >= 1 and field not in region.chosen for field in shape.fields):
@@ -145,10 +157,26 @@ class RecordFeatures:
             yield from (f"text-has:{kinds_of(each.field, shape, True)[-1]}" for each in firm)
         if any("markup:meta" in each.features for each in firm):
             yield "in-meta-tags"
-        if any("markup:typed" in each.features for each in region.candidates):
+        if typed := [each for each in region.candidates if "markup:typed" in each.features]:
             yield "declared"
-        elif self._is_other_type and region.is_main:
+            if any(
+                each.field is name.field and each.features.isdisjoint(("markup:meta", "markup:page")) for each in typed
+            ):
+                yield "declared-by-name"
+            return
+        if self._is_other_type and region.is_main:
             yield "declared-otherwise"
+        if not any(
+            evidence(each.field) > 0.1
+            for each in region.chosen.values()
+            if each is not name and each.method not in ("implied", "image", "name-opening")
+        ):
+            yield "only-a-name"
+
+    def _worth(self, candidate: Candidate) -> float:
+        """A value that was only guessed from its place or its look says less, since any page has such text."""
+        is_guess = candidate.method in ("place", "run", "image", "name-opening") and not is_text_class(self._scan.shape)
+        return self._scan.terms.evidence(candidate.field) / (3 if is_guess else 1)
 
     def _is_asked(self, candidate: Candidate) -> bool:
         """True for a value that stands in the query of the page's address, and so may only be an echo."""
@@ -188,6 +216,8 @@ class RecordFeatures:
                 found |= {"context", "context:subject"} if place in ("title", "heading") else {"context"}
             if Role.FOREIGN in roles and place != "url":
                 found.add("context:foreign")
+        if "article" in scan.markup.meta.get("og:type", ()) and not is_text_class(scan.shape):
+            found.add("page-is-article")
         if scan.terms.names_host(page.url):
             found.add("context:host")
         kinds = sum(Role.KIND in said.roles or Role.TOPIC in said.roles for said in scan.mentions.values())

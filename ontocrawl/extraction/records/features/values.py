@@ -10,10 +10,12 @@ from ontocrawl.extraction.records.features import context, share, steps
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan, is_passage
 from ontocrawl.extraction.records.terms import Fit, Role
+from ontocrawl.extraction.values import Nested
 from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.text.tokens import word_count, words
-from ontocrawl.web import urls
 
+Places = list[tuple[int, int]]
+"""The first text node of some candidates, each with the identity of its field, in order."""
 _NEAR = 8
 """Amounts this many text nodes apart, or fewer, are one offer's."""
 _NAMED = (ValueType.PERSON, ValueType.ORGANIZATION)
@@ -28,11 +30,12 @@ def describe_values(scan: Scan, region: Region, name: Candidate | None) -> None:
             by_field[each.field].append(each)
     anchor = name if name and name.box else None
     labelled = sorted({(each.start, id(each.field)) for each in region.candidates if each.method == "label"})
+    placed = sorted({(each.start, id(each.field)) for each in region.candidates if each.method == "form"})
     for field, rivals in by_field.items():
         for each in rivals:
             each.features.add("value")
             if each.box:
-                each.features.update(_visible(scan, each, anchor, labelled))
+                each.features.update(_visible(scan, each, anchor, labelled, placed))
             if is_passage(field):
                 each.features.update(_passage(scan, each, rivals))
             elif field.value_type is ValueType.IMAGE:
@@ -43,7 +46,7 @@ def describe_values(scan: Scan, region: Region, name: Candidate | None) -> None:
 
 
 def _visible(
-    scan: Scan, candidate: Candidate, name: Candidate | None, labelled: list[tuple[int, int]]
+    scan: Scan, candidate: Candidate, name: Candidate | None, labelled: Places, placed: Places
 ) -> Iterator[str]:
     assert candidate.box
     field, start = candidate.field, candidate.start
@@ -59,6 +62,8 @@ def _visible(
     yield from context.line_features(scan, candidate)
     near = labelled[bisect_left(labelled, (start - 12, 0)) : bisect_left(labelled, (start + 12, 0))]
     yield from steps("labelled-neighbours", len({each for _, each in near} - {id(field)}), (1, 2))
+    near = placed[bisect_left(placed, (start - 3, 0)) : bisect_left(placed, (candidate.end + 3, 0))]
+    yield from steps("value-neighbours", len({each for _, each in near} - {id(field)}), (1, 2))
     yield from steps("lines", sum(1 for _ in scan.layout.lines(start, candidate.end)), (2, 4))
     if not scan.terms.takes_unlabelled(field) and field.value_type is not ValueType.TEXT and not candidate.label:
         yield "second-of-type"
@@ -88,6 +93,8 @@ def _distance(scan: Scan, candidate: Candidate, name: Candidate) -> Iterator[str
 
 def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterator[str]:
     field, first = candidate.field, candidate.values[0]
+    if isinstance(first, Nested):
+        first = candidate.text if candidate.box else ""
     text = str(first)[:SHORT]
     said = scan.said(text)
     if isinstance(first, Decimal | int):
@@ -112,6 +119,8 @@ def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterat
         )
         if any(map(str.isdigit, candidate.text)):
             yield "text:digits"
+        if scan.markup.is_site_name(text):
+            yield "is-site-name"
     if field.known_values:
         yield f"known-value:{said.known_values.get(field, 'none')}"
     if any(each.fit is Fit.WHOLE for each in said.labels.values()) or candidate.text.endswith(COLONS):
@@ -136,9 +145,9 @@ def _echoes(scan: Scan, own: tuple[str, ...], name: Candidate | None) -> Iterato
         yield "in-title"
     if squashed in "".join(scan.url_words):
         yield "in-url"
-    if squashed[:8] in "".join(words(urls.host(scan.page.url))):
+    if squashed[:8] in scan.host:
         yield "is-host"
-    named = "".join(words(name.text)) if name else ""
+    named = "".join(scan.said(name.text[:SHORT]).words) if name else ""
     if squashed in named:
         yield "is-name" if squashed == named else "opens-name" if named.startswith(squashed) else "in-name"
 
@@ -216,14 +225,34 @@ def _compare(rivals: list[Candidate], name: Candidate | None) -> None:
             steps("repeats", len(places.get(each.key, ())), (1, 2, 4)), steps("rivals", len(places), (2, 4, 10))
         )
         found.update(list(context.markup_features(each, stated)))
+        if not visible and "markup:typed" in found and found.isdisjoint(("markup:meta", "markup:page", "zero")):
+            found.add("declared-without-rival")
         if not each.box:
             continue
         if later and each.start == min(later):
             found.add("first-after-name")
         if has_label and "label:plain" not in found:
             found.add("rival-is-labelled")
+    if rivals[0].field.value_type is ValueType.DATE:
+        shown = {str(each.values[0]) for each in visible}
+        for each in stated:
+            if (
+                not shown.isdisjoint(str(each.values[0]).removesuffix("-01" * count) for count in (1, 2))
+                and each.values[0] not in shown
+            ):
+                each.features.add("padded-date")
+    if rivals[0].field.is_list and not is_passage(rivals[0].field):
+        _compare_lists(visible)
     if rivals[0].field.value_type in (ValueType.MONEY, ValueType.DURATION, ValueType.DATE):
         _compare_neighbours(visible)
+
+
+def _compare_lists(visible: list[Candidate]) -> None:
+    """Mark a name that is only one of a row of names."""
+    for row in (each for each in visible if "row-of-alike" in each.features):
+        for each in visible:
+            if row.start <= each.start < row.end and set(each.values) < set(row.values):
+                each.features.add("part-of-row")
 
 
 def _compare_neighbours(visible: list[Candidate]) -> None:
@@ -243,6 +272,10 @@ def _compare_neighbours(visible: list[Candidate]) -> None:
             each.features.add("first-of-neighbours" if near[0].key == each.key else "later-neighbour")
             if each.field.value_type is ValueType.DURATION and _size(each) == sum(set(sizes)) > max(sizes):
                 each.features.add("sum-of-neighbours")
+            for other in near:
+                is_adjacent = other.start - each.end in (-1, 0, 1) or each.start - other.end in (-1, 0, 1)
+                if is_adjacent and other.key != each.key and 1 / 3 < _size(each) / (_size(other) or 1) < 3:
+                    each.features.add("lower-of-two" if _size(each) < _size(other) else "higher-of-two")
             if each.field.value_type is ValueType.MONEY and 3 * _size(each) < max(sizes):
                 each.features.add("fraction-of-neighbour")
 

@@ -1,8 +1,8 @@
 """Values in elements that are named for a field: by a class name such as "author", or by a link to /author/."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby, pairwise
 
 from ontocrawl.extraction.dom import Box
 from ontocrawl.extraction.records.model import Candidate
@@ -11,18 +11,41 @@ from ontocrawl.extraction.records.terms import Fit, Role
 from ontocrawl.ontology.shape import Field, ValueType
 
 _MOST_NODES = 14
+_MOST_BETWEEN = 3
 _LINKED = (ValueType.PERSON, ValueType.ORGANIZATION, ValueType.TEXT, ValueType.RECORD)
-_STEM = re.compile(r"(?:\w+://[^/]*)?(.{0,80})[/=][^/=]+/?")
-"""The part of a link that says what kind of page it leads to: all but its host and its last step."""
+_STEM_LENGTH = 50
 _LEADING_LABEL = re.compile(r"([^:：\d]{2,30}[:：]) ?(?=[^/\s])")
 
 
 def named_elements(scan: Scan) -> Iterator[Candidate | None]:
+    """Each element that is named for a field and, for a list, each row of elements that are named alike."""
+    members: dict[tuple[Field, int], list[Candidate]] = defaultdict(list)
     for box, names in scan.class_names.items():
         if names.said.labels and box.end - box.start <= _MOST_NODES and scan.length(box.start, box.end) <= 2 * SHORT:
             for field in names.said.labels:
-                if field is not scan.shape.name_field and not is_passage(field):
-                    yield _after_label(scan, field, box)
+                if (
+                    field is not scan.shape.name_field
+                    and not is_passage(field)
+                    and (found := _after_label(scan, field, box))
+                ):
+                    yield found
+                    members[field, id(names)] += [found] * field.is_list
+    for (field, _), alike in members.items():
+        yield from _rows(scan, field, alike, "class")
+
+
+def _rows(scan: Scan, field: Field, members: list[Candidate], method: str) -> Iterator[Candidate | None]:
+    """One list for each run of members that have little between them."""
+    rows: list[list[Candidate]] = []
+    for each in members:
+        if rows and 0 <= each.start - rows[-1][-1].end <= _MOST_BETWEEN:
+            rows[-1].append(each)
+        else:
+            rows.append([each])
+    for row in (each for each in rows if 1 < len(each) <= 2 * _MOST_NODES):
+        if found := scan.candidate(field, row[0].start, row[-1].end, method, "\n".join(each.text for each in row)):
+            found.features.add("row-of-alike")
+            yield found
 
 
 def _after_label(scan: Scan, field: Field, box: Box) -> Candidate | None:
@@ -41,19 +64,21 @@ def _after_label(scan: Scan, field: Field, box: Box) -> Candidate | None:
 
 def linked(scan: Scan) -> Iterator[Candidate | None]:
     """Links that lead to pages about a field's values. A row of them is one list."""
-    fields = [field for field in scan.terms.fields if field.value_type in _LINKED]
-    found: dict[Field, list[Box]] = {field: [] for field in fields}
+    fields = [field for field in scan.fields if field.value_type in _LINKED]
+    members: dict[Field, list[Candidate]] = {field: [] for field in fields}
     for box in scan.layout.boxes:
         if fields and box.tag == "a" and box.end - box.start < 4:
-            stem = _STEM.fullmatch(box.element.attr("href") or "")
-            for field, mention in scan.said(stem[1] if stem else "").labels.items():
-                if field in found and mention.role is not Role.HEAD_WORD:
-                    found[field].append(box)
-    for field, links in found.items():
-        rows = {box: box.start for box in links}
-        for previous, box in pairwise(links):
-            if field.is_list and box.start - previous.end < 2:
-                rows[box] = rows[previous]
-        for start, row in groupby(links, rows.__getitem__):
-            if (end := list(row)[-1].end) - start <= _MOST_NODES:
-                yield scan.candidate(field, start, end, "link-target")
+            for field, mention in scan.said(_stem(box.element.attr("href") or "")).labels.items():
+                is_named = field in members and mention.role is not Role.HEAD_WORD
+                if is_named and (found := scan.candidate(field, box.start, box.end, "link-target")):
+                    members[field].append(found)
+    for field, links in members.items():
+        yield from links
+        yield from _rows(scan, field, links if field.is_list else [], "link-target")
+
+
+def _stem(link: str) -> str:
+    """The part of a link that says what kind of page it leads to: what comes just before its last step."""
+    path = link.split("/", 3)[-1] if "//" in link else link
+    path = path.rstrip("/")
+    return path[: max(path.rfind("/"), path.rfind("="), 0)][-_STEM_LENGTH:]

@@ -4,21 +4,40 @@ Markup is exact but not always right: it may give a list price, a site's name as
 the scorer weighs it too, mostly by whether the visible page agrees.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from ontocrawl.extraction.markup import MarkupRecord
 from ontocrawl.extraction.records.model import Candidate
-from ontocrawl.ontology.shape import RecordShape, ValueType
+from ontocrawl.extraction.records.scorer import is_text_class
+from ontocrawl.ontology.shape import Field, RecordShape, ValueType
 from ontocrawl.text.tokens import Words, words
 
+_ALWAYS_SOUGHT = (
+    ValueType.NAME, ValueType.PERSON, ValueType.MONEY, ValueType.DATE, ValueType.ISBN, ValueType.IDENTIFIER,
+    ValueType.ENUMERATION,
+)  # fmt: skip
 
-def stated(record: MarkupRecord) -> Iterator[Candidate]:
+
+def settled(records: list[MarkupRecord], shape: RecordShape) -> set[Field]:
+    """The fields that the page's own markup gives so reliably that the visible page need not be searched for them."""
+    own = [each for each in records if each.main and each.typed and each.syntax != "meta"]
+    if not own or is_text_class(shape):
+        return set()
+    return {field for field in own[0].values if field.value_type not in _ALWAYS_SOUGHT}
+
+
+def stated(record: MarkupRecord, others: Container[str] = ()) -> Iterator[Candidate]:
+    """`others` are the people to whom the visible page gives another role: markup often lists translators as authors."""
     for field, found in record.values.items():
         syntax = record.syntaxes.get(field, record.syntax)
         features = {"by:markup", f"markup:{syntax}", "markup:typed" if record.typed else "markup:untyped"}
-        text = "\n".join(map(str, found.values))
-        if found.values:
-            yield Candidate(field, found.values, text, "markup", currency=found.currency, features=features)
+        if record.typed:
+            features.add(f"markup:{syntax}:typed")
+        values = tuple(each for each in found.values if each not in others) or found.values
+        if values:
+            yield Candidate(
+                field, values, "\n".join(map(str, values)), "markup", currency=found.currency, features=features
+            )
 
 
 def part_records(

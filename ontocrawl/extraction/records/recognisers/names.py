@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ontocrawl.extraction.dom import GLUED, HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import SHORT, Scan, has_words
-from ontocrawl.extraction.records.terms import Role
+from ontocrawl.extraction.records.terms import Fit, Role
 from ontocrawl.ontology.shape import ValueType
 from ontocrawl.text.tokens import spans
 
@@ -15,6 +15,7 @@ _MOST_NODES = 12
 _MOST_HEADINGS = 12
 """Of each rank, and of the elements whose class says "title"."""
 _ITEM_NODES = 14
+_AMOUNT_LENGTH = 24
 _STATEMENT = re.compile(r" /(?: |$)")
 """Catalogues put a slash between a title and those responsible for it."""
 _BESIDE_PERSON = re.compile(": | [-–—] ")
@@ -73,10 +74,13 @@ def _from_title(scan: Scan) -> Iterator[Candidate | None]:
 
 def item_names(scan: Scan, item: Region, labelled: list[Candidate]) -> Iterator[Candidate | None]:
     field, seen = scan.shape.name_field, set()
+    amounts = (each for each in labelled if each.field.value_type is ValueType.MONEY and each.method == "form")
+    typed = {at for each in amounts for at in range(each.start, each.end) if len(scan.texts[at]) < _AMOUNT_LENGTH}
     for at in range(item.start, min(item.end, item.start + _ITEM_NODES)):
         box = _styled(scan, at, item)
         start, end = (box.start, box.end) if box else (at, at + 1)
-        if (start, end) not in seen and has_words(scan.texts[at]):
+        is_other = at in typed or (at in scan.mentions and scan.mentions[at].roles.get(Role.ACTION) is Fit.WHOLE)
+        if (start, end) not in seen and has_words(scan.texts[at]) and not (is_other and end - start < 4):
             seen.add((start, end))
             yield from _variants(scan, start, end, "place")
     for each in labelled:

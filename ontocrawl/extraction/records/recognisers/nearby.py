@@ -8,7 +8,7 @@ from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import SHORT, Scan, has_words
 from ontocrawl.ontology.shape import Field, ValueType
 
-_BEFORE, _AFTER = 5, 12
+_BEFORE, _AFTER = 5, 14
 """How many text nodes on each side of the name are tried."""
 _NAMED = (ValueType.PERSON, ValueType.ORGANIZATION)
 _LIST_NODES = 30
@@ -21,7 +21,7 @@ def beside_name(scan: Scan, region: Region, name: Candidate) -> Iterator[Candida
     opening = next((word for word in name.text.split()[:-1][:2] if word.isalpha()), "")
     for field in scan.terms.makers:
         yield scan.candidate(field, 0, 0, "name-opening", opening)
-    for field in scan.terms.fields:
+    for field in scan.fields:
         if name.box and field.value_type in _NAMED and scan.terms.takes_unlabelled(field):
             yield from _named_things(scan, field, region, name)
         elif field.value_type is ValueType.IMAGE and scan.terms.takes_unlabelled(field):
@@ -46,10 +46,12 @@ def _named_things(scan: Scan, field: Field, region: Region, name: Candidate) -> 
         text = scan.texts[at]
         if len(text) > (4 * SHORT if text.count(",") > 5 else SHORT) or not has_words(text):
             continue
-        candidate = scan.candidate(field, at, at + 1, "place")
         is_echoed = text in scan.title_parts or name.text.startswith(f"{text} ")
-        is_person_link = field.value_type is ValueType.PERSON and layout.parents[at].link
-        if candidate and (reader.looks_like(str(candidate.values[0])) or is_person_link or is_echoed):
+        is_person = field.value_type is ValueType.PERSON
+        if not (is_person or is_echoed or reader.looks_like(text)) or text[0].islower() or text[0].isdigit():
+            continue
+        candidate = scan.candidate(field, at, at + 1, "place")
+        if candidate and (not is_person or layout.parents[at].link or reader.looks_like(str(candidate.values[0]))):
             yield candidate
             end = layout.line_end(at, _LIST_NODES)
             if field.is_list and layout.gaps[at] == LINE and end > at + 1:

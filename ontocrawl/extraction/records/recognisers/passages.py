@@ -48,9 +48,13 @@ class Passages:
 
     def candidates(self) -> Iterator[Candidate]:
         runs = list(self._runs())
-        for field in filter(is_passage, self._scan.terms.fields):
+        for field in filter(is_passage, self._scan.fields):
             found: dict[tuple[Extent, ...], Candidate | None] = {}
-            for method, (start, end), label in (*self._headed(field), *self._named(field), *runs):
+            for method, (start, end), label in (
+                *self._headed(field),
+                *self._named(field),
+                *runs * self._may_guess(field),
+            ):
                 for kept, lines in self._selections(field, start, end):
                     key = tuple([(line.start, line.end) for line in lines])
                     if key not in found:
@@ -59,6 +63,12 @@ class Passages:
                         candidate.features |= {f"by:{method}", f"kept:{kept}"}
                         candidate.label = label or candidate.label
             yield from filter(None, found.values())
+
+    def _may_guess(self, field: Field) -> bool:
+        """A passage without heading or class name can only be taken for the first telling field of its kind."""
+        terms = self._scan.terms
+        telling = (each for each in terms.fields if is_passage(each) and terms.evidence(each) > 0)
+        return field is next((each for each in telling if each.is_list == field.is_list), None)
 
     def _read_lines(self) -> Iterator[Line]:
         scan, layout, done = self._scan, self._scan.layout, 0

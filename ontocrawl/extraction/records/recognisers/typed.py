@@ -22,7 +22,7 @@ _WHOLE_AMOUNT = re.compile(r"(?<![\d.,])\d{1,3}(?:[., ]?\d{3})*$")
 
 def typed(scan: Scan) -> Iterator[Candidate | None]:
     """A number could be anything, and so could one of a class's many dates: those are sought only near their label."""
-    fields = [field for field in scan.terms.fields[1:] if scan.readers[field].finds]
+    fields = [field for field in scan.fields[1:] if scan.readers[field].finds]
     anywhere = [field for field in fields if _needs_no_label(scan, field)]
     wordy = [field for field in anywhere if field.value_type in _WITHOUT_DIGITS or _is_own_form(field)]
     near: dict[int, list[Field]] = {}
@@ -30,7 +30,7 @@ def typed(scan: Scan) -> Iterator[Candidate | None]:
         for field in said.labels.keys() & set(fields).difference(anywhere):
             for each in (at - 1, at, at + 1):
                 near.setdefault(each, []).append(field)
-    for start, end in scan.layout.lines(0, len(scan.texts)):
+    for start, end in scan.layout.lines(0, len(scan.texts) if fields else 0):
         if end - start > _LINE_NODES or scan.length(start, end) > 2 * SHORT:
             runs = [(at, at + 1) for at in range(start, end) if len(scan.texts[at]) <= SHORT]
         else:
