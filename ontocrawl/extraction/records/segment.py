@@ -45,8 +45,7 @@ def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) ->
 
     A page that is headed "Search results" or the like may list one item only.
     """
-    is_own = name and name.box and not name.features.isdisjoint(_SURE_NAMES)
-    subject = name.start if name and is_own and Role.RESULTS not in scan.said(name.text[:SHORT]).roles else None
+    subject = name.start if name and _is_subject(scan, name) else None
     values = _Values(candidates)
     groups: dict[tuple[str, ...], list[Box]] = defaultdict(list)
     if values.candidates:
@@ -65,6 +64,14 @@ def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) ->
                 taken[item.start : item.end] = b"\1" * (item.end - item.start)
                 item.candidates = [each.copy() for each in values.within(item.start, item.end)]
     return found
+
+
+def _is_subject(scan: Scan, name: Candidate) -> bool:
+    """True if a name is surely that of the page's own record. A result's name may be in the title as the question."""
+    if not name.box or name.features.isdisjoint(_SURE_NAMES) or Role.RESULTS in scan.said(name.text[:SHORT]).roles:
+        return False
+    is_listed = "links-away" in name.features or any(Role.RESULTS in said.roles for said in scan.headings)
+    return "in-h1" in name.features or not is_listed
 
 
 def style_of(box: Box) -> tuple[str, ...]:
@@ -98,7 +105,7 @@ def _rated(
     usual = median_low([item.end - item.start for _, item in pairs] or [0])
     pairs = [(anchor, item) for anchor, item in pairs if item.end - item.start <= 5 * usual + 10]
     labels = sum(_is_label(scan, anchor) for anchor, _ in pairs)
-    if 3 * labels >= len(pairs) or (len(pairs) == 1 and pairs[0][0].tag != "a"):
+    if 2 * labels >= len(pairs) or (len(pairs) == 1 and pairs[0][0].tag != "a"):
         return None
     fields = [values.fields(item, anchor) for anchor, item in pairs]
     commonest = max(Counter(field for each in fields for field in each).values(), default=0)
@@ -123,7 +130,9 @@ def _is_label(scan: Scan, anchor: Box) -> bool:
     if not said or len(said.words) > 4:
         return False
     mentions = (mention for field, mention in said.labels.items() if field is not scan.shape.name_field)
-    return Fit.WHOLE in said.known_values.values() or any(each.fit is not Fit.WITHIN for each in mentions)
+    return Fit.WHOLE in said.known_values.values() or any(
+        each.fit is not Fit.WITHIN and each.role is not Role.HEAD_WORD for each in mentions
+    )
 
 
 def _is_bare_row(scan: Scan, row: Box, fields: set[Field]) -> bool:

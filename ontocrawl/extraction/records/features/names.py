@@ -109,6 +109,8 @@ def _wording(scan: Scan, name: Candidate) -> Iterator[str]:
         yield "text:few-letters"
     if name.text[-1] == "." or name.text[0].islower():
         yield "text:sentence"
+    if any(each.fit is Fit.END and field.value_type is ValueType.PERSON for field, each in said.labels.items()):
+        yield "text:ends-in-label"
     if Role.TOPIC in said.roles:
         yield "text:has-topic"
     if " | " in name.text:

@@ -12,9 +12,18 @@ from ontocrawl.extraction.records.scorer import is_text_class, kinds_of
 from ontocrawl.extraction.records.terms import Fit, Role
 
 _FIRM = 0.6
+_TRIFLE = 0.1
+"""A field with no more oc:evidence than this says nothing of what a thing is."""
+_UNSEEN = ("implied", "image", "name-opening")
+_TAGS = ("markup:meta", "markup:page")
 _REACH = 120
 """How many text nodes from the name a word still speaks of the record, rather than of the site."""
 _DATED_ADDRESS = re.compile(r"/20\d\d/[01]\d/")
+_OF_NAMES = frozenset(
+    {"in-h1", "is-caption", "is-host", "is-other-value", "label:other-field", "links-away", "same-in-items:30up"}
+    | {f"text:{each}" for each in ("counter", "counter-whole", "few-letters", "has-topic", "is-term", "ends-in-label")}
+)
+"""The features of a name that also speak for or against its record."""
 _VOUCHING = frozenset(
     {"label:matches", "after:matches", "markup:typed", "by:role", "by:heading:section", "by:class:term"}
 )
@@ -37,28 +46,16 @@ class RecordFeatures:
         }
         if len(items) > 1 and "labelled-evidence:40up" not in found and "evidence:90up" not in found:
             found.add("heads-listing")
+        is_article = "article" in scan.markup.meta.get("og:type", ()) and not is_text_class(scan.shape)
+        if is_article and "evidence:90up" not in found:
+            found.add("page-is-article")
         said = [scan.said(name.text[:SHORT]), *scan.headings]
         if scan.is_search:
             said += scan.mentions.values()
             found.add("is-search")
         if any(Role.ABSENCE in each.roles for each in said) and "labelled-evidence:140up" not in found:
             found.add("says-nothing-found")
-        found.update(
-            f"name:{each}"
-            for each in name.features
-            & {
-                "text:counter",
-                "text:counter-whole",
-                "text:is-term",
-                "text:few-letters",
-                "text:has-topic",
-                "is-host",
-                "by:title",
-                "links-away",
-                "in-h1",
-                "title:opens",
-            }
-        )
+        found.update(f"name:{each}" for each in name.features & _OF_NAMES)
         return found
 
     def of_item(self, item: Region, listing: list[Region]) -> set[str]:
@@ -78,19 +75,7 @@ class RecordFeatures:
             found.update(f"zone:{zone}" for zone in self._scan.zones(item.box))
             if item.box.element.select_one("img"):
                 found.add("has-picture")
-        found.update(
-            f"name:{each}"
-            for each in name.features
-            & {
-                "same-in-items:30up",
-                "in-heading",
-                "text:counter",
-                "text:is-term",
-                "is-caption",
-                "is-other-value",
-                "label:other-field",
-            }
-        )
+        found.update(f"name:{each}" for each in name.features & _OF_NAMES)
         return found
 
     def add_company(self, listing: list[Region]) -> None:
@@ -101,81 +86,70 @@ class RecordFeatures:
                     item.features.add(f"most:{feature}")
 
     def _of_region(self, region: Region, name: Candidate) -> Iterator[str]:
-        """How much the values say. A field's oc:evidence tells how far it sets the class apart from others."""
-        shape, evidence = self._scan.shape, self._scan.terms.evidence
         yield "region"
-        firm = [
-            each
-            for each in region.chosen.values()
-            if each is not name and each.confidence >= _FIRM and each.method != "implied"
-        ]
+        yield from steps("name-confidence", 100 * name.confidence, (60,))
+        others = [each for each in region.chosen.values() if each is not name and each.method not in _UNSEEN]
         if region.is_main:
-            firm = [each for each in firm if "in-item" not in each.features]
-        vouched = [each for each in firm if not _VOUCHING.isdisjoint(each.features)]
-        yield from steps("evidence", 100 * sum(map(self._worth, firm)), (1, 40, 90, 140, 200))
-        yield from steps("labelled-evidence", 100 * sum(evidence(each.field) for each in vouched), (40, 90, 140))
-        yield from share(
-            "filled",
-            sum(evidence(each.field) > 0.1 for each in firm),
-            min(8, len(self._scan.terms.fields) - 1),
-            (30, 60, 100),
-        )
-        yield from steps("name-confidence", 100 * name.confidence, (60, 90))
-        for each in firm:
-            if evidence(each.field) >= 1:
-                yield "decisive-in-prose" if "line-rest:60up" in each.features or len(each.text) > 20 else "decisive"
-            if evidence(each.field) > 0:
-                kind = kinds_of(each.field, shape, region.is_main)[-1]
-                if is_passage(each.field):
-                    yield f"has:{kind}" + "-labelled" * (each in vouched)
-                if self._scan.terms.is_broad:
-                    yield f"broad-class-has:{kind}"
-        telling = [each for each in firm if evidence(each.field) > 0.1]
-        if any(
-            is_passage(field) and field.is_list and evidence(field) and field not in region.chosen
-            for field in shape.fields
-        ):
-            yield "lacks-list"
-        if any(
-            each.key == name.key and evidence(each.field)
-            for each in region.chosen.values()
-            if each is not name and each.box and each.start == name.start
-        ):
+            others = [each for each in others if "in-item" not in each.features]
+        yield from self._evidence([each for each in others if each.confidence >= _FIRM])
+        yield from self._gaps(region)
+        if self._is_a_value(name, others):
             yield "name-is-a-value"
-        if ":" in name.text and any(
-            field is not name.field and mention.fit is Fit.WHOLE
-            for field, mention in self._scan.said(name.text.partition(":")[0][:SHORT]).labels.items()
-        ):
-            yield "name-is-a-value"
+        telling = [each for each in others if self._scan.terms.evidence(each.field) > _TRIFLE]
         if region.is_main and telling and all(map(self._is_asked, telling)):
             yield "only-repeats-question"
-        if any(evidence(field) >= 1 and field not in region.chosen for field in shape.fields):
-            yield "lacks-decisive"
-        if region.is_main and is_text_class(shape):
-            lengths = [len(each.text) for each in firm if is_passage(each.field)]
-            yield from steps("body-length", max(lengths, default=0), (500, 1500))
-            yield from (f"text-has:{kinds_of(each.field, shape, True)[-1]}" for each in firm)
-        if any("markup:meta" in each.features for each in firm):
-            yield "in-meta-tags"
         if typed := [each for each in region.candidates if "markup:typed" in each.features]:
             yield "declared"
-            if any(
-                each.field is name.field and each.features.isdisjoint(("markup:meta", "markup:page")) for each in typed
-            ):
+            if any(each.field is name.field and each.features.isdisjoint(_TAGS) for each in typed):
                 yield "declared-by-name"
-            return
-        if self._is_other_type and region.is_main:
-            yield "declared-otherwise"
-        if not any(
-            evidence(each.field) > 0.1
-            for each in region.chosen.values()
-            if each is not name and each.method not in ("implied", "image", "name-opening")
-        ):
+        elif not telling:
             yield "only-a-name"
+        elif region.is_main and self._is_other_type:
+            yield "declared-otherwise"
+
+    def _evidence(self, firm: list[Candidate]) -> Iterator[str]:
+        """How much the values say. A field's oc:evidence tells how far it sets the class apart from others."""
+        terms, shape = self._scan.terms, self._scan.shape
+        vouched = [each for each in firm if not _VOUCHING.isdisjoint(each.features)]
+        telling = [each for each in firm if terms.evidence(each.field) > _TRIFLE]
+        yield from steps("evidence", 100 * sum(map(self._worth, firm)), (1, 40, 90, 140, 200))
+        yield from steps("labelled-evidence", 100 * sum(terms.evidence(each.field) for each in vouched), (40, 90, 140))
+        yield from share("filled", len(telling), min(8, len(terms.fields) - 1), (30, 60, 100))
+        for each in telling:
+            kind = kinds_of(each.field, shape, True)[-1]
+            if terms.evidence(each.field) >= 1:
+                is_in_prose = "line-rest:60up" in each.features or len(each.text) > 20
+                yield "decisive-in-prose" if is_in_prose else "decisive"
+            if is_passage(each.field):
+                yield f"has:{kind}" + "-labelled" * (each in vouched)
+            if terms.is_broad:
+                yield f"broad-class-has:{kind}"
+            if is_text_class(shape):
+                yield f"text-has:{kind}"
+                yield from steps("body-length", len(each.text), (500, 1500))
+            if "markup:meta" in each.features:
+                yield "in-meta-tags"
+
+    def _gaps(self, region: Region) -> Iterator[str]:
+        """What a record of the class would usually have."""
+        for field in self._scan.shape.fields:
+            evidence = 0 if field in region.chosen else self._scan.terms.evidence(field)
+            if evidence >= 1 and "context" not in self._page:
+                yield "lacks-decisive"
+            elif evidence > _TRIFLE and field.is_list and is_passage(field):
+                yield "lacks-list"
+
+    def _is_a_value(self, name: Candidate, others: list[Candidate]) -> bool:
+        """True for a facet or a heading such as "Publisher: Penguin", which names a value and not a thing."""
+        label, colon, _ = name.text.partition(":")
+        mentions = self._scan.said(label[:SHORT]).labels if colon else {}
+        return any(field is not name.field and each.fit is Fit.WHOLE for field, each in mentions.items()) or any(
+            each.key == name.key and each.start <= name.start < each.end for each in others
+        )
 
     def _worth(self, candidate: Candidate) -> float:
         """A value that was only guessed from its place or its look says less, since any page has such text."""
-        is_guess = candidate.method in ("place", "run", "image", "name-opening") and not is_text_class(self._scan.shape)
+        is_guess = candidate.method in ("place", "run") and not is_text_class(self._scan.shape)
         return self._scan.terms.evidence(candidate.field) / (3 if is_guess else 1)
 
     def _is_asked(self, candidate: Candidate) -> bool:
@@ -191,9 +165,14 @@ class RecordFeatures:
         parents, places = self._scan.layout.parents, range(max(0, start), min(end, len(self._scan.texts)))
         near = [mentions[at] for at in places if at in mentions and not (parents[at].link and at < start + before)]
         yield from steps("kind-near", sum(Role.KIND in said.roles for said in near), (1, 3, 8))
-        if any(Fit.WHOLE in said.known_values.values() for said in near):
+        if any(Fit.WHOLE in (*said.known_values.values(), said.roles.get(Role.KIND)) for said in near):
             yield "known-value-near"
-        foreign = {said.words[:2] for said in near if said.roles.get(Role.FOREIGN) in (Fit.WHOLE, Fit.START)}
+        foreign = {
+            said.words[:2]
+            for said in near
+            if said.roles.get(Role.FOREIGN) in (Fit.WHOLE, Fit.START)
+            or (Role.FOREIGN in said.roles and len(said.words) < 3)
+        }
         yield from steps("foreign-near", len(foreign), (1, 2))
 
     @cached_property
@@ -216,8 +195,6 @@ class RecordFeatures:
                 found |= {"context", "context:subject"} if place in ("title", "heading") else {"context"}
             if Role.FOREIGN in roles and place != "url":
                 found.add("context:foreign")
-        if "article" in scan.markup.meta.get("og:type", ()) and not is_text_class(scan.shape):
-            found.add("page-is-article")
         if scan.terms.names_host(page.url):
             found.add("context:host")
         kinds = sum(Role.KIND in said.roles or Role.TOPIC in said.roles for said in scan.mentions.values())

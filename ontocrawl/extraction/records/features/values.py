@@ -31,11 +31,22 @@ def describe_values(scan: Scan, region: Region, name: Candidate | None) -> None:
     anchor = name if name and name.box else None
     labelled = sorted({(each.start, id(each.field)) for each in region.candidates if each.method == "label"})
     placed = sorted({(each.start, id(each.field)) for each in region.candidates if each.method == "form"})
+    dates = {
+        each.start: each.text
+        for each in region.candidates
+        if each.field.value_type is ValueType.DATE and each.method == "form"
+    }
     for field, rivals in by_field.items():
         for each in rivals:
             each.features.add("value")
             if each.box:
                 each.features.update(_visible(scan, each, anchor, labelled, placed))
+                if (
+                    field.value_type is not ValueType.DATE
+                    and 2 * len(dates.get(each.start, "")) > len(each.text)
+                    and dates[each.start] in each.text
+                ):
+                    each.features.add("is-a-date")
             if is_passage(field):
                 each.features.update(_passage(scan, each, rivals))
             elif field.value_type is ValueType.IMAGE:
@@ -55,7 +66,10 @@ def _visible(
         yield from _distance(scan, candidate, name)
     if field.value_type is ValueType.IMAGE:
         return
-    yield from context.label_features(scan, candidate)
+    if name and name.end == start and not candidate.label:
+        yield "label:none"
+    else:
+        yield from context.label_features(scan, candidate)
     if is_passage(field):
         return
     yield from context.after_features(scan, candidate)
@@ -83,7 +97,7 @@ def _distance(scan: Scan, candidate: Candidate, name: Candidate) -> Iterator[str
         yield from steps("after-name", candidate.start - name.end, (1, 3, 8, 20, 50, 150))
         yield from steps("text-since-name", scan.length(name.end, candidate.start), (400, 2000))
     else:
-        yield "overlaps-name"
+        yield "inside-name" if candidate.text in name.text else "overlaps-name"
         return
     last = len(scan.texts) - 1
     common = scan.layout.holder(min(candidate.start, name.start, last), max(candidate.end, name.end))

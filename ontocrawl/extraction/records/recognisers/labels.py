@@ -113,7 +113,7 @@ def _without_colon(scan: Scan, field: Field, at: int, mention: Mention) -> Itera
     is_short = word_count(text, scan.said(text).words) <= _LABEL_WORDS
     if field.value_type in _LINKED and (link := scan.layout.parents[at].link) and is_short:
         yield _labelled(scan.candidate(field, at, at + 1, "link", link.attr("href") or ""), text)
-    if _COLON.search(text) and not is_person:
+    if (_COLON.search(text) and not is_person) or (mention.role is Role.HEAD_WORD and mention.fit is not Fit.WHOLE):
         return
     is_last = mention.fit in (Fit.WHOLE, Fit.END)
     if (is_short or (is_person and is_last)) and (start := scan.neighbour(at + 1, 1)) is not None:

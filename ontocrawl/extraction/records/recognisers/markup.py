@@ -27,7 +27,7 @@ def settled(records: list[MarkupRecord], shape: RecordShape) -> set[Field]:
 
 
 def stated(record: MarkupRecord, others: Container[str] = ()) -> Iterator[Candidate]:
-    """`others` are the people to whom the visible page gives another role: markup often lists translators as authors."""
+    """`others` are people to whom the visible page gives another role: markup often calls translators authors."""
     for field, found in record.values.items():
         syntax = record.syntaxes.get(field, record.syntax)
         features = {"by:markup", f"markup:{syntax}", "markup:typed" if record.typed else "markup:untyped"}
