@@ -41,7 +41,7 @@ class ChangeLog:
     def __init__(self, folder: Path, actions: Mapping[str, Action]) -> None:
         self.token = secrets.token_urlsafe(24)
         self._folder = folder
-        self._actions = actions
+        self.actions = actions
         self._outcomes: list[Outcome] = []
         self._undone: set[int] = set()
         self._running: asyncio.Task[Outcome] | None = None
@@ -71,7 +71,7 @@ class ChangeLog:
 
     async def _act(self, request: web.Request) -> web.Response:
         self._check(request)
-        if not (action := self._actions.get(request.match_info["action"])):
+        if not (action := self.actions.get(request.match_info["action"])):
             raise web.HTTPNotFound(text="There is no such action.\n")
         try:
             values = await request.json()
@@ -97,7 +97,7 @@ class ChangeLog:
 
     def _is_permitted(self, request: web.Request) -> bool:
         given = request.headers.get("Authorization", "").encode(errors="replace")
-        return bool(self._actions) and secrets.compare_digest(given, f"Bearer {self.token}".encode())
+        return bool(self.actions) and secrets.compare_digest(given, f"Bearer {self.token}".encode())
 
     def _check(self, request: web.Request) -> None:
         if not self._is_permitted(request):

@@ -46,6 +46,11 @@ class WebInterface:
             web.static("/static", _STATIC),
         ]
 
+    async def warm_up(self) -> None:
+        """Work out the first view while the user is still opening the browser."""
+        if self._is_made() and not self._follower.layout.writer():
+            await self._pool.respond(partial(_write_view, "items", {}), is_timed=False)
+
     async def let_page_catch_up(self) -> None:
         """Wait until an open page shows the store as it is now, so that it is not left with half a crawl."""
         deadline = time.monotonic() + _PATIENCE_SECONDS

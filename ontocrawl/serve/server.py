@@ -83,6 +83,9 @@ async def _serve(
     await runner.setup()
     try:
         await web.SockSite(runner, listener).start()
+        if changes.actions:  # Then a person is about to open the page.
+            with suppress(OntocrawlError):
+                await page.warm_up()
         while not stop.is_set():  # An executor's thread waiting on it would keep Python from exiting.
             await asyncio.sleep(0.1)
         if linger:

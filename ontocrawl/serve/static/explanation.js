@@ -21,8 +21,15 @@ export function explanation(label, thing) {
   );
 }
 
+/** A section's first table says what was found. The others hold the evidence, which few readers want. */
 function section({ title, lines, tables }) {
   const cell = (value) => value != null && text(typeof value === "number" ? +value.toFixed(2) : String(value));
+  const [found, ...evidence] = tables.map(({ header, rows }) =>
+    table(
+      header,
+      rows.map((row) => row.map(cell)),
+    ),
+  );
   return [
     h("h3", text(title.replace(/ urn:\S+$/, ""))),
     lines.length > 0 &&
@@ -30,11 +37,7 @@ function section({ title, lines, tables }) {
         "dl.facts",
         lines.map(([name, value]) => [h("dt", name), h("dd", text(value))]),
       ),
-    tables.map(({ header, rows }) =>
-      table(
-        header,
-        rows.map((row) => row.map(cell)),
-      ),
-    ),
+    found,
+    evidence.length > 0 && h("details.why", h("summary", "The evidence in detail"), evidence),
   ];
 }

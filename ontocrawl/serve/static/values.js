@@ -25,6 +25,9 @@ export function shownFields(shape) {
   return shape.fields.filter((field) => !hasMoney || field !== currencyField(shape));
 }
 
+/** Those that fit in a column. */
+export const shortFields = (shape) => shownFields(shape).filter((field) => !BULKY.includes(field.type));
+
 const currencyField = (shape) => shape.fields.find((field) => field.type === "currency");
 
 export function valueCell(row, field, shape) {
@@ -51,10 +54,8 @@ export const pageLink = (url, title) => [
 
 /** The columns that these rows fill, as many as fit, and always that of `sort`. `title` makes a column's title. */
 export function itemTable(shape, rows, { title = (field) => field.label, sort, note = () => null } = {}) {
-  const [name, ...others] = shownFields(shape);
-  const filled = others.filter(
-    (field) => !BULKY.includes(field.type) && rows.some((row) => valuesOf(row, field).length),
-  );
+  const [name, ...others] = shortFields(shape);
+  const filled = others.filter((field) => rows.some((row) => valuesOf(row, field).length));
   const foremost = filled
     .toSorted((one, other) => (other.type === "money") - (one.type === "money"))
     .slice(0, MOST_COLUMNS - 1);

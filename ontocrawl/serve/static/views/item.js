@@ -14,7 +14,13 @@ export async function render({ record }, { signal }) {
   const cut = total > records.length && h("span.quiet", `the first ${count(records.length)}`);
   return [
     heading(valueCell(item, shape.fields[0], shape) || "(no name)", thing(item.item ?? item.record, "All its facts")),
-    h("p.where", `${shape.name} at `, text(shortUrl(ownPage(item))), visit(ownPage(item))),
+    h(
+      "p.where",
+      `${shape.name} at `,
+      text(shortUrl(ownPage(item))),
+      visit(ownPage(item)),
+      !records[0].main && " · known only from lists so far",
+    ),
     h(
       "div.columns",
       card(
@@ -52,7 +58,9 @@ function valueRow(field, item, records, shape) {
 }
 
 async function correct(field, record, shape) {
-  const now = valuesOf(record, field).map((value) => written(value));
+  const now = valuesOf(record, field).map((value) =>
+    written(typeof value === "object" ? Object.values(value)[0] : value, field.type),
+  ); // A nested record is taught by its name.
   const isLong = field.isList || field.type === "long text";
   const box = h(isLong ? "textarea" : "input", { name: "value", required: true, autofocus: true, rows: isLong && 4 });
   box.value = now.join("\n");

@@ -5,7 +5,7 @@ import { downloadButtons } from "../notices.js";
 import { empty, h, heading } from "../parts.js";
 import { ratesNote, ratesParameter } from "../prices.js";
 import { localName, state, view, viewResponse } from "../store.js";
-import { itemTable } from "../values.js";
+import { itemTable, shortFields } from "../values.js";
 import { plural } from "../wording.js";
 
 const SEARCHED = ["name", "person", "organization", "isbn", "identifier"];
@@ -20,6 +20,7 @@ export async function render(parameters, { signal }) {
   const isByPrice = shape.fields.some((field) => field.key === sort && field.type === "money");
   const searched = shape.fields.filter((field) => SEARCHED.includes(field.type)).map((field) => field.label);
   const classes = list.classes.map((each) => [each.class, null, localName(each.class)]);
+  const sortable = shortFields(shape).map((field) => [field.key, null, `By ${field.label}`]);
   const request = (format, stop) => viewResponse("download", { ...choices, format }, stop);
   return [
     heading(list.kind === "item" ? "Items" : "Records", explained(list.kind, kind)),
@@ -29,6 +30,7 @@ export async function render(parameters, { signal }) {
       toggle("kind", list.kind === "item" ? "" : "record", ["Items", ""], ["Records", "record"]),
       menu("site", "Site", "All sites", list.sites),
       classes.length > 1 && menu("class", "Class", null, classes),
+      menu("sort", "Sort by", search ? "Best match first" : "Sort by…", sortable),
       h("b.total", plural(list.total, list.kind)),
       list.total > 0 && downloadButtons("Download as", `${list.kind}s`, ["csv", "jsonl"], request),
     ),
@@ -41,6 +43,7 @@ export async function render(parameters, { signal }) {
 }
 
 function explained(kind, wanted) {
+  if (kind === "item" && state.live) return "While the store is written, items lag behind their records";
   if (kind === "item") return "One row for each thing on each site";
   return wanted === "record" ? "What each page says of each thing" : "The crawl has yet to join these into items";
 }
