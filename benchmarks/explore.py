@@ -2,8 +2,9 @@
 """How long people wait for an answer from a large store: `explore.py STORE [--pages N] [--only WORD]`.
 
 If STORE does not exist, it is made from a generated web of bookshops, which takes minutes. Prints one JSON line for
-each command, each named query's first page over HTTP, and each view of the web page in Chromium, with the median
-seconds of three tries. Nothing is cached between tries but what the operating system and Oxigraph keep.
+each command, each named query's first page over HTTP, and each view of the web page in Chromium, with the seconds
+of the first try and the median of three. The server keeps a list's order until the store changes, so a view's first try
+is the dearest. The search indexes are built beforehand.
 """
 
 import argparse
@@ -24,18 +25,21 @@ from playwright.sync_api import Page, sync_playwright
 
 from ontocrawl import Store
 
-BOOK = "https://w3id.org/ontocrawl/books#"
+PAGE = "https://shop1.test/item/1"
 VIEWS = [
     "overview",
+    "items",
+    "items?sort=price",
+    "items?sort=author",
+    "items?kind=record",
+    "items?search=kalo",
+    "pages",
+    "pages?search=kalo",
+    "page?" + urlencode({"url": PAGE}),
     "entries",
-    "entries?" + urlencode({"concept": BOOK + "isbn"}),
-    "records",
-    "records?" + urlencode({"sort": BOOK + "price"}),
-    "records?" + urlencode({"sort": BOOK + "title"}),
-    "records?search=kalo",
     "ontology",
     "sparql?name=totals",
-    "describe?" + urlencode({"iri": "https://shop0.test/item/1"}),
+    "describe?" + urlencode({"iri": PAGE}),
 ]
 Trial = tuple[str, float, Callable[[], object]]
 
@@ -87,13 +91,16 @@ def main() -> None:
             ontocrawl("ingest", web, "--store", args.store)
     with Store(args.store) as store, sync_playwright() as playwright:
         print(json.dumps(store.query("totals")[0]))
-        url = store.serve(0)
+        for kind in ("item", "page"):
+            store.find("kalo", kind)
+        url = store.serve(0, changes=True).partition("?")[0]
         flags = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
         page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()
         for name, target, action in (*commands(args.store), *queries(store, url), *views(page, url)):
             if args.only in name:
-                took = statistics.median(seconds(action) for _ in range(3))
-                print(json.dumps({"trial": name, "seconds": round(took, 2), "target": target}), flush=True)
+                tries = [round(seconds(action), 2) for _ in range(3)]
+                took = {"first": tries[0], "seconds": statistics.median(tries)}
+                print(json.dumps({"trial": name, **took, "target": target}), flush=True)
 
 
 if __name__ == "__main__":
