@@ -61,11 +61,16 @@ def test_learns_which_words_pay_and_rescores_what_is_queued():
     assert sum(url.startswith("Z") for url in order) == 10
 
 
-@pytest.mark.parametrize(("goal", "first"), [(Goal.PAGES, "x"), (Goal.ENTRIES, "y")])
+@pytest.mark.parametrize("goal", [Goal.PAGES, Goal.ENTRIES])
 @pytest.mark.parametrize("anchor", ["Advanced search", "Erweiterte Suche", "詳細検索"])
-def test_hunting_entries_heads_for_the_advanced_search(goal, first, anchor):
+def test_the_way_to_a_search_form_comes_before_the_topic(goal, anchor):
     page = "<meta charset=utf-8>" + BOOKISH + links(x="Novels", y=anchor)
-    assert Crawl({"": page}, goal=goal).order()[1] == first
+    assert Crawl({"": page}, goal=goal).order()[1] == "y"
+
+
+@pytest.mark.parametrize(("goal", "first"), [(Goal.PAGES, "y"), (Goal.ENTRIES, "x")])
+def test_only_a_hunt_for_entries_leaves_the_pager_for_later(goal, first):
+    assert Crawl({"": BOOKISH + links(x="Last", y="Next")}, goal=goal).order()[1] == first
 
 
 def endless(url):
