@@ -7,6 +7,7 @@ import pytest
 import ontocrawl
 from ontocrawl.errors import InputError
 from ontocrawl.explain.report import explain_stored
+from ontocrawl.store.decide import rereading
 from ontocrawl.store.reader import read_store
 from tests.commands import call, succeed, timeless
 from tests.teaching import shop
@@ -27,7 +28,7 @@ def store(untaught, tmp_path):
     return shutil.copytree(untaught, tmp_path / "store", ignore=shutil.ignore_patterns("snapshot*"))
 
 
-def test_a_lesson_changes_its_own_site_survives_a_reload_and_can_be_undone(store):
+def test_a_lesson_changes_its_own_site_survives_a_reload_and_can_be_undone(store, monkeypatch):
     before = timeless(store)
     lesson = ontocrawl.teach(EMMA, publisher="John Murray", format=None, store=store)
     assert str(lesson) == "removed format on 5 pages; filled publisher on 4 pages"
@@ -44,6 +45,7 @@ def test_a_lesson_changes_its_own_site_survives_a_reload_and_can_be_undone(store
     taught = timeless(store)
     assert str(ontocrawl.reload(store=store, workers=1)) == "no verdict changed"
     assert timeless(store) == taught
+    monkeypatch.setattr(rereading, "_WORTH_CHILDREN", 1)
     assert str(ontocrawl.unteach(lesson)) == "filled format on 5 pages; removed publisher on 4 pages"
     assert timeless(store) == before
 

@@ -200,3 +200,12 @@ def test_one_item_teaches_a_listing(kind):
     site.teach("one", main=False, title="Dracula", publisher="Constable", price="8.25")
     found = [(each["title"], each["publisher"], each["price"]) for each in site.records(html(["Nostromo", "Emma"]))]
     assert found == [("Nostromo", "Harper", 11), ("Emma", "John Murray", Decimal("7.5"))]
+
+
+def test_a_name_that_is_cut_short_is_taken_whole_from_its_link():
+    names = {"Emma": "Emma", "Kim": "Kim", "The Mysteries of Udolpho": "The Mysteries ..."}
+    items = "".join(f"<li><a href='/{whole}' title='{whole}'>{shown}</a> <i>Lane</i>" for whole, shown in names.items())
+    site = Site({"one": f"<title>Shelf</title><ul>{items}</ul>"}).teach(
+        "one", main=False, title="Kim", publisher="Lane"
+    )
+    assert [record["title"] for record in site.records(site.pages["one"])] == list(names)

@@ -244,6 +244,7 @@ class Learner:
         if at is not None:
             both = outline.around(min(at, span.start), max(at + 1, span.end))
             is_close = both.end - both.start <= span.end - span.start + 2 or outline.layout.texts[at].endswith(":")
+            is_close &= at < span.start or outline.line_of(at).overlaps(span)
             labels.insert(1, outline.layout.texts[at] * is_close)
         label = next(filter(_is_worded, labels), "").strip(" :：\n-–") * (not span.attribute)
         return label if 0 < len(words(label)) <= _LONGEST_LABEL and self.is_stable(f"has {label}") else ""

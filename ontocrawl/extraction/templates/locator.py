@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ontocrawl.extraction.dom import tidy
 from ontocrawl.extraction.templates.outline import Outline, Span, marker
 from ontocrawl.extraction.templates.pattern import Match, Pattern, Range
 from ontocrawl.extraction.values import Found, PageLocale, Value, ValueReader
@@ -59,7 +60,7 @@ class Locator:
             outline.span(first.start, last.end) if first != last else first,
             max(each.score for each in chosen),
         )
-        texts = [self._cut(outline.text_of(each.span)) for each in chosen]
+        texts = [self._cut(_in_full(outline.text_of(each.span), each.span)) for each in chosen]
         text = "\n".join(
             [" ".join(each.split()).lstrip(_BULLETS) for each in texts if each]
             if reader.field.is_list
@@ -121,6 +122,14 @@ def disjoint(matches: list[Match]) -> list[Match]:
             taken.update(nodes)
             kept.append(match)
     return sorted(kept, key=lambda match: match.span.start)
+
+
+def _in_full(text: str, span: Span) -> str:
+    """A text that is cut short with dots is often whole in its element's title."""
+    if text.endswith(("...", "…")) and not span.attribute:
+        titles = (tidy(box.element.attr("title") or "") for box in span.box.outwards())
+        return next((title for title in titles if title.startswith(text.rstrip(".… "))), text)
+    return text
 
 
 def _whole_value(outline: Outline, span: Span, reader: ValueReader, locale: PageLocale) -> Found | None:

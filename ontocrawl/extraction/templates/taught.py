@@ -152,11 +152,11 @@ def candidate(field: Field, found: Located, method: str, feature: str, origin: s
 
 
 def _stands(chosen: Candidate, example: Example, found: Located) -> bool:
-    """Where the reader was right on the example's page, its markup stands on others, and so does a sure value of its
-    own against a doubtful match.
-    """
+    """Whether the reader's own value is kept, as it may be if the reader was right on the example's page."""
     if example.wrapper.confirms == "markup" == chosen.method:
         return True
+    if example.wrapper.confirms and example.values == (example.item,):
+        return True  # The name was only given to say which item is meant.
     is_doubtful = found.score < _SURE_MATCH and likeness(found.values, chosen.values) < 1
     return bool(example.wrapper.confirms) and is_doubtful and chosen.confidence > found.score
 

@@ -6,38 +6,19 @@ again. So the records depend on the pages and the examples alone: not on their o
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from functools import cached_property
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping, Set
 
 import pyoxigraph as ox
 
 from ontocrawl.extraction.response import site_term
-from ontocrawl.extraction.templates.template import WITH_LISTINGS, Example, SiteTemplate
-from ontocrawl.rdf import MINTED, OC, Facts, Term, iri, iri_of, node
-from ontocrawl.store.archived import archived_pages
-from ontocrawl.store.decide.forget import Forgetter
-from ontocrawl.store.decide.pages import Decider
+from ontocrawl.extraction.templates.template import Example, SiteTemplate
+from ontocrawl.rdf import OC, iri, iri_of, node
+from ontocrawl.store.decide.rereading import RecordAnalyser, Watcher, read_again, replace_triples, triples
 from ontocrawl.store.decide.samples import SiteSample, is_read, pages_of, summaries_of
 from ontocrawl.store.decide.sites import SiteDecider
 from ontocrawl.store.examples import examples_file, graph_triples, read_examples
-from ontocrawl.store.graph import to_ntriples
 from ontocrawl.store.writable import WritableStore
 
-if TYPE_CHECKING:
-    from ontocrawl.extraction.templates.extractor import SiteRecordExtractor
-
-Triples = set[ox.Triple]
-Watcher = Callable[[Triples, Triples], None]
-"""Is shown the records of some pages, as they were and as they are."""
-
-_PAGES_AT_ONCE = 250
-_FORMAT, _DEFAULT = ox.RdfFormat.N_TRIPLES, ox.DefaultGraph()
-_OF_RECORDS = (OC.hasCandidateRecord, OC.hasRecord, OC.relevant, OC.readWith, OC.recordSummary, OC.unfitExample)
-"""What is said of a page that follows from its records."""
-_OF_ITEMS = (node(OC.item), node(OC.leads))
-_PARTS = (node(OC.hasValueCandidate), node(OC.valueList))
 _NOTHING_KNOWN = SiteTemplate()
 
 
@@ -50,6 +31,7 @@ class SiteTemplates:
         self._examples = read_examples(examples_file(store.layout))
         self._templates = taught_templates(self._examples)
         self._samples: dict[str, SiteSample] = {}
+        self._analyser = RecordAnalyser(store.domain)
         self._is_copied = False
 
     def of_pages(self, urls: Iterable[str]) -> dict[str, SiteTemplate]:
@@ -61,15 +43,14 @@ class SiteTemplates:
         """Bring up to date each site that has gained or changed these pages, and each whose examples have changed."""
         retaught = set() if self._is_copied else self._copy_examples()
         for site in sorted({*retaught, *new_pages}):
-            stale = self._stale_pages(site, new_pages.get(site, frozenset()))
-            for start in range(0, len(stale), _PAGES_AT_ONCE):
-                self._read_again(stale[start : start + _PAGES_AT_ONCE], watch)
+            if stale := self._stale_pages(site, new_pages.get(site, frozenset())):
+                read_again(self._store, self._analyser, stale, self._templates.get(site, _NOTHING_KNOWN), watch)
         if retaught:
             SiteDecider(self._store.domain, self._graph, self._store.change).decide(retaught)
         for site in retaught:
             digest = self._templates.get(site, _NOTHING_KNOWN).digest
             mark = {ox.Triple(ox.NamedNode(site), node(OC.taughtWith), ox.Literal(digest))} if digest else set()
-            self._change(self._triples(ox.NamedNode(site), OC.taughtWith), mark)
+            replace_triples(self._store, triples(self._graph, ox.NamedNode(site), OC.taughtWith), mark)
 
     def _stale_pages(self, site: str, new_pages: Set[str]) -> list[str]:
         """Learn the site's positions anew if its sample has changed, and find the pages whose marks are out of date."""
@@ -79,7 +60,7 @@ class SiteTemplates:
         else:
             pages = pages_of(self._graph, site)
             sample = self._samples[site] = SiteSample(self._store, pages)
-            positions = sample.positions(lambda: self._extractor.reader, known)
+            positions = sample.positions(lambda: self._analyser.extractor.reader, known)
             if positions or site in self._templates:
                 self._templates[site] = SiteTemplate(old.examples, positions)
         template = self._templates.get(site, _NOTHING_KNOWN)
@@ -100,73 +81,13 @@ class SiteTemplates:
 
     def _copy_examples(self) -> set[str]:
         """Make the graph's examples those of the file. Returns the sites whose pages are behind."""
-        links = self._triples(None, OC.hasExample)
+        links = triples(self._graph, None, OC.hasExample)
         new = graph_triples(self._examples)
-        self._change(links.union(*(self._triples(link.object) for link in links)), new)
+        replace_triples(self._store, links.union(*(triples(self._graph, link.object) for link in links)), new)
         self._is_copied = True
-        sites = {triple.subject.value for triple in self._triples(None, OC.taughtWith)} | self._templates.keys()  # type: ignore[union-attr]
+        sites = {triple.subject.value for triple in triples(self._graph, None, OC.taughtWith)} | self._templates.keys()  # type: ignore[union-attr]
         marks = {site: self._graph.value(iri(site), OC.taughtWith) or "" for site in sites}
         return {site for site in sites if marks[site] != self._templates.get(site, _NOTHING_KNOWN).digest}
-
-    def _read_again(self, urls: Sequence[str], watch: Watcher | None) -> None:
-        """Replace these pages' records. Their links, forms and history stay, and their listings if they can."""
-        from ontocrawl.extraction.page import parse_page
-
-        templates = self._extractor.templates = self.of_pages(urls)
-        facts, old = Facts(), Triples()
-        for response in archived_pages(self._store.layout, self._graph, urls):
-            page, mark = parse_page(response), self._graph.value(iri(response.url), OC.readWith) or ""
-            digest = templates.get(iri_of(page.site), _NOTHING_KNOWN).digest
-            with_listings = WITH_LISTINGS in mark + digest
-            self._extractor.extract(page, facts, with_listings=with_listings)
-            said = {each for predicate in _OF_RECORDS for each in self._triples(node(page.term), predicate)}
-            records = {each.object for each in said if each.predicate == node(OC.hasCandidateRecord)}
-            kept = set() if with_listings else {each for each in records if not self._triples(each, OC.main)}
-            # Whether the page is relevant is decided again, from its score and from whether it has any record.
-            grounds = self._triples(node(page.term), OC.relevance)
-            grounds.update(
-                islice((each for each in said if each.object in kept and each.predicate == node(OC.hasRecord)), 1)
-            )
-            facts.evidence += [f"{triple} .\n" for triple in grounds]
-            old.update(
-                grounds, (each for each in said if each.object not in kept), *map(self._own_facts, records - kept)
-            )
-        evidence = "".join(dict.fromkeys(facts.evidence)).encode()
-        scratch = ox.Store()  # It respells numbers as the graph does.
-        scratch.load(evidence + self._decider.decide(evidence) + "".join(facts.bulk).encode(), _FORMAT, lenient=True)
-        new = {quad.triple for quad in scratch}
-        self._change(old, new)
-        shared = {
-            each.object for each in old - new if isinstance(each.object, ox.NamedNode) and MINTED in each.object.value
-        }
-        unused = (each for each in shared if not any(self._graph.store.quads_for_pattern(None, None, each, _DEFAULT)))
-        if leftovers := Forgetter(self._graph).facts_of(unused):
-            self._store.change(b"", leftovers)
-        if watch:
-            watch(old, new)
-
-    def _own_facts(self, record: Any) -> Triples:
-        """All of a record but its sources and editions, which others share, and its item, which is decided later."""
-        own = {each for each in self._triples(record) if each.predicate not in _OF_ITEMS}
-        return own.union(*(self._triples(each.object) for each in own if each.predicate in _PARTS))
-
-    def _change(self, old: Triples, new: Triples) -> None:
-        if old != new:
-            self._store.change(to_ntriples(new - old), to_ntriples(old - new))
-
-    def _triples(self, subject: Any, predicate: Term | None = None) -> Triples:
-        quads = self._graph.store.quads_for_pattern(subject, node(predicate) if predicate else None, None, _DEFAULT)
-        return {quad.triple for quad in quads}
-
-    @cached_property
-    def _extractor(self) -> "SiteRecordExtractor":
-        from ontocrawl.extraction.templates.extractor import SiteRecordExtractor
-
-        return SiteRecordExtractor(self._store.domain)
-
-    @cached_property
-    def _decider(self) -> Decider:
-        return Decider(self._store.domain)
 
 
 def taught_templates(examples: Iterable[Example]) -> dict[str, SiteTemplate]:

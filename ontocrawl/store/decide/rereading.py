@@ -1,0 +1,168 @@
+"""Replacing the records of stored pages by reading them again. Their links, forms and history stay as they are."""
+
+import asyncio
+import gc
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from itertools import chain, islice, pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import pyoxigraph as ox
+
+from ontocrawl.children import Child, Parent
+from ontocrawl.errors import CrawlError
+from ontocrawl.extraction.templates.template import WITH_LISTINGS, SiteTemplate
+from ontocrawl.ontology.domain import Domain
+from ontocrawl.rdf import MINTED, OC, Facts, Term, iri, iri_of, node
+from ontocrawl.store.archived import archived_pages
+from ontocrawl.store.decide.forget import Forgetter
+from ontocrawl.store.decide.pages import Decider
+from ontocrawl.store.graph import Graph, to_ntriples
+from ontocrawl.store.writable import WritableStore
+from ontocrawl.web.messages import Response
+
+if TYPE_CHECKING:
+    from ontocrawl.extraction.templates.extractor import SiteRecordExtractor
+
+Triples = set[ox.Triple]
+Watcher = Callable[[Triples, Triples], None]
+"""Is shown the records of some pages, as they were and as they are."""
+
+_PAGES_IN_A_JOB = 50
+_WORTH_CHILDREN = 300
+_OF_RECORDS = (OC.hasCandidateRecord, OC.hasRecord, OC.relevant, OC.readWith, OC.recordSummary, OC.unfitExample)
+"""What is said of a page that follows from its records."""
+_OF_ITEMS = (node(OC.item), node(OC.leads))
+_PARTS = (node(OC.hasValueCandidate), node(OC.valueList))
+
+
+class _Job(NamedTuple):
+    responses: list[Response]
+    template: SiteTemplate
+    with_listings: bool
+    grounds: bytes
+    """What else the page decisions need to know of these pages."""
+
+
+class RecordAnalyser:
+    """From pages to the facts of their records. It does no I/O, so it runs in any process."""
+
+    def __init__(self, domain: Domain) -> None:
+        self._domain = domain
+
+    @cached_property
+    def extractor(self) -> "SiteRecordExtractor":
+        from ontocrawl.extraction.templates.extractor import SiteRecordExtractor
+
+        return SiteRecordExtractor(self._domain)
+
+    @cached_property
+    def _decider(self) -> Decider:
+        return Decider(self._domain)
+
+    def analyse(self, job: _Job) -> bytes:
+        from ontocrawl.extraction.page import parse_page
+
+        facts = Facts()
+        for page in map(parse_page, job.responses):
+            self.extractor.templates = {iri_of(page.site): job.template}
+            self.extractor.extract(page, facts, with_listings=job.with_listings)
+        evidence = job.grounds + "".join(dict.fromkeys(facts.evidence)).encode()
+        return evidence + self._decider.decide(evidence) + "".join(facts.bulk).encode()
+
+
+def read_again(
+    store: WritableStore, analyser: RecordAnalyser, urls: Sequence[str], template: SiteTemplate, watch: Watcher | None
+) -> None:
+    """Read pages of one site. Their listings are left alone unless the old template or the new may change them."""
+    graph = store.graph
+    marks = (graph.value(iri(url), OC.readWith) or "" for url in urls)
+    with_listings = any(WITH_LISTINGS in mark for mark in (template.digest, *marks))
+    parts = [urls[start : start + _PAGES_IN_A_JOB] for start in range(0, len(urls), _PAGES_IN_A_JOB)]
+
+    def job(part: Sequence[str]) -> _Job:
+        grounds = to_ntriples(triple for url in part for triple in _grounds(graph, url, with_listings))
+        return _Job(list(archived_pages(store.layout, graph, part)), template, with_listings, grounds)
+
+    jobs = map(job, parts)
+    results = _in_children(store.domain, jobs) if len(urls) >= _WORTH_CHILDREN else map(analyser.analyse, jobs)
+    for ntriples, part in zip(results, parts, strict=True):
+        scratch = ox.Store()  # It respells numbers as the graph does.
+        scratch.load(ntriples, ox.RdfFormat.N_TRIPLES, lenient=True)
+        new = {quad.triple for quad in scratch}
+        old = {triple for url in part for triple in _record_facts(graph, url, with_listings)}
+        replace_triples(store, old, new)
+        shared = {each.object for each in old - new if isinstance(each.object, ox.NamedNode)}
+        unused = (
+            each for each in shared if MINTED in each.value and not any(graph.store.quads_for_pattern(None, None, each))
+        )
+        if leftovers := Forgetter(graph).facts_of(unused):
+            store.change(b"", leftovers)
+        if watch:
+            watch(old, new)
+
+
+def _grounds(graph: Graph, url: str, with_listings: bool) -> Triples:
+    """Whether a page is relevant is decided again, from its score and from whether a listed record stays on it."""
+    records = sorted(triples(graph, ox.NamedNode(url), OC.hasRecord), key=str)
+    listed = (each for each in records if not with_listings and not triples(graph, each.object, OC.main))
+    return triples(graph, ox.NamedNode(url), OC.relevance).union(islice(listed, 1))
+
+
+def _record_facts(graph: Graph, url: str, with_listings: bool) -> Triples:
+    """All that is replaced: not sources and editions, which pages share, nor items, which are decided later."""
+    said = {each for predicate in _OF_RECORDS for each in triples(graph, ox.NamedNode(url), predicate)}
+    records = {each.object for each in said if each.predicate == node(OC.hasCandidateRecord)}
+    kept = set() if with_listings else {each for each in records if not triples(graph, each, OC.main)}
+    own = {each for record in records - kept for each in triples(graph, record) if each.predicate not in _OF_ITEMS}
+    parts = [triples(graph, each.object) for each in own if each.predicate in _PARTS]
+    return own.union(_grounds(graph, url, with_listings), (each for each in said if each.object not in kept), *parts)
+
+
+def triples(graph: Graph, subject: Any, predicate: Term | None = None) -> Triples:
+    quads = graph.store.quads_for_pattern(subject, node(predicate) if predicate else None, None, ox.DefaultGraph())
+    return {quad.triple for quad in quads}
+
+
+def replace_triples(store: WritableStore, old: Triples, new: Triples) -> None:
+    if old != new:
+        store.change(to_ntriples(new - old), to_ntriples(old - new))
+
+
+def _in_children(domain: Domain, jobs: Iterator[_Job]) -> Iterator[bytes]:
+    """A job for each core at a time, while the caller writes the last results."""
+    children: list[Child] = []
+
+    async def ask(some: list[_Job]) -> list[bytes]:
+        while len(children) < len(some):
+            children.append(await Child.start(work))
+            children[-1].send(domain)
+        for child, job in zip(children, some, strict=False):
+            child.send(job)
+        return await asyncio.gather(*(child.receive() for child in children[: len(some)]))
+
+    async def stop() -> None:
+        for child in children:
+            await child.stop()
+
+    runner = asyncio.Runner()  # The caller's thread may have a loop running.
+    with ThreadPoolExecutor(1, "rereading") as thread:
+        try:
+            rounds = iter(lambda: list(islice(jobs, os.cpu_count() or 1)), [])
+            for done, _ in pairwise(chain((thread.submit(runner.run, ask(some)) for some in rounds), [None])):
+                yield from done.result() if done else ()
+        except EOFError:
+            raise CrawlError("A process that was reading pages again has died. The same command continues.") from None
+        finally:
+            thread.submit(runner.run, stop())
+            thread.submit(runner.close)
+
+
+def work(parent: Parent) -> None:
+    """A child's side: a domain comes first, then jobs."""
+    analyser = RecordAnalyser(parent.receive())
+    gc.set_threshold(50_000)
+    while True:
+        parent.send(analyser.analyse(parent.receive()))
