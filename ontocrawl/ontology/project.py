@@ -1,6 +1,10 @@
 """Where ontologies, queries, shapes and weights are found: among the bundled ones, or beside a user's ontology."""
 
+import logging
+import re
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from zlib import crc32
 
@@ -11,6 +15,9 @@ VOCABULARY = "ontocrawl"
 ONTOLOGY_FILE = "ontology.ttl"
 """What `init` calls a project's ontology."""
 _EARLIER_FILES = ONTOLOGIES / "project" / "earlier-files.txt"
+_EARLIER_TERMS = ONTOLOGIES / "project" / "earlier-terms.txt"
+_TERM = re.compile(r"(?:\boc:|/ontocrawl/ns#)(\w+)")
+_log = logging.getLogger(__name__)
 
 
 def bundled_names() -> list[str]:
@@ -55,8 +62,27 @@ class Project:
         found = _named(bundled, suffix)
         if self.folder and (own := _named(self.folder / bundled.name, suffix)):
             earlier = _text(_EARLIER_FILES).split()
-            found |= {name: path for name, path in own.items() if f"{crc32(_text(path).encode()):08x}" not in earlier}
+            edited = {name: path for name, path in own.items() if f"{crc32(_text(path).encode()):08x}" not in earlier}
+            found |= {name: path for name, path in edited.items() if _may_stand(path, found.get(name))}
         return dict(sorted(found.items()))
+
+
+def _may_stand(path: Path, bundled: Path | None) -> bool:
+    """Warn of a file that names terms which are gone. It does not replace a bundled file, whose work it cannot do."""
+    gone = sorted(_retired_terms().intersection(_TERM.findall(re.sub(r"(?m)^\s*#.*", "", _text(path)))))
+    if gone:
+        names = ", ".join(f"oc:{name}" for name in gone[:3]) + (f" and {len(gone) - 3} more" if gone[3:] else "")
+        step = f"It is ignored. Make your changes again in a copy of {bundled}" if bundled else "Take them out of it"
+        _log.warning(
+            "%s names %s, which this release no longer has. %s, then run `ontocrawl reload`.", path, names, step
+        )
+    return not (gone and bundled)
+
+
+@cache
+def _retired_terms() -> set[str]:
+    current = (_TERM.findall(_text(path)) for path in chain.from_iterable(vocabulary_files().values()))
+    return set(_text(_EARLIER_TERMS).split()).difference(*current)
 
 
 def _named(folder: Path, suffix: str) -> dict[str, Path]:
