@@ -80,6 +80,8 @@ class HitFinder:
         fresh = {key: links for key, links in lists.items() if links.keys() != standing.get(key, {}).keys()}
         listed = {url for links in fresh.values() for url in links}
         beside = {url for links in lists.values() for url in links} - listed
+        # A header that repeats the question may pass for a record. Its link is to a known page about no one thing.
+        hits = [hit for hit in hits if not (self._repeats_key(hit, values) and self._leads_to_no_record(hit))]
         for hit in hits:
             hit.is_listed = hit.link not in beside
         linked = {hit.link for hit in hits if hit.link}
@@ -133,6 +135,13 @@ class HitFinder:
         """What tells a hit from those of other pages of the same results."""
         stated = [values_of(hit.record, field.key) for field in self._fields] if hit.record else []
         return str(stated) if hit.record and (not hit.link or self.has_key(hit.record)) else hit.link or ""
+
+    def _repeats_key(self, hit: Hit, values: Values) -> bool:
+        keys = (field.key for field in self._fields if field.value_type == "isbn")
+        return any(value in values.values() for key in keys for value in values_of(hit.record or {}, key))
+
+    def _leads_to_no_record(self, hit: Hit) -> bool:
+        return bool(hit.link and self._holdings.destination(hit.link) and not self._holdings.main_records([hit.link]))
 
     async def _explore(self, name: str, lists: LinkLists, typed: set[str]) -> list[Signature]:
         """The first list that leads to a record. Those that show the words asked for are tried first."""
