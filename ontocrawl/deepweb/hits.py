@@ -19,6 +19,7 @@ from ontocrawl.deepweb.refusal import OVER_BUDGET, RefusalError
 from ontocrawl.deepweb.session import SiteClient
 from ontocrawl.extraction.page import Page
 from ontocrawl.frontier.scope import compile_pattern
+from ontocrawl.ontology.shape import ValueType
 from ontocrawl.store.graph import Row
 from ontocrawl.text.tokens import words
 from ontocrawl.web import urls
@@ -61,6 +62,7 @@ class HitFinder:
     def __init__(self, site: SiteClient) -> None:
         self._site, self._holdings = site, site.holdings
         self._fields = [*record_fields(site.session.store.domain).values()]
+        self._keys = [each.key for each in self._fields if each.value_type in (ValueType.ISBN, ValueType.IDENTIFIER)]
         self._excluded = [compile_pattern(text) for text in site.settings.exclude]
         self._found, self._missed = Counter[Signature](), Counter[Signature]()
         self._tried: set[str] = set()
@@ -80,9 +82,12 @@ class HitFinder:
         fresh = {key: links for key, links in lists.items() if links.keys() != standing.get(key, {}).keys()}
         listed = {url for links in fresh.values() for url in links}
         beside = {url for links in lists.values() for url in links} - listed
-        # A header that repeats the question may pass for a record. Its link is to a known page about no one thing.
-        hits = [hit for hit in hits if not (self._repeats_key(hit, values) and self._leads_to_no_record(hit))]
-        for hit in hits:
+        # A header that repeats the ISBN asked for may pass for a record, but its link leads to none.
+        echoes = [hit for hit in hits if hit.link and self._repeats_key(hit, values)]
+        await self.follow(echoes)
+        echoes = [hit for hit in echoes if not self._holdings.main_records([hit.link or ""])]
+        hits = [hit for hit in hits if hit not in echoes]
+        for hit in (*hits, *echoes):
             hit.is_listed = hit.link not in beside
         linked = {hit.link for hit in hits if hit.link}
         known = linked | self._holdings.main_records(listed - linked).keys()
@@ -97,7 +102,7 @@ class HitFinder:
             hits = [hit for hit in hits if hit.link or (hit.record and self.has_key(hit.record))]
         links = [Hit(name, url, signature=key) for url, key in further.items()]
         self.resolve(links)
-        return hits + links
+        return hits + (links or echoes)
 
     async def follow(self, hits: Sequence[Hit]) -> None:
         """Fetch the own pages that the store lacks, as far as the budget goes."""
@@ -129,7 +134,7 @@ class HitFinder:
 
     def has_key(self, row: Row) -> bool:
         """True if a record has a value that identifies its thing, such as an ISBN."""
-        return any(values_of(row, field.key) for field in self._fields if field.value_type == "isbn")
+        return any(values_of(row, key) for key in self._keys)
 
     def key(self, hit: Hit) -> str:
         """What tells a hit from those of other pages of the same results."""
@@ -137,11 +142,7 @@ class HitFinder:
         return str(stated) if hit.record and (not hit.link or self.has_key(hit.record)) else hit.link or ""
 
     def _repeats_key(self, hit: Hit, values: Values) -> bool:
-        keys = (field.key for field in self._fields if field.value_type == "isbn")
-        return any(value in values.values() for key in keys for value in values_of(hit.record or {}, key))
-
-    def _leads_to_no_record(self, hit: Hit) -> bool:
-        return bool(hit.link and self._holdings.destination(hit.link) and not self._holdings.main_records([hit.link]))
+        return any(value in values.values() for key in self._keys for value in values_of(hit.record or {}, key))
 
     async def _explore(self, name: str, lists: LinkLists, typed: set[str]) -> list[Signature]:
         """The first list that leads to a record. Those that show the words asked for are tried first."""

@@ -61,7 +61,8 @@ class Term:
         if self.kind is ValueType.ISBN:
             return any((isbn_13(self.text) or self.text) in value for value in values)
         if self.is_words:
-            values.append(" ".join(each for each in values if " " not in each))  # Highlighting may have split a name.
+            if f" {self.text} " in f" {' '.join(values)} ".replace(",", " "):  # Highlighting may have split a name.
+                return True
             has = has_name if self.kind is ValueType.PERSON else has_phrase
             return all(any(has(value, phrase) for value in values) for phrase in self.phrases or [self.text])
         inside = [value for value in values if self.spans(value)]
