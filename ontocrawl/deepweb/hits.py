@@ -52,6 +52,8 @@ class Hit:
     is_listed: bool = True
     """False for what only stands beside the results, such as the recommendations of every page."""
     signature: Signature = ()
+    has_own_page: bool = False
+    """Its link has led to a page about one thing."""
     item: Row | None = None
     """All that the site says of it. None for a link that has not led to a record."""
 
@@ -130,6 +132,7 @@ class HitFinder:
         items = self._holdings.items_on([*(hit.page for hit in hits), *(row["page"] for row in own.values())])
         for hit in hits:
             record = own.get(hit.link or "") or hit.record
+            hit.has_own_page = hit.link in own
             hit.item = items.get(record["record"], hit.item) if record else None
 
     def has_key(self, row: Row) -> bool:
@@ -180,8 +183,10 @@ class HitFinder:
 
     def _link_lists(self, page: Page, values: Values) -> LinkLists:
         """The page's links within its site, less those that only sort, filter or page the same results."""
-        loader, site, here = self._site.session.loader, urls.site(page.url), page.url.partition("?")[0]
-        asked = {value for value in values.values() if value}
+        loader, site = self._site.session.loader, urls.site(page.url)
+        here, _, query = page.url.partition("?")
+        asked = {name for name, value in parse_qsl(query) if value in values.values()}
+        constants = {name: value for name, value in parse_qsl(query) if name not in asked}
         lists: LinkLists = defaultdict(dict)
         for link in page.document.select("a[href]")[:_MOST_LINKS]:
             url = urls.resolve(link.attr("href") or "", page.base)
@@ -190,7 +195,9 @@ class HitFinder:
             url = loader.tokens.identity.lasting(url, page.url, page.document)
             path, _, query = url.partition("?")
             pairs = dict(parse_qsl(query))
-            is_same_search = path == here and bool(asked) and asked.issubset(pairs.values())
+            # Where one script serves a whole site, its other parameters tell a search from a thing's own page.
+            is_same_script = path == here and all(pairs.get(name, value) == value for name, value in constants.items())
+            is_same_search = is_same_script and not asked.isdisjoint(pairs)
             if not is_same_search and loader.safety.is_page_link(url, link.text.strip()[:200]):
                 lists[(*_place(link), path.count("/"), *sorted(pairs))].setdefault(url, link)
         return lists
