@@ -87,7 +87,7 @@ class HitFinder:
         # A header that repeats the ISBN asked for may pass for a record, but its link leads to none.
         echoes = [hit for hit in hits if hit.link and self._repeats_key(hit, values)]
         await self.follow(echoes)
-        echoes = [hit for hit in echoes if not self._holdings.main_records([hit.link or ""])]
+        echoes = [hit for hit in echoes if self.is_dead_end(hit)]
         hits = [hit for hit in hits if hit not in echoes]
         for hit in (*hits, *echoes):
             hit.is_listed = hit.link not in beside
@@ -125,6 +125,10 @@ class HitFinder:
         if not hit.link or hit.link in self._tried or (hit.signature and self._is_given_up(hit.signature)):
             return False
         return self._may_fetch(hit.link) and not self._holdings.destination(hit.link)
+
+    def is_dead_end(self, hit: Hit) -> bool:
+        """True if the hit's link has led to a page about no one thing."""
+        return bool(hit.link and not hit.has_own_page and self._holdings.destination(hit.link))
 
     def resolve(self, hits: Sequence[Hit]) -> None:
         """Give each hit its item, as the store has it now."""
