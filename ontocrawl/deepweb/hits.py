@@ -31,7 +31,7 @@ LinkLists = dict[Signature, dict[str, Element]]
 
 _MOST_LINKS = 3000
 _LEVELS = 6
-_LISTS_TRIED = 4
+_LISTS_TRIED = 6
 _MOST_MISSES = 3
 """A list is given up when so many of its links, and more than half, have led to no record."""
 _LONGEST_SNIPPET = 1500
@@ -189,10 +189,10 @@ class HitFinder:
         """The page's links within its site, less those that only sort, filter or page the same results."""
         loader, site = self._site.session.loader, urls.site(page.url)
         here, _, query = page.url.partition("?")
-        asked = {name for name, value in parse_qsl(query) if value in values.values()}
+        asked = {name: value for name, value in parse_qsl(query) if value in values.values()}
         constants = {name: value for name, value in parse_qsl(query) if name not in asked}
         lists: LinkLists = defaultdict(dict)
-        for link in page.document.select("a[href]")[:_MOST_LINKS]:
+        for link in page.document.select("a[href]:not([rel~=nofollow i])")[:_MOST_LINKS]:
             url = urls.resolve(link.attr("href") or "", page.base)
             if not url or not urls.is_web(url) or urls.site(url) != site or url == page.url:
                 continue
@@ -201,7 +201,7 @@ class HitFinder:
             pairs = dict(parse_qsl(query))
             # Where one script serves a whole site, its other parameters tell a search from a thing's own page.
             is_same_script = path == here and all(pairs.get(name, value) == value for name, value in constants.items())
-            is_same_search = is_same_script and not asked.isdisjoint(pairs)
+            is_same_search = is_same_script and any(value in pairs.get(name, "") for name, value in asked.items())
             if not is_same_search and loader.safety.is_page_link(url, link.text.strip()[:200]):
                 lists[(*_place(link), path.count("/"), *sorted(pairs))].setdefault(url, link)
         return lists
@@ -220,8 +220,14 @@ def _is_menu(links: dict[str, Element]) -> bool:
 
 
 def _echo(links: dict[str, Element], typed: set[str]) -> float:
-    """The share of the first links that stand in a snippet with the words asked for."""
-    sample = [*islice(links.values(), 5)]
-    snippets = [link.closest("li, tr, article, dl") or link.parent or link for link in sample]
-    telling = {word for word in typed if len(word) > 2} or typed
-    return sum(not telling.isdisjoint(words(each.text[:_LONGEST_SNIPPET])) for each in snippets) / len(sample)
+    """The share of the first links that stand in a snippet with the words asked for.
+
+    A link that only repeats those words counts half, as it may be a breadcrumb or an offer to write such a page.
+    """
+    sample, telling = [*islice(links.values(), 5)], {word for word in typed if len(word) > 2} or typed
+    score = 0.0
+    for link in sample:
+        snippet = link.closest("li, tr, article, dl") or link.parent or link
+        if not telling.isdisjoint(words(snippet.text[:_LONGEST_SNIPPET])):
+            score += 0.5 if typed.issuperset(words(link.text[:_LONGEST_SNIPPET])) else 1
+    return score / len(sample)
