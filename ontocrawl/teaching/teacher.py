@@ -11,12 +11,13 @@ from ontocrawl.extraction.records.facts import values_of
 from ontocrawl.extraction.records.model import Candidate, Reading, Region
 from ontocrawl.extraction.records.reader import RecordReader
 from ontocrawl.extraction.templates.comparison import as_text, likeness, meant, same
-from ontocrawl.extraction.templates.induction import Learner, Peer, alike
+from ontocrawl.extraction.templates.induction import Learner
 from ontocrawl.extraction.templates.items import item_ranges, learn_names
 from ontocrawl.extraction.templates.locator import Locator
 from ontocrawl.extraction.templates.occurrences import find_in_attributes, find_value
 from ontocrawl.extraction.templates.outline import Outline, Span
 from ontocrawl.extraction.templates.pattern import Pattern, Range
+from ontocrawl.extraction.templates.peers import Peer, alike
 from ontocrawl.extraction.templates.taught import TaughtTemplate, signatures
 from ontocrawl.extraction.templates.template import Example, path_shape
 from ontocrawl.extraction.templates.wrapper import Wrapper

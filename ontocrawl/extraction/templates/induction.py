@@ -6,17 +6,17 @@ texts and classes belong to the template, and which of the locators finds a valu
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
-from statistics import fmean
 
 from ontocrawl.extraction.dom import HEADINGS
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scorer import probability
-from ontocrawl.extraction.templates.comparison import TEXTUAL, is_long, likeness, same
-from ontocrawl.extraction.templates.locator import Located, Locator, best_matches
+from ontocrawl.extraction.templates.comparison import TEXTUAL, is_long, likeness
+from ontocrawl.extraction.templates.locator import Locator, best_matches
+from ontocrawl.extraction.templates.merits import confirms, merit_on_page, merit_on_peers, names
 from ontocrawl.extraction.templates.occurrences import (
     Occurrence,
     find_in_attributes,
@@ -28,29 +28,19 @@ from ontocrawl.extraction.templates.occurrences import (
 )
 from ontocrawl.extraction.templates.outline import PIECE, Outline, Span, marker
 from ontocrawl.extraction.templates.pattern import Range, Section, blocks_around, is_led, learn_pattern
+from ontocrawl.extraction.templates.peers import Peer, is_stable
 from ontocrawl.extraction.templates.wrapper import surroundings
 from ontocrawl.extraction.values import Value, ValueReader
-from ontocrawl.ontology.names import local_name
 from ontocrawl.ontology.shape import Field, ValueType
-from ontocrawl.text.tokens import split_humps, stems, words
+from ontocrawl.text.tokens import words
 
+_MOST_OCCURRENCES = 300
 _MOST_PLACES = 10
 _MOST_LOCATORS = 3
 _MOST_GAIN = 6
-_MOST_PEERS = 6
 _SHORT_TEXT = 60
 _CLOSE_ENOUGH = 0.6
 _LONGEST_LABEL = 5
-_GENERATED = re.compile(r"0[a-zA-Z]+0")
-
-
-@dataclass(frozen=True)
-class Peer:
-    """Another page of the site, with what is believed of it."""
-
-    outline: Outline
-    values: Mapping[Field, tuple[Sequence[Value], float]] = field(default_factory=dict)
-    """Each with a confidence."""
 
 
 class Learner:
@@ -60,7 +50,7 @@ class Learner:
         self._outline = outline
         self._peers = peers
         self._within = within
-        self.is_stable = cache(self._is_stable)
+        self.is_stable = cache(partial(is_stable, outline=outline, peers=peers, in_listing=bool(within)))
 
     def locators(
         self,
@@ -86,11 +76,11 @@ class Learner:
         drafts = list(self._drafts(reader, values, typed, hint))
         reads = [[locator.read(peer.outline, reader) for peer in self._peers] for locator, _, _ in drafts]
         merits = [
-            merit + 2 * hint(span) + self._merit_on_peers(reader.field, values, own, reads)
+            merit + 2 * hint(span) + merit_on_peers(self._peers, reader.field, values, own, reads)
             for (_, span, merit), own in zip(drafts, reads, strict=True)
         ]
         ranked = sorted(range(len(drafts)), key=lambda at: -merits[at])
-        chosen = ranked[:1] + [at for at in ranked[1:] if _confirms(reads[at], reads[ranked[0]], values)]
+        chosen = ranked[:1] + [at for at in ranked[1:] if confirms(reads[at], reads[ranked[0]], values)]
         return [drafts[at][0] for at in chosen[:_MOST_LOCATORS]]
 
     def landmarks(self, span: Span) -> list[str]:
@@ -130,7 +120,10 @@ class Learner:
             found += [
                 each for each in find_in_attributes(self._outline, value, typed, reader) if self._holds(each.span)
             ]
-        merits = {each: self._merit(each, reader.field) for each in found}
+        merits = {
+            each: merit_on_page(self._outline, each, self._label(each), reader.field)
+            for each in found[:_MOST_OCCURRENCES]
+        }
         best = sorted(merits, key=lambda each: -merits[each] - 2 * hint(each.span))
         # A place that is far behind the best cannot catch up on the other pages.
         least = merits[best[0]] + 2 * hint(best[0].span) - _MOST_GAIN if best else 0
@@ -182,7 +175,7 @@ class Learner:
                 whole = occurrence_at(self._outline, self._range(first)[0], self._range(last)[1])
                 between = self._outline.text[self._range(first)[1] : self._range(last)[0]].lstrip()[:1]
                 locator = replace(self._for_occurrence(whole, [whole]), separator="" if between.isalnum() else between)
-                yield locator, 1 + self._merit(whole, reader.field)
+                yield locator, 1 + merit_on_page(self._outline, whole, locator.label, reader.field)
 
     def _range(self, occurrence: Occurrence) -> Range:
         offset = self._outline.offset_of(occurrence.span)
@@ -257,6 +250,7 @@ class Learner:
             kinds[
                 kind_of(self._outline, span), next((each for each in tokens if self.is_stable(f"is {each}")), "")
             ].append(span)
+        taken = set(members)
         section, label = self._section(members[0].start, members[-1].end, wanted)
         patterns = [
             learn_pattern(
@@ -265,7 +259,7 @@ class Learner:
                 lambda name: (
                     name.split()[0] not in ("after", "before", "near", "under", "row") and self.is_stable(name)
                 ),
-                is_rival=lambda other: other not in members,
+                is_rival=lambda other: other not in taken,
                 section=section,
                 within=self._within,
             )
@@ -285,7 +279,7 @@ class Learner:
 
         def merit(at: int) -> float:
             is_heading = any(box.tag in HEADINGS for box in layout.parents[at].outwards())
-            return 4 * _names(wanted, layout.texts[at]) + 2 * is_heading - 0.15 * (start - at)
+            return 4 * names(wanted, layout.texts[at]) + 2 * is_heading - 0.15 * (start - at)
 
         opening = max(filter(is_fixed, range(max(0, start - 30), start)), key=merit, default=None)
         if opening is None:
@@ -298,86 +292,6 @@ class Learner:
         label = layout.texts[opening].strip(" :") if block == "h" or start - opening < 3 else ""
         return Section(outline.keys[opening], block, reach, closings), label
 
-    def _merit(self, occurrence: Occurrence, wanted: Field) -> float:
-        """How likely it is, from this page alone, that the value is here because it is the field's."""
-        span, outline = occurrence.span, self._outline
-        text = outline.text_of(span)
-        rest = words(f"{text[: occurrence.first]} {text[occurrence.last :]}")
-        holders = list(span.box.outwards())
-        tokens = " ".join(token for box in holders[:3] for token in outline.tokens(box)[1:])
-        label = self._label(occurrence)
-        previous = None if span.attribute else outline.before(span.start)
-        beside = [text[: occurrence.first][-20:], "" if previous is None else outline.keys[previous]]
-        is_name = wanted.value_type is ValueType.NAME
-        return (
-            2.5 * max(_names(wanted, each) for each in (label, *beside))
-            + 2.5 * _names(wanted, split_humps(tokens), anywhere=True)
-            + 0.5 * bool(label and not is_name)
-            - min(2.0, 0.25 * max(0, len(rest) - len(words(label))))
-            + is_name * max((2.0 if box.tag == "h1" else 1.0 * (box.tag in HEADINGS) for box in holders), default=0)
-            - 1.0 * any(box.tag in ("nav", "footer", "aside") or box.is_hidden for box in holders)
-            - 1.0 * bool(span.attribute)
-        )
-
-    def _merit_on_peers(
-        self, wanted: Field, values: Sequence[Value], own: list[Located | None], reads: list[list[Located | None]]
-    ) -> float:
-        merits = [0.0] * (not own)
-        for at, (peer, found) in enumerate(zip(self._peers, own, strict=True)):
-            if not found:
-                merits.append(0.0)
-                continue
-            believed, confidence = peer.values.get(wanted, ((), 0.0))
-            others = [other for read in reads if read is not own and (other := read[at])]
-            is_new = not same(found.values, values)
-            merits.append(
-                1.5 * found.score
-                + 1.5 * is_new
-                + 2.0 * confidence * likeness(found.values, believed)
-                + 1.0
-                * (
-                    is_new
-                    and any(
-                        same(found.values, other.values) and not found.span.overlaps(other.span) for other in others
-                    )
-                )
-            )
-        return fmean(merits)
-
-    def _is_stable(self, feature: str) -> bool:
-        """Whether a feature belongs to the template, as against this one page."""
-        kind, _, name = feature.partition(" ")
-        outlines = [peer.outline for peer in self._peers]
-        if kind in ("in", "is"):
-            return any(name in each.boxes_by_token for each in outlines) if outlines else not _GENERATED.search(name)
-        if kind == "has":
-            counts = [len(marker(name).findall(each.text)) for each in (self._outline, *outlines)]
-            is_label = name.endswith(":") and len(words(name)) < 3
-        elif kind in ("after", "before", "near", "under", "row", "column"):
-            counts = [len(each.nodes_by_key.get(name, ())) for each in (self._outline, *outlines)]
-            is_label = any(
-                self._outline.layout.texts[at].endswith(":") for at in self._outline.nodes_by_key.get(name, ())
-            )
-            is_label &= kind == "after"
-        else:
-            return True
-        if self._within:
-            return counts[0] > 1 or is_label
-        if not outlines:
-            return len(words(name)) < 4
-        return is_label or 2 * sum(map(bool, counts[1:])) >= len(outlines)
-
-
-def alike(outline: Outline, peers: Sequence[Peer]) -> list[Peer]:
-    """Those of the peers that are built most like a page, and so are likely to be of its template."""
-    own = outline.boxes_by_token.keys()
-    shares = [
-        len(own & peer.outline.boxes_by_token.keys()) / len(own | peer.outline.boxes_by_token.keys() or [0])
-        for peer in peers
-    ]
-    least = 0.85 * max(shares, default=0)
-    return [peer for peer, share in zip(peers, shares, strict=True) if share >= least][:_MOST_PEERS]
-
 
 def _readings(locator: Locator, wanted: Field) -> list[Locator]:
     """The ways to make values of what is located: as the field's type does, or, for a text, as it stands."""
@@ -385,23 +299,6 @@ def _readings(locator: Locator, wanted: Field) -> list[Locator]:
     if wanted.value_type is ValueType.NAME:
         return [verbatim, locator]
     return [locator, verbatim] if wanted.value_type in TEXTUAL else [locator]
-
-
-def _confirms(ours: list[Located | None], best: list[Located | None], values: Sequence[Value]) -> bool:
-    """Whether two locators agree wherever both find something, and not just by finding the example's value again."""
-    both = [(one.values, other.values) for one, other in zip(ours, best, strict=True) if one and other]
-    return all(same(*pair) for pair in both) and any(not same(one, values) for one, _ in both)
-
-
-def _names(wanted: Field, text: str, *, anywhere: bool = False) -> float:
-    """1 if the text is one of the field's terms, and less if it has other words too."""
-    terms = [each.text for each in (*wanted.terms, *wanted.keywords)]
-    terms += [split_humps(local_name(each)).split()[-1] for each in wanted.maps_to[:1] if anywhere]
-    own = stems(text)
-    shares = [
-        len(term) / len(own) for term in map(stems, terms) if term and f" {' '.join(term)} " in f" {' '.join(own)} "
-    ]
-    return 0.6 + 0.4 * max(shares) if shares else 0.0
 
 
 def _masked(pieces: Sequence[str]) -> str:

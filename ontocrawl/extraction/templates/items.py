@@ -29,13 +29,13 @@ def learn_names(outline: Outline, name: Span, values: Sequence[Sequence[Span]]) 
 
     item = max((box for box in name.box.outwards() if box.parent), key=merit, default=name.box)
     members = _like_names(outline, name, item) or [name]
-    listing = item.parent or item
+    named, listing = set(members), item.parent or item
     # In a grid, the other rows hold items too.
     grid = listing.parent or listing
 
     def is_rival(span: Span) -> bool:
         is_cousin = grid.start <= span.start < grid.end and not listing.start <= span.start < listing.end
-        return span not in members and not is_cousin
+        return span not in named and not is_cousin
 
     return learn_pattern(outline, members, lambda feature: not feature.startswith(_OF_ONE_ITEM), is_rival=is_rival)
 

@@ -27,6 +27,7 @@ _KIND_WEIGHTS = {
 _FIXED_WEIGHTS = {"block": 2.0, "blocks": 1.5, "path": 1.5, "opens": 1.0, "closes": 1.0, "cell": 1.0, SECTION: 6.0}
 _TEXT_KINDS = frozenset({"after", "before", "near", "under", "row", "column"})
 _MOST_FEATURES = 24
+_FEW_NODES = 40
 _MOST_NEEDS = 12
 
 
@@ -103,10 +104,12 @@ class Pattern:
         missable = (1 - share) * self._weight(self.weights)
         starts: set[int] = set()
         for name in sorted(self.weights, key=self.weights.__getitem__, reverse=True):
+            if missable < 0 or last - first < _FEW_NODES:
+                break
             nodes = (
                 chain.from_iterable(range(*each) for each in sections) if name == SECTION else outline.nodes_with(name)
             )
-            if nodes is not None and missable >= 0:
+            if nodes is not None:
                 starts.update(nodes)
                 missable -= self.weights[name]
         everywhere = range(first, min(last, len(outline.keys)))

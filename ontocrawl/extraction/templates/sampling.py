@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from ontocrawl.extraction.records.model import Candidate, Reading
 from ontocrawl.extraction.templates.comparison import as_text, likeness
-from ontocrawl.extraction.templates.induction import Learner, Peer, alike
+from ontocrawl.extraction.templates.induction import Learner
 from ontocrawl.extraction.templates.outline import Outline
+from ontocrawl.extraction.templates.peers import Peer, alike
 from ontocrawl.extraction.templates.positions import SURE
 from ontocrawl.extraction.templates.template import Position, path_shape, text_hash
 from ontocrawl.extraction.templates.wrapper import Wrapper

@@ -5,6 +5,7 @@ Both follow from the pages' summaries in the graph. So a site with one page, or 
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Set
+from contextlib import suppress
 from heapq import nsmallest
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -79,7 +80,9 @@ class SiteSample:
         if earlier and (earlier._versions, earlier._wanted) == (self._versions, self._wanted):
             self._positions = earlier._positions
         elif any(self._wanted.values()):
-            self._positions = tuple(self._learn(reader()))
+            # Pages that trip the learner must not end the crawl and block every resume. They keep what they have.
+            with suppress(ArithmeticError, LookupError, RecursionError, ValueError):
+                self._positions = tuple(self._learn(reader()))
         return self._positions
 
     def _learn(self, reader: "RecordReader") -> Iterator[Position]:
