@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ontocrawl.extraction.outlinks import Detail, Link
 from ontocrawl.frontier.novelty import Brought, Gain, Novelty
-from ontocrawl.frontier.order import BreadthFirst, Focused, Learned, QueuedLink, SourcePage
+from ontocrawl.frontier.order import FocusedOrder, Learned, Order, QueuedLink, SourcePage
 from ontocrawl.frontier.scheduler import URGENT, Scheduler
 from ontocrawl.frontier.scope import Scope
 from ontocrawl.frontier.sites import SiteState
@@ -76,7 +76,7 @@ class Frontier:
         is_focused = settings.strategy is Strategy.FOCUSED
         depths = {each.max_depth for each in settings.variants()}
         self.detail = Detail.NONE if depths == {0} else Detail.CONTEXT if is_focused else Detail.LINKS
-        self._order = Focused(domain, settings) if self.detail is Detail.CONTEXT else BreadthFirst()
+        self._order = FocusedOrder(domain, settings) if self.detail is Detail.CONTEXT else Order()
         self._schedule = Scheduler(settings, self._order, wait)
         self._keeps_links = any(depths)
         self._known = Known()

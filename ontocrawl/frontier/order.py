@@ -90,8 +90,8 @@ class Learned:
     """The pages that earned less than the full reward, each with its shape and what it may still earn."""
 
 
-class BreadthFirst:
-    """Sites take turns, each in order of depth, and nobody waits."""
+class Order:
+    """The plain order, breadth-first: sites take turns, each in order of depth, and nobody waits."""
 
     def __init__(self) -> None:
         self.learned = Learned()
@@ -131,7 +131,7 @@ class BreadthFirst:
         return False
 
 
-class Focused(BreadthFirst):
+class FocusedOrder(Order):
     """A weighted sum of signals. `ontologies/weights/links.ttl` has the weights for each goal, and their meanings."""
 
     def __init__(self, domain: Domain, settings: Settings) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import inf
 
-from ontocrawl.frontier.order import BreadthFirst
+from ontocrawl.frontier.order import Order
 from ontocrawl.frontier.priority_queue import PriorityQueue
 from ontocrawl.settings import Settings
 from ontocrawl.web import urls
@@ -42,7 +42,7 @@ class _Lane:
 class Scheduler:
     """Ranks URLs as an order says, and keeps each host's slots and delay."""
 
-    def __init__(self, settings: Settings, order: BreadthFirst, wait: Callable[[str], float]) -> None:
+    def __init__(self, settings: Settings, order: Order, wait: Callable[[str], float]) -> None:
         """`wait` gives the seconds until a URL's host may be asked again."""
         self.visits: Counter[str] = Counter()
         """By site."""
