@@ -87,7 +87,7 @@ class HitFinder:
         # A header that repeats the ISBN asked for may pass for a record, but its link leads to none.
         echoes = [hit for hit in hits if hit.link and self._repeats_key(hit, values)]
         await self.follow(echoes)
-        echoes = [hit for hit in echoes if self.is_dead_end(hit)]
+        echoes = [hit for hit in echoes if self._is_dead_end(hit)]
         hits = [hit for hit in hits if hit not in echoes]
         for hit in (*hits, *echoes):
             hit.is_listed = hit.link not in beside
@@ -126,7 +126,12 @@ class HitFinder:
             return False
         return self._may_fetch(hit.link) and not self._holdings.destination(hit.link)
 
-    def is_dead_end(self, hit: Hit) -> bool:
+    def is_bare(self, hit: Hit) -> bool:
+        """True if the hit's link has led to no record, or if it has neither a link nor more than a name."""
+        has_values = any(values_of(hit.item or {}, field.key) for field in self._fields[1:])
+        return self._is_dead_end(hit) if hit.link else not has_values
+
+    def _is_dead_end(self, hit: Hit) -> bool:
         """True if the hit's link has led to a page about no one thing."""
         return bool(hit.link and not hit.has_own_page and self._holdings.destination(hit.link))
 

@@ -139,8 +139,8 @@ class Inquiry:
             if hit.item and not self._is_contradicted(hit):
                 unchecked = [term for term in self._question if term.check(hit.item) is None]
                 is_believed = hit.is_listed and answer.verified is not False and not set(unchecked) & set(unheeded)
-                if len(unchecked) == len(self._question) and self._finder.is_dead_end(hit):
-                    continue  # Nothing speaks for it, and it may be no more than a menu's link.
+                if len(unchecked) == len(self._question) and self._finder.is_bare(hit):
+                    continue  # Nothing speaks for it, and it may be a menu's link or a table's heading.
                 if is_believed or (not unchecked and (hit.is_listed or hit.has_own_page)):
                     own = {"site": answer.site, "entry": answer.entry, "resultPage": hit.page}
                     names = [term.name or "keywords" for term in unchecked]

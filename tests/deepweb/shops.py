@@ -131,4 +131,4 @@ def posting_shop():
         kept = "".join(f'<input type="hidden" name="{name}" value="{value}">' for name, value in query.items())
         return form(kept, 'method="post"', "<button>Next &raquo;</button>")
 
-    return shop(form(attributes='method="post"'), lambda seen: results(seen, button))
+    return shop(form(attributes='method="post"'), lambda seen: results(seen, button)) | own_pages()
