@@ -40,6 +40,7 @@ class Holdings:
         return url if 200 <= (self._graph.value(iri(url), OC.status) or 0) < 300 else None
 
     def is_crawled_own_page(self, url: str) -> bool:
+        """True if the store has the URL as a page about one thing, and not as the answer to a query."""
         return not self._graph.value(iri(url), OC.answers) and bool(self.main_records([url]))
 
     def main_records(self, urls: Iterable[str]) -> dict[str, Row]:

@@ -20,6 +20,8 @@ _UNSEEN = 0.1
 
 
 class Probe(NamedTuple):
+    """One query to one entry."""
+
     entry: str
     values: tuple[Pair, ...] = ()
     """Sorted, so that a query is the same probe however it was arrived at."""

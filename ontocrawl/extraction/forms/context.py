@@ -1,4 +1,4 @@
-"""All that reading a form depends on, gathered cheaply so that a form met before is known before it is read."""
+"""The parts of a page that bear on a form. They are gathered cheaply, so a form met before need not be read again."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

@@ -20,6 +20,8 @@ _INPUT_TYPES = (
 
 
 class Control(NamedTuple):
+    """An input, menu, text area or button."""
+
     element: Element
     type: str
     """An input's or a button's type as a browser reads it, or `select` or `textarea`."""
@@ -48,6 +50,8 @@ class Control(NamedTuple):
 
 
 class Form(NamedTuple):
+    """A form with the controls that it owns."""
+
     element: Element | None
     """None for controls that stand in no form, and that only a script can submit."""
     controls: tuple[Control, ...]

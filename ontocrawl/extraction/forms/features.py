@@ -1,4 +1,4 @@
-"""What can be seen of a form that tells its kind. `ontologies/weights/forms.ttl` says what each cue is worth."""
+"""The features, or cues, that tell a form's kind. `ontologies/weights/forms.ttl` weighs them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

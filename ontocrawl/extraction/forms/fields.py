@@ -25,6 +25,8 @@ _OWN_SOURCES = ("option", "placeholder", "value", "beside")
 
 
 class Option(NamedTuple):
+    """One choice of a menu or of a group of radio buttons."""
+
     text: str
     value: str
 

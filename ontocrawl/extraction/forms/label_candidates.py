@@ -19,6 +19,8 @@ _TELLING_GROUPS = frozenset({"example", "reset", "required", "choose", "any", "s
 
 
 class LabelCandidate(NamedTuple):
+    """A text that might be a label."""
+
     text: str
     source: str
     """Where it stands, such as `left` or `placeholder`."""

@@ -24,6 +24,8 @@ _LAST_REMARK = re.compile(r"[(\[,*] ?([^(\[,*]{2,30}?)[)\].]*$")
 
 
 class Label(NamedTuple):
+    """A field's label. It is false if there is none."""
+
     text: str = ""
     source: str = ""
     """Where it was found, such as `label`, `placeholder` or `left`."""

@@ -16,6 +16,7 @@ from ontocrawl.extraction.forms.words import WordGroups, words_of_name
 
 _BREAKS = frozenset({"br", "hr"})
 _WIDGETS = _BREAKS | {"img", "input", "select", "textarea", "button"}
+_UNREAD = _WIDGETS | {"script", "style", "template", "svg", "iframe", "noscript", "head"}
 _CAPTIONS = HEADINGS | {"legend", "caption", "summary"}
 _MARKS = frozenset({"unseen", "help", "caption"})
 _NEAR = 20
@@ -26,6 +27,8 @@ _LEAD_LEVELS = 3
 
 
 class PieceRole(StrEnum):
+    """What a piece is, as its markup says."""
+
     TEXT = "text"
     LINK = "link"
     HEADING = "heading"
@@ -36,6 +39,8 @@ class PieceRole(StrEnum):
 
 
 class Cell(NamedTuple):
+    """A place in a table."""
+
     table: Node | None
     row: int
     column: int
@@ -194,9 +199,6 @@ def lead_in(scope: Node) -> list[Piece]:
             if role is PieceRole.HEADING or len(pieces) == 3:
                 break
     return pieces
-
-
-_UNREAD = _WIDGETS | {"script", "style", "template", "svg", "iframe", "noscript", "head"}
 
 
 def _before(node: Node) -> Iterator[Node]:
