@@ -34,6 +34,7 @@ _LEVELS = 6
 _LISTS_TRIED = 6
 _MOST_MISSES = 3
 """A list is given up when so many of its links, and more than half, have led to no record."""
+_BATCH = 20
 _LONGEST_SNIPPET = 1500
 _MENUS = "nav, aside, footer, header:not(main *, article *, li *), [role=navigation]"
 _NUMBER = re.compile(r"\d+")
@@ -111,18 +112,20 @@ class HitFinder:
         waiting = [hit for hit in hits if self.is_unread(hit)]
         while waiting and not self._site.stopped:
             # Lists that have not proved themselves are tried a few links at a time.
-            size = _MOST_MISSES if any(hit.signature and self._is_unproven(hit.signature) for hit in waiting) else 20
+            size = (
+                _MOST_MISSES if any(hit.signature and self._is_unproven(hit.signature) for hit in waiting) else _BATCH
+            )
             batch, waiting = waiting[:size], waiting[size:]
             await self._site.store(*[hop for hit in batch for hop in await self._fetch(hit.link or "")])
             self.resolve(batch)
             for hit in batch:
-                (self._found if hit.item else self._missed)[hit.signature] += hit.link in self._tried
+                (self._found if hit.has_own_page else self._missed)[hit.signature] += hit.link in self._tried
             waiting = [hit for hit in waiting if self.is_unread(hit)]
         self.resolve(hits)
 
     def is_unread(self, hit: Hit) -> bool:
         """True if the hit has an own page that is worth fetching, and that the store lacks."""
-        if not hit.link or hit.link in self._tried or (hit.signature and self._is_given_up(hit.signature)):
+        if not hit.link or hit.link in self._tried or self._is_given_up(hit.signature):
             return False
         return self._may_fetch(hit.link) and not self._holdings.destination(hit.link)
 
@@ -173,7 +176,9 @@ class HitFinder:
         return self._found[key] <= self._missed[key]
 
     def _is_given_up(self, key: Signature) -> bool:
-        return self._missed[key] >= _MOST_MISSES and self._missed[key] > self._found[key]
+        """The links of records, which have no signature, are given up only if none of them works."""
+        found, missed = self._found[key], self._missed[key]
+        return missed >= _MOST_MISSES and missed > found if key else missed >= _BATCH and not found
 
     async def _fetch(self, url: str) -> list[Response]:
         try:
