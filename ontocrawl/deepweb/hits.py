@@ -127,7 +127,7 @@ class HitFinder:
         """True if the hit has an own page that is worth fetching, and that the store lacks."""
         if not hit.link or hit.link in self._tried or self._is_given_up(hit.signature):
             return False
-        return self._may_fetch(hit.link) and not self._holdings.destination(hit.link)
+        return self._may_fetch(hit.link, hit.page) and not self._holdings.destination(hit.link)
 
     def is_bare(self, hit: Hit) -> bool:
         """True if the hit's link has led to no record, or if it has neither a link nor more than a name."""
@@ -191,9 +191,12 @@ class HitFinder:
         self._tried.add(url)
         return hops
 
-    def _may_fetch(self, url: str) -> bool:
-        is_excluded = any(pattern.search(url) for pattern in self._excluded)
-        return urls.is_web(url) and not is_excluded and not self._site.session.loader.safety.acts(url)
+    def _may_fetch(self, url: str, source: str) -> bool:
+        if not urls.is_web(url) or urls.site(url) not in (self._site.name, urls.site(source)):
+            return False
+        return not any(pattern.search(url) for pattern in self._excluded) and not self._site.session.loader.safety.acts(
+            url
+        )
 
     def _link_lists(self, page: Page, values: Values) -> LinkLists:
         """The page's links within its site, less those that only sort, filter or page the same results."""

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from pyoxigraph import NamedNode
 
+from ontocrawl.deepweb.entries import Entry
+from ontocrawl.extraction.response import site_term
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.rdf import OC, iri
+from ontocrawl.rdf import OC, iri, iri_of
 from ontocrawl.store.export.items import item_rows
 from ontocrawl.store.export.records import shaped_rows
 from ontocrawl.store.graph import Graph, Row
@@ -16,11 +18,13 @@ _MOST_HOPS = 10
 class Holdings:
     """Reads a site's records and items from the graph, as they are at the time of asking."""
 
-    def __init__(self, graph: Graph, domain: Domain, site: str) -> None:
-        self._graph, self._domain, self._site = graph, domain, site
+    def __init__(self, graph: Graph, domain: Domain, entries: Iterable[Entry]) -> None:
+        self._graph, self._domain = graph, domain
+        # A library's form often sends to a catalogue on another host, whose items are then the library's.
+        self._sites = sorted({site for each in entries for site in (each.site, iri_of(site_term(each.address)))})
 
     def items(self) -> Iterator[Row]:
-        return item_rows(self._graph, self._domain, site=NamedNode(self._site))
+        return item_rows(self._graph, self._domain, site=[*map(NamedNode, self._sites)])
 
     def items_on(self, pages: Iterable[str]) -> dict[str, Row]:
         """The item of each record on these pages, by the record's IRI."""

@@ -27,7 +27,7 @@ class Inquiry:
 
     def __init__(self, session: Session, entries: Sequence[Entry], question: Question) -> None:
         self._session, self._entries, self._question = session, entries, question
-        self._site = SiteClient(session, entries[0])
+        self._site = SiteClient(session, entries)
         self._finder = HitFinder(self._site)
         self._verifier = Verifier(self._site, self._finder)
         self._callers: dict[tuple[str, bool], Caller] = {}

@@ -1,6 +1,6 @@
 """What one `search` or `surface` command works with: the store and the fetcher, and a client for each site."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
@@ -79,11 +79,11 @@ async def open_session(
 class SiteClient:
     """Makes one site's requests within its budget, and stores the answers."""
 
-    def __init__(self, session: Session, entry: Entry) -> None:
+    def __init__(self, session: Session, entries: Sequence[Entry]) -> None:
         self.session = session
-        self.name = entry.site_name
-        self.settings = session.settings.for_site(entry.site_name)
-        self.holdings = Holdings(session.store.graph, session.store.domain, entry.site)
+        self.name = entries[0].site_name
+        self.settings = session.settings.for_site(self.name)
+        self.holdings = Holdings(session.store.graph, session.store.domain, entries)
         self.requests = 0
         self.submitted: set[str] = set()
         """The IRIs of the submissions that are in the journal."""

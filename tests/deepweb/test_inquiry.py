@@ -170,6 +170,15 @@ def test_each_hit_is_checked_against_the_whole_question_or_marked(world):
     assert [(row["title"], row["unchecked"]) for row in findings.records] == [("Emma", []), ("Persuasion", ["price"])]
 
 
+def test_a_catalogue_on_another_host_counts_for_the_site_whose_form_asks_it(tmp_path):
+    with serve({"/search": titles, **own_pages()}) as catalogue:
+        home = page(form().replace("/search", catalogue.url("/search")) + cards(BOOKS[:1]))
+        with serve({"/": home}) as library:
+            ontocrawl.run([library.url(), catalogue.url()], store=tmp_path, delay=0, max_depth=0, workers=1)
+            (harvest,) = ontocrawl.surface(store=tmp_path, budget=14, workers=1)
+    assert harvest.new == len(BOOKS)
+
+
 def test_a_header_goes_only_to_the_site_that_the_command_names(world):
     with pytest.raises(InputError, match="--site"):
         world.ask("author=Austen", headers={"X-Token": "secret"})

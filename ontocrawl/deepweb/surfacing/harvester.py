@@ -74,7 +74,7 @@ class _Harvester:
 
     def __init__(self, session: Session, entries: Sequence[Entry]) -> None:
         self._session, self._entries, domain = session, entries, session.store.domain
-        self._site = SiteClient(session, entries[0])
+        self._site = SiteClient(session, entries)
         self._finder = HitFinder(self._site)
         self._callers: dict[str, Caller] = {}
         self._open = AsyncExitStack()

@@ -39,7 +39,7 @@ def read_site_state(graph: Graph, domain: Domain, forms: Sequence[LiveForm]) -> 
         *(shape.name.lower() for shape in compile_shapes(domain)[:1]),
     ]
     selector = QuerySelector(forms, record_fields(domain).values(), _starters(domain, forms[0]), catch_alls)
-    selector.see(Holdings(graph, domain, forms[0].entry.site).items())
+    selector.see(Holdings(graph, domain, (form.entry for form in forms)).items())
     hits, read, unread = Counter[Probe](), Counter[Probe](), dict[Probe, str]()
     for form in forms:
         for row in graph.select("deepweb/asked", entry=NamedNode(form.entry.iri)):
