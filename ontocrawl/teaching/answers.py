@@ -22,6 +22,8 @@ NOTHING = "-"
 
 _ROW_KEYS = {name.lower(): name for name in ("page", "main", "type", "record", "incomplete", "detailPage")}
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_UNSAID = ("", "nan", "NaN", "#N/A")
+"""An empty cell, also as a data frame or a failed look-up in a spreadsheet writes it."""
 _LONGEST_CELL = 10_000_000
 
 RawRow = tuple[str, Mapping[str, Any]]
@@ -66,7 +68,8 @@ def read_text(path: Path) -> str:
 def read_rows(path: Path) -> list[RawRow]:
     """The rows of a file of JSON Lines, JSON or CSV."""
     text = read_text(path)
-    numbered = _json_rows(text, path) if text.lstrip()[:1] in ("{", "[") else _csv_rows(text, path)
+    is_json = text.lstrip()[:1] in ("{", "[") or path.suffix.lower().startswith((".json", ".ndjson"))
+    numbered = _json_rows(text, path) if is_json else _csv_rows(text, path)
     if not (rows := [(f"{path}, line {number}", cells) for number, cells in numbered]):
         raise InputError(f"{path} has no rows. Each needs `page` and the right value of some properties.")
     return rows
@@ -155,7 +158,9 @@ def _answer(where: str, cells: Mapping[str | None, Any], shapes: Sequence[Record
         raise InputError(f"{where}: `page` is missing. Give the URL of the page that has these values.")
     named = [shape for shape in shapes if _spelling(shape.name) == _spelling(str(cells.get("type")))]
     shape = max(named or shapes, key=lambda shape: sum(bool(cells.get(field.key)) for field in shape.fields))
-    values = {each: _texts(cells[each.key], each) for each in shape.fields if cells.get(each.key, "") != ""}
+    values = {
+        each: _texts(cells[each.key], each) for each in shape.fields if str(cells.get(each.key, "")) not in _UNSAID
+    }
     main = cells.get("main")
     if main not in (None, "") and str(main).lower() not in _BOOLEANS:
         raise InputError(_at(where, f"`main` is {main!r}. Give true, or false for an item of a listing."))

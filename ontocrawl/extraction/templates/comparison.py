@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
@@ -18,6 +19,7 @@ SPELLINGS = (("en", "US"), ("en", "GB"), ("de", "DE"))
 """Languages and territories that between them have each order of day and month, and each decimal sign."""
 
 _LONG_TEXT = 30
+_SCIENTIFIC = re.compile(r"-?\d(\.\d+)?[eE][-+]\d\d?")
 _EXPORTED = re.compile(r"-?\d+(\.\d+)?|\d{4}-\d\d.*|P[\dT]\w+|https?:.*|[A-Za-z]+")
 
 
@@ -26,7 +28,8 @@ def meant(reader: ValueReader, typed: Sequence[str], locale: PageLocale) -> tupl
     if reader.field.value_type in TEXTUAL or reader.field.value_type is ValueType.RECORD:
         return tuple(typed)
     values: list[Value] = []
-    for text in typed:
+    for text in (unicodedata.normalize("NFKC", each) for each in typed):
+        text = f"{Decimal(text):f}" if _SCIENTIFIC.fullmatch(text) else text
         found = reader.read([text], locale) if _EXPORTED.fullmatch(text) else reader.parse(text, locale)
         values += found.values if found else [text]
     return tuple(values)

@@ -141,7 +141,7 @@ def _in_children(domain: Domain, jobs: Iterator[_Job]) -> Iterator[bytes]:
             children[-1].send(domain)
         for child, job in zip(children, some, strict=False):
             child.send(job)
-        return await asyncio.gather(*(child.receive() for child in children[: len(some)]))
+        return list(await asyncio.gather(*(child.receive() for child in children[: len(some)])))
 
     async def stop() -> None:
         for child in children:
