@@ -98,7 +98,7 @@ def evaluate(rows: Rows | None = None, /, *, store: str | Path = DEFAULT_STORE) 
 
 
 def _raw_rows(rows: Rows) -> list[RawRow]:
-    if isinstance(rows, str) and "://" in rows:
+    if isinstance(rows, str) and ("://" in rows or rows.lower().endswith((".html", ".htm"))):
         raise InputError(f"Give the right values of {rows} after it, such as price=7.99.")
     if isinstance(rows, str | Path):
         return read_rows(user_path(rows))

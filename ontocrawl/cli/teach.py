@@ -56,7 +56,7 @@ def teach(
     for problem in lesson.problems:
         tell(problem)
     if lesson.problems and not lesson.added:
-        raise InputError("Nothing was learned. Give each value as the page shows it.")
+        raise InputError("Nothing was learned.")
     _show(f"Learned {counted(len(lesson.added), 'example')}", lesson)
 
 

@@ -136,6 +136,7 @@ def test_a_duration_a_list_and_a_section_on_pages_that_gave_no_record():
         ("<p>Out 03/04/2010", {"datePublished": "2010-04-03"}, "<p>Out 05/06/2011", "2011-06-05"),
         ("<p>Out 03/04/2010", {"datePublished": "2010-03-04"}, "<p>Out 05/06/2011", "2011-05-06"),
         ("<p>Members £6 | Guests £7.50 | Staff £5", {"price": 7.5}, "<p>Guests £12 | Staff £9", Decimal(12)),
+        ("<i>Bath</i><b>Lane</b><u>boxed</u>", {"publisher": "Lane"}, "<i>York</i><b>Todd</b><u>loose</u>", "Todd"),
         ("<p>Bath (Cruttwell), boxed", {"publisher": "Cruttwell"}, "<p>York (Todd and Son), loose", "Todd and Son"),
         ("<p><a>Ann Lee</a> / <a>Bo Ray</a>", {"author": ["Ann Lee", "Bo Ray"]}, "<p><a>Cy Fox</a>", ["Cy Fox"]),
         (

@@ -107,7 +107,11 @@ class Learner:
             share, locator, found = max(scored, key=lambda each: each[0], default=(0, draft, None))
             if found and share >= _CLOSE_ENOUGH:
                 is_name = reader.field.value_type is ValueType.NAME
-                yield replace(locator, label="") if is_name else locator, found.span, merit + 10 * share
+                yield (
+                    replace(locator, label="") if is_name else locator,
+                    found.span,
+                    merit + 10 * share + 0.3 * (found.values == tuple(values)),
+                )
 
     def _holds(self, span: Span) -> bool:
         return not self._within or self._within[0] <= span.start <= span.end <= self._within[1]

@@ -32,7 +32,7 @@ def merit_on_page(outline: Outline, occurrence: Occurrence, label: str, wanted: 
         2.5 * max(names(wanted, each) for each in (label, *beside))
         + 2.5 * names(wanted, split_humps(tokens), anywhere=True)
         + 0.5 * bool(label and not is_name)
-        - min(2.0, 0.25 * max(0, len(rest) - len(words(label))))
+        - min(4.0, 0.4 * max(0, len(rest) - len(words(label))))
         + is_name * max((2.0 if box.tag == "h1" else 1.0 * (box.tag in HEADINGS) for box in holders), default=0)
         - 1.0 * any(box.tag in ("nav", "footer", "aside") or box.is_hidden for box in holders)
         - 1.0 * bool(span.attribute)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -16,7 +16,9 @@ from ontocrawl.text.tokens import UNSPACED, words
 _ATTRIBUTES = ("src", "data-src", "href", "title", "alt", "datetime", "content", "value", "aria-label", SOURCE)
 _LONGEST_TYPED = 400
 _LEAST_OVERLAP = 0.6
-_EDGE = re.compile(f"[^\\W{UNSPACED}]")
+_LETTER = f"[^\\W\\d_{UNSPACED}]"
+_INSIDE_WORD = re.compile(rf"(?<={_LETTER}){_LETTER}|(?<=\d)[.,]?\d|(?<=\d[.,])\d")
+"""Matches between two letters, and inside a number. A number may touch its unit."""
 
 
 class Occurrence(NamedTuple):
@@ -51,10 +53,10 @@ def _date_order(outline: Outline, occurrence: Occurrence, value: Value) -> tuple
 def _in_text(
     outline: Outline, value: Value, typed: str, reader: ValueReader, locale: PageLocale
 ) -> Iterator[Occurrence]:
-    ranges = list(_literal(outline.text, typed))
+    ranges = list(_literal(outline.text, typed, set(outline.offsets)))
     if reader.finds:
         # A price or a duration is often split over the few lines of a small element.
-        small = ((box.start, box.end) for box in outline.layout.boxes if 1 < box.end - box.start <= 8)
+        small = ((box.start, box.end) for box in outline.layout.boxes if box.end - box.start <= 8)
         for start, end in dict.fromkeys((*((line.start, line.end) for line in outline.lines), *small)):
             offset, text = outline.offsets[start], outline.text[outline.offsets[start] : outline.offsets[end]]
             for found in reader.find(text.replace("\n", " "), locale) if len(text) < _LONGEST_TYPED else ():
@@ -84,22 +86,16 @@ def find_in_attributes(outline: Outline, value: Value, typed: str, reader: Value
                 yield from (Occurrence(span, *each) for each in _literal(text, typed))
 
 
-def _literal(text: str, typed: str) -> Iterator[tuple[int, int]]:
-    """Where the text has the same words, whatever stands between them."""
+def _literal(text: str, typed: str, edges: Container[int] = ()) -> Iterator[tuple[int, int]]:
+    """Where the text has the same words, whatever stands between them. A word also ends at the `edges` of a node."""
     parts = re.findall(r"[^\W_]+", typed)
     if not parts:
         return
-    opening, closing = (
-        r"(?<![^\W_])" * bool(_EDGE.match(parts[0][0])),
-        r"(?![^\W_])" * bool(_EDGE.match(parts[-1][-1])),
-    )
-    # A number is not the start or the end of a longer one, but may touch its unit.
-    opening = r"(?<!\d)(?<!\d[.,])" if parts[0][0].isdigit() else opening
-    closing = r"(?![.,]?\d)" if parts[-1][-1].isdigit() else closing
-    for found in re.finditer(opening + r"[\W_]{0,5}".join(map(re.escape, parts)) + closing, text, re.IGNORECASE):
-        lead, trail = typed[: typed.index(parts[0])], typed[typed.rindex(parts[-1]) + len(parts[-1]) :]
-        first = found.start() - len(lead) * text.endswith(lead, 0, found.start())
-        yield first, found.end() + len(trail) * text.startswith(trail, found.end())
+    lead, trail = typed[: typed.index(parts[0])], typed[typed.rindex(parts[-1]) + len(parts[-1]) :]
+    for found in re.finditer(r"[\W_]{0,5}".join(map(re.escape, parts)), text, re.IGNORECASE):
+        if all(at in edges or not _INSIDE_WORD.match(text, at) for at in found.span()):
+            first = found.start() - len(lead) * text.endswith(lead, 0, found.start())
+            yield first, found.end() + len(trail) * text.startswith(trail, found.end())
 
 
 def find_members(outline: Outline, items: Sequence[str]) -> list[list[Span]]:

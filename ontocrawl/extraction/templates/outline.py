@@ -53,7 +53,7 @@ def _key(text: str) -> str:
 def marker(text: str) -> re.Pattern[str]:
     """What finds a fixed text beside a value, such as "Total:" or "city / 0", whatever its numbers and spaces."""
     parts = [r"\d[\d.,]*+" if part[0].isdigit() else re.escape(part) for part in PIECE.findall(text)]
-    opening = r"(?<![^\W\d])" if text[:1].isascii() and text[:1].isalpha() else r"(?<!\d)" * text[:1].isdigit()
+    opening = r"(?<![^\W\d])" if text[:1].isascii() and text[:1].islower() else r"(?<!\d)" * text[:1].isdigit()
     return re.compile(opening + r"\s*".join(parts), re.IGNORECASE)
 
 
