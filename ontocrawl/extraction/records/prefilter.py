@@ -36,7 +36,12 @@ class Prefilter:
             if field in telling and (role is Role.TERM or (role is Role.KEYWORD and len(text.encode()) > 3))
             for ending in ("", "s", "(s)")
         }
-        self._last_words = {term.text.lower(): field for field in telling for term in field.terms}
+        self._last_words = {
+            each.text.lower(): field
+            for field in telling
+            for each in (*field.terms, *field.keywords)
+            if each.text.lower() in self._labels and (each in field.terms or field.value_type is ValueType.INTEGER)
+        }
         self._kinds = {word + ending for word in terms.kind_words for ending in ("", "s")}
         self._amount = next((field for field in telling if field.value_type is ValueType.MONEY), None)
         lists = [field for field in telling if is_passage(field) and field.is_list and field.name.isalnum()]

@@ -27,8 +27,8 @@ from ontocrawl.text.tokens import words
 from ontocrawl.web import urls
 
 MOST_RECORDS = 10_000
-_DOUBTFUL, _SURE = -6, 2
-"""The scores below which an item is hardly a thing at all, and from which it surely is another record."""
+_DOUBTFUL, _LIKELY, _SURE = -6, -1, 2
+"""The scores from which an item is a repeated part of the page, may be another record, and surely is one."""
 _MENUS = "nav, [role=navigation], [class*=megamenu], [class*=mega-menu], ul[class*=sub-menu], ul[class*=submenu]"
 _NO_MENU = "h1, main, article, [class*=readcrumb], [aria-label*=readcrumb]"
 _SAMPLE = 4
@@ -100,7 +100,7 @@ class _ShapeReader:
         items = sorted(chain(*listings), key=lambda item: (item.box is None, item.start))[:MOST_RECORDS]
         self._set_items_apart(scan, main, items)
         self._choose_values(scan, main)
-        main.features = describer.of_main(main, [item for item in items if item.score > _DOUBTFUL])
+        main.features = describer.of_main(main, [item for item in items if item.score >= _LIKELY])
         main.score = self._scorer.score(main.features, kinds_of_region(main))
         unknown = list(islice(_unknown_pairs(scan, pairs, items), _MOST_PAIRS))
         return Reading(page, self._shape, layout, locale, [main, *items], unknown)
@@ -170,14 +170,15 @@ class _ShapeReader:
         """What lies in another record is not the page's own. What lies in some other repeated part still may be."""
         places = [""] * (len(scan.texts) + 1)
         for item in (each for each in items if each.score > _DOUBTFUL):
-            places[item.start : item.end] = ["record" if item.score >= _SURE else "item"] * (item.end - item.start)
+            place = "record" if item.score >= _SURE else "item" if item.score >= _LIKELY else "repeat"
+            places[item.start : item.end] = [place] * (item.end - item.start)
         kept = []
         for each in main.candidates:
             place = places[each.start] if each.box and not is_passage(each.field) else ""
             if place != "record":
                 kept.append(each)
             if place and each.field is not self._shape.name_field:
-                each.features.add("in-item")
+                each.features.add(f"in-{place}")
         main.candidates = kept
         self._scorer.choose(main, self._shape, [self._shape.name_field])
 

@@ -20,6 +20,7 @@ SHORT = 160
 COLONS = (":", "：")
 
 _NAMING = ("class", "id", "itemprop", "data-testid", "rel")
+_CHOSEN = ("aria-selected", "aria-checked", "aria-pressed")
 _ZONE_OF_TAG = {
     "nav": "nav", "header": "header", "footer": "footer", "aside": "aside", "form": "form", "button": "button",
     "del": "struck", "s": "struck", "strike": "struck", "figure": "caption", "figcaption": "caption",
@@ -123,6 +124,8 @@ class Scan:
             found = {_ZONE_OF_TAG.get(box.tag), "hidden" if box.is_hidden else None}
             if "line-through" in (box.element.attr("style") or ""):
                 found.add("struck")
+            if "true" in map(box.element.attr, _CHOSEN):
+                found.add("selected")
             named = self.class_names.get(box)
             zones = self._zones[box] = frozenset(filter(None, found)).union(named.zones if named else ())
         return zones

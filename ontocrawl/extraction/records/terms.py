@@ -123,9 +123,8 @@ class Terms:
             for text, meaning in reversed(self.entries)
             if meaning.role is Role.TERM and len(found := words(text)) == 1 and len(found[0]) > _COGNATE
         }
-        self._glued = re.compile(
-            any_of(each.name.lower() for each in self.fields if len(each.name) > _PARTICLE + 1) + "s?"
-        )
+        names = any_of(each.name.lower() for each in self.fields if len(each.name) > _PARTICLE + 1)
+        self._glued = re.compile(rf"\b(?:{names})s?|(?:{names})s?\b")
         """Finds a field's name inside a class name such as "pricenew"."""
         self._zones = PhraseIndex((each.text, zone) for zone in ZONES for each in self.general(zone, "classWord"))
         self.said = Memo[tuple[str, str], Said](lambda key: self._read(*key), _ROOM, lambda key: 3 * len(key[0]))

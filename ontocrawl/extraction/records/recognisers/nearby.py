@@ -19,8 +19,9 @@ _AFTER_NAME = re.compile(r" ?(?:/|[-–—:,]) ")
 
 def beside_name(scan: Scan, region: Region, name: Candidate) -> Iterator[Candidate | None]:
     opening = next((word for word in name.text.split()[:-1][:2] if word.isalpha()), "")
-    for field in scan.terms.makers:
-        yield scan.candidate(field, 0, 0, "name-opening", opening)
+    # Without a model number after it, a first word is as likely to be "Desk" as "Canon".
+    if any(map(str.isdigit, name.text)):
+        yield from (scan.candidate(field, 0, 0, "name-opening", opening) for field in scan.terms.makers)
     for field in scan.fields:
         if name.box and field.value_type in _NAMED and scan.terms.takes_unlabelled(field):
             yield from _named_things(scan, field, region, name)
@@ -51,7 +52,9 @@ def _named_things(scan: Scan, field: Field, region: Region, name: Candidate) -> 
         if not (is_person or is_echoed or reader.looks_like(text)) or text[0].islower() or text[0].isdigit():
             continue
         candidate = scan.candidate(field, at, at + 1, "place")
-        if candidate and (not is_person or layout.parents[at].link or reader.looks_like(str(candidate.values[0]))):
+        if not candidate or str(candidate.values[0]) not in text:
+            continue
+        if not is_person or layout.parents[at].link or reader.looks_like(str(candidate.values[0])):
             yield candidate
             end = layout.line_end(at, _LIST_NODES)
             if field.is_list and layout.gaps[at] == LINE and end > at + 1:

@@ -74,12 +74,16 @@ def _joined(scan: Scan, start: int, end: int) -> tuple[str, list[int]]:
 def _found(scan: Scan, field: Field, line: str, offsets: list[int], first: int) -> Iterator[Candidate]:
     """Each value in a line, with the words between it and its neighbours as its label and what follows it."""
     found = scan.readers[field].find(line, scan.locale)
+    # In "£10 net / £12 gross" the words between two values belong to the first.
+    are_suffixed = len(found) > 1 and not has_words(line[: found[0].start]) and has_words(line[found[-1].end :])
     for number, each in enumerate(found):
         start, end = bisect_right(offsets, each.start) - 1, bisect_right(offsets, each.end - 1)
         since = found[number - 1].end if number else 0
         until = found[number + 1].start if number + 1 < len(found) else len(line)
         cuts = [at for at in (0, *offsets, len(line)) if since < at < until]
         before = _nearest([line[at : each.start] for at in reversed([since, *cuts]) if at < each.start])
+        if are_suffixed and not before.endswith(":") and len(before) > 2:
+            before = ""
         after = _nearest([line[each.end : at] for at in [*cuts, until] if at > each.end])
         box = scan.layout.holder(first + start, first + end)
         features = {"by:pattern" if field.patterns else "by:form"}
