@@ -46,6 +46,11 @@ class RecordFeatures:
         }
         if len(items) > 1 and "labelled-evidence:40up" not in found and "evidence:90up" not in found:
             found.add("heads-listing")
+        near = (each for each in region.chosen.values() if each is not name and each.box and each.method != "place")
+        if len(items) > 2 and not any(
+            "in-item" not in each.features and 0 <= each.start - name.end < 30 for each in near
+        ):
+            found.add("listing-and-nothing-near")
         is_article = "article" in scan.markup.meta.get("og:type", ()) and not is_text_class(scan.shape)
         if is_article and "evidence:90up" not in found:
             found.add("page-is-article")

@@ -9,6 +9,7 @@ from ontocrawl.extraction.records.features import context, steps
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scan import Scan, is_passage
 from ontocrawl.ontology.shape import ValueType
+from ontocrawl.text.tokens import words
 
 _NEAR = 8
 """Amounts this many text nodes apart, or fewer, are one offer's."""
@@ -23,7 +24,8 @@ def compare_fields(scan: Scan, visible: list[Candidate], name: Candidate | None)
     at_node = {each.start: each.key for each in formats if each.start not in labelled}
     for each in visible:
         date = dates.get(each.start, "")
-        if each.field.value_type is not ValueType.DATE and date in each.text and 2 * len(date) > len(each.text):
+        is_in_date = date and each.field.value_type is not ValueType.DATE and date in each.text
+        if is_in_date and not set(words(date)).isdisjoint(words(str(each.values[0]))):
             each.features.add("is-a-date")
         if own and each.field.value_type in (ValueType.MONEY, ValueType.ISBN):
             is_labelled = each.start and each.label == scan.texts[each.start - 1]

@@ -170,17 +170,22 @@ def _labelled(candidate: Candidate | None, label: str, *features: str) -> Candid
 def _columns(scan: Scan, headers: set[int]) -> Iterator[Candidate | None]:
     """The cells below a row of headers. The headers' text nodes are added to `headers`."""
     rows = dict.fromkeys(_row(scan.layout.parents[at]) for at, said in scan.mentions.items() if said.labels)
-    for row in filter(None, rows):
-        fields = _header_fields(scan, row)
-        if not fields:
-            continue
-        headers.update(range(row.start, row.end))
-        table = next((box for box in row.outwards() if box.tag == "table"), row)
-        for below in (each for part in table.children for each in part.children if each.start >= row.end):
-            for column, cell in _cells(below).items():
-                for field, label in fields.get(column, ()):
-                    if cell.end - cell.start <= _VALUE_NODES:
-                        yield _labelled(scan.candidate(field, cell.start, cell.end, "column"), label)
+    heads = {row: fields for row in filter(None, rows) if (fields := _header_fields(scan, row))}
+    for table in dict.fromkeys(row.parent.parent for row in heads if row.parent and row.parent.parent):
+        fields = {}
+        for row in (each for part in table.children for each in part.children):
+            if row in heads:
+                fields = heads[row]
+                headers.update(range(row.start, row.end))
+            elif fields:
+                yield from _below_headers(scan, row, fields)
+
+
+def _below_headers(scan: Scan, row: Box, fields: dict[int, list[tuple[Field, str]]]) -> Iterator[Candidate | None]:
+    for column, cell in _cells(row).items():
+        if cell.end - cell.start <= _VALUE_NODES:
+            for field, label in fields.get(column, ()):
+                yield _labelled(scan.candidate(field, cell.start, cell.end, "column"), label)
 
 
 def _row(box: Box) -> Box | None:
