@@ -73,13 +73,12 @@ def test_properties_that_a_user_adds_are_extracted(tmp_path):
 
 def test_a_second_amount_or_date_takes_only_what_is_labelled_as_its_own(tmp_path):
     (tmp_path / "mine.ttl").write_text(EXTENSION)
-    labelled = (
-        "<h1>Emma</h1><p>Author: Jane Austen<p>List price: <s>£9.99</s><p>£7.50<p>Acquired: 3 May 2020<p>May 1996<p>ISBN 0141439580"
-    )
+    book = "<h1>Emma</h1><p>Author: Jane Austen<p>ISBN 0141439580"
+    labelled = book + "<p>List price: <s>£9.99</s><p>£7.50<p>Acquired: 3 May 2020<p>May 1996"
     keys = ("price", "listPrice", "datePublished", "acquired")
     record = record_of(labelled, ontology=tmp_path / "mine.ttl")
     assert [str(record[key]) for key in keys] == ["7.5", "9.99", "1996-05", "2020-05-03"]
-    record = record_of("<h1>Emma</h1><p>Author: Jane Austen<p>£7.50<p>May 1996<p>ISBN 0141439580", ontology=tmp_path / "mine.ttl")
+    record = record_of(book + "<p>£7.50<p>May 1996", ontology=tmp_path / "mine.ttl")
     assert (record["listPrice"], record["acquired"]) == (None, None)
 
 
