@@ -109,7 +109,7 @@ class HitFinder:
 
     async def follow(self, hits: Sequence[Hit]) -> None:
         """Fetch the own pages that the store lacks, as far as the budget goes."""
-        waiting = [hit for hit in hits if self.is_unread(hit)]
+        waiting = [*{hit.link: hit for hit in hits if self.is_unread(hit)}.values()]
         while waiting and not self._site.stopped:
             # Lists that have not proved themselves are tried a few links at a time.
             size = (

@@ -26,6 +26,7 @@ from ontocrawl.pipeline.progress import INTERRUPTED, Progress
 from ontocrawl.pipeline.replay import OntologyChoice, open_store
 from ontocrawl.rdf import OC
 from ontocrawl.settings import Settings
+from ontocrawl.web.problems import StandIn
 
 MOST_ENTRIES = 3
 """How many of a site's entries are used: those with the most fields."""
@@ -190,6 +191,11 @@ class _Harvester:
         try:
             while results.has_more and not self._stopped() and barren < max(_BARREN_PAGES, len(results.pages) / 3):
                 barren = 0 if await self._read(selector, choice, results) else barren + 1
+        except RefusalError as refusal:
+            # A site may take an empty query or a wildcard for a fault, and still answer all others.
+            is_bad_query = refusal.reason in ("http-error", StandIn.FORBIDDEN) and choice.probe in selector.unrestricted
+            if not is_bad_query:
+                raise
         finally:
             self._queries += bool(results.pages or results.absence)
             if results.pages or results.absence:

@@ -93,7 +93,7 @@ def test_each_site_is_surfaced_or_reported_by_itself(tmp_path):
     assert all(each.requests == 8 and each.known > len(AUSTEN) for each in own[:2])
     assert signed.paths.count("/") > 3, "a token works once, so each query needs the form again"
     assert repeating.paths.count("/") == 2, "unless the results show it"
-    assert [len(queries(site)) for site in sites[2:]] == [3, 0, 0]
+    assert [len(queries(site)) for site in sites[2:]] == [5, 0, 0]
 
 
 def test_a_site_that_cannot_be_asked_still_has_its_known_records(demo_copy):
