@@ -27,10 +27,13 @@ def url(store):
 
 
 def undo(page):
-    page.locator(".notice").get_by_role("button", name="Undo").click()
-    expect(page.locator(".notice.done")).not_to_contain_text("Undo ×")
-    expect(page.locator(".notice.working")).to_have_count(0)
-    expect(page.locator(".notice.failed")).to_have_count(0)
+    with page.expect_response("**/undo", timeout=120_000) as undone:
+        page.get_by_role("button", name="Undo").first.click()
+    assert undone.value.ok
+
+
+def found_by(store, words):
+    return [row["values"]["item"] for row in ontocrawl.Store(store).find(words)]
 
 
 def test_only_the_token_from_the_same_origin_changes_anything(store, url):
@@ -51,7 +54,8 @@ def test_only_the_token_from_the_same_origin_changes_anything(store, url):
 
 def test_a_corrected_value_teaches_the_site(page, store, url):
     before = list(ontocrawl.Store(store).items())
-    stall = next(item for item in before if "/crate/" in item["page"] and item["title"] == "Moby-Dick")
+    stall = next(item for item in before if "/crate/" in item["seenOn"] and item["title"] == "Moby-Dick")
+    assert stall["item"] not in found_by(store, "488")
     go(page, url, "item", record=stall["record"])
     assert "token" not in page.url
     value = page.locator("tr", has_text="number of pages").locator("td").nth(1)
@@ -61,6 +65,7 @@ def test_a_corrected_value_teaches_the_site(page, store, url):
         page.keyboard.type(f"{typed}\n")
         expect(page.locator(".notice").last).to_contain_text(said)
     expect(value).to_have_text("488")
+    assert stall["item"] in found_by(store, "488")
     page.get_by_role("link", name="Details").click()
     expect(page.locator("tr", has_text="Dracula").locator("ins")).to_have_text("282")
     page.get_by_role("button", name="Undo").click()

@@ -47,7 +47,7 @@ def test_items_keep_the_search_the_focus_and_the_place(page, demo, downloads):
 
     page.get_by_label("Search items").fill("bronte")
     page.locator("th").get_by_role("link", name="price").click()
-    found = [item for item in demo.items() if "Brontë" in item["author"][0]]
+    found = [item for item in demo.items() if "Charlotte Brontë" in item["author"]]
     expect(page.locator("th[aria-sort] :focus")).to_have_text("price")
     expect(page.locator(".total")).to_have_text(f"{len(found)} items")
     expect(page.get_by_label("Search items")).to_have_value("bronte")
