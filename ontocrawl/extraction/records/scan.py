@@ -21,6 +21,8 @@ COLONS = (":", "：")
 
 _NAMING = ("class", "id", "itemprop", "data-testid", "rel")
 _CHOSEN = ("aria-selected", "aria-checked", "aria-pressed")
+_OF_VALUES = frozenset({"selected", "struck"})
+_VALUE_NODES = 10
 _ZONE_OF_TAG = {
     "nav": "nav", "header": "header", "footer": "footer", "aside": "aside", "form": "form", "button": "button",
     "del": "struck", "s": "struck", "strike": "struck", "figure": "caption", "figcaption": "caption",
@@ -127,7 +129,9 @@ class Scan:
             if "true" in map(box.element.attr, _CHOSEN):
                 found.add("selected")
             named = self.class_names.get(box)
-            zones = self._zones[box] = frozenset(filter(None, found)).union(named.zones if named else ())
+            zones = frozenset(filter(None, found)).union(named.zones if named else ())
+            # On a whole panel, "active" or "old" says nothing of the prices in it.
+            zones = self._zones[box] = zones - _OF_VALUES if box.end - box.start > _VALUE_NODES else zones
         return zones
 
     def zones(self, box: Box, anchor: int = -1) -> set[str]:

@@ -40,13 +40,10 @@ def compare(rivals: list[Candidate], name: Candidate | None) -> None:
     for each in visible:
         places[each.key].add(each.start)
     stated = [each for each in rivals if each.method == "markup"]
-    has_label = any("label:plain" in each.features for each in visible)
     later = [each.start for each in visible if not name or each.start >= name.start]
     for each in rivals:
         found = each.features
-        found.update(
-            steps("repeats", len(places.get(each.key, ())), (1, 2, 4)), steps("rivals", len(places), (2, 4, 10))
-        )
+        found.update(steps("repeats", len(places.get(each.key, ())), (1, 2, 4)))
         found.update(list(context.markup_features(each, stated)))
         if not visible and "markup:typed" in found and found.isdisjoint(("markup:meta", "markup:page", "zero")):
             found.add("declared-without-rival")
@@ -54,8 +51,8 @@ def compare(rivals: list[Candidate], name: Candidate | None) -> None:
             continue
         if later and each.start == min(later):
             found.add("first-after-name")
-        if has_label and "label:plain" not in found:
-            found.add("rival-is-labelled")
+        if "label:matches" in found and "after-name:20up" in found:
+            found.add("labelled-far-from-name")
     if rivals[0].field.value_type is ValueType.DATE:
         shown = {str(each.values[0]) for each in visible}
         for each in stated:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ontocrawl.extraction.dom import GLUED, HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate, Region
-from ontocrawl.extraction.records.scan import SHORT, Scan, has_words
+from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan, has_words
 from ontocrawl.extraction.records.terms import Fit, Role
 from ontocrawl.ontology.shape import ValueType
 from ontocrawl.text.tokens import spans
@@ -27,7 +27,8 @@ _HIGHLIGHTS = frozenset({"mark", "em", "i", "b", "strong", "sup", "sub", "ruby",
 def page_names(scan: Scan, labelled: list[Candidate]) -> Iterator[Candidate | None]:
     """`labelled` are the candidates of other recognisers, for any field."""
     field, layout = scan.shape.name_field, scan.layout
-    people = {str(each.values[0]) for each in labelled[:200] if each.field.value_type is ValueType.PERSON}
+    named = (each for each in labelled if each.label.endswith(COLONS) or each.method == "class")
+    people = {str(each.values[0]) for each in named if each.field.value_type is ValueType.PERSON}
     counts: dict[str, int] = {}
     for box in layout.boxes:
         names = scan.class_names.get(box)
