@@ -17,7 +17,7 @@ export { acceptCompletion, autocompletion, closeCompletion, completionKeymap, se
 export { history, historyKeymap, insertNewlineAndIndent, toggleComment } from "@codemirror/commands";
 export { bracketMatching, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 export { sparql } from "@codemirror/legacy-modes/mode/sparql";
-export { forceLinting, linter, lintGutter } from "@codemirror/lint";
+export { linter } from "@codemirror/lint";
 export { EditorView, keymap, lineNumbers } from "@codemirror/view";
 export { classHighlighter } from "@lezer/highlight";
 END

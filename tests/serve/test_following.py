@@ -1,5 +1,6 @@
 """The web page while its store changes and its server comes and goes."""
 
+import re
 import shutil
 import subprocess
 import threading
@@ -52,7 +53,7 @@ def test_the_page_follows_a_crawl_to_its_end(page, tmp_path):
             page.goto(crawl.stderr.readline().split()[-1] + "#/items")
             expect(page.locator("a.name")).to_have_text("Emma")
             tab(page, "Overview")
-            expect(page.locator(".crawl")).to_contain_text("The crawl is going on")
+            expect(page.locator(".crawl")).to_contain_text(re.compile(r"is going on\. [12] page.* queued"))
         finally:
             seen.set()
         assert crawl.wait() == 0

@@ -1,7 +1,7 @@
 // Shows the view that the address names, and shows it anew whenever the store changes.
 
 import { READ_ONLY, showWork } from "./notices.js";
-import { address, empty, failure, fill, h } from "./parts.js";
+import { address, empty, failure, fill, h, route } from "./parts.js";
 import { currentPlace, isBeingUsed, pointerReleased, replaceContent, restorePlace } from "./place.js";
 import { refreshState, state } from "./store.js";
 import * as changes from "./views/changes.js";
@@ -32,7 +32,7 @@ let wake = () => {};
  */
 async function show(cause) {
   const { path, parameters } = address();
-  if (path === "records") return location.replace("#/items?kind=record");
+  if (path === "records") return location.replace(route("items", { search: parameters.search, kind: "record" }));
   const name = Object.hasOwn(VIEWS, path) ? path : state.shapes.length && !state.live ? "items" : "overview";
   if (path !== name) history.replaceState(history.state, "", `#/${name}`);
   if (!history.state) history.replaceState({ entry: Math.random() }, "");
