@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from zlib import crc32
 
-from ontocrawl.errors import InputError
 from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.records.facts import values_of
 from ontocrawl.extraction.records.model import Candidate, Reading, Region
@@ -57,10 +56,9 @@ class SiteTeacher:
         now: str,
     ) -> None:
         self.examples = {each.iri: each for each in examples}
-        self.learned: list[Example] = []
         self.problems: list[str] = []
         self._reader = reader
-        self._urls = urls
+        self._known = frozenset(urls)
         self._load = lru_cache(32)(load)
         self._now = now
         self._untaught = lru_cache(32)(self._read_untaught)
@@ -79,15 +77,19 @@ class SiteTeacher:
         return reading, Outline(reading.page, reading.layout, reading.locale)
 
     def _read(self, url: str, shape: RecordShape) -> Reading:
-        readings = self._reader.read(self._load(url), every_class=True)
-        if not readings:
-            raise InputError(f"{url} is not an HTML page with a body, so it has no records to teach.")
-        return next(each for each in readings if each.shape.iri == shape.iri)
+        return next(each for each in self._reader.read(self._load(url), every_class=True) if each.shape is shape)
+
+    def _has_body(self, url: str) -> bool:
+        """A page of frames has none."""
+        return url in self._known and self._load(url).document.find("body") is not None
 
     def _template(self) -> TaughtTemplate:
         return TaughtTemplate([each for each in self.examples.values() if each.wrapper_json], self._reader.readers)
 
     def _place(self, answer: Answer) -> _Place | None:
+        if not self._has_body(answer.page):
+            self.problems.append(answer.problem(f"{answer.page} has no text of its own, so it has no records."))
+            return None
         reading, outline = self._untaught(answer.page, answer.shape)
         main, *items = reading.regions
         named = next((each for each in items if each.score >= 0 and _is_named(each, answer)), None)
@@ -122,14 +124,18 @@ class SiteTeacher:
     def _learn_values(self, place: _Place) -> None:
         answer = place.answer
         given = {field: typed for field, typed in answer.values.items() if typed}
-        self._drop(_example(place, None), *(_example(place, field) for field in given))
+        replaced = self._drop(_example(place, None), *(_example(place, field) for field in given))
         taught = self._taught_values(place)
         untaught = {each.field: each for each in values_of(place.region, answer.shape)} if place.region else {}
         for field, typed in given.items():
             values = meant(self._reader.readers[field], typed, place.outline.locale)
             is_right = field in untaught and likeness(untaught[field].values, values) >= _RIGHT
             example = _example(place, field, typed)
-            if field in taught and taught[field].origin and likeness(taught[field].values, values) >= _RIGHT:
+            is_known = any(each.property == field.iri and each.wrapper.confirms for each in self.examples.values())
+            is_taught = field in taught and bool(
+                taught[field].origin or (is_known and taught[field].method == "markup")
+            )
+            if is_taught and likeness(taught[field].values, values) >= _RIGHT:
                 self._keep(example)
             elif is_right and field.value_type is ValueType.CURRENCY:
                 self._keep(example)  # It follows from the amount.
@@ -141,7 +147,7 @@ class SiteTeacher:
                 self._keep(example)
             else:
                 self.problems.append(answer.problem(f"The {field.key} {_shown(typed)} is not on {answer.page}."))
-                self.examples |= {each.iri: each for each in self._dropped if each.iri == example.iri}
+                self.examples |= {each.iri: each for each in replaced if each.iri == example.iri}
 
     def _taught_values(self, place: _Place) -> dict[Field, Candidate]:
         """What the record has with the examples so far."""
@@ -195,19 +201,15 @@ class SiteTeacher:
         known = list(dict.fromkeys(each.page for each in self.examples.values() if each.values and not each.item))
         urls = [*known[-_COMPARED // 2 :], *self._sample(path_shape(answer.page))]
         return [
-            self._peer(url, answer.shape) for url in dict.fromkeys(urls) if url != answer.page and url in self._known
+            self._peer(url, answer.shape) for url in dict.fromkeys(urls) if url != answer.page and self._has_body(url)
         ]
 
-    @cached_property
-    def _known(self) -> frozenset[str]:
-        return frozenset(self._urls)
-
     def _sample(self, shape: tuple[str, ...]) -> list[str]:
-        def distance(url: str) -> tuple[bool, int, int]:
+        def distance(url: str) -> tuple[bool, int, int, str]:
             own = path_shape(url)
-            return len(own) != len(shape), sum(map(str.__ne__, own, shape)), crc32(url.encode())
+            return len(own) != len(shape), sum(map(str.__ne__, own, shape)), crc32(url.encode()), url
 
-        return sorted(self._urls, key=distance)[: _SAMPLE + 1]
+        return sorted(self._known, key=distance)[: _SAMPLE + 1]
 
     def _peer(self, url: str, shape: RecordShape) -> Peer:
         reading, outline = self._untaught(url, shape)
@@ -234,7 +236,7 @@ class SiteTeacher:
             theirs = template.locate(other, field, place.outline, place.within)
             if theirs and likeness(theirs.values, values) < _RIGHT:
                 corrects.append(other.iri)
-            if not other.item and other.page in self._known:
+            if not other.item and self._has_body(other.page):
                 outline = self._untaught(other.page, place.answer.shape)[1]
                 ours, right = template.locate(example, field, outline), template.locate(other, field, outline)
                 if ours and right and likeness(ours.values, right.values) < _RIGHT:
@@ -243,11 +245,10 @@ class SiteTeacher:
 
     def _keep(self, example: Example) -> None:
         self.examples.pop(example.iri, None)
-        self.examples[example.iri] = example = replace(example, taught_at=self._now)
-        self.learned.append(example)
+        self.examples[example.iri] = replace(example, taught_at=self._now)
 
-    def _drop(self, *examples: Example) -> None:
-        self._dropped = [self.examples.pop(each.iri) for each in examples if each.iri in self.examples]
+    def _drop(self, *examples: Example) -> list[Example]:
+        return [self.examples.pop(each.iri) for each in examples if each.iri in self.examples]
 
 
 def _example(place: _Place, field: Field | None, typed: Sequence[str] = ()) -> Example:

@@ -201,6 +201,15 @@ def test_one_item_teaches_a_listing(kind):
     site.teach("one", main=False, title="Dracula", publisher="Constable", price="8.25")
     found = [(each["title"], each["publisher"], each["price"]) for each in site.records(html(["Nostromo", "Emma"]))]
     assert found == [("Nostromo", "Harper", 11), ("Emma", "John Murray", Decimal("7.5"))]
+    site.teach("one", main=False, title="Kim", record=False)
+    assert [each["title"] for each in site.records(site.pages["one"], "one")] == ["Emma", "Dracula"]
+
+
+def test_a_page_of_frames_stops_nothing():
+    site = Site(bookshop().pages | {"old": "<frameset><frame src=a></frameset>"})
+    site.teach("old", publisher="Lane").teach("Emma", publisher="John Murray")
+    assert site.teacher.problems == [f"{shop.url('old')} has no text of its own, so it has no records."]
+    assert site.column("publisher")[1] == "Constable"
 
 
 def test_a_name_that_is_cut_short_is_taken_whole_from_its_link():

@@ -45,7 +45,8 @@ class TaughtTemplate:
         used = set(self._advise_main(reading, outline, [each for each in examples if not each.item]))
         used.update(self._advise_items(reading, outline, [each for each in examples if each.item]))
         positive = [each for each in examples if each.values and each.wrapper.locators]
-        if not used and reading.regions[0].score >= 0 and RULED_OUT not in reading.regions[0].features:
+        main = reading.regions[0]
+        if not used and reading.is_likely and main.score >= 0 and RULED_OUT not in main.features:
             own = [each for each in positive if not each.item]
             # One value may simply be missing from a page that is otherwise built as it was.
             if len({each.property for each in own}) > 1 or all(each.wrapper.fit(outline) < _OLD_DESIGN for each in own):
@@ -78,7 +79,9 @@ class TaughtTemplate:
             for within in item_ranges(outline, own[0].wrapper.items):
                 hits = self._hits(reading, outline, own, within)
                 region = _region_at(reading, within)
-                if any(not each.property for each in own) and not hits:
+                name = hits.get(reading.shape.name_field)
+                denied = [each.item for each in own if not each.property]
+                if denied and (not name or any(same(name[1].values, [item]) for item in denied)):
                     region.features.add(RULED_OUT)
                 elif _is_record(reading, region, outline, hits) or region.score >= 0:
                     region.features |= {TAUGHT} if hits else set()
