@@ -15,6 +15,8 @@ from ontocrawl.teaching.evaluation import stored_value
 from ontocrawl.web import urls
 
 _MOST_SUGGESTIONS = 5
+_LEAST_WITHOUT_RECORDS = 3
+"""Fewer like pages than this with no record are more likely a home page or a form than a template."""
 _UNSEEN_SHARE = 0.25
 """How common a property is taken to be at the least, even if no page has shown it yet."""
 
@@ -78,7 +80,8 @@ def _suggestions(gaps: dict[str, tuple[str, ...]], shares: dict[str, float], tau
 
     best: dict[object, Suggestion] = {}
     for key in sorted(groups, key=lambda key: (-gain(key), key)):
-        if taught.isdisjoint(groups[key]):
+        is_stray = not key[2] and len(groups[key]) < _LEAST_WITHOUT_RECORDS and any(gaps.values())
+        if taught.isdisjoint(groups[key]) and not is_stray:
             page = min(groups[key], key=lambda page: crc32(page.encode()))
             best.setdefault(key[:2], Suggestion(page, list(key[2]), len(groups[key])))
     return list(best.values())[:_MOST_SUGGESTIONS]

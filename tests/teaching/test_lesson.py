@@ -131,3 +131,19 @@ def test_reload_says_which_site_and_property_an_edit_harmed(store, tmp_path):
     changes = ontocrawl.reload(tmp_path / "mine.ttl", store=store, workers=1)
     assert ("shop.test", "author", 0, 3, 0) in changes.values
     assert "6 values lost" in str(changes)
+
+
+def test_a_lesson_that_is_cut_short_is_finished_by_the_next_command(store, tmp_path, monkeypatch):
+    def write_once(*arguments):
+        monkeypatch.setattr(rereading, "replace_triples", lambda *arguments: 1 / 0)
+        write(*arguments)
+
+    write = rereading.replace_triples
+    monkeypatch.setattr(rereading, "_PAGES_IN_A_JOB", 2)
+    monkeypatch.setattr(rereading, "replace_triples", write_once)
+    with pytest.raises(ZeroDivisionError):
+        ontocrawl.teach(EMMA, publisher="John Murray", store=store)
+    assert shop.column(store, "publisher") != PUBLISHERS
+    monkeypatch.undo()
+    shop.ingest(tmp_path, shop.pages("third.test"))
+    assert shop.column(store, "publisher") == PUBLISHERS
