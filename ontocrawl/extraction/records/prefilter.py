@@ -91,11 +91,12 @@ class Prefilter:
         signs = len(set(labels.values())) + self._terms.is_broad
         if signs > 1 or any(word.startswith(self._stems) for word in endings if self._stems):
             return True
-        if not signs or (self._decisive and not any(f"{label}:" in joined for label in labels)):
+        is_plain = any(f"{text}:" in joined or field.value_type is ValueType.INTEGER for text, field in labels.items())
+        if not signs or (self._decisive and not is_plain):
             return False
         # One more sign will do for a class that has no identifier to go by.
         names_class = self._terms.names_host(page.url) or not self._kinds.isdisjoint(endings)
-        if names_class and any(f"{label}:" in joined for label in labels):
+        if names_class and is_plain:
             return True
         amount = self._amount if self._amount not in labels.values() or self._terms.is_broad else None
         return bool(amount and self._readers[amount].find(" ".join(short), _ANY_LOCALE))

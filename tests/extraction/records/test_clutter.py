@@ -45,4 +45,4 @@ def test_a_paragraph_below_the_name_is_no_byline_but_a_long_list_of_people_is():
     prose = "She has lived " + "nearly twenty-one years in the world with very little to vex her and " * 5
     assert record_of(f"<h1>Emma</h1><p>{prose}, Harriet Smith, her friend</p>{ISBN}")["author"] == []
     people = [f"{first} {last}" for first in ("Charlotte", "Emily", "Anne", "Branwell", "Patrick") for last in SURNAMES]
-    assert record_of(f"<h1>Poems</h1><p>{', '.join(people)}</p>{ISBN}")["author"] == people
+    assert record_of(f"<h1>Glass Town</h1><p>{', '.join(people)}</p>{ISBN}")["author"] == people

@@ -51,7 +51,7 @@ def _label(scan: Scan, candidate: Candidate) -> tuple[str, str]:
         label and not label.endswith(scan.texts[at].rstrip(":： ")[-20:] + label[-1] * (label[-1] == ":"))
     ):
         return label, "colon" if label.endswith(COLONS) else "inline"
-    is_value = scan.texts[at][0].isdigit() or "line:after-another" in candidate.features
+    is_value = scan.texts[at][0].isdigit() or ": " in scan.texts[at] or "line:after-another" in candidate.features
     if not label and (len(scan.texts[at]) > _LABEL_LENGTH or is_value):
         return "", ""
     label, opener = label or scan.texts[at], layout.opener(at)

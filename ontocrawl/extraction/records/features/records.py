@@ -21,7 +21,10 @@ _REACH = 120
 _DATED_ADDRESS = re.compile(r"/20\d\d/[01]\d/")
 _OF_NAMES = frozenset(
     {"in-h1", "is-caption", "is-host", "is-other-value", "label:other-field", "links-away", "same-in-items:30up"}
-    | {f"text:{each}" for each in ("counter", "counter-whole", "few-letters", "has-topic", "is-term", "ends-in-label")}
+    | {
+        f"text:{each}"
+        for each in ("counter", "counter-whole", "few-letters", "has-topic", "is-term", "is-label", "ends-in-label")
+    }
 )
 """The features of a name that also speak for or against its record."""
 _VOUCHING = frozenset(
@@ -60,7 +63,9 @@ class RecordFeatures:
             found.add("is-search")
         if any(Role.ABSENCE in each.roles for each in said) and "labelled-evidence:140up" not in found:
             found.add("says-nothing-found")
-        found.update(f"name:{each}" for each in name.features & _OF_NAMES)
+        # With enough labelled values, a book may well be called "Poems" or "The Library".
+        doubts = _OF_NAMES - {"text:is-term", "text:has-topic"} if "labelled-evidence:140up" in found else _OF_NAMES
+        found.update(f"name:{each}" for each in name.features & doubts)
         return found
 
     def of_item(self, item: Region, listing: list[Region]) -> set[str]:

@@ -16,13 +16,16 @@ _NEAR = 8
 
 
 def compare_fields(scan: Scan, visible: list[Candidate], name: Candidate | None) -> None:
-    """Mark a text that is only a date, and a price or identifier that is named for one format or another."""
+    """Mark a text that is only a date, the date of an imprint, and a price or identifier of one format or another."""
     dates = {each.start: each.text for each in visible if each.field.value_type is ValueType.DATE}
     formats = [each for each in visible if each.field.known_values and each.method == "form"]
     labelled = {each.start for each in visible if each.field.known_values and "label:plain" in each.features}
     own = {each.key for each in formats if each.start in labelled or (name and name.start <= each.start < name.end)}
     at_node = {each.start: each.key for each in formats if each.start not in labelled}
+    firms = {each.start for each in visible if each.field.scheme == "imprint" and "label:plain" in each.features}
     for each in visible:
+        if each.field.value_type is ValueType.DATE and each.start in firms:
+            each.features.add("in-imprint")
         date = dates.get(each.start, "")
         is_in_date = date and each.field.value_type is not ValueType.DATE and date in each.text
         if is_in_date and not set(words(date)).isdisjoint(words(str(each.values[0]))):

@@ -128,8 +128,8 @@ def _without_colon(scan: Scan, field: Field, at: int, mention: Mention) -> Itera
         yield scan.candidate(field, at, at + 1, "unit")  # The term is the value's unit: "27 mpg".
     if is_person and is_last:  # The role follows the name: "Jane Austen (Author)".
         start = at if mention.start else at - 1
-        name = text[:first].rstrip("(（[ /／") if mention.start else scan.texts[start]
-        is_set_off = name != text[:first].rstrip() or not text[first].isascii()
+        name = _COLON.split(text[:first])[-1].rstrip("(（[ /／") if mention.start else scan.texts[start]
+        is_set_off = text[:first].rstrip().endswith(tuple("(（[/／")) or not text[first].isascii()
         is_beside = start >= 0 and (is_set_off if mention.start else scan.layout.gaps[at] < LINE)
         if is_beside and (candidate := scan.candidate(field, start, start + 1, "role", name)):
             candidate.after = text[first:]
