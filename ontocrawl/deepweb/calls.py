@@ -82,10 +82,12 @@ class Caller:
         self._loader.safety.check_request(outcome)
         self._is_used = True
         try:
-            *hops, last = await self.site.fetch(outcome, "the results")
+            *hops, last = await self.site.fetch(outcome, "the results", render=not self.in_browser)
         except RefusalError:
             self._is_reusable &= not (self._form and self._form.tokens)  # They may have expired.
             raise
+        if self.in_browser:  # The page of results may be one that its script fills, from the query in its URL.
+            last = await (await self._open_tab(last)).document()
         return Reply(last, is_addressed=outcome.method == "GET" or last.url != outcome.url, was_redirected=bool(hops))
 
     async def _fetch_form(self) -> LiveForm:
