@@ -42,6 +42,7 @@ class Prefilter:
             for each in (*field.terms, *field.keywords)
             if each.text.lower() in self._labels and (each in field.terms or field.value_type is ValueType.INTEGER)
         }
+        self._known_values = {each.text.lower() for field in terms.fields for each in field.known_values}
         self._kinds = {word + ending for word in terms.kind_words for ending in ("", "s")}
         self._amount = next((field for field in telling if field.value_type is ValueType.MONEY), None)
         lists = [field for field in telling if is_passage(field) and field.is_list and field.name.isalnum()]
@@ -89,10 +90,12 @@ class Prefilter:
         labels = {text: self._labels[text] for text in self._labels.keys() & parts}
         labels |= {word: self._last_words[word] for word in self._last_words.keys() & endings}
         signs = len(set(labels.values())) + self._terms.is_broad
+        # A listing may have no label at all, and say "Paperback" of each item.
+        signs += min(2, sum(joined.count(f"\n{text}\n") for text in self._known_values & parts))
         if signs > 1 or any(word.startswith(self._stems) for word in endings if self._stems):
             return True
         is_plain = any(f"{text}:" in joined or field.value_type is ValueType.INTEGER for text, field in labels.items())
-        if not signs or (self._decisive and not is_plain):
+        if not signs or (self._decisive and labels and not is_plain):
             return False
         # One more sign will do for a class that has no identifier to go by.
         names_class = self._terms.names_host(page.url) or not self._kinds.isdisjoint(endings)

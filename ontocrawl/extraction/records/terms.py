@@ -172,7 +172,7 @@ class Terms:
         """True for the first field of its type: a bare amount is the price, rather than a list price."""
         return self._first_of_type[field.value_type] is field
 
-    def _read(self, text: str, language: str) -> Said:
+    def _read(self, text: str, language: str, is_class_name: bool = False) -> Said:
         said = Said(self._phrases.split(text), {}, {}, {}, {})
         found = [each for each in self._phrases.find(said.words) if _suits(said.words, *each, language)]
         for at, word in enumerate(said.words):
@@ -188,6 +188,9 @@ class Terms:
             if tongue not in (language, "") and (start, end) in native:
                 continue
             fit = (Fit.WITHIN if start else Fit.START) if end < length else Fit.END if start else Fit.WHOLE
+            is_foreign = language == "en" and tongue not in ("", "en") and text.isascii()
+            if is_foreign and role in _LABELLING and fit is not Fit.WHOLE and not is_class_name:
+                continue  # "Editorial Reviews" holds the Spanish for "publisher".
             if not field:
                 said.roles[role] = min(fit, said.roles.get(role, fit), key=_RANKS.__getitem__)
             elif role not in _LABELLING:
@@ -198,7 +201,7 @@ class Terms:
         return said
 
     def _read_class_names(self, names: str) -> ClassNames:
-        said = self._read(self._glued.sub(r" \g<0> ", split_humps(names[:200]).lower()), "en")
+        said = self._read(self._glued.sub(r" \g<0> ", split_humps(names[:200]).lower()), "en", is_class_name=True)
         return ClassNames(said, frozenset(zone for _, _, zone in self._zones.find(said.words)))
 
 

@@ -55,7 +55,8 @@ def compare(rivals: list[Candidate], name: Candidate | None) -> None:
         if later and each.start == min(later):
             found.add("first-after-name")
         if "label:matches" in found and "after-name:20up" in found:
-            found.add("labelled-far-from-name")
+            is_detail = {"label:plain", "labelled-neighbours:2up"} <= found
+            found.add("detail-far-from-name" if is_detail else "labelled-far-from-name")
     if rivals[0].field.value_type is ValueType.DATE:
         shown = {str(each.values[0]) for each in visible}
         for each in stated:
