@@ -32,9 +32,9 @@ VIEWS = [
     "items?sort=price",
     "items?sort=author",
     "items?kind=record",
-    "items?search=kalo",
+    "items?search=press",
     "pages",
-    "pages?search=kalo",
+    "pages?search=book",
     "page?" + urlencode({"url": PAGE}),
     "entries",
     "ontology",
@@ -92,7 +92,7 @@ def main() -> None:
     with Store(args.store) as store, sync_playwright() as playwright:
         print(json.dumps(store.query("totals")[0]))
         for kind in ("item", "page"):
-            store.find("kalo", kind)
+            store.find("book", kind)
         url = store.serve(0, changes=True).partition("?")[0]
         flags = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
         page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags).new_page()

@@ -1,18 +1,22 @@
 """What the full-text index holds: the text of each page, from the archive, and the values of each item or record."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import blake2b
 
+from pyoxigraph import NamedNode
+
 from ontocrawl.extraction.content import Content
 from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
 from ontocrawl.fulltext.terms import initials
-from ontocrawl.ontology.shape import RecordShape, ValueType, compile_shapes
+from ontocrawl.ontology.shape import RecordShape, ValueType
+from ontocrawl.rdf import OC, node
 from ontocrawl.store.archived import archived_pages
-from ontocrawl.store.export.dispatch import Export, export_rows
+from ontocrawl.store.export import items, records
 from ontocrawl.store.graph import Row
 from ontocrawl.store.reader import StoreReader
 from ontocrawl.web import urls
@@ -65,18 +69,27 @@ class RowDocuments:
     def __init__(self, reader: StoreReader, kind: Searchable) -> None:
         self._reader = reader
         self._kind = kind
-        self._documents: dict[str, SearchDocument] = {}
+        self._shapes = records.shapes_by_iri(reader.domain)
 
     def versions(self) -> dict[str, str]:
-        graph, domain = self._reader.graph, self._reader.domain
-        shapes = {shape.name: shape for shape in compile_shapes(domain)}
-        for row in export_rows(Export.ITEMS if self._kind is Searchable.ITEM else Export.RECORDS, graph, domain):
-            document = self._document(shapes[row["type"]], row)
-            self._documents[document.key] = document
-        return {key: blake2b(each.values.encode(), digest_size=8).hexdigest() for key, each in self._documents.items()}
+        """From where the values came from, and not from the values. Teaching one site then costs only that site."""
+        properties = {NamedNode(field.iri) for shape in self._shapes.values() for field in shape.fields}
+        origins = defaultdict(list)
+        for row in self._reader.graph.solutions("text/record-versions", property=properties):
+            if thing := row[self._kind.value]:
+                origins[thing.value].append(" ".join(map(str, row)))
+        texts = {key: repr([self._reader.manifest.generation, sorted(each)]) for key, each in origins.items()}
+        return {key: blake2b(text.encode(), digest_size=8).hexdigest() for key, text in texts.items()}
 
     def read(self, keys: Iterable[str]) -> Iterator[SearchDocument]:
-        return map(self._documents.__getitem__, keys)
+        graph, wanted = self._reader.graph, dict.fromkeys(keys)
+        if self._kind is Searchable.ITEM:
+            rows = items.rows_of(graph, self._shapes, wanted)
+        else:
+            holders = (graph.store.quads_for_pattern(None, node(OC.hasRecord), NamedNode(key)) for key in wanted)
+            pages = {quad.subject for quads in holders for quad in quads}
+            rows = records.shaped_rows(graph, self._reader.domain, page=pages)
+        return (self._document(shape, row) for shape, row in rows if row[self._kind.value] in wanted)
 
     def _document(self, shape: RecordShape, row: Row) -> SearchDocument:
         texts = {field: _text(row[field.key]) for field in shape.fields}
