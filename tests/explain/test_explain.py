@@ -38,7 +38,7 @@ def test_a_page_is_explained_with_its_forms_and_its_record():
     assert dict(search.lines)["Entry"].startswith("yes: its fields score")
     assert column(search.tables[0], "asks for") == ["author", "isbn", None]
     assert login.lines[:2] == [("Kind", "login"), ("Entry", "no: only a search form can be one")]
-    assert "1 password field(s)" in column(login.tables[1], "cue")
+    assert "1 password field" in column(login.tables[1], "cue")
     values, evidence, rivals = record.tables
     assert dict(zip(column(values, "property"), column(values, "value"), strict=True))["price"] == "7.5"
     assert f"comes to {sum(column(evidence, 'weight'))}," in dict(record.lines)["Book"]
