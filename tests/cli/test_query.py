@@ -54,7 +54,7 @@ def test_json_is_exact_and_csv_is_safe(store, tmp_path):
     rows = json.loads(succeed("query", TITLES, *store, "--format", "json"))["results"]["bindings"]
     assert [row["title"]["value"] for row in rows] == [HOSTILE, "Emma", "Persuasion"]
     succeed("query", TITLES, *store, "--limit", "2", "--output", tmp_path / "titles.csv")
-    with (tmp_path / "titles.csv").open(encoding="utf-8", newline="") as file:
+    with (tmp_path / "titles.csv").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [["title"], [f"'{HOSTILE}"], ["Emma"]]
 
 

@@ -27,11 +27,16 @@ def follow(session, folder):
 
 @pytest.mark.parametrize("page", ["tutorial.md", "ontologies.md", "your-domain.md", "records.md", "items.md"])
 def test_the_page_does_what_it_says(page, tmp_path):
-    """A block that opens with a file's name is added to that file. In a console block, ... stands for any lines."""
+    """A block that opens with a file's name is added to that file, and Python is run.
+
+    In a console block, ... stands for any lines.
+    """
     commands = []
     for kind, block in re.findall(r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text("utf-8"), re.MULTILINE | re.DOTALL):
         if kind == "console":
             commands += follow(block, tmp_path)
+        elif kind == "python":
+            exec(block, {})
         else:
             path = tmp_path / FILE_NAME.match(block)[1]
             path.parent.mkdir(parents=True, exist_ok=True)
