@@ -47,7 +47,7 @@ class Prefilter:
         self._amount = next((field for field in telling if field.value_type is ValueType.MONEY), None)
         lists = [field for field in telling if is_passage(field) and field.is_list and field.name.isalnum()]
         self._stems = tuple(field.name.lower()[:_STEM] for field in lists)
-        named = (*self._stems, *terms.kind_words) if lists else ()
+        named = (*self._stems, *terms.kind_words) if lists else ("price",) * terms.is_broad
         self._markers = ", ".join(["meta[name=citation_title]", *(f'[class*="{name}" i]' for name in sorted(named))])
 
     def passes(self, page: Page, body: Element) -> bool:

@@ -10,6 +10,7 @@ from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import SHORT, Scan, is_passage
 from ontocrawl.extraction.records.scorer import is_text_class, kinds_of
 from ontocrawl.extraction.records.terms import Fit, Role
+from ontocrawl.ontology.shape import ValueType
 
 _FIRM = 0.6
 _TRIFLE = 0.1
@@ -54,6 +55,11 @@ class RecordFeatures:
             "in-item" not in each.features and 0 <= each.start - name.end < 30 for each in near
         ):
             found.add("listing-and-nothing-near")
+        amounts = (each for each in region.candidates if each.field.value_type is ValueType.MONEY and each.box)
+        if scan.terms.is_broad and any(
+            0 <= each.start - name.end < 40 and "in-item" not in each.features for each in amounts
+        ):
+            found.add("broad-class-shows-amount")
         is_article = "article" in scan.markup.meta.get("og:type", ()) and not is_text_class(scan.shape)
         if is_article and "evidence:90up" not in found:
             found.add("page-is-article")
