@@ -1,3 +1,5 @@
+"""`python -m ontocrawl`."""
+
 from ontocrawl.cli.app import main
 
 main()

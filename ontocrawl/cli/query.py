@@ -142,7 +142,9 @@ def _explain_no_rows(text: str, graph: Graph | None) -> None:
     from ontocrawl.store.query.mistakes import unknown_names
 
     tell("No rows.")
-    for name, alike in unknown_names(text, graph) if graph else ():
+    if graph is None:
+        return
+    for name, alike in unknown_names(text, graph):
         tell(f"{name} is nowhere in the graph or its ontology." + "".join(f" Did you mean {each}?" for each in alike))
 
 

@@ -53,7 +53,7 @@ _MEANINGS = {
 """By the first part of a feature's name."""
 
 
-class Choice(NamedTuple):
+class ScoredRegion(NamedTuple):
     """A region of a page, with the reading that it is part of."""
 
     reading: Reading
@@ -69,23 +69,23 @@ class Scores:
         self._least = weights.number(domain, OC.leastRecordScore)
         self._readings, _, self._unfit = extractor.read(page, template)
         self.choices = {
-            f"{iri_of(mint('record', page.url, reading.shape.iri))}-{rank:04}": Choice(reading, region)
+            f"{iri_of(mint('record', page.url, reading.shape.iri))}-{rank:04}": ScoredRegion(reading, region)
             for reading in self._readings
             for rank, region in enumerate(reading.regions)
         }
         """By the IRI that each has, or would have, as a record."""
 
-    def verdict(self, choice: Choice) -> tuple[str, str]:
+    def verdict(self, choice: ScoredRegion) -> tuple[str, str]:
         chance, total = probability(choice.region.score), sum(weight for _, _, weight in self._region_terms(choice))
         answer = "yes" if chance >= self._least else "no"
         odds = f"a probability of {int(100 * chance) / 100:g}, and {self._least:g} is enough"
         text = f"{answer}: the evidence comes to {total}, {odds}"
         return choice.reading.shape.name, text
 
-    def evidence(self, choice: Choice) -> Table:
+    def evidence(self, choice: ScoredRegion) -> Table:
         return Table(("evidence", "features", "weight"), self._region_terms(choice))
 
-    def _region_terms(self, choice: Choice) -> list[tuple[str, str, Decimal]]:
+    def _region_terms(self, choice: ScoredRegion) -> list[tuple[str, str, Decimal]]:
         families = defaultdict(list)
         for feature, weight in self._reader.scorer.terms(choice.region.features, kinds_of_region(choice.region)):
             families[feature.partition(":")[0]].append((feature, weight))
@@ -95,7 +95,7 @@ class Scores:
         ]
         return sorted(rows, key=lambda row: -row[2])
 
-    def candidates(self, choice: Choice) -> Table:
+    def candidates(self, choice: ScoredRegion) -> Table:
         """Each property's chosen value and its nearest rivals. A score is the sum of the weights beside it."""
         rows = []
         for field in choice.reading.shape.fields:
@@ -126,12 +126,12 @@ class Scores:
         if reasons := self._reader.why_not(self._page):
             yield Section("Not read for records", [("Why", reason) for reason in reasons])
         for reading in (each for each in self._readings if each.is_likely):
-            main = Choice(reading, reading.regions[0])
+            main = ScoredRegion(reading, reading.regions[0])
             found = Table(("property", "value"), [(f.key, _shown(each)) for f, each in main.region.chosen.items()])
             tables = [self.evidence(main), self.candidates(main) if evidence else found]
             yield Section("No record of its own", [self.verdict(main)], [table for table in tables if table.rows])
             if not own and (items := reading.regions[1:]):
-                best = Choice(reading, max(items, key=lambda item: item.score))
+                best = ScoredRegion(reading, max(items, key=lambda item: item.score))
                 tables = [self.evidence(best), self.candidates(best)][: 1 + evidence]
                 title = f"No listed record: the likeliest of {len(items):,} repeated parts"
                 yield Section(title, [self.verdict(best)], [table for table in tables if table.rows])

@@ -24,6 +24,8 @@ _RUN_BYTES = 1_000_000
 
 
 class Extractor:
+    """Runs every extractor over a batch of responses."""
+
     def __init__(self, domain: Domain) -> None:
         self._links = LinkExtractor(domain)
         self._sitemaps = SitemapExtractor(domain)

@@ -30,6 +30,8 @@ class UnfitPageError(Exception):
 
 @dataclass(frozen=True)
 class Page:
+    """A parsed response, with the terms that name it and its site in the graph."""
+
     response: Response
     term: Term
     site: Term

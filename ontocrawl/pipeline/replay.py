@@ -20,7 +20,7 @@ from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.renaming import renamed_entries
 from ontocrawl.pipeline.versions import Fate, sort_versions
 from ontocrawl.settings import Settings
-from ontocrawl.store.changes import Changes, Verdicts, verdicts
+from ontocrawl.store.changes import Changes, GraphDigest, verdicts
 from ontocrawl.store.files.folder import FORMAT, Manifest, StoreFolder
 from ontocrawl.store.files.learned import with_learned
 from ontocrawl.store.files.ontology import remembered_ontology, stored_domain
@@ -121,9 +121,9 @@ async def _rebuild(
     layout: StoreFolder, domain: Domain, settings: Settings, progress: Progress, undo: Sequence[str] = ()
 ) -> tuple[WritableStore, Changes]:
     check_sources(layout)
-    old, before = _old_graph(layout, domain), Verdicts()
+    old, before = _old_graph(layout, domain), GraphDigest()
     with suppress(*_DAMAGE):
-        before = verdicts(old) if old else Verdicts()
+        before = verdicts(old) if old else GraphDigest()
     store = await _fill(WritableStore.draft(layout, domain, undo), settings, progress, old)
     return store, Changes(before, verdicts(store.graph))
 

@@ -35,7 +35,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpAnswer:
     """What a job gave, as the parts of an HTTP response."""
 
     status: HTTPStatus
@@ -43,7 +43,7 @@ class Reply:
     media_type: str = "text/plain"
 
     @classmethod
-    def refusal(cls, status: HTTPStatus, message: object) -> "Reply":
+    def refusal(cls, status: HTTPStatus, message: object) -> "HttpAnswer":
         return cls(status, f"{message}\n".encode(errors="replace"))
 
 
@@ -110,17 +110,17 @@ def _limit_memory(megabytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (taken + megabytes * 2**20,) * 2)
 
 
-def _reply(task: Task, snapshot: OpenSnapshot, limits: QueryLimits) -> Reply:
+def _reply(task: Task, snapshot: OpenSnapshot, limits: QueryLimits) -> HttpAnswer:
     out = _Buffer(limits.answer_megabytes)
     try:
         with evaluating():
             media_type = task(snapshot, out)
-        return Reply(HTTPStatus.OK, out.getvalue(), media_type)
+        return HttpAnswer(HTTPStatus.OK, out.getvalue(), media_type)
     except OntocrawlError as error:
-        return Reply.refusal(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), error)
+        return HttpAnswer.refusal(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), error)
     except Exception as error:
         if out.full:
             advice = "Ask for less, or use `ontocrawl query` or `ontocrawl export`, which stream."
             message = f"The answer is over the limit of {limits.answer_megabytes} MB. {advice}"
-            return Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
-        return Reply.refusal(HTTPStatus.INTERNAL_SERVER_ERROR, f"Reading the store failed: {error!r}.")
+            return HttpAnswer.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
+        return HttpAnswer.refusal(HTTPStatus.INTERNAL_SERVER_ERROR, f"Reading the store failed: {error!r}.")

@@ -18,14 +18,14 @@ from ontocrawl.children import Child, Parent
 from ontocrawl.errors import OntocrawlError, StoreBusyError
 from ontocrawl.pipeline.progress import Progress
 
-Action = Callable[..., "Outcome"]
+Action = Callable[..., "ActionResult"]
 """Takes the store's folder, a `Progress`, and what the page sent as keywords. It is pickled."""
 
 _REPORT_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ActionResult:
     """What an action did, and the action that undoes it."""
 
     summary: str
@@ -42,9 +42,9 @@ class ChangeLog:
         self.token = secrets.token_urlsafe(24)
         self._folder = folder
         self.actions = actions
-        self._outcomes: list[Outcome] = []
+        self._outcomes: list[ActionResult] = []
         self._undone: set[int] = set()
-        self._running: asyncio.Task[Outcome] | None = None
+        self._running: asyncio.Task[ActionResult] | None = None
         self._activity = ""
 
     def routes(self) -> list[web.AbstractRouteDef]:
@@ -103,7 +103,7 @@ class ChangeLog:
         if not self._is_permitted(request):
             raise web.HTTPForbidden(text="To make changes, open the address that `ontocrawl serve` printed.\n")
 
-    async def _run(self, action: Action, keep: Callable[[Outcome], None]) -> Outcome:
+    async def _run(self, action: Action, keep: Callable[[ActionResult], None]) -> ActionResult:
         """It goes on if the page is closed, and its outcome is kept."""
         if self._running and not self._running.done():
             raise web.HTTPConflict(text="Another change is being made. Try again when it is done.\n")
@@ -111,7 +111,7 @@ class ChangeLog:
         self._running = asyncio.create_task(self._in_child(action, keep))
         return await asyncio.shield(self._running)
 
-    async def _in_child(self, action: Action, keep: Callable[[Outcome], None]) -> Outcome:
+    async def _in_child(self, action: Action, keep: Callable[[ActionResult], None]) -> ActionResult:
         child = await Child.start(take_action)
         try:
             child.send((action, self._folder))
@@ -123,7 +123,7 @@ class ChangeLog:
             await asyncio.shield(child.stop())
         if isinstance(message, StoreBusyError):
             raise web.HTTPConflict(text="Another command is writing the store. Try again when it has ended.\n")
-        if not isinstance(message, Outcome):
+        if not isinstance(message, ActionResult):
             raise web.HTTPBadRequest(text=f"{message}\n")
         keep(message)
         return message

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs
 import pyoxigraph as ox
 from aiohttp import web
 
-from ontocrawl.serve.answering import Reply, write_answer
+from ontocrawl.serve.answering import HttpAnswer, write_answer
 from ontocrawl.serve.following import Follower
 from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.negotiation import FOR_TRIPLES, choose
@@ -63,7 +63,7 @@ class Endpoint:
         )
         out = io.BytesIO()
         write_results(description, choice.format, out, {"sd": "http://www.w3.org/ns/sparql-service-description#"})
-        return response(Reply(HTTPStatus.OK, out.getvalue(), choice.media_type))
+        return response(HttpAnswer(HTTPStatus.OK, out.getvalue(), choice.media_type))
 
 
 async def _parameters(request: web.Request) -> Parameters:

@@ -16,7 +16,7 @@ _LIVE_SECONDS = 2.0
 
 
 @dataclass
-class Snapshot:
+class SharedReader:
     """A reader, the state of the store when it was taken, and how many requests use it."""
 
     reader: StoreReader
@@ -37,11 +37,11 @@ class Follower:
 
     def __init__(self, folder: Path) -> None:
         self.layout = StoreFolder(folder)
-        self._latest: Snapshot | None = None
+        self._latest: SharedReader | None = None
         self._renewing: asyncio.Task[None] | None = None
 
     @asynccontextmanager
-    async def latest(self) -> AsyncIterator[Snapshot]:
+    async def latest(self) -> AsyncIterator[SharedReader]:
         if not self._is_fresh():
             if not self._renewing or self._renewing.done():
                 self._renewing = asyncio.create_task(self._renew())
@@ -68,7 +68,7 @@ class Follower:
     async def _renew(self) -> None:
         stamp, writer, held = self._stamp(), self.layout.writer(), ExitStack()
         reader = await asyncio.to_thread(held.enter_context, open_reader(self.layout.folder))
-        previous, self._latest = self._latest, Snapshot(reader, stamp, writer, held)
+        previous, self._latest = self._latest, SharedReader(reader, stamp, writer, held)
         _release(previous)
 
     def _stamp(self) -> tuple[object, ...]:
@@ -79,7 +79,7 @@ class Follower:
             return ()
 
 
-def _release(snapshot: Snapshot | None) -> None:
+def _release(snapshot: SharedReader | None) -> None:
     if snapshot:
         snapshot.users -= 1
         if not snapshot.users:

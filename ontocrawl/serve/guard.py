@@ -28,7 +28,7 @@ _PREFLIGHT = {
 }
 
 
-class Guard:
+class OriginGuard:
     """Refuses requests from other origins, except queries from those that the user has named."""
 
     def __init__(self, origins: Iterable[str]) -> None:

@@ -29,12 +29,14 @@ FOR_TRIPLES = {
 }
 
 
-class Choice(NamedTuple):
+class Negotiated(NamedTuple):
+    """The media type chosen for an answer, and the format that writes it."""
+
     media_type: str
     format: Format
 
 
-def choose(accept: str, offers: Mapping[str, Format]) -> Choice | None:
+def choose(accept: str, offers: Mapping[str, Format]) -> Negotiated | None:
     """The offer with the highest quality; among equals, one that was named rather than matched by a wildcard."""
     qualities = dict(map(_quality, (accept.strip() or "*/*").lower().split(",")))
 
@@ -43,7 +45,7 @@ def choose(accept: str, offers: Mapping[str, Format]) -> Choice | None:
         return next((qualities[each] for each in ranges if each in qualities), 0), offer in qualities
 
     best = max(offers, key=rank)
-    return Choice(best, offers[best]) if rank(best)[0] > 0 else None
+    return Negotiated(best, offers[best]) if rank(best)[0] > 0 else None
 
 
 def _quality(item: str) -> tuple[str, float]:

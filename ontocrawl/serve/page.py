@@ -12,7 +12,7 @@ from ontocrawl.errors import QueryError
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.shape import Field, compile_shapes
 from ontocrawl.serve.changes import ChangeLog
-from ontocrawl.serve.following import Follower, Snapshot
+from ontocrawl.serve.following import Follower, SharedReader
 from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.pool import Pool
 from ontocrawl.serve.snapshot import OpenSnapshot
@@ -76,7 +76,7 @@ class WebInterface:
         layout = self._follower.layout
         return layout.exists() and layout.read_manifest().generation > 0
 
-    async def _described(self, snapshot: Snapshot) -> Row:
+    async def _described(self, snapshot: SharedReader) -> Row:
         reader, domain = snapshot.reader, snapshot.reader.domain
         if self._shapes[0] != domain.triples:
             self._shapes = domain.triples, await asyncio.to_thread(_shapes, domain)

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from aiohttp import web
 
 from ontocrawl.children import Child
-from ontocrawl.serve.answering import Job, Reply, Task, answer_jobs
+from ontocrawl.serve.answering import HttpAnswer, Job, Task, answer_jobs
 from ontocrawl.serve.following import Follower
 from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.snapshot import SnapshotFiles
@@ -25,7 +25,7 @@ class Pool:
         self._limits = limits
         self._idle: list[Child] = []
         self._born: list[Child] = []
-        self._running: set[asyncio.Task[Reply]] = set()
+        self._running: set[asyncio.Task[HttpAnswer]] = set()
         self._turns = asyncio.Semaphore(_PROCESSES)
 
     async def respond(self, task: Task, *, is_timed: bool = True) -> web.Response:
@@ -47,12 +47,12 @@ class Pool:
         while self._idle:
             await self._idle.pop().stop()
 
-    async def _run(self, task: Task, is_timed: bool) -> Reply:
+    async def _run(self, task: Task, is_timed: bool) -> HttpAnswer:
         async with self._turns, self._follower.latest() as snapshot:
             child = await self._take()
             try:
                 child.send(Job(task, SnapshotFiles.of(snapshot.reader), is_timed))
-                reply: Reply = await child.receive()
+                reply: HttpAnswer = await child.receive()
             except EOFError:
                 return self._explain(await child.ending())
             except BaseException:
@@ -72,19 +72,21 @@ class Pool:
         self._born.append(child)
         return child
 
-    def _explain(self, ending: int) -> Reply:
+    def _explain(self, ending: int) -> HttpAnswer:
         if ending == -signal.SIGALRM:
             message = f"The query was stopped at the time limit of {self._limits.seconds:g} s (--time-limit)."
         elif ending in (-signal.SIGABRT, -signal.SIGKILL):  # Rust aborts when it is denied memory.
             message = f"The query was stopped at the memory limit of {self._limits.megabytes} MB (--memory-limit)."
         elif ending == -signal.SIGSEGV:
-            return Reply.refusal(HTTPStatus.BAD_REQUEST, "The query is nested too deeply to run.")
+            return HttpAnswer.refusal(HTTPStatus.BAD_REQUEST, "The query is nested too deeply to run.")
         else:
-            return Reply.refusal(HTTPStatus.INTERNAL_SERVER_ERROR, f"The query's process ended with status {ending}.")
-        return Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
+            return HttpAnswer.refusal(
+                HTTPStatus.INTERNAL_SERVER_ERROR, f"The query's process ended with status {ending}."
+            )
+        return HttpAnswer.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
 
 
-def response(reply: Reply) -> web.Response:
+def response(reply: HttpAnswer) -> web.Response:
     charset = "utf-8" if reply.media_type.startswith("text/") else None
     return web.Response(
         body=reply.body, status=reply.status, content_type=reply.media_type, charset=charset, headers={"Vary": "Accept"}

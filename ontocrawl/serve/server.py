@@ -15,7 +15,7 @@ from ontocrawl.errors import InputError, OntocrawlError
 from ontocrawl.serve.changes import Action, ChangeLog
 from ontocrawl.serve.endpoint import Endpoint
 from ontocrawl.serve.following import Follower
-from ontocrawl.serve.guard import Guard
+from ontocrawl.serve.guard import OriginGuard
 from ontocrawl.serve.limits import DEFAULT_PORT, MAX_QUERY_BYTES, QueryLimits
 from ontocrawl.serve.page import WebInterface
 from ontocrawl.serve.pool import Pool
@@ -38,7 +38,7 @@ def serving(
     With `actions`, the URL ends in the token that lets the page take them. Pages of the `origins` may query /sparql.
     With `linger`, the server ends only once an open page shows the store as it was left.
     """
-    guard, changes = Guard(origins), ChangeLog(folder.absolute(), actions or {})
+    guard, changes = OriginGuard(origins), ChangeLog(folder.absolute(), actions or {})
     with _listen(port) as listener:
         stop = threading.Event()
         main = _serve(Follower(folder.absolute()), listener, limits or QueryLimits(), guard, changes, stop, linger)
@@ -66,7 +66,7 @@ async def _serve(
     follower: Follower,
     listener: socket.socket,
     limits: QueryLimits,
-    guard: Guard,
+    guard: OriginGuard,
     changes: ChangeLog,
     stop: threading.Event,
     linger: bool,

@@ -18,7 +18,7 @@ _NOUNS = {
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class GraphDigest:
     """Hashes of what holds: enough to count differences without keeping two graphs in memory."""
 
     by_kind: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
@@ -36,8 +36,8 @@ class ValueChanges(NamedTuple):
     changed: int
 
 
-def verdicts(graph: Graph) -> Verdicts:
-    found = Verdicts()
+def verdicts(graph: Graph) -> GraphDigest:
+    found = GraphDigest()
     for row in graph.solutions("crawl/verdicts"):
         if row["kind"].value == "value":
             records, record = found.values[row["site"].value, local_name(row["property"].value)], hash(row["thing"])
@@ -51,8 +51,8 @@ def verdicts(graph: Graph) -> Verdicts:
 class Changes:
     """The difference between a store's verdicts before and after."""
 
-    before: Verdicts
-    after: Verdicts
+    before: GraphDigest
+    after: GraphDigest
 
     def gained(self, kind: str) -> int:
         """`kind` is relevant, entry, record, value, match or member. A changed value is one gained and one lost."""

@@ -31,7 +31,7 @@ RawRow = tuple[str, Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
-class Answer:
+class KnownRecord:
     """What one row says of one record."""
 
     where: str
@@ -128,7 +128,7 @@ def cells_of_pairs(pairs: Sequence[str]) -> dict[str, Any]:
     return cells
 
 
-def answers(rows: Iterable[RawRow], shapes: Sequence[RecordShape], notify: Callable[[str], None]) -> list[Answer]:
+def answers(rows: Iterable[RawRow], shapes: Sequence[RecordShape], notify: Callable[[str], None]) -> list[KnownRecord]:
     """Each row in the ontology's terms. A column that names no property is reported once, and passed over."""
     if not shapes:
         raise InputError("The store's ontology has no class with data properties, so there are no records.")
@@ -152,7 +152,7 @@ def answers(rows: Iterable[RawRow], shapes: Sequence[RecordShape], notify: Calla
     return found
 
 
-def _answer(where: str, cells: Mapping[str | None, Any], shapes: Sequence[RecordShape]) -> Answer:
+def _answer(where: str, cells: Mapping[str | None, Any], shapes: Sequence[RecordShape]) -> KnownRecord:
     page = cells.get("page")
     if not isinstance(page, str) or not page.strip():
         raise InputError(f"{where}: `page` is missing. Give the URL of the page that has these values.")
@@ -166,7 +166,7 @@ def _answer(where: str, cells: Mapping[str | None, Any], shapes: Sequence[Record
         raise InputError(_at(where, f"`main` is {main!r}. Give true, or false for an item of a listing."))
     record = str(cells.get("record", ""))
     is_denied = record.lower() in ("none", "false", "no", NOTHING) and not (record == "None" and any(values.values()))
-    return Answer(
+    return KnownRecord(
         where,
         page.strip(),
         shape,

@@ -22,6 +22,8 @@ _UNSEEN_SHARE = 0.25
 
 
 class Suggestion(NamedTuple):
+    """A page that is worth teaching."""
+
     page: str
     lacks: list[str]
     """The properties that it has no value for. Empty if it has no record."""

@@ -16,7 +16,7 @@ from ontocrawl.store.examples import examples_file, read_examples
 from ontocrawl.store.export.records import shaped_rows
 from ontocrawl.store.graph import Graph, Row
 from ontocrawl.store.reader import StoreReader
-from ontocrawl.teaching.answers import Answer
+from ontocrawl.teaching.answers import KnownRecord
 from ontocrawl.web import urls
 
 ALL_SITES = "all"
@@ -25,6 +25,8 @@ RECORD = "record"
 
 
 class Mistake(NamedTuple):
+    """A stored value that differs from the right one."""
+
     site: str
     page: str
     property: str
@@ -58,7 +60,7 @@ class Evaluation:
     notes: list[str]
 
 
-def evaluate(store: StoreReader, answers: Sequence[Answer]) -> Evaluation:
+def evaluate(store: StoreReader, answers: Sequence[KnownRecord]) -> Evaluation:
     pages = {answer.page: find_page(store.graph, answer.page) for answer in answers}
     rows, readers = rows_by_page(store.graph, store.domain, set(pages.values())), Readers(store.domain)
     scores: dict[tuple[str, str], Score] = {}
@@ -81,7 +83,7 @@ def evaluate(store: StoreReader, answers: Sequence[Answer]) -> Evaluation:
     return Evaluation([score.as_row() for score in ordered], mistakes, notes)
 
 
-def _judged(answer: Answer, rows: Sequence[Row], readers: Readers) -> Iterator[tuple[str, Any, Any, float]]:
+def _judged(answer: KnownRecord, rows: Sequence[Row], readers: Readers) -> Iterator[tuple[str, Any, Any, float]]:
     """Each property that an answer speaks of, with what it expects, what the store has, and the credit for that."""
     row = stored_row(answer, rows) or {}
     if not answer.is_record:
@@ -96,12 +98,14 @@ def _judged(answer: Answer, rows: Sequence[Row], readers: Readers) -> Iterator[t
 def rows_by_page(graph: Graph, domain: Domain, pages: Iterable[str]) -> dict[str, list[Row]]:
     """The records of these pages as they are exported, by the page's IRI."""
     rows, nodes = defaultdict(list), [NamedNode(page) for page in pages]
-    for _, row in shaped_rows(graph, domain, page=nodes) if nodes else []:
+    if not nodes:
+        return {}
+    for _, row in shaped_rows(graph, domain, page=nodes):
         rows[row["page"]].append(row)
     return {find_page(graph, written): own for written, own in rows.items()}
 
 
-def stored_row(answer: Answer, rows: Iterable[Row]) -> Row | None:
+def stored_row(answer: KnownRecord, rows: Iterable[Row]) -> Row | None:
     """The record that an answer is about: the one of its IRI, else the item of its name, else the page's own."""
     own = [row for row in rows if row["type"] == answer.shape.name and answer.main in (None, row["main"])]
     named = [row for row in own if same([row[answer.shape.name_field.key] or ""], [answer.name])]

@@ -19,7 +19,7 @@ from ontocrawl.store.decide.samples import is_read, pages_of
 from ontocrawl.store.decide.templates import SiteTemplates
 from ontocrawl.store.examples import examples_file, read_examples, write_examples
 from ontocrawl.store.writable import WritableStore
-from ontocrawl.teaching.answers import Answer, RawRow, answers
+from ontocrawl.teaching.answers import KnownRecord, RawRow, answers
 from ontocrawl.teaching.corrections import Correction, corrections
 from ontocrawl.teaching.evaluation import RECORD, credit, rows_by_page, stored_row, stored_value
 from ontocrawl.teaching.teacher import SiteTeacher
@@ -91,7 +91,7 @@ class Tutor:
         leaning = (each for each in kept if not each.wrapper_json and (_site(each.page), each.property) in gone)
         return self._learn([*kept, *back], self._as_answers(leaning))
 
-    def _as_answers(self, examples: Iterable[Example]) -> Iterator[Answer]:
+    def _as_answers(self, examples: Iterable[Example]) -> Iterator[KnownRecord]:
         """What these examples say, to be learned from again. Any without a page or a property here drops out."""
         for each, shape in product(examples, self._reader.shapes):
             values = {field: each.values for field in shape.fields if field.iri == each.property}
@@ -101,12 +101,12 @@ class Tutor:
                 and (values or not each.property)
                 and is_read(self._store.graph, each.page)
             ):
-                yield Answer("", each.page, shape, named | values, not each.item, bool(each.property))
+                yield KnownRecord("", each.page, shape, named | values, not each.item, bool(each.property))
 
-    def _edits(self, given: list[Answer]) -> list[Answer]:
+    def _edits(self, given: list[KnownRecord]) -> list[KnownRecord]:
         """In an export that was edited, rows that were left alone and cells that were left empty say nothing."""
         rows = rows_by_page(self._store.graph, self._store.domain, {each.page for each in given if each.record})
-        edited, untouched = list[Answer](), list[Answer]()
+        edited, untouched = list[KnownRecord](), list[KnownRecord]()
         for answer in given:
             if not (answer.record and (row := stored_row(answer, rows.get(answer.page, ())))):
                 edited.append(answer)
@@ -121,7 +121,7 @@ class Tutor:
             )
         return edited or untouched
 
-    def _learn(self, examples: Iterable[Example], given: Iterable[Answer]) -> Lesson:
+    def _learn(self, examples: Iterable[Example], given: Iterable[KnownRecord]) -> Lesson:
         by_site: dict[str, dict[str, Example]] = defaultdict(dict)
         for example in examples:
             by_site[_site(example.page)][example.iri] = example

@@ -22,7 +22,7 @@ from ontocrawl.extraction.templates.template import Example, path_shape
 from ontocrawl.extraction.templates.wrapper import Wrapper
 from ontocrawl.extraction.values import Value
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType
-from ontocrawl.teaching.answers import Answer
+from ontocrawl.teaching.answers import KnownRecord
 
 _SAMPLE = 8
 _MOST_RIVALS = 4
@@ -36,7 +36,7 @@ _EXAMPLE_CONFIDENCE = 3.0
 class _Place:
     """The record that an answer is about: the page's own, or an item of its listing."""
 
-    answer: Answer
+    answer: KnownRecord
     outline: Outline
     region: Region | None
     """The reader's own, before any teaching."""
@@ -63,7 +63,7 @@ class SiteTeacher:
         self._now = now
         self._untaught = lru_cache(32)(self._read_untaught)
 
-    def learn(self, answers: Sequence[Answer]) -> None:
+    def learn(self, answers: Sequence[KnownRecord]) -> None:
         """Values come first, so that a denial also holds against what they would put in its place."""
         for answer in (each for each in answers if each.is_record and any(each.values.values())):
             if place := self._place(answer):
@@ -86,7 +86,7 @@ class SiteTeacher:
     def _template(self) -> TaughtTemplate:
         return TaughtTemplate([each for each in self.examples.values() if each.wrapper_json], self._reader.readers)
 
-    def _place(self, answer: Answer) -> _Place | None:
+    def _place(self, answer: KnownRecord) -> _Place | None:
         if not self._has_body(answer.page):
             self.problems.append(answer.problem(f"{answer.page} has no text of its own, so it has no records."))
             return None
@@ -196,7 +196,7 @@ class SiteTeacher:
             return Learner(place.outline, []).locators(reader, values, typed, proposed, only)
         return locators
 
-    def _peers(self, answer: Answer) -> list[Peer]:
+    def _peers(self, answer: KnownRecord) -> list[Peer]:
         """The pages of earlier examples, and a sample of those whose address is most like this one's."""
         known = list(dict.fromkeys(each.page for each in self.examples.values() if each.values and not each.item))
         urls = [*known[-_COMPARED // 2 :], *self._sample(path_shape(answer.page))]
@@ -258,7 +258,7 @@ def _example(place: _Place, field: Field | None, typed: Sequence[str] = ()) -> E
     )
 
 
-def _is_named(region: Region, answer: Answer) -> bool:
+def _is_named(region: Region, answer: KnownRecord) -> bool:
     name = region.chosen.get(answer.shape.name_field)
     return bool(name and answer.name and same(name.values, [answer.name]))
 

@@ -9,7 +9,7 @@ from ontocrawl.extraction.records.model import Reading
 from ontocrawl.extraction.templates.outline import Outline
 from ontocrawl.extraction.templates.positions import apply_positions, summarise
 from ontocrawl.extraction.templates.taught import RULED_OUT, TAUGHT, TaughtTemplate
-from ontocrawl.extraction.templates.template import Example, SiteTemplate, Summary
+from ontocrawl.extraction.templates.template import Example, SiteTemplate, UnaidedRecord
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, Facts, iri, iri_of, literal
 
@@ -17,8 +17,10 @@ _NOTHING_KNOWN = SiteTemplate()
 
 
 class PageRecords(NamedTuple):
+    """What was read from one page with its site's template."""
+
     readings: list[Reading]
-    summaries: list[Summary]
+    summaries: list[UnaidedRecord]
     unfit: list[Example]
     """The examples that should fit the page but do not."""
 

@@ -27,7 +27,7 @@ from ontocrawl.extraction.templates.occurrences import (
     occurrence_at,
 )
 from ontocrawl.extraction.templates.outline import PIECE, Outline, Span, marker
-from ontocrawl.extraction.templates.pattern import Range, Section, blocks_around, is_led, learn_pattern
+from ontocrawl.extraction.templates.pattern import HeadedSection, Range, blocks_around, is_led, learn_pattern
 from ontocrawl.extraction.templates.peers import Peer, is_stable
 from ontocrawl.extraction.templates.wrapper import surroundings
 from ontocrawl.extraction.values import Value, ValueReader
@@ -134,11 +134,8 @@ class Learner:
         best = [each for each in best[:_MOST_PLACES] if merits[each] + 2 * hint(each.span) >= least]
         drafts = [(self._for_occurrence(each, found), merits[each]) for each in best]
         # A type can tell its value from the words around it, which may differ from page to page.
-        wider = (
-            (wide, each)
-            for each in (best[:3] if reader.finds or reader.field.is_list else [])
-            for wide in self._widened(each)
-        )
+        widenable = best[:3] if reader.finds or reader.field.is_list else []
+        wider = ((wide, each) for each in widenable for wide in self._widened(each))
         for wide, each in wider:
             drafts.append((replace(self._for_occurrence(wide, found), label=self._label(each)), merits[each] + 0.05))
         # Where this page's list has one member, another's may have more.
@@ -273,7 +270,7 @@ class Learner:
         ]
         return Locator(patterns, takes_all=True, label=label)
 
-    def _section(self, start: int, end: int, wanted: Field) -> tuple[Section | None, str]:
+    def _section(self, start: int, end: int, wanted: Field) -> tuple[HeadedSection | None, str]:
         """The fixed text that opens a list, best a heading, and those that come after it."""
         outline, layout = self._outline, self._outline.layout
 
@@ -294,7 +291,7 @@ class Learner:
         closings = list(islice((text for text in dict.fromkeys(after) if text not in inside), 3))
         reach = next(rank for rank, box in enumerate(holders) if box.end >= end)
         label = layout.texts[opening].strip(" :") if block == "h" or start - opening < 3 else ""
-        return Section(outline.keys[opening], block, reach, closings), label
+        return HeadedSection(outline.keys[opening], block, reach, closings), label
 
 
 def _readings(locator: Locator, wanted: Field) -> list[Locator]:

@@ -48,8 +48,10 @@ def _like_names(outline: Outline, name: Span, item: Box) -> list[Span]:
             break
         like = [each for each in box.parent.children if each.tag == box.tag]
         steps.append((box.tag, like.index(box)))
+    if not item.parent:
+        return []
     found = []
-    for sibling in item.parent.children if item.parent else []:
+    for sibling in item.parent.children:
         reached: Box | None = sibling if outline.tokens(sibling)[:2] == outline.tokens(item)[:2] else None
         for tag, rank in reversed(steps):
             like = [each for each in reached.children if each.tag == tag] if reached else []

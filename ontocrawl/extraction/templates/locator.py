@@ -14,6 +14,8 @@ _LONGEST_LINE = 300
 
 
 class Located(NamedTuple):
+    """The values that a locator found, and where."""
+
     values: tuple[Value, ...]
     text: str
     """As the page writes it."""
@@ -50,8 +52,9 @@ class Locator:
 
     def read(self, outline: Outline, reader: ValueReader, within: Range | None = None) -> Located | None:
         locale = respelled(outline.locale, self.locale)
-        matches = self.patterns[0].matches(outline, within)
-        for pattern in self.patterns[1:] if matches else []:
+        if not (matches := self.patterns[0].matches(outline, within)):
+            return None
+        for pattern in self.patterns[1:]:
             matches += pattern.matches(outline, within)
         if not (chosen := disjoint(matches) if self.takes_all else self._best(outline, matches)):
             return None

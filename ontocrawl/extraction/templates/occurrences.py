@@ -59,7 +59,9 @@ def _in_text(
         small = ((box.start, box.end) for box in outline.layout.boxes if box.end - box.start <= 8)
         for start, end in dict.fromkeys((*((line.start, line.end) for line in outline.lines), *small)):
             offset, text = outline.offsets[start], outline.text[outline.offsets[start] : outline.offsets[end]]
-            for found in reader.find(text.replace("\n", " "), locale) if len(text) < _LONGEST_TYPED else ():
+            if len(text) >= _LONGEST_TYPED:
+                continue
+            for found in reader.find(text.replace("\n", " "), locale):
                 if same(found.values, [value]):
                     ranges.insert(0, (offset + found.start, offset + found.end))
     seen: set[int] = set()

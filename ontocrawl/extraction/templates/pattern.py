@@ -31,7 +31,7 @@ _FEW_NODES = 40
 _MOST_NEEDS = 12
 
 
-class Section(NamedTuple):
+class HeadedSection(NamedTuple):
     """The stretch of a page from a fixed text, such as the heading "Method", to the next fixed text."""
 
     opening: str
@@ -57,19 +57,23 @@ def blocks_around(outline: Outline, at: int) -> tuple[list[Box], str]:
 
 
 class Match(NamedTuple):
+    """A span, and the share of a pattern that it fits."""
+
     score: float
     span: Span
 
 
 @dataclass(frozen=True)
 class Pattern:
+    """The weighted features by which a part of a template is recognised."""
+
     weights: dict[str, float]
     needs: Sequence[Sequence[str]] = ()
     """For each kind of lookalike, the features that it lacked. A match must have half of each, by weight."""
     shuns: Sequence[str] = ()
     """Features of the lookalikes that lacked nothing."""
     attribute: str = ""
-    section: Section | None = None
+    section: HeadedSection | None = None
 
     def matches(self, outline: Outline, within: Range | None = None) -> list[Match]:
         """In the order of the page."""
@@ -124,7 +128,7 @@ def learn_pattern(
     *,
     is_rival: Callable[[Span], bool],
     markers: Sequence[str] = (),
-    section: Section | None = None,
+    section: HeadedSection | None = None,
     within: Range | None = None,
 ) -> Pattern:
     """The pattern that all the members match and, as far as can be, no rival does."""

@@ -6,7 +6,7 @@ from ontocrawl.extraction.records.model import Reading
 from ontocrawl.extraction.records.scorer import probability
 from ontocrawl.extraction.templates.outline import Outline
 from ontocrawl.extraction.templates.taught import candidate
-from ontocrawl.extraction.templates.template import Position, Summary, text_hash
+from ontocrawl.extraction.templates.template import TemplatePosition, UnaidedRecord, text_hash
 from ontocrawl.extraction.values import Readers
 
 METHOD = "template"
@@ -20,7 +20,9 @@ _LEAST_FOUND, _LEAST_SHARE = 3, 0.75
 """A near miss is taken for a record if it has this many of the site's values in their places, and this share."""
 
 
-def apply_positions(reading: Reading, outline: Outline, positions: Sequence[Position], readers: Readers) -> None:
+def apply_positions(
+    reading: Reading, outline: Outline, positions: Sequence[TemplatePosition], readers: Readers
+) -> None:
     """Propose what stands at each position, and mark what is the site's furniture."""
     main, fields = reading.regions[0], {field.key: field for field in reading.shape.fields}
     found = 0
@@ -37,7 +39,7 @@ def apply_positions(reading: Reading, outline: Outline, positions: Sequence[Posi
         main.features.add(FITS)
 
 
-def summarise(reading: Reading) -> Summary | None:
+def summarise(reading: Reading) -> UnaidedRecord | None:
     """None if the page is nothing like a record's own."""
     main = reading.regions[0]
     chance = probability(main.score)
@@ -45,7 +47,7 @@ def summarise(reading: Reading) -> Summary | None:
         return None
     sure = {field.key: each.method == "markup" for field, each in main.chosen.items() if each.confidence >= SURE}
     name = main.chosen.get(reading.shape.name_field)
-    return Summary(
+    return UnaidedRecord(
         reading.shape.key,
         "sure" if chance >= SURE else "likely" if main.score >= 0 else "near",
         text_hash(name.text if name else ""),

@@ -9,7 +9,7 @@ from ontocrawl.extraction.templates.induction import Learner
 from ontocrawl.extraction.templates.outline import Outline
 from ontocrawl.extraction.templates.peers import Peer, alike
 from ontocrawl.extraction.templates.positions import SURE
-from ontocrawl.extraction.templates.template import Position, path_shape, text_hash
+from ontocrawl.extraction.templates.template import TemplatePosition, path_shape, text_hash
 from ontocrawl.extraction.templates.wrapper import Wrapper
 from ontocrawl.extraction.values import Readers, ValueReader
 from ontocrawl.ontology.shape import Field
@@ -20,7 +20,7 @@ _AGREES = 0.9
 _FURNITURE_PAGES, _FURNITURE_SHARE = 3, 0.8
 
 
-def learn_positions(sample: Sequence[Reading], wanted: Collection[str], readers: Readers) -> Iterator[Position]:
+def learn_positions(sample: Sequence[Reading], wanted: Collection[str], readers: Readers) -> Iterator[TemplatePosition]:
     """For each of the fields with these keys. The readings are of one class, and each has a record of its own."""
     shape, paths = sample[0].shape, tuple(sorted({path_shape(each.page.url) for each in sample}))
     chosen = [each.regions[0].chosen for each in sample]
@@ -42,7 +42,7 @@ def learn_positions(sample: Sequence[Reading], wanted: Collection[str], readers:
         # A value that the weak pages simply lack is not worth a second look at all the others that lack it.
         fills = not weak or any(at in found or _is_among(chosen[at].get(field), furniture) for at in weak)
         if wrapper.locators or furniture:
-            yield Position(shape.key, field.key, wrapper.to_json(), furniture, fills, paths)
+            yield TemplatePosition(shape.key, field.key, wrapper.to_json(), furniture, fills, paths)
 
 
 def _best_wrapper(peers: Sequence[Peer], sure: dict[int, Candidate], reader: ValueReader) -> tuple[Wrapper, set[int]]:

@@ -51,7 +51,7 @@ class Example:
         return replace(self, wrapper_json=wrapper.to_json(), label=label)
 
 
-class Summary(NamedTuple):
+class UnaidedRecord(NamedTuple):
     """What the reader made of a page's own record unaided. From these the site knows which of its pages are weak."""
 
     record_class: str
@@ -72,13 +72,13 @@ class Summary(NamedTuple):
         return " ".join((*self[:3], ",".join(sorted(self.seen)), ",".join(sorted(self.stated))))
 
     @classmethod
-    def parse(cls, text: str) -> "Summary":
+    def parse(cls, text: str) -> "UnaidedRecord":
         record_class, standing, name, *keys = text.split(" ")
         return cls(record_class, standing, name, *(frozenset(filter(None, each.split(","))) for each in keys))
 
 
 @dataclass(frozen=True)
-class Position:
+class TemplatePosition:
     """Where a site's surest pages keep a field, and what only looks like its value."""
 
     record_class: str
@@ -96,7 +96,7 @@ class Position:
     def wrapper(self) -> "Wrapper":
         return _wrapper(self.wrapper_json)
 
-    def bears_on(self, url: str, summary: Summary) -> bool:
+    def bears_on(self, url: str, summary: UnaidedRecord) -> bool:
         if summary.record_class != self.record_class:
             return False
         if summary.standing == "near":
@@ -110,7 +110,7 @@ class SiteTemplate:
 
     examples: tuple[Example, ...] = ()
     """Those that have wrappers, oldest first."""
-    positions: tuple[Position, ...] = ()
+    positions: tuple[TemplatePosition, ...] = ()
 
     @cached_property
     def digest(self) -> str:
@@ -118,10 +118,10 @@ class SiteTemplate:
         digest = _digest([f"{each.iri} {each.values} {each.wrapper_json}" for each in self.examples])
         return digest + WITH_LISTINGS * any(each.item or not each.property for each in self.examples)
 
-    def positions_for(self, url: str, summaries: Sequence[Summary]) -> list[Position]:
+    def positions_for(self, url: str, summaries: Sequence[UnaidedRecord]) -> list[TemplatePosition]:
         return [each for each in self.positions if any(each.bears_on(url, summary) for summary in summaries)]
 
-    def mark(self, url: str, summaries: Sequence[Summary]) -> str:
+    def mark(self, url: str, summaries: Sequence[UnaidedRecord]) -> str:
         """A digest of what bears on a page, or nothing. While it stays the same, so do the page's records."""
         own = [f"{each.key} {each.furniture} {each.wrapper_json}" for each in self.positions_for(url, summaries)]
         return _digest(own) + self.digest

@@ -7,13 +7,15 @@ from typing import Any
 
 from ontocrawl.extraction.templates.locator import Locator
 from ontocrawl.extraction.templates.outline import Outline, Span
-from ontocrawl.extraction.templates.pattern import Pattern, Section
+from ontocrawl.extraction.templates.pattern import HeadedSection, Pattern
 
 _LANDMARKS = 40
 
 
 @dataclass(frozen=True)
 class Wrapper:
+    """The locators of one value, and the landmarks of the template that they apply to."""
+
     locators: Sequence[Locator] = ()
     """The first that finds a value counts."""
     landmarks: Sequence[str] = ()
@@ -52,7 +54,7 @@ def _stated(fields: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _pattern(fields: dict[str, Any]) -> Pattern:
     section = fields.pop("section", None)
-    return Pattern(**fields, section=Section(*section) if section else None)
+    return Pattern(**fields, section=HeadedSection(*section) if section else None)
 
 
 def surroundings(outline: Outline, span: Span, *, texts: bool = True) -> list[str]:

@@ -22,6 +22,8 @@ _SHACL_PREFIXES = """\
 
 
 class Notation(StrEnum):
+    """The languages in which a record shape can be written out."""
+
     SHACL = "shacl"
     DTD = "dtd"
     JSON_SCHEMA = "json-schema"

@@ -9,7 +9,7 @@ import pyoxigraph as ox
 from ontocrawl.errors import QueryError
 from ontocrawl.rdf import MINTED
 from ontocrawl.serve.snapshot import OpenSnapshot
-from ontocrawl.serve.views.syntax import Mistake, did_you_mean, likely_mistake, tokens
+from ontocrawl.serve.views.syntax import QueryMistake, did_you_mean, likely_mistake, tokens
 from ontocrawl.serve.views.terms import as_json, names_of
 from ontocrawl.store.graph import Graph, Row
 from ontocrawl.store.query.formats import term_rows
@@ -53,18 +53,20 @@ def _error(query: str, graph: Graph) -> str:
     return ""
 
 
-def _as_reported(error: str, query: str) -> Mistake:
+def _as_reported(error: str, query: str) -> QueryMistake:
     """At the last token that the parser reached."""
     place = re.search(r"line (\d+), column (\d+)", error)
     lines = query.split("\n")
     reached = sum(len(line) + 1 for line in lines[: int(place[1]) - 1]) + int(place[2]) if place else 1
-    return Mistake(*max((token.span() for token in tokens(query) if token.start() < reached), default=(0, 0)), error)
+    return QueryMistake(
+        *max((token.span() for token in tokens(query) if token.start() < reached), default=(0, 0)), error
+    )
 
 
-def _unknown_terms(query: str, graph: Graph) -> Iterator[Mistake]:
+def _unknown_terms(query: str, graph: Graph) -> Iterator[QueryMistake]:
     unknown = {name: next(iter(similar), None) for name, similar in unknown_names(query, graph)}
     for token in (token for token in tokens(query) if token[0] in unknown):
         similar = unknown[token[0]]
-        yield Mistake(
+        yield QueryMistake(
             *token.span(), f"Nothing in the store uses {token[0]}.{did_you_mean(similar)}", similar, "warning"
         )

@@ -15,7 +15,7 @@ from ontocrawl.fulltext.index import Keep, TextIndex
 from ontocrawl.fulltext.selection import Selection
 from ontocrawl.ontology.shape import RecordShape, ValueType
 from ontocrawl.serve.snapshot import OpenSnapshot
-from ontocrawl.serve.views.order import Order, sorted_things
+from ontocrawl.serve.views.order import SortOrder, sorted_things
 from ontocrawl.store.export import items as item_export
 from ontocrawl.store.export import records as record_export
 from ontocrawl.store.graph import Row
@@ -96,7 +96,7 @@ def thing_rows(snapshot: OpenSnapshot, kind: Searchable, things: Iterable[str]) 
 
 def _item_choices(
     snapshot: OpenSnapshot, kind: str = "", search: str = "", site: str = "", **others: str
-) -> tuple[_Filter, RecordShape, Order]:
+) -> tuple[_Filter, RecordShape, SortOrder]:
     classes = snapshot.remembered(record_classes)
     chosen = next((each for each in classes if each["class"] == others.get("class")), classes[0])
     shape = snapshot.shapes[chosen["shape"]]
@@ -106,11 +106,11 @@ def _item_choices(
         Searchable.RECORD if are_records else Searchable.ITEM, search, site, "" if is_everything else chosen["class"]
     )
     field = next((each for each in shape.fields if each.key == others.get("sort")), None)
-    order = Order.of(field or (None if search else shape.name_field), others.get("descending"), others.get("rates"))
+    order = SortOrder.of(field or (None if search else shape.name_field), others.get("descending"), others.get("rates"))
     return wanted, shape, order
 
 
-def _sorted_matches(snapshot: OpenSnapshot, chosen: _Filter, shape: RecordShape, order: Order) -> _Matches:
+def _sorted_matches(snapshot: OpenSnapshot, chosen: _Filter, shape: RecordShape, order: SortOrder) -> _Matches:
     found, sites = snapshot.remembered(_matches, chosen)
     return sorted_things(snapshot, chosen.kind, found, shape, order), sites
 

@@ -24,7 +24,7 @@ _Values = dict[str, tuple[str, Any]]
 
 
 @dataclass(frozen=True)
-class Order:
+class SortOrder:
     """Without a field, things stay as they are, which for a search is best first."""
 
     field: Field | None
@@ -33,13 +33,13 @@ class Order:
     """What one unit of each currency is worth in a common one."""
 
     @classmethod
-    def of(cls, field: Field | None, descending: str | None, rates: str | None) -> "Order":
+    def of(cls, field: Field | None, descending: str | None, rates: str | None) -> "SortOrder":
         """`rates` is as in "EUR:1,GBP:1.15"."""
         return cls(field, bool(descending), tuple((code, float(rate)) for code, rate in _RATE.findall(rates or "")))
 
 
 def sorted_things(
-    snapshot: OpenSnapshot, kind: Searchable, things: list[str], shape: RecordShape, order: Order
+    snapshot: OpenSnapshot, kind: Searchable, things: list[str], shape: RecordShape, order: SortOrder
 ) -> list[str]:
     """First the prices that the rates convert, then each other currency by itself. Things with no value come last."""
     if not order.field:

@@ -28,7 +28,7 @@ _MOST_REPAIRS = 300
 Token = re.Match[str]
 
 
-class Mistake(NamedTuple):
+class QueryMistake(NamedTuple):
     """A stretch of a query, what is wrong with it, and perhaps what should stand there."""
 
     start: int
@@ -42,7 +42,7 @@ def tokens(query: str) -> list[Token]:
     return [token for token in _TOKEN.finditer(query) if token.lastgroup != "comment"]
 
 
-def likely_mistake(query: str, prefixes: Collection[str], is_valid: Callable[[str], bool]) -> Mistake | None:
+def likely_mistake(query: str, prefixes: Collection[str], is_valid: Callable[[str], bool]) -> QueryMistake | None:
     """A small repair that makes the query valid; else the first token that cannot be right."""
     found = tokens(query)
     suspects = [*_stray_tokens(found, prefixes), *_unpaired_brackets(found)]
@@ -51,28 +51,30 @@ def likely_mistake(query: str, prefixes: Collection[str], is_valid: Callable[[st
     return next(working, None) or next(iter(suspects), None)
 
 
-def _stray_tokens(found: list[Token], prefixes: Collection[str]) -> Iterator[Mistake]:
+def _stray_tokens(found: list[Token], prefixes: Collection[str]) -> Iterator[QueryMistake]:
     known = {*prefixes, "_", *(name[0][:-1] for word, name in pairwise(found) if word[0].upper() == "PREFIX")}
     variables = {token[0][1:] for token in found if token.lastgroup == "variable"}
     for token in found:
         text, (prefix, _, local) = token[0], token[0].partition(":")
         if text in ('"', "'"):
-            yield Mistake(*token.span(), "This quote is not closed on its line.")
+            yield QueryMistake(*token.span(), "This quote is not closed on its line.")
         elif token.lastgroup == "sign" and not text.isascii():
-            yield Mistake(*token.span(), "SPARQL has no such character. Pasted text often has odd quotes and spaces.")
+            yield QueryMistake(
+                *token.span(), "SPARQL has no such character. Pasted text often has odd quotes and spaces."
+            )
         elif token.lastgroup == "name" and prefix in ("http", "https", "urn") and prefix not in known:
-            yield Mistake(*token.span(), "An IRI needs angle brackets around it: <…>.")
+            yield QueryMistake(*token.span(), "An IRI needs angle brackets around it: <…>.")
         elif token.lastgroup == "name" and prefix not in known:
             similar = next((f"{each}:{local}" for each in get_close_matches(prefix, sorted(known), 1)), None)
-            yield Mistake(*token.span(), f"The prefix {prefix}: is not declared.{did_you_mean(similar)}", similar)
+            yield QueryMistake(*token.span(), f"The prefix {prefix}: is not declared.{did_you_mean(similar)}", similar)
         elif token.lastgroup == "word" and text.upper() not in _KEYWORDS:
             keyword = next(iter(get_close_matches(text.upper(), _KEYWORDS, 1, 0.75)), None)
             similar = f"?{text}" if text in variables else keyword
             advice = did_you_mean(similar) or " A variable starts with ?, a term has a prefix, and text has quotes."
-            yield Mistake(*token.span(), f"{text} is no keyword.{advice}", similar)
+            yield QueryMistake(*token.span(), f"{text} is no keyword.{advice}", similar)
 
 
-def _unpaired_brackets(found: list[Token]) -> Iterator[Mistake]:
+def _unpaired_brackets(found: list[Token]) -> Iterator[QueryMistake]:
     opened: list[Token] = []
     for token in found:
         if token[0] in _CLOSERS:
@@ -83,24 +85,24 @@ def _unpaired_brackets(found: list[Token]) -> Iterator[Mistake]:
             elif any(_CLOSERS[each[0]] == token[0] for each in opened):
                 break
             else:
-                yield Mistake(*token.span(), f"This {token[0]} closes nothing.", "")
-    yield from (Mistake(*token.span(), f"This {token[0]} has no {_CLOSERS[token[0]]}.") for token in opened[-1:])
+                yield QueryMistake(*token.span(), f"This {token[0]} closes nothing.", "")
+    yield from (QueryMistake(*token.span(), f"This {token[0]} has no {_CLOSERS[token[0]]}.") for token in opened[-1:])
 
 
-def _punctuation(found: list[Token]) -> Iterator[Mistake]:
+def _punctuation(found: list[Token]) -> Iterator[QueryMistake]:
     """Guesses, which count only if they make the query valid. The ends of lines are tried first."""
     ends = (pair for pair in pairwise(found) if pair[0].lastgroup in _VALUES and pair[1].lastgroup != "sign")
     for token, _ in sorted(ends, key=lambda pair: "\n" not in pair[0].string[pair[0].end() : pair[1].start()]):
-        yield Mistake(*token.span(), f"A dot is missing after {token[0]}, to end its pattern.", f"{token[0]} .")
-        yield Mistake(*token.span(), f"A semicolon is missing after {token[0]}.", f"{token[0]} ;")
+        yield QueryMistake(*token.span(), f"A dot is missing after {token[0]}, to end its pattern.", f"{token[0]} .")
+        yield QueryMistake(*token.span(), f"A semicolon is missing after {token[0]}.", f"{token[0]} ;")
     for token in found:
         if token[0] in ".,;":
-            yield Mistake(*token.span(), f"A {token[0]} does not belong here.", " ")
+            yield QueryMistake(*token.span(), f"A {token[0]} does not belong here.", " ")
             others = ".,;".replace(token[0], "")
-            yield from (Mistake(*token.span(), f"This {token[0]} should be a {each}", each) for each in others)
+            yield from (QueryMistake(*token.span(), f"This {token[0]} should be a {each}", each) for each in others)
     for token, after in pairwise(found):
         if token.lastgroup in _VALUES and after[0] in ".;}":
-            yield Mistake(
+            yield QueryMistake(
                 *token.span(), "This pattern needs a subject, a predicate and an object.", f"{token[0]} ?value"
             )
 

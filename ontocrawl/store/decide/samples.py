@@ -12,7 +12,7 @@ from zlib import crc32
 
 import pyoxigraph as ox
 
-from ontocrawl.extraction.templates.template import Position, Summary, path_shape
+from ontocrawl.extraction.templates.template import TemplatePosition, UnaidedRecord, path_shape
 from ontocrawl.rdf import OC, iri, node
 from ontocrawl.store.archived import archived_pages
 from ontocrawl.store.graph import Graph
@@ -32,7 +32,7 @@ class SiteSample:
 
     def __init__(self, store: StoreReader | WritableStore, pages: Iterable[str]) -> None:
         self._store = store
-        by_class: dict[str, dict[str, Summary]] = defaultdict(dict)
+        by_class: dict[str, dict[str, UnaidedRecord]] = defaultdict(dict)
         for page in pages:
             for summary in summaries_of(store.graph, page):
                 by_class[summary.record_class][page] = summary
@@ -48,7 +48,7 @@ class SiteSample:
         self._versions = {
             page: store.graph.value(iri(page), OC.digest) for own in self._members.values() for page in own
         }
-        self._positions: tuple[Position, ...] = ()
+        self._positions: tuple[TemplatePosition, ...] = ()
 
     def absorbs(self, new_pages: Set[str]) -> bool:
         """True if these pages change neither the sample nor what is wanted of it."""
@@ -61,7 +61,7 @@ class SiteSample:
             for each in summaries_of(self._store.graph, page)
         )
 
-    def _gaps(self, page: str, summary: Summary) -> set[str]:
+    def _gaps(self, page: str, summary: UnaidedRecord) -> set[str]:
         """The fields in which the sample could help a page. An empty key stands for the name, if it never varies."""
         members = self._members[summary.record_class]
         others = [each for url, each in members.items() if url != page]
@@ -75,7 +75,7 @@ class SiteSample:
 
     def positions(
         self, reader: Callable[[], "RecordReader"], earlier: "SiteSample | None" = None
-    ) -> tuple[Position, ...]:
+    ) -> tuple[TemplatePosition, ...]:
         """The reader is asked for only if there is something to learn."""
         if earlier and (earlier._versions, earlier._wanted) == (self._versions, self._wanted):
             self._positions = earlier._positions
@@ -85,7 +85,7 @@ class SiteSample:
                 self._positions = tuple(self._learn(reader()))
         return self._positions
 
-    def _learn(self, reader: "RecordReader") -> Iterator[Position]:
+    def _learn(self, reader: "RecordReader") -> Iterator[TemplatePosition]:
         from ontocrawl.extraction.page import parse_page
         from ontocrawl.extraction.templates.sampling import learn_positions
 
@@ -101,9 +101,9 @@ def _rank(url: str) -> tuple[int, str]:
     return crc32(url.encode()), url
 
 
-def summaries_of(graph: Graph, page: str) -> list[Summary]:
+def summaries_of(graph: Graph, page: str) -> list[UnaidedRecord]:
     quads = graph.store.quads_for_pattern(ox.NamedNode(page), node(OC.recordSummary), None, _DEFAULT)
-    return [Summary.parse(quad.object.value) for quad in quads]  # type: ignore[union-attr]
+    return [UnaidedRecord.parse(quad.object.value) for quad in quads]  # type: ignore[union-attr]
 
 
 def pages_of(graph: Graph, site: str) -> list[str]:

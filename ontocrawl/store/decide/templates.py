@@ -73,10 +73,12 @@ class SiteTemplates:
 
     def warnings(self) -> list[str]:
         """A message for each site on which the examples no longer fit some pages."""
+        if not self._examples:
+            return []
         return [
             f"The examples of {row['site']} do not fit {row['pages']:,} of its pages, such as {row['first']}, so they "
             "gave no values there. If the site has changed, teach that page."
-            for row in (self._graph.select("teaching/unfit") if self._examples else ())
+            for row in self._graph.select("teaching/unfit")
         ]
 
     def _copy_examples(self) -> set[str]:

@@ -22,6 +22,8 @@ Keep = Callable[[Row], bool]
 
 
 class Export(StrEnum):
+    """What `ontocrawl export` can write."""
+
     PAGES = "pages"
     FORMS = "forms"
     RECORDS = "records"

@@ -15,6 +15,8 @@ from ontocrawl.store.graph import node
 
 @dataclass(frozen=True)
 class LearningFiles:
+    """Where a store keeps its proposed, accepted and rejected terms."""
+
     folder: Path
 
     @classmethod

@@ -29,6 +29,8 @@ _DECIMAL = re.compile(r"-?\d+\.\d+")
 
 
 class Format(StrEnum):
+    """The formats of query results and exported rows."""
+
     TABLE = "table"
     CSV = "csv"
     TSV = "tsv"
