@@ -85,10 +85,10 @@ class HitFinder:
         fresh = {key: links for key, links in lists.items() if links.keys() != standing.get(key, {}).keys()}
         listed = {url for links in fresh.values() for url in links}
         beside = {url for links in lists.values() for url in links} - listed
-        # A header that repeats the ISBN asked for may pass for a record, but its link leads to none.
-        echoes = [hit for hit in hits if hit.link and self._repeats_key(hit, values)]
+        # A header that repeats the ISBN asked for may pass for a record, but it has no own page.
+        echoes = [hit for hit in hits if self._repeats_key(hit.record, values)]
         await self.follow(echoes)
-        echoes = [hit for hit in echoes if self._is_dead_end(hit)]
+        echoes = [hit for hit in echoes if not hit.has_own_page]
         hits = [hit for hit in hits if hit not in echoes]
         for hit in (*hits, *echoes):
             hit.is_listed = hit.link not in beside
@@ -104,8 +104,9 @@ class HitFinder:
         if len(further) >= len(unlinked):  # Then those records describe these links.
             hits = [hit for hit in hits if hit.link or (hit.record and self.has_key(hit.record))]
         links = [Hit(name, url, signature=key) for url, key in further.items()]
+        await self.follow(links[:_MOST_MISSES] if echoes else [])
         self.resolve(links)
-        return hits + (links or echoes)
+        return hits + links + ([] if any(self._repeats_key(hit.item, values) for hit in links) else echoes)
 
     async def follow(self, hits: Sequence[Hit]) -> None:
         """Fetch the own pages that the store lacks, as far as the budget goes."""
@@ -132,11 +133,7 @@ class HitFinder:
     def is_bare(self, hit: Hit) -> bool:
         """True if the hit's link has led to no record, or if it has neither a link nor more than a name."""
         has_values = any(values_of(hit.item or {}, field.key) for field in self._fields[1:])
-        return self._is_dead_end(hit) if hit.link else not has_values
-
-    def _is_dead_end(self, hit: Hit) -> bool:
-        """True if the hit's link has led to a page about no one thing."""
-        return bool(hit.link and not hit.has_own_page and self._holdings.destination(hit.link))
+        return not hit.has_own_page and bool(self._holdings.destination(hit.link)) if hit.link else not has_values
 
     def resolve(self, hits: Sequence[Hit]) -> None:
         """Give each hit its item, as the store has it now."""
@@ -156,8 +153,8 @@ class HitFinder:
         stated = [values_of(hit.record, field.key) for field in self._fields] if hit.record else []
         return str(stated) if hit.record and (not hit.link or self.has_key(hit.record)) else hit.link or ""
 
-    def _repeats_key(self, hit: Hit, values: Values) -> bool:
-        return any(value in values.values() for key in self._keys for value in values_of(hit.record or {}, key))
+    def _repeats_key(self, row: Row | None, values: Values) -> bool:
+        return any(value in values.values() for key in self._keys for value in values_of(row or {}, key))
 
     async def _explore(self, name: str, lists: LinkLists, typed: set[str]) -> list[Signature]:
         """The first list that leads to a record. Those that show the words asked for are tried first."""

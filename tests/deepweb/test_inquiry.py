@@ -34,6 +34,12 @@ def echoing(seen):
     return titles(seen) if matching(seen.query) else f"<title>Search</title><h1>Books</h1><p>ISBN: {said}<p>No results."
 
 
+def boasting(seen):
+    """Its header repeats the question, and looks like a record."""
+    header = card({**BOOKS[6], "title": "Search tips", "isbn": seen.query["q"]}).replace("/book/", "/help/")
+    return f"{titles(seen)}<ol>{header}</ol>"
+
+
 def feed(books, links=""):
     entry = """<entry><title>{title}</title><author><name>{author}</name></author><id>urn:isbn:{isbn}</id>
     <link rel="http://opds-spec.org/acquisition" href="/{isbn}.epub"/></entry>"""
@@ -57,6 +63,7 @@ def routes():
         "deaf": shop(form() + SHELF, page(cards(BOOKS[:3]))),
         "empty": shop(form() + SHELF, page("<p>Nothing here.")),
         "second form": shop(form().replace("/search", "/lost") + form(BOX) + SHELF) | {"/lost": page("<p>Nothing.")},
+        "header": shop(form(BOX), boasting) | own_pages(),
         "opds": opds(),
         "bot check": shop(search=BOT_CHECK),
         "cut": shop(search=lambda seen: page(f"<p>Results 1 - 3 of 40</p>{cards(matching(seen.query)[:3])}")),
@@ -128,6 +135,10 @@ def test_an_echo_of_the_question_is_no_book(world, absent):
 
 def test_a_catalogue_feed_is_searched_as_it_declares(world):
     assert (world.titles("opds"), world.answer("opds").pages) == (AUSTEN, 2)
+
+
+def test_a_things_own_page_beats_a_record_that_repeats_the_isbn_asked_for(world):
+    assert [row["title"] for row in world.ask(f"isbn={BOOKS[5]['isbn']}", sites=["header"]).records] == ["Moby-Dick"]
 
 
 def test_a_bot_check_is_a_failure(world):
