@@ -111,7 +111,7 @@ def _wording(scan: Scan, name: Candidate) -> Iterator[str]:
         yield "text:sentence"
     if any(each.fit is Fit.END and field.value_type is ValueType.PERSON for field, each in said.labels.items()):
         yield "text:ends-in-label"
-    if Role.TOPIC in said.roles:
+    if Role.TOPIC in said.roles and len(said.words) < 4:
         yield "text:has-topic"
     if " | " in name.text:
         yield "text:has-bar"

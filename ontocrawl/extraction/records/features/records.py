@@ -48,13 +48,17 @@ class RecordFeatures:
             *self._page,
             *self._words(name.start - _REACH // 4, name.start + _REACH, _REACH // 4),
         }
-        if len(items) > 1 and "labelled-evidence:40up" not in found and "evidence:90up" not in found:
-            found.add("heads-listing")
         near = (each for each in region.chosen.values() if each is not name and each.box and each.method != "place")
-        if len(items) > 2 and not any(
-            "in-item" not in each.features and 0 <= each.start - name.end < 30 for each in near
-        ):
+        is_valued = any(
+            "in-item" not in each.features
+            and 0 <= each.start - name.end < 30
+            and scan.terms.evidence(each.field) > _TRIFLE
+            for each in near
+        )
+        if len(items) > 1 and not is_valued:
             found.add("listing-and-nothing-near")
+            if "labelled-evidence:40up" not in found and "evidence:90up" not in found:
+                found.add("heads-listing")
         amounts = (each for each in region.candidates if each.field.value_type is ValueType.MONEY and each.box)
         if scan.terms.is_broad and any(
             0 <= each.start - name.end < 40 and "in-item" not in each.features for each in amounts

@@ -27,7 +27,7 @@ _HIGHLIGHTS = frozenset({"mark", "em", "i", "b", "strong", "sup", "sub", "ruby",
 def page_names(scan: Scan, labelled: list[Candidate]) -> Iterator[Candidate | None]:
     """`labelled` are the candidates of other recognisers, for any field."""
     field, layout = scan.shape.name_field, scan.layout
-    named = (each for each in labelled if each.label.endswith(COLONS) or each.method == "class")
+    named = (each for each in labelled if each.label.endswith(COLONS) or "by:class" in each.features)
     people = {str(each.values[0]) for each in named if each.field.value_type is ValueType.PERSON}
     counts: dict[str, int] = {}
     for box in layout.boxes:
@@ -39,7 +39,8 @@ def page_names(scan: Scan, labelled: list[Candidate]) -> Iterator[Candidate | No
                 for each in _variants(scan, box.start, box.end, "heading" if box.tag in HEADINGS else "class"):
                     yield from _without_person(scan, each, people)
     for at in [at for at in range(len(scan.texts)) if _in_title(scan, at)][:_MOST_HEADINGS]:
-        yield from _variants(scan, at, at + 1, "title-match")
+        for each in _variants(scan, at, at + 1, "title-match"):
+            yield from _without_person(scan, each, people)
     firsts = [each.start for each in labelled if each.label and each.field is not field and each.box][:1]
     for at in (at for first in firsts for at in range(max(0, first - 4), first - 1)):
         yield from _variants(scan, at, at + 1, "place")
@@ -51,6 +52,9 @@ def page_names(scan: Scan, labelled: list[Candidate]) -> Iterator[Candidate | No
 
 def _without_person(scan: Scan, whole: Candidate, people: set[str]) -> Iterator[Candidate | None]:
     """The candidate, and "Emma" for "Jane Austen: Emma" if the page names her elsewhere."""
+    rest = scan.layout.text(whole.start, whole.end)[len(whole.text) :]
+    if "cut:byline" in whole.features and people and not any(person.split()[0].strip(",") in rest for person in people):
+        return  # "Slavery by Another Name" is by someone else.
     yield whole
     parts = _BESIDE_PERSON.split(whole.text)
     if len(parts) == 2 and not people.isdisjoint(parts):
@@ -155,8 +159,11 @@ def _cut(scan: Scan, whole: Candidate) -> Iterator[Candidate]:
         if field.value_type is ValueType.PERSON and 0 < mention.start < mention.end < len(said.words):
             places = spans(text[:SHORT])
             name, rest = text[: places[mention.start][0]], text[places[mention.end][0] :]
-            if scan.readers[field].looks_like(re.split("[;,(]", rest)[0].strip()) and name.count("(") == name.count(
-                ")"
+            is_lower = not text[places[mention.start][0]].isupper()
+            if (
+                is_lower
+                and scan.readers[field].looks_like(re.split("[;,(]", rest)[0].strip())
+                and name.count("(") == name.count(")")
             ):
                 shorter["byline"] = name.rstrip(" ,-–—")
     yield from filter(None, (_shortened(scan, whole, how, name) for how, name in shorter.items()))
