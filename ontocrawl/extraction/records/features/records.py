@@ -50,7 +50,7 @@ class RecordFeatures:
         }
         near = (each for each in region.chosen.values() if each is not name and each.box and each.method != "place")
         is_valued = any(
-            "in-item" not in each.features
+            each.features.isdisjoint(("in-item", "zone:aside", "zone:chrome"))
             and 0 <= each.start - name.end < 30
             and scan.terms.evidence(each.field) > _TRIFLE
             for each in near
