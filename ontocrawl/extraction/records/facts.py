@@ -25,6 +25,8 @@ _LONGEST_RAW = 300
 
 
 class RecordExtractor:
+    """Reads a page for records, and adds the likely ones to a batch of facts."""
+
     def __init__(self, domain: Domain) -> None:
         self.reader = RecordReader(domain)
         self._identity = UrlIdentity(domain)

@@ -9,7 +9,7 @@ from ontocrawl.extraction.markup import MarkupMapper
 from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.records.scan import SHORT, is_passage
 from ontocrawl.extraction.records.scorer import is_text_class
-from ontocrawl.extraction.records.terms import Role, Terms
+from ontocrawl.extraction.records.terms import PhraseRole, Terms
 from ontocrawl.extraction.values import PageLocale, Readers
 from ontocrawl.ontology.shape import ValueType
 
@@ -33,7 +33,7 @@ class Prefilter:
         self._labels = {
             text.lower() + ending: field
             for text, (role, field, _) in terms.entries
-            if field in telling and (role is Role.TERM or (role is Role.KEYWORD and len(text.encode()) > 3))
+            if field in telling and (role is PhraseRole.TERM or (role is PhraseRole.KEYWORD and len(text.encode()) > 3))
             for ending in ("", "s", "(s)")
         }
         self._last_words = {
@@ -71,9 +71,9 @@ class Prefilter:
         logo = page.document.find("img")
         headings = (" ".join(islice(each.stripped_strings, 12)) for each in page.document.select(_CONTEXT)[:4])
         texts = (page.title, unquote(page.url), logo.attr("alt") or "" if logo else "", *headings)
-        is_search = Role.RESULTS in self._terms.roles(page.title[:SHORT])
+        is_search = PhraseRole.RESULTS in self._terms.roles(page.title[:SHORT])
         roles = self._terms.roles(" ".join(text[:SHORT] for text in texts))
-        return is_search or Role.KIND in roles or Role.TOPIC in roles
+        return is_search or PhraseRole.KIND in roles or PhraseRole.TOPIC in roles
 
     def _shows_fields(self, page: Page, body: Element) -> bool:
         """Whole texts are compared at once, since even splitting each into words would take too long."""

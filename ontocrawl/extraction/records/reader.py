@@ -74,6 +74,8 @@ class RecordReader:
 
 
 class _ShapeReader:
+    """Runs the stages for one class of record."""
+
     def __init__(self, terms: Terms, readers: Readers, scorer: Scorer) -> None:
         self._terms, self._readers, self._scorer = terms, readers, scorer
         self._shape: RecordShape = terms.shape

@@ -9,7 +9,7 @@ from ontocrawl.extraction.dom import GLUED, HEADINGS, LINE, Box, Layout
 from ontocrawl.extraction.markup import Markup
 from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.records.model import Candidate
-from ontocrawl.extraction.records.terms import ClassNames, Fit, Role, Said, Terms
+from ontocrawl.extraction.records.terms import ClassNames, PhrasePlace, PhraseRole, Said, Terms
 from ontocrawl.extraction.values import PageLocale, Readers
 from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.text.tokens import Words, words
@@ -87,8 +87,8 @@ class Scan:
     @cached_property
     def is_search(self) -> bool:
         """True if the page says that it lists results. Its address must have a question, unless it says only that."""
-        fits = {said.roles.get(Role.RESULTS) for said in self.headings} - {None}
-        return bool(fits) and (Fit.WHOLE in fits or "?" in self.page.url or "search" in self.url_words)
+        fits = {said.roles.get(PhraseRole.RESULTS) for said in self.headings} - {None}
+        return bool(fits) and (PhrasePlace.WHOLE in fits or "?" in self.page.url or "search" in self.url_words)
 
     @cached_property
     def title_parts(self) -> list[str]:
@@ -189,7 +189,9 @@ class Scan:
         if not (found := self._parse(field, text)) or not found.values:
             return None
         is_button = (
-            end == start + 1 and start in self.mentions and self.mentions[start].roles.get(Role.ACTION) is Fit.WHOLE
+            end == start + 1
+            and start in self.mentions
+            and self.mentions[start].roles.get(PhraseRole.ACTION) is PhrasePlace.WHOLE
         )
         if is_button and field.value_type in (ValueType.PERSON, ValueType.ORGANIZATION):
             return None

@@ -75,6 +75,8 @@ def probability(score: float) -> float:
 
 
 class Scorer:
+    """Holds the weights of features, scores candidates and regions by them, and chooses each field's value."""
+
     def __init__(self, domain: Domain) -> None:
         self._least = weights.number(domain, OC.leastConfidence)
         self.weights = {kind: _read_weights(domain, kind) for kind in ALL_KINDS}

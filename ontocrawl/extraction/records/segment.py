@@ -7,7 +7,7 @@ from statistics import median_low
 from ontocrawl.extraction.dom import HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan, is_passage
-from ontocrawl.extraction.records.terms import Fit, Role
+from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import Field, ValueType
 
 _ANCHORS = HEADINGS | {"a", "tr", "li", "article"}
@@ -68,9 +68,13 @@ def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) ->
 
 def _is_subject(scan: Scan, name: Candidate) -> bool:
     """True if a name is surely that of the page's own record. A result's name may be in the title as the question."""
-    if not name.box or name.features.isdisjoint(_SURE_NAMES) or Role.RESULTS in scan.said(name.text[:SHORT]).roles:
+    if (
+        not name.box
+        or name.features.isdisjoint(_SURE_NAMES)
+        or PhraseRole.RESULTS in scan.said(name.text[:SHORT]).roles
+    ):
         return False
-    is_listed = "links-away" in name.features or any(Role.RESULTS in said.roles for said in scan.headings)
+    is_listed = "links-away" in name.features or any(PhraseRole.RESULTS in said.roles for said in scan.headings)
     return "in-h1" in name.features or not is_listed
 
 
@@ -130,8 +134,8 @@ def _is_label(scan: Scan, anchor: Box) -> bool:
     if not said or len(said.words) > 4:
         return False
     mentions = (mention for field, mention in said.labels.items() if field is not scan.shape.name_field)
-    return Fit.WHOLE in said.known_values.values() or any(
-        each.fit is not Fit.WITHIN and each.role is not Role.HEAD_WORD for each in mentions
+    return PhrasePlace.WHOLE in said.known_values.values() or any(
+        each.fit is not PhrasePlace.WITHIN and each.role is not PhraseRole.HEAD_WORD for each in mentions
     )
 
 

@@ -28,7 +28,7 @@ ZONES = ("aside", "chrome", "comment", "caption", "struck", "selected", "unseen"
 """The parts of a page that class names mark, each with a list `oc:{zone}Words`."""
 
 
-class Role(StrEnum):
+class PhraseRole(StrEnum):
     """What a phrase is to a field or to the class. Those that label a field come first, strongest first."""
 
     TERM = "term"
@@ -51,10 +51,10 @@ class Role(StrEnum):
     """What a button says: "add to cart"."""
 
 
-_LABELLING = (Role.TERM, Role.KEYWORD, Role.TYPE_WORD, Role.COGNATE, Role.HEAD_WORD)
+_LABELLING = (PhraseRole.TERM, PhraseRole.KEYWORD, PhraseRole.TYPE_WORD, PhraseRole.COGNATE, PhraseRole.HEAD_WORD)
 
 
-class Fit(StrEnum):
+class PhrasePlace(StrEnum):
     """Where a phrase lies in a text, best first."""
 
     WHOLE = "whole"
@@ -63,20 +63,22 @@ class Fit(StrEnum):
     WITHIN = "within"
 
 
-_RANKS = {each: rank for kinds in (Role, Fit) for rank, each in enumerate(kinds)}
+_RANKS = {each: rank for kinds in (PhraseRole, PhrasePlace) for rank, each in enumerate(kinds)}
 
 
 class Meaning(NamedTuple):
-    role: Role
+    """What a phrase stands for, and in which language."""
+
+    role: PhraseRole
     field: Field | None = None
     language: str = ""
 
 
-class Mention(NamedTuple):
+class LabelPhrase(NamedTuple):
     """A phrase that labels a field, and the range of its words in a text."""
 
-    role: Role
-    fit: Fit
+    role: PhraseRole
+    fit: PhrasePlace
     start: int
     end: int
 
@@ -85,10 +87,10 @@ class Said(NamedTuple):
     """All that a text mentions."""
 
     words: Words
-    labels: dict[Field, Mention]
-    counters: dict[Field, Fit]
-    known_values: dict[Field, Fit]
-    roles: dict[Role, Fit]
+    labels: dict[Field, LabelPhrase]
+    counters: dict[Field, PhrasePlace]
+    known_values: dict[Field, PhrasePlace]
+    roles: dict[PhraseRole, PhrasePlace]
     """Of the phrases that concern the class as a whole."""
 
 
@@ -100,6 +102,8 @@ class ClassNames(NamedTuple):
 
 
 class Terms:
+    """The phrases of one class of record, with memos of what texts and class names say by them."""
+
     def __init__(self, domain: Domain, shape: RecordShape) -> None:
         self.shape = shape
         self._index = domain.index
@@ -121,7 +125,7 @@ class Terms:
         self._cognates = {
             found[0][:_COGNATE]: meaning.field
             for text, meaning in reversed(self.entries)
-            if meaning.role is Role.TERM and len(found := words(text)) == 1 and len(found[0]) > _COGNATE
+            if meaning.role is PhraseRole.TERM and len(found := words(text)) == 1 and len(found[0]) > _COGNATE
         }
         names = any_of(each.name.lower() for each in self.fields if len(each.name) > _PARTICLE + 1)
         self._glued = re.compile(rf"\b(?:{names})s?|(?:{names})s?\b")
@@ -135,12 +139,12 @@ class Terms:
         """The list `oc:{name}Words`."""
         return list(self._index.word_list(OC[f"{name}Words"], OC[predicate]))
 
-    def _lists(self) -> Iterator[tuple[Role, Field | None, list[Phrase]]]:
+    def _lists(self) -> Iterator[tuple[PhraseRole, Field | None, list[Phrase]]]:
         short = [kind.text for kind in self.shape.kinds if kind.serves_english and len(kind.text) == _PARTICLE]
-        yield Role.KIND, None, [*self.shape.kinds, *(Phrase(f"{text}s") for text in short)]
-        yield Role.TOPIC, None, list(self.shape.topics)
-        yield Role.FOREIGN, None, list(self.shape.counter_keywords)
-        for role in (Role.ABSENCE, Role.RESULTS, Role.ACTION):
+        yield PhraseRole.KIND, None, [*self.shape.kinds, *(Phrase(f"{text}s") for text in short)]
+        yield PhraseRole.TOPIC, None, list(self.shape.topics)
+        yield PhraseRole.FOREIGN, None, list(self.shape.counter_keywords)
+        for role in (PhraseRole.ABSENCE, PhraseRole.RESULTS, PhraseRole.ACTION):
             yield role, None, self.general(role)
         for field in self.fields:
             own = {words(phrase.text) for phrase in (*field.terms, *field.keywords)}
@@ -148,19 +152,27 @@ class Terms:
             avoided = [each for each in self.general(field.value_type, "counterWord") if words(each.text) not in own]
             english = [words(term.text) for term in field.terms if term.serves_english]
             singulars = [" ".join(term)[:-1] for term in english if term and re.fullmatch(r"\w{4,}s", term[-1])]
-            yield Role.TERM, field, [*field.terms, *map(Phrase, singulars)]
-            yield Role.KEYWORD, field, list(field.keywords)
-            yield Role.HEAD_WORD, field, [Phrase(term[-1]) for term in english if len(term) > 1 and term[-1].isalpha()]
-            yield Role.COUNTER, field, [*field.counter_keywords, *avoided]
-            yield Role.KNOWN_VALUE, field, list(field.known_values)
+            yield PhraseRole.TERM, field, [*field.terms, *map(Phrase, singulars)]
+            yield PhraseRole.KEYWORD, field, list(field.keywords)
+            yield (
+                PhraseRole.HEAD_WORD,
+                field,
+                [Phrase(term[-1]) for term in english if len(term) > 1 and term[-1].isalpha()],
+            )
+            yield PhraseRole.COUNTER, field, [*field.counter_keywords, *avoided]
+            yield PhraseRole.KNOWN_VALUE, field, list(field.known_values)
             if self.takes_unlabelled(field):
-                yield Role.TYPE_WORD, field, self.general(field.value_type) + self.general(field.value_type, "byline")
+                yield (
+                    PhraseRole.TYPE_WORD,
+                    field,
+                    self.general(field.value_type) + self.general(field.value_type, "byline"),
+                )
 
     def evidence(self, field: Field) -> float:
         """How far a value of the field sets the class apart from others. At 1 it is enough by itself."""
         return self._default_evidence if field.evidence is None else field.evidence
 
-    def roles(self, text: str) -> set[Role]:
+    def roles(self, text: str) -> set[PhraseRole]:
         return {meaning.role for _, _, meaning in self._phrases.find(text)}
 
     def names_host(self, url: str) -> bool:
@@ -178,7 +190,7 @@ class Terms:
         for at, word in enumerate(said.words):
             field = self._cognates.get(word[:_COGNATE])
             if field and not any(start <= at < end for start, end, _ in found):
-                found.append((at, at + 1, Meaning(Role.COGNATE, field)))
+                found.append((at, at + 1, Meaning(PhraseRole.COGNATE, field)))
         if not found:
             return said
         # A remark in brackets does not make "Price (incl. tax)" less of a label.
@@ -187,16 +199,22 @@ class Terms:
         for start, end, (role, field, tongue) in found:
             if tongue not in (language, "") and (start, end) in native:
                 continue
-            fit = (Fit.WITHIN if start else Fit.START) if end < length else Fit.END if start else Fit.WHOLE
+            fit = (
+                (PhrasePlace.WITHIN if start else PhrasePlace.START)
+                if end < length
+                else PhrasePlace.END
+                if start
+                else PhrasePlace.WHOLE
+            )
             is_foreign = language == "en" and tongue not in ("", "en") and text.isascii()
-            if is_foreign and role in _LABELLING and fit is not Fit.WHOLE and not is_class_name:
+            if is_foreign and role in _LABELLING and fit is not PhrasePlace.WHOLE and not is_class_name:
                 continue  # "Editorial Reviews" holds the Spanish for "publisher".
             if not field:
                 said.roles[role] = min(fit, said.roles.get(role, fit), key=_RANKS.__getitem__)
             elif role not in _LABELLING:
-                (said.counters if role is Role.COUNTER else said.known_values)[field] = fit
-            elif role is not Role.HEAD_WORD or fit in (Fit.WHOLE, Fit.END):
-                mention = Mention(role, fit, start, end)
+                (said.counters if role is PhraseRole.COUNTER else said.known_values)[field] = fit
+            elif role is not PhraseRole.HEAD_WORD or fit in (PhrasePlace.WHOLE, PhrasePlace.END):
+                mention = LabelPhrase(role, fit, start, end)
                 said.labels[field] = min(mention, said.labels.get(field, mention), key=_rank)
         return said
 
@@ -210,5 +228,5 @@ def _suits(text: Words, start: int, end: int, meaning: Meaning, language: str) -
     return not is_particle or meaning.language in ("", "en", language)
 
 
-def _rank(mention: Mention) -> tuple[bool, int, int]:
-    return mention.role is Role.HEAD_WORD, _RANKS[mention.fit], _RANKS[mention.role]
+def _rank(mention: LabelPhrase) -> tuple[bool, int, int]:
+    return mention.role is PhraseRole.HEAD_WORD, _RANKS[mention.fit], _RANKS[mention.role]

@@ -6,7 +6,7 @@ from ontocrawl.extraction.dom import CELLS, LINE, Box
 from ontocrawl.extraction.records.features import steps
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan
-from ontocrawl.extraction.records.terms import Fit, Role, Said
+from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole, Said
 from ontocrawl.ontology.shape import Field, ValueType
 
 _LABEL_LENGTH = 60
@@ -28,9 +28,12 @@ def label_features(scan: Scan, candidate: Candidate) -> Iterator[str]:
         candidate.label = label
         yield from (f"{prefix}:matches", f"{prefix}:{mention.role}", f"{prefix}:{mention.fit}", f"label-form:{form}")
         yield from steps(f"{prefix}:other-words", len(said.words) - mention.end + mention.start, (1, 2, 4))
-        if mention.fit is Fit.WHOLE and form not in ("link", "above", "inline"):
+        if mention.fit is PhrasePlace.WHOLE and form not in ("link", "above", "inline"):
             yield "label:plain"
-        if any(other.fit is Fit.WHOLE for other in said.labels.values()) and mention.fit is not Fit.WHOLE:
+        if (
+            any(other.fit is PhrasePlace.WHOLE for other in said.labels.values())
+            and mention.fit is not PhrasePlace.WHOLE
+        ):
             yield f"{prefix}:other-field"
     elif said.labels:
         yield f"{prefix}:other-field"
@@ -86,7 +89,9 @@ def after_features(scan: Scan, candidate: Candidate) -> Iterator[str]:
     elif said.labels:
         yield f"{prefix}:other-field"
     if candidate.field in said.counters and not text.endswith(COLONS):
-        yield f"{prefix}:counter" + "-first" * (said.counters[candidate.field] in (Fit.WHOLE, Fit.START))
+        yield f"{prefix}:counter" + "-first" * (
+            said.counters[candidate.field] in (PhrasePlace.WHOLE, PhrasePlace.START)
+        )
 
 
 def element_features(scan: Scan, field: Field, box: Box, anchor: int) -> Iterator[str]:
@@ -107,12 +112,12 @@ def element_features(scan: Scan, field: Field, box: Box, anchor: int) -> Iterato
 
 def _class_features(field: Field, said: Said, prefix: str) -> Iterator[str]:
     if mention := said.labels.get(field):
-        yield f"{prefix}:{'head-word' if mention.role is Role.HEAD_WORD else 'matches'}"
+        yield f"{prefix}:{'head-word' if mention.role is PhraseRole.HEAD_WORD else 'matches'}"
     elif any(each.value_type is not ValueType.NAME for each in said.labels):
         yield f"{prefix}:other-field"
     if field in said.counters:
         yield f"{prefix}:counter"
-    if Role.KIND in said.roles:
+    if PhraseRole.KIND in said.roles:
         yield f"{prefix}:kind"
     yield from (f"word:{word}" for word in said.words[:12] if len(word) > 2 and word.isalpha())
 

@@ -8,7 +8,7 @@ from ontocrawl.extraction.records.features import context, share, steps
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import SHORT, Scan
 from ontocrawl.extraction.records.segment import style_of
-from ontocrawl.extraction.records.terms import Fit, Role
+from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import ValueType
 from ontocrawl.text.tokens import Words, word_count, words
 from ontocrawl.web import urls
@@ -100,18 +100,18 @@ def _wording(scan: Scan, name: Candidate) -> Iterator[str]:
     yield "name"
     yield from steps("words", word_count(name.text, said.words), (2, 3, 6, 14, 25))
     if name.field in said.counters:
-        yield "text:counter" + "-whole" * (said.counters[name.field] is Fit.WHOLE)
-    if any(each.fit is Fit.WHOLE for each in said.labels.values()) or name.text.endswith(":"):
+        yield "text:counter" + "-whole" * (said.counters[name.field] is PhrasePlace.WHOLE)
+    if any(each.fit is PhrasePlace.WHOLE for each in said.labels.values()) or name.text.endswith(":"):
         yield "text:is-label"
-    if Fit.WHOLE in (*said.known_values.values(), *said.roles.values()):
+    if PhrasePlace.WHOLE in (*said.known_values.values(), *said.roles.values()):
         yield "text:is-term"
     if 2 * sum(map(str.isalpha, name.text)) < len(name.text):
         yield "text:few-letters"
     if name.text[-1] == "." or name.text[0].islower():
         yield "text:sentence"
-    if any(each.fit is Fit.END and field.value_type is ValueType.PERSON for field, each in said.labels.items()):
+    if any(each.fit is PhrasePlace.END and field.value_type is ValueType.PERSON for field, each in said.labels.items()):
         yield "text:ends-in-label"
-    if Role.TOPIC in said.roles and len(said.words) < 4:
+    if PhraseRole.TOPIC in said.roles and len(said.words) < 4:
         yield "text:has-topic"
     if " | " in name.text:
         yield "text:has-bar"

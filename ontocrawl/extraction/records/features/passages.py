@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ontocrawl.extraction.records.features import share, steps
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scan import Scan, is_passage
-from ontocrawl.extraction.records.terms import Role
+from ontocrawl.extraction.records.terms import PhraseRole
 
 _NUMBERED = re.compile(r"\d+[.)] ")
 _SENTENCE_ENDS = tuple(".!?。")
@@ -54,5 +54,5 @@ def passage_features(scan: Scan, candidate: Candidate, rivals: list[Candidate]) 
             and candidate.field not in said.labels
         ):
             yield "under-other-heading" if any(map(is_passage, said.labels)) else "under-label"
-        elif said and Role.KIND in said.roles:
+        elif said and PhraseRole.KIND in said.roles:
             yield "under-kind"

@@ -9,7 +9,7 @@ from ontocrawl.extraction.records.features import share, steps
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import SHORT, Scan, is_passage
 from ontocrawl.extraction.records.scorer import is_text_class, kinds_of
-from ontocrawl.extraction.records.terms import Fit, Role
+from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import ValueType
 
 _FIRM = 0.6
@@ -34,6 +34,8 @@ _VOUCHING = frozenset(
 
 
 class RecordFeatures:
+    """Describes the regions of one page. What the page says of its domain is worked out once for them all."""
+
     def __init__(self, scan: Scan, visible: list[Candidate], is_other_type: bool) -> None:
         self._scan = scan
         self._is_other_type = is_other_type
@@ -71,7 +73,7 @@ class RecordFeatures:
         if scan.is_search:
             said += scan.mentions.values()
             found.add("is-search")
-        if any(Role.ABSENCE in each.roles for each in said) and "labelled-evidence:140up" not in found:
+        if any(PhraseRole.ABSENCE in each.roles for each in said) and "labelled-evidence:140up" not in found:
             found.add("says-nothing-found")
         # With enough labelled values, a book may well be called "Poems" or "The Library".
         doubts = _OF_NAMES - {"text:is-term", "text:has-topic"} if "labelled-evidence:140up" in found else _OF_NAMES
@@ -89,7 +91,7 @@ class RecordFeatures:
             found.add("dated-address")
         if self._has_decisive:
             found.add("decisive-on-page")
-        if any(Role.ABSENCE in said.roles for said in self._scan.headings):
+        if any(PhraseRole.ABSENCE in said.roles for said in self._scan.headings):
             found.add("page-says-nothing-found")
         if item.box:
             found.update(f"zone:{zone}" for zone in self._scan.zones(item.box))
@@ -147,8 +149,8 @@ class RecordFeatures:
             if is_text_class(shape):
                 yield f"text-has:{kind}"
                 yield from steps("body-length", len(each.text), (500, 1500))
-            if "markup:meta" in each.features:
-                yield "in-meta-tags"
+        if sum("markup:meta" in each.features for each in telling) > 1:
+            yield "in-meta-tags"
 
     def _gaps(self, region: Region) -> Iterator[str]:
         """What a record of the class would usually have."""
@@ -158,14 +160,16 @@ class RecordFeatures:
                 yield "lacks-decisive"
             elif evidence > _TRIFLE and field.is_list and is_passage(field):
                 yield "lacks-list"
+                if self._page.isdisjoint(("context", "kind-in-classes:3up")):
+                    yield "lacks-list-and-context"
 
     def _is_a_value(self, name: Candidate, others: list[Candidate]) -> bool:
         """True for a facet or a heading such as "Publisher: Penguin", which names a value and not a thing."""
         label, colon, _ = name.text.partition(":")
         mentions = self._scan.said(label[:SHORT]).labels if colon else {}
-        return any(field is not name.field and each.fit is Fit.WHOLE for field, each in mentions.items()) or any(
-            each.key == name.key and each.start <= name.start < each.end for each in others
-        )
+        return any(
+            field is not name.field and each.fit is PhrasePlace.WHOLE for field, each in mentions.items()
+        ) or any(each.key == name.key and each.start <= name.start < each.end for each in others)
 
     def _worth(self, candidate: Candidate) -> float:
         """A value that was only guessed from its place or its look says less, since any page has such text."""
@@ -184,14 +188,14 @@ class RecordFeatures:
         mentions = self._scan.mentions
         parents, places = self._scan.layout.parents, range(max(0, start), min(end, len(self._scan.texts)))
         near = [mentions[at] for at in places if at in mentions and not (parents[at].link and at < start + before)]
-        yield from steps("kind-near", sum(Role.KIND in said.roles for said in near), (1, 3, 8))
-        if any(Fit.WHOLE in (*said.known_values.values(), said.roles.get(Role.KIND)) for said in near):
+        yield from steps("kind-near", sum(PhraseRole.KIND in said.roles for said in near), (1, 3, 8))
+        if any(PhrasePlace.WHOLE in (*said.known_values.values(), said.roles.get(PhraseRole.KIND)) for said in near):
             yield "known-value-near"
         foreign = {
             said.words[:2]
             for said in near
-            if said.roles.get(Role.FOREIGN) in (Fit.WHOLE, Fit.START)
-            or (Role.FOREIGN in said.roles and len(said.words) < 3)
+            if said.roles.get(PhraseRole.FOREIGN) in (PhrasePlace.WHOLE, PhrasePlace.START)
+            or (PhraseRole.FOREIGN in said.roles and len(said.words) < 3)
         }
         yield from steps("foreign-near", len(foreign), (1, 2))
 
@@ -211,15 +215,19 @@ class RecordFeatures:
         found = {"context", "context:entry"} if page.response.entry else set()
         for place, texts in places.items():
             roles = {role for text in texts for role in scan.said(text[:SHORT]).roles}
-            if Role.KIND in roles or Role.TOPIC in roles:
+            if PhraseRole.KIND in roles or PhraseRole.TOPIC in roles:
                 found |= {"context", "context:subject"} if place in ("title", "heading") else {"context"}
-            if Role.FOREIGN in roles and place != "url":
+            if PhraseRole.FOREIGN in roles and place != "url":
                 found.add("context:foreign")
         if scan.terms.names_host(page.url):
             found.add("context:host")
-        kinds = sum(Role.KIND in said.roles or Role.TOPIC in said.roles for said in scan.mentions.values())
+        kinds = sum(PhraseRole.KIND in said.roles or PhraseRole.TOPIC in said.roles for said in scan.mentions.values())
         found.update(steps("kind-on-page", kinds, (1, 4, 12)))
         found.update(
-            steps("kind-in-classes", sum(Role.KIND in each.said.roles for each in scan.class_names.values()), (3, 12))
+            steps(
+                "kind-in-classes",
+                sum(PhraseRole.KIND in each.said.roles for each in scan.class_names.values()),
+                (3, 12),
+            )
         )
         return found

@@ -10,7 +10,7 @@ from ontocrawl.extraction.records.features.passages import passage_features
 from ontocrawl.extraction.records.features.rivals import compare, compare_fields
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan, is_passage
-from ontocrawl.extraction.records.terms import Fit
+from ontocrawl.extraction.records.terms import PhrasePlace
 from ontocrawl.extraction.values import Nested
 from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.text.tokens import word_count, words
@@ -124,11 +124,11 @@ def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterat
             yield "is-site-name"
     if field.known_values:
         yield f"known-value:{said.known_values.get(field, 'none')}"
-    if any(each.fit is Fit.WHOLE for each in said.labels.values()) or candidate.text.endswith(COLONS):
+    if any(each.fit is PhrasePlace.WHOLE for each in said.labels.values()) or candidate.text.endswith(COLONS):
         yield "text:is-label"
     elif any(each is not field for each in said.labels):
         yield "text:has-label"
-    if Fit.WHOLE in said.roles.values() and not field.known_values:
+    if PhrasePlace.WHOLE in said.roles.values() and not field.known_values:
         yield "text:is-term"
     if field in scan.said(candidate.text[:SHORT]).counters:
         yield "text:counter"

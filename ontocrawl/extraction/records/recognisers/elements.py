@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ontocrawl.extraction.dom import Box
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan, is_passage
-from ontocrawl.extraction.records.terms import Fit, Role
+from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import Field, ValueType
 
 _MOST_NODES = 14
@@ -52,7 +52,7 @@ def _after_label(scan: Scan, field: Field, box: Box) -> Candidate | None:
     """The element's text, less a label with which it opens."""
     start, first = box.start, scan.texts[box.start]
     mention = scan.said(first[:SHORT]).labels.get(field)
-    if first.endswith(COLONS) or (mention and mention.fit is Fit.WHOLE):
+    if first.endswith(COLONS) or (mention and mention.fit is PhrasePlace.WHOLE):
         after = scan.neighbour(start + 1, 1)
         return scan.candidate(field, after, box.end, "class") if after and after < box.end else None
     text = scan.text_for(field, start, box.end)
@@ -69,7 +69,7 @@ def linked(scan: Scan) -> Iterator[Candidate | None]:
     for box in scan.layout.boxes:
         if fields and box.tag == "a" and box.end - box.start < 4:
             for field, mention in scan.said(_stem(box.element.attr("href") or "")).labels.items():
-                is_named = field in members and mention.role is not Role.HEAD_WORD
+                is_named = field in members and mention.role is not PhraseRole.HEAD_WORD
                 if is_named and (found := scan.candidate(field, box.start, box.end, "link-target")):
                     members[field].append(found)
     for field, links in members.items():

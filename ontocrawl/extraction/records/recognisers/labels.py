@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ontocrawl.extraction.dom import CELLS, LINE, Box
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan, has_words, is_passage
-from ontocrawl.extraction.records.terms import Fit, Mention, Role
+from ontocrawl.extraction.records.terms import LabelPhrase, PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.text.tokens import spans, word_count
 
@@ -107,22 +107,24 @@ def labelled(scan: Scan, pairs: list[Pair]) -> Iterator[Candidate | None]:
                 yield from _without_colon(scan, field, at, mention)
 
 
-def _without_colon(scan: Scan, field: Field, at: int, mention: Mention) -> Iterator[Candidate | None]:
+def _without_colon(scan: Scan, field: Field, at: int, mention: LabelPhrase) -> Iterator[Candidate | None]:
     text = scan.texts[at]
     is_person = field.value_type is ValueType.PERSON
     is_short = word_count(text, scan.said(text).words) <= _LABEL_WORDS
     if field.value_type in _LINKED and (link := scan.layout.parents[at].link) and is_short:
         yield _labelled(scan.candidate(field, at, at + 1, "link", link.attr("href") or ""), text)
-    if (_COLON.search(text) and not is_person) or (mention.role is Role.HEAD_WORD and mention.fit is not Fit.WHOLE):
+    if (_COLON.search(text) and not is_person) or (
+        mention.role is PhraseRole.HEAD_WORD and mention.fit is not PhrasePlace.WHOLE
+    ):
         return
-    is_last = mention.fit in (Fit.WHOLE, Fit.END)
+    is_last = mention.fit in (PhrasePlace.WHOLE, PhrasePlace.END)
     if (is_short or (is_person and is_last)) and (start := scan.neighbour(at + 1, 1)) is not None:
         yield from _values(scan, field, _from_node(scan, text, start))
-    if mention.role is Role.HEAD_WORD or field is scan.shape.name_field:
+    if mention.role is PhraseRole.HEAD_WORD or field is scan.shape.name_field:
         return
     places = spans(text)
     first, last = places[mention.start][0], places[mention.end - 1][1]
-    if mention.fit is Fit.START or (mention.fit is Fit.WITHIN and (is_person or is_short)):
+    if mention.fit is PhrasePlace.START or (mention.fit is PhrasePlace.WITHIN and (is_person or is_short)):
         yield from _values(scan, field, Pair(text[:last], at, _line_end(scan, at), text[last:].strip(_TRIM + ".")))
     if field.value_type is ValueType.TEXT and mention.start and is_short and text[0].isdigit():
         yield scan.candidate(field, at, at + 1, "unit")  # The term is the value's unit: "27 mpg".

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ontocrawl.extraction.dom import GLUED, HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan, has_words
-from ontocrawl.extraction.records.terms import Fit, Role
+from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import ValueType
 from ontocrawl.text.tokens import spans
 
@@ -84,7 +84,9 @@ def item_names(scan: Scan, item: Region, labelled: list[Candidate]) -> Iterator[
     for at in range(item.start, min(item.end, item.start + _ITEM_NODES)):
         box = _styled(scan, at, item)
         start, end = (box.start, box.end) if box else (at, at + 1)
-        is_other = at in typed or (at in scan.mentions and scan.mentions[at].roles.get(Role.ACTION) is Fit.WHOLE)
+        is_other = at in typed or (
+            at in scan.mentions and scan.mentions[at].roles.get(PhraseRole.ACTION) is PhrasePlace.WHOLE
+        )
         if (start, end) not in seen and has_words(scan.texts[at]) and not (is_other and end - start < 4):
             seen.add((start, end))
             yield from _variants(scan, start, end, "place")
@@ -151,9 +153,9 @@ def _cut(scan: Scan, whole: Candidate) -> Iterator[Candidate]:
     shorter = {}
     if statement := _STATEMENT.search(text):
         shorter["statement"] = text[: statement.start()]
-    if (quoted := _QUOTED.fullmatch(text)) and Role.KIND in scan.said(quoted[1]).roles:
+    if (quoted := _QUOTED.fullmatch(text)) and PhraseRole.KIND in scan.said(quoted[1]).roles:
         shorter["kind"] = quoted[2]
-    if whole.method == "title" and " " in text and Role.KIND in scan.said(text.rpartition(" ")[2]).roles:
+    if whole.method == "title" and " " in text and PhraseRole.KIND in scan.said(text.rpartition(" ")[2]).roles:
         shorter["kind-last"] = text.rpartition(" ")[0]
     for field, mention in said.labels.items():
         if field.value_type is ValueType.PERSON and 0 < mention.start < mention.end < len(said.words):

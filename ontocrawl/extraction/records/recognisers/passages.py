@@ -9,7 +9,7 @@ from math import inf
 from ontocrawl.extraction.dom import BLOCKS, HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scan import Scan, has_words, is_passage
-from ontocrawl.extraction.records.terms import Role
+from ontocrawl.extraction.records.terms import PhraseRole
 from ontocrawl.ontology.shape import Field
 
 _HEADING_WORDS = 7
@@ -40,6 +40,8 @@ class Line:
 
 
 class Passages:
+    """A page as lines, from which the candidates for long text and for lists are put together."""
+
     def __init__(self, scan: Scan) -> None:
         self._scan = scan
         self.lines = list(self._read_lines())
@@ -123,7 +125,7 @@ class Passages:
         alike: dict[tuple[str, ...], list[Box]] = defaultdict(list)
         for box, names in self._scan.class_names.items():
             if field in names.said.labels:
-                role = "head-word" if names.said.labels[field].role is Role.HEAD_WORD else "term"
+                role = "head-word" if names.said.labels[field].role is PhraseRole.HEAD_WORD else "term"
                 alike[role, box.tag, _first_class(box)].append(box)
         for (role, *_), boxes in list(alike.items())[: 2 * _MOST_EXTENTS]:
             for start, end in _clusters([(box.start, box.end) for box in boxes])[:2]:
