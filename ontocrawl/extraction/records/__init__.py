@@ -6,6 +6,8 @@ segment.py      Part the page into its own record and the items of its listings.
 features/       Describe each candidate and region.
 scorer.py       Weigh the features, and choose.
 facts.py        Write the result as RDF.
+
+`scan.py` is the page as all stages see it, `terms.py` what its words mean, and `model.py` the data between the stages.
 """
 
 from ontocrawl.extraction.records.facts import RecordExtractor

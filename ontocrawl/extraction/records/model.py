@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 from ontocrawl.extraction.dom import Box, Layout
 from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.values import PageLocale, Value
+from ontocrawl.memo import Memo
 from ontocrawl.ontology.shape import Field, RecordShape
 from ontocrawl.text.tokens import words
+
+_WORDS = Memo(words, 1_000_000, lambda text: 3 * len(text))
 
 
 @dataclass(slots=True, eq=False)
@@ -47,7 +50,7 @@ class Candidate:
         """Equal for candidates that agree, whatever their case and punctuation."""
         if self._key is None:
             self._key = tuple(
-                words(each) if isinstance(each, str) and len(each) < 300 else each for each in self.values
+                _WORDS[each] if isinstance(each, str) and len(each) < 300 else each for each in self.values
             )
         return self._key
 

@@ -14,6 +14,7 @@ from ontocrawl.extraction.records import segment
 from ontocrawl.extraction.records.features.names import describe_item_names, describe_page_names
 from ontocrawl.extraction.records.features.records import RecordFeatures
 from ontocrawl.extraction.records.features.values import describe_values
+from ontocrawl.extraction.records.memos import RememberedValues
 from ontocrawl.extraction.records.model import Candidate, Reading, Region
 from ontocrawl.extraction.records.prefilter import Prefilter
 from ontocrawl.extraction.records.recognisers import elements, labels, markup, merged, names, nearby, passages, typed
@@ -77,14 +78,14 @@ class _ShapeReader:
     """Runs the stages for one class of record."""
 
     def __init__(self, terms: Terms, readers: Readers, scorer: Scorer) -> None:
-        self._terms, self._readers, self._scorer = terms, readers, scorer
+        self._terms, self._values, self._scorer = terms, RememberedValues(readers), scorer
         self._shape: RecordShape = terms.shape
         self._mapper = MarkupMapper(self._shape, readers)
         self.prefilter = Prefilter(terms, readers, self._mapper)
 
     def read(self, page: Page, layout: Layout, stated: Markup, locale: PageLocale) -> Reading:
         records = self._mapper.records(stated, locale)
-        scan = Scan(page, layout, locale, self._terms, self._readers, stated, markup.settled(records, self._shape))
+        scan = Scan(page, layout, locale, self._terms, self._values, stated, markup.settled(records, self._shape))
         pairs = list(labels.colon_pairs(scan))
         proposed = labels.labelled(scan, pairs), typed.typed(scan), elements.named_elements(scan), elements.linked(scan)
         visible = merged(chain(*proposed))

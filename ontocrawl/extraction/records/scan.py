@@ -1,16 +1,17 @@
 """One page as the recognisers and features of one class see it: its layout, with what its texts and names say."""
 
 import re
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 from urllib.parse import unquote
 
 from ontocrawl.extraction.dom import GLUED, HEADINGS, LINE, Box, Layout
 from ontocrawl.extraction.markup import Markup
 from ontocrawl.extraction.page import Page
+from ontocrawl.extraction.records.memos import RememberedValues, locales
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.terms import ClassNames, PhrasePlace, PhraseRole, Said, Terms
-from ontocrawl.extraction.values import PageLocale, Readers
+from ontocrawl.extraction.values import Found, PageLocale
 from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.text.tokens import Words, words
 from ontocrawl.web import urls
@@ -49,21 +50,30 @@ class Scan:
         layout: Layout,
         locale: PageLocale,
         terms: Terms,
-        readers: Readers,
+        values: RememberedValues,
         markup: Markup,
         settled: set[Field],
     ) -> None:
         self.markup = markup
         self.fields = [field for field in terms.fields if field not in settled]
         """Those to look for."""
-        self.page, self.layout, self.locale, self.terms, self.readers = page, layout, locale, terms, readers
+        self.page, self.layout, self.locale, self.terms, self._values = page, layout, locale, terms, values
+        self.readers = values.readers
         self.shape = terms.shape
         self.texts = layout.texts
         self._zones: dict[Box, frozenset[str]] = {}
-        self._parse = cache(lambda field, text: readers[field].parse(text, locale))
+        self._all_zones: dict[tuple[Box, int], frozenset[str]] = {}
+        self._locales = locales(terms.fields, locale)
+        self._language = locale.language or "en"
 
     def said(self, text: str) -> Said:
-        return self.terms.said[text, self.locale.language or "en"]
+        return self.terms.said[text, self._language]
+
+    def find(self, field: Field, text: str) -> list[Found]:
+        return self._values.found[text, field, self._locales[field]]
+
+    def looks_like(self, field: Field, text: str) -> bool:
+        return self._values.looks_like[text, field]
 
     @cached_property
     def mentions(self) -> dict[int, Said]:
@@ -134,13 +144,13 @@ class Scan:
             zones = self._zones[box] = zones - _OF_VALUES if box.end - box.start > _VALUE_NODES else zones
         return zones
 
-    def zones(self, box: Box, anchor: int = -1) -> set[str]:
+    def zones(self, box: Box, anchor: int = -1) -> frozenset[str]:
         """The zones of a box and of those around it, up to one that holds the `anchor` node or half of the page."""
-        found: set[str] = set()
-        for each in box.outwards():
-            if each.start <= anchor < each.end or 2 * (each.end - each.start) > len(self.texts) + 20:
-                break
-            found |= self.own_zones(each)
+        if box.start <= anchor < box.end or 2 * (box.end - box.start) > len(self.texts) + 20:
+            return frozenset()
+        if (found := self._all_zones.get((box, anchor))) is None:
+            outer = self.zones(box.parent, anchor) if box.parent else frozenset[str]()
+            found = self._all_zones[box, anchor] = outer | self.own_zones(box)
         return found
 
     def is_spoken(self, at: int) -> bool:
@@ -159,8 +169,10 @@ class Scan:
 
     def neighbour(self, at: int, step: int) -> int | None:
         """The nearest text node with words from `at` on, going by `step`. It passes over a lone colon or bar."""
-        near = (at, at + step, at + 2 * step)
-        return next((each for each in near if 0 <= each < len(self.texts) and has_words(self.texts[each])), None)
+        for each in (at, at + step, at + 2 * step):
+            if 0 <= each < len(self.texts) and has_words(self.texts[each]):
+                return each
+        return None
 
     def text_for(self, field: Field, start: int, end: int) -> str:
         """These text nodes as one text. For a list, a line break parts what the page has in separate elements."""
@@ -186,7 +198,7 @@ class Scan:
         if field not in self.fields:
             return None
         text = self.text_for(field, start, end) if text is None else text
-        if not (found := self._parse(field, text)) or not found.values:
+        if not (found := self._values.parsed[text, field, self._locales[field]]) or not found.values:
             return None
         is_button = (
             end == start + 1

@@ -56,6 +56,7 @@ def kinds_of(field: Field, shape: RecordShape, is_main: bool) -> Kinds:
     return ("any", "value", kind) if is_main else ("any", "value", "item-value", kind)
 
 
+@lru_cache(100)
 def is_text_class(shape: RecordShape) -> bool:
     """True for a class such as Article, whose records are the text of their page."""
     return any(map(_is_body, shape.fields))

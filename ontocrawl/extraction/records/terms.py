@@ -99,6 +99,8 @@ class ClassNames(NamedTuple):
 
     said: Said
     zones: frozenset[str]
+    features: dict[tuple[Field, str], tuple[str, ...]]
+    """The features that they give, kept here once worked out."""
 
 
 class Terms:
@@ -220,7 +222,7 @@ class Terms:
 
     def _read_class_names(self, names: str) -> ClassNames:
         said = self._read(self._glued.sub(r" \g<0> ", split_humps(names[:200]).lower()), "en", is_class_name=True)
-        return ClassNames(said, frozenset(zone for _, _, zone in self._zones.find(said.words)))
+        return ClassNames(said, frozenset(zone for _, _, zone in self._zones.find(said.words)), {})
 
 
 def _suits(text: Words, start: int, end: int, meaning: Meaning, language: str) -> bool:

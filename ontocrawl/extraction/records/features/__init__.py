@@ -9,7 +9,7 @@ from functools import cache
 
 
 def steps(name: str, quantity: float, thresholds: tuple[int, ...]) -> tuple[str, ...]:
-    return _steps(name, thresholds[: bisect_right(thresholds, quantity)])
+    return () if quantity < thresholds[0] else _steps(name, thresholds[: bisect_right(thresholds, quantity)])
 
 
 def share(name: str, part: float, whole: float, percentages: tuple[int, ...] = (20, 50, 80)) -> tuple[str, ...]:

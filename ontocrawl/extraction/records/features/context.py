@@ -6,7 +6,7 @@ from ontocrawl.extraction.dom import CELLS, LINE, Box
 from ontocrawl.extraction.records.features import steps
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan
-from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole, Said
+from ontocrawl.extraction.records.terms import ClassNames, PhrasePlace, PhraseRole, Said
 from ontocrawl.ontology.shape import Field, ValueType
 
 _LABEL_LENGTH = 60
@@ -104,13 +104,17 @@ def element_features(scan: Scan, field: Field, box: Box, anchor: int) -> Iterato
         if each.end - each.start > 2 * size + 8:
             break
         if names := scan.class_names.get(each):
-            yield from _class_features(
-                field, names.said, "class" if not level or each.end - each.start == size else "outer"
-            )
+            yield from _class_features(field, names, "class" if not level or each.end - each.start == size else "outer")
     yield from (f"zone:{zone}" for zone in scan.zones(box, anchor))
 
 
-def _class_features(field: Field, said: Said, prefix: str) -> Iterator[str]:
+def _class_features(field: Field, names: ClassNames, prefix: str) -> tuple[str, ...]:
+    if (field, prefix) not in names.features:
+        names.features[field, prefix] = tuple(_read_class_names(field, names.said, prefix))
+    return names.features[field, prefix]
+
+
+def _read_class_names(field: Field, said: Said, prefix: str) -> Iterator[str]:
     if mention := said.labels.get(field):
         yield f"{prefix}:{'head-word' if mention.role is PhraseRole.HEAD_WORD else 'matches'}"
     elif any(each.value_type is not ValueType.NAME for each in said.labels):

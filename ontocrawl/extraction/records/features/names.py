@@ -61,7 +61,7 @@ def describe_page_names(scan: Scan, region: Region) -> None:
 def describe_item_names(scan: Scan, items: list[Region]) -> None:
     """A listing's names are alike in style and differ in text, which one item cannot show."""
     field = scan.shape.name_field
-    people = [scan.readers[each] for each in scan.terms.fields if each.value_type is ValueType.PERSON][:1]
+    people = [each for each in scan.terms.fields if each.value_type is ValueType.PERSON][:1]
     by_style: dict[object, list[Candidate]] = defaultdict(list)
     texts = Counter(key for item in items for key in {name.key for name in item.of(field)})
     for item in items:
@@ -90,7 +90,7 @@ def describe_item_names(scan: Scan, items: list[Region]) -> None:
             }
             found.update(feature for feature, holds in tests.items() if holds)
     for alike in by_style.values():
-        are_people = sum(reader.looks_like(name.text) for name in alike for reader in people)
+        are_people = sum(scan.looks_like(each, name.text) for name in alike for each in people)
         for name in alike:
             name.features.update(share("style-of-people", are_people, len(alike), (80,)))
 

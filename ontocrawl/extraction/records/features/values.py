@@ -114,7 +114,7 @@ def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterat
     if field.value_type in _NAMED:
         yield from share(
             "resembles",
-            sum(scan.readers[field].looks_like(str(each)) for each in candidate.values),
+            sum(scan.looks_like(field, str(each)) for each in candidate.values),
             len(candidate.values),
             (50, 100),
         )

@@ -38,7 +38,7 @@ def implied(scan: Scan, region: Region) -> Iterator[Candidate]:
 
 
 def _named_things(scan: Scan, field: Field, region: Region, name: Candidate) -> Iterator[Candidate | None]:
-    reader, layout = scan.readers[field], scan.layout
+    layout = scan.layout
     whole = layout.text(name.start, name.end)
     if whole.startswith(name.text) and (rest := _AFTER_NAME.match(whole, len(name.text))):
         yield scan.candidate(field, name.start, name.end, "in-name", whole[rest.end() :])
@@ -49,12 +49,12 @@ def _named_things(scan: Scan, field: Field, region: Region, name: Candidate) -> 
             continue
         is_echoed = text in scan.title_parts or name.text.startswith(f"{text} ")
         is_person = field.value_type is ValueType.PERSON
-        if not (is_person or is_echoed or reader.looks_like(text)) or text[0].islower() or text[0].isdigit():
+        if not (is_person or is_echoed or scan.looks_like(field, text)) or text[0].islower() or text[0].isdigit():
             continue
         candidate = scan.candidate(field, at, at + 1, "place")
         if not candidate or str(candidate.values[0]) not in text:
             continue
-        if not is_person or layout.parents[at].link or reader.looks_like(str(candidate.values[0])):
+        if not is_person or layout.parents[at].link or scan.looks_like(field, str(candidate.values[0])):
             yield candidate
             end = layout.line_end(at, _LIST_NODES)
             if field.is_list and layout.gaps[at] == LINE and end > at + 1:

@@ -73,7 +73,7 @@ def _joined(scan: Scan, start: int, end: int) -> tuple[str, list[int]]:
 
 def _found(scan: Scan, field: Field, line: str, offsets: list[int], first: int) -> Iterator[Candidate]:
     """Each value in a line, with the words between it and its neighbours as its label and what follows it."""
-    found = scan.readers[field].find(line, scan.locale)
+    found = scan.find(field, line)
     # In "£10 net / £12 gross" the words between two values belong to the first.
     are_suffixed = len(found) > 1 and not has_words(line[: found[0].start]) and has_words(line[found[-1].end :])
     for number, each in enumerate(found):
