@@ -44,10 +44,10 @@ def new_link(origin: str) -> Link:
 def outcome_of(url: str) -> Outcome:
     origin, relevance = urls.origin(url), CHANCE.random() * 0.3
     menu = [Link(f"{origin}/section/{number}", WORDS[number]) for number in range(20)]
-    gist = PageSummary(words(100), tuple(mint("fingerprint", url, number) for number in range(4)))
-    gist = gist._replace(sentences=tuple(CHANCE.getrandbits(32) for _ in range(32)))
-    leads = Outlinks((*menu, *(new_link(origin) for _ in range(10))), gist=gist)
-    return Outcome(url, 200, is_page=True, relevance=relevance, relevant=relevance > 0.16, leads=leads)
+    summary = PageSummary(words(100), tuple(mint("fingerprint", url, number) for number in range(4)))
+    summary = summary._replace(sentences=tuple(CHANCE.getrandbits(32) for _ in range(32)))
+    outlinks = Outlinks((*menu, *(new_link(origin) for _ in range(10))), summary=summary)
+    return Outcome(url, 200, is_page=True, relevance=relevance, relevant=relevance > 0.16, outlinks=outlinks)
 
 
 def grow(frontier: Frontier, size: int) -> float:

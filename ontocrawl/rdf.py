@@ -97,7 +97,7 @@ def literal(value: str | bool | int | float | Decimal, datatype: Term | None = N
 
 
 class Facts:
-    """The triples observed in one batch of pages.
+    """The triples extracted in one batch of pages.
 
     Page decisions see `evidence`. `bulk` is only stored: it is for what is too plentiful to load twice, such as links.
     Each of their strings is one or more whole lines of N-Triples.

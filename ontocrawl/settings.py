@@ -8,7 +8,7 @@ from pathlib import Path
 from ontocrawl.errors import InputError
 from ontocrawl.paths import user_path
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 DEFAULT_STORE = Path("ontocrawl-store")
 DEMO_STORE = Path("ontocrawl-demo")
 
@@ -94,7 +94,7 @@ class Settings:
     learn: bool = False
     """Use confident proposals during the crawl."""
     ray: str | None = None
-    """The address of a Ray cluster to fetch and observe on."""
+    """The address of a Ray cluster to fetch and analyse on."""
     workers: int | None = None
     """Processes that analyse pages. By default, one per core."""
 

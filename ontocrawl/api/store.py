@@ -17,7 +17,7 @@ from ontocrawl.settings import DEFAULT_STORE
 from ontocrawl.store.export.dispatch import Export, export_rows
 from ontocrawl.store.graph import Results, Row
 from ontocrawl.store.query.formats import Format, python_rows, term_rows
-from ontocrawl.store.query.targets import local_source, prepare
+from ontocrawl.store.query.targets import local_target, prepare
 from ontocrawl.store.query.user_queries import Parameter, evaluating, named_queries
 from ontocrawl.store.reader import StoreReader
 
@@ -209,7 +209,7 @@ class Store:
         return self._opened
 
     def _results(self, query: str | Path, parameters: dict[str, Parameter | Iterable[Parameter]]) -> Results:
-        source = local_source(self._reader, allow_service=self._allow_service)
+        source = local_target(self._reader, allow_service=self._allow_service)
         return source.ask(prepare(source, query, parameters))
 
     def _rows(self, what: Export) -> Iterator[Row]:

@@ -13,17 +13,17 @@ from ontocrawl.pipeline.upgrade import open_reader
 from ontocrawl.rdf import MATH
 from ontocrawl.store.files.folder import StoreFolder
 from ontocrawl.store.files.ontology import stored_domain
-from ontocrawl.store.query.targets import QueryTarget, local_source
+from ontocrawl.store.query.targets import QueryTarget, local_target
 from ontocrawl.store.query.user_queries import UserQuery
 from ontocrawl.store.reader import current_queries
 
 
 @contextmanager
-def open_source(folder: Path, endpoint: str | None = None, *, allow_service: bool = False) -> Iterator[QueryTarget]:
+def open_target(folder: Path, endpoint: str | None = None, *, allow_service: bool = False) -> Iterator[QueryTarget]:
     """With an endpoint, the store only lends its names and prefixes, and need not exist."""
     if endpoint is None:
         with open_reader(folder) as reader:
-            yield local_source(reader, allow_service=allow_service)
+            yield local_target(reader, allow_service=allow_service)
     else:
         from ontocrawl.store.query.remote import ask_endpoint
 

@@ -72,7 +72,7 @@ def query(
     allow_service: AllowServiceOption = False,
 ) -> None:
     """Ask the graph a question in SPARQL. Prefixes are predeclared."""
-    from ontocrawl.api.targets import known_ontology, open_source
+    from ontocrawl.api.targets import known_ontology, open_target
     from ontocrawl.store.query.targets import prepare
     from ontocrawl.store.query.user_queries import evaluating
 
@@ -85,7 +85,7 @@ def query(
     values = _parameters(parameters or [])
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-    with open_source(store, endpoint, allow_service=allow_service) as source, evaluating():
+    with open_target(store, endpoint, allow_service=allow_service) as source, evaluating():
         text = prepare(source, query, values)
         with _output(output) as out:
             if show:

@@ -66,7 +66,7 @@ class Documents:
     def learn(self, visit: Visit, outcome: Outcome) -> None:
         if role := self._roles.get(visit.url):
             site = urls.site(visit.url)
-            self._listed[site] += len(outcome.leads.links)
+            self._listed[site] += len(outcome.outlinks.links)
             if outcome.redirect and self._has_moved(visit.url, outcome.redirect):
                 self._want(outcome.redirect, role)
             self._finish(site)

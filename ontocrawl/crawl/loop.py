@@ -30,7 +30,7 @@ class CrawlLoop:
         self,
         *,
         frontier: Frontier,
-        keeper: FrontierCheckpoint,
+        checkpoint: FrontierCheckpoint,
         scope: Scope,
         fetcher: Fetching,
         pipeline: Pipeline,
@@ -42,7 +42,7 @@ class CrawlLoop:
     ) -> None:
         """`conditions` holds the validators of the pages that are to be refreshed."""
         self._frontier = frontier
-        self._checkpoint = keeper
+        self._checkpoint = checkpoint
         self._scope = scope
         self._fetcher = fetcher
         self._pipeline = pipeline

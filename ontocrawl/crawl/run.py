@@ -100,8 +100,8 @@ async def _crawl(
     settings = plan.settings
     scope = Scope(store.domain, settings, plan.all_seeds)
     frontier = Frontier(store.domain, settings, scope, progress.dropped, fetcher.wait)
-    keeper = FrontierCheckpoint(frontier, store, plan.all_seeds)
-    resume.restore(frontier, keeper, store, plan.all_seeds, progress)
+    checkpoint = FrontierCheckpoint(frontier, store, plan.all_seeds)
+    resume.restore(frontier, checkpoint, store, plan.all_seeds, progress)
     progress.dropped.clear()  # Those were counted by the runs that met them first.
     due = due_again(store.graph, plan)
     documents = Documents(store, pipeline, frontier, scope, plan, fetcher, due.documents)
@@ -117,7 +117,7 @@ async def _crawl(
     progress.activity = "Crawling"
     return await CrawlLoop(
         frontier=frontier,
-        keeper=keeper,
+        checkpoint=checkpoint,
         scope=scope,
         fetcher=fetcher,
         pipeline=pipeline,

@@ -6,7 +6,7 @@ from enum import StrEnum
 from ontocrawl.store.graph import Row
 
 
-class Outcome(StrEnum):
+class AnswerKind(StrEnum):
     """What kind of answer a site gave. Only `NO_HITS` means that it has nothing."""
 
     HITS = "hits"
@@ -26,7 +26,7 @@ class Answer:
     site: str
     entry: str
     address: str
-    outcome: Outcome = Outcome.FAILED
+    outcome: AnswerKind = AnswerKind.FAILED
     verified: bool | None = None
     """Whether the entry finds what the site is known to hold. None if the store knows of nothing to ask for."""
     pages: int = 0
@@ -54,7 +54,7 @@ class Answer:
             parts = ["0 records"]
             if self.verified is None:
                 parts.append("the form could not be verified, as too little is known of the site")
-        elif self.outcome is Outcome.JUMP:
+        elif self.outcome is AnswerKind.JUMP:
             parts = ["1 record, on its own page"]
         else:
             found = len(self.records)

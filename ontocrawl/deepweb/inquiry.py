@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack, aclosing
 from dataclasses import replace
 
-from ontocrawl.deepweb.answer import Answer, Outcome
+from ontocrawl.deepweb.answer import Answer, AnswerKind
 from ontocrawl.deepweb.attempts import Attempt, Style, plan
 from ontocrawl.deepweb.calls import Caller
 from ontocrawl.deepweb.entries import Entry, read_entries
@@ -159,10 +159,12 @@ class Inquiry:
     def _with_outcome(self, answer: Answer, results: ResultPages, asked: str) -> Answer:
         if answer.verified is False and answer.unmatched:
             reason = "" if answer.records else "question-ignored"
-            return replace(answer, outcome=Outcome.IGNORED, reason=reason, detail=f"it ignores the {asked} asked for")
+            return replace(
+                answer, outcome=AnswerKind.IGNORED, reason=reason, detail=f"it ignores the {asked} asked for"
+            )
         if answer.records:
-            single = Outcome.JUMP if results.is_jump else Outcome.SINGLE_HIT
-            return replace(answer, outcome=single if answer.hits == 1 else Outcome.HITS)
+            single = AnswerKind.JUMP if results.is_jump else AnswerKind.SINGLE_HIT
+            return replace(answer, outcome=single if answer.hits == 1 else AnswerKind.HITS)
         if answer.reason:
             return answer
         if results.absence and not answer.verified and results.absence.status != 200:
@@ -176,7 +178,7 @@ class Inquiry:
             return replace(
                 answer, reason="unreadable-results", detail=f"none of its {results.total:,} hits gave a record"
             )
-        return replace(answer, outcome=Outcome.NO_HITS)
+        return replace(answer, outcome=AnswerKind.NO_HITS)
 
     def _cut_short(self, results: ResultPages) -> str:
         is_unread = any(self._finder.is_unread(hit) and not self._is_contradicted(hit) for hit in results.listed)

@@ -1,4 +1,4 @@
-"""All that is measured about a response: a pure function of it and the domain."""
+"""All that is extracted from a response: a pure function of it and the domain."""
 
 from collections.abc import Iterator, Sequence
 
@@ -37,11 +37,11 @@ class Extractor:
         self._things = (FormExtractor(domain), self.records, FileExtractor(domain), self._actions)
 
     def extract_all(self, responses: Sequence[Response], facts: Facts, detail: Detail = Detail.NONE) -> list[Outlinks]:
-        """Add the facts of each response, and give its leads."""
-        return [leads for run in _runs(responses) for leads in self._guarded(run, facts, detail)]
+        """Add the facts of each response, and give its outlinks."""
+        return [outlinks for run in _runs(responses) for outlinks in self._guarded(run, facts, detail)]
 
     def _guarded(self, run: list[Response], facts: Facts, detail: Detail) -> list[Outlinks]:
-        """A page that trips an observer must not end the crawl, block every resume, or cost other pages their facts."""
+        """A page that trips an extractor must not end the crawl, block every resume, or cost others their facts."""
         mark = facts.mark()
         try:
             return self._extract(run, facts, detail)
@@ -55,7 +55,7 @@ class Extractor:
         return [Outlinks()]
 
     def _extract(self, run: list[Response], facts: Facts, detail: Detail) -> list[Outlinks]:
-        """Each observer takes all the pages in turn. That keeps its code in the CPU's cache, and saves a tenth."""
+        """Each extractor takes all the pages in turn, which keeps its code in the CPU's cache."""
         for response in run:
             describe_response(response, facts)
         opened = [self._open(response, facts) for response in run]
@@ -63,14 +63,14 @@ class Extractor:
         for extract in (_describe_page, *(extractor.extract for extractor in self._things)):
             for page in pages:
                 extract(page, facts)
-        leads = [self._links.extract(each, facts, detail) if isinstance(each, Page) else each for each in opened]
-        gists = [self._text.extract(each, facts) if isinstance(each, Page) else PageSummary() for each in opened]
+        outlinks = [self._links.extract(each, facts, detail) if isinstance(each, Page) else each for each in opened]
+        summaries = [self._text.extract(each, facts) if isinstance(each, Page) else PageSummary() for each in opened]
         if detail is Detail.NONE:
-            return leads
-        return [each._replace(gist=gist) for each, gist in zip(leads, gists, strict=True)]
+            return outlinks
+        return [each._replace(summary=summary) for each, summary in zip(outlinks, summaries, strict=True)]
 
     def _open(self, response: Response, facts: Facts) -> Page | Outlinks:
-        """The response as a page. Anything else is dealt with here, and only its leads are left."""
+        """The response as a page. Anything else is dealt with here, and only its outlinks are left."""
         if response.problem or not 200 <= response.status < 300:
             return _unread(response, facts, self._stand_ins.reason(response))
         if response.role == Role.SITEMAP:

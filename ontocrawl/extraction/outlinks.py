@@ -44,6 +44,6 @@ class Outlinks(NamedTuple):
     dropped: tuple[tuple[str, int], ...] = ()
     """Named reasons, each with the number of links that it cost."""
     language: str = ""
-    gist: PageSummary = PageSummary()
+    summary: PageSummary = PageSummary()
     canonical: str = ""
     """The URL that the page gives as its own, if that is another."""

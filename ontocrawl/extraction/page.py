@@ -1,4 +1,4 @@
-"""A response, parsed once for all observers."""
+"""A response, parsed once for all extractors."""
 
 import re
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ class Page:
     term: Term
     site: Term
     document: turbohtml.Document
-    """Plain text is one text node; anything else but HTML is empty. Only the last observer, of text, may change it."""
+    """Plain text is one text node; anything else but HTML is empty. Only the last extractor, of text, may change it."""
     is_html: bool
     base: str
     """What the page's relative URLs are resolved against."""

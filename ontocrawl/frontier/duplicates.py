@@ -41,11 +41,13 @@ class Duplicates:
     """By part, the pages and the values with which it made none."""
 
     def learn(self, outcome: Outcome, gain: Gain, path: str) -> None:
-        if not (page := frozenset(outcome.leads.gist.fingerprints)):
+        if not (page := frozenset(outcome.outlinks.summary.fingerprints)):
             return
         self._pages[outcome.url] = page
         if self._canonicals is not None and _is_credible(outcome):
-            named = self._page(outcome.leads.canonical) or self._canonicals.setdefault(outcome.leads.canonical, page)
+            named = self._page(outcome.outlinks.canonical) or self._canonicals.setdefault(
+                outcome.outlinks.canonical, page
+            )
             if not named & page:
                 self._canonicals = None
         for part, value, rest in _parts(outcome.url):
@@ -99,7 +101,7 @@ def _parts(url: str) -> Iterator[tuple[str, str, str]]:
 
 def _is_credible(outcome: Outcome) -> bool:
     """Sites often name the home page as every page's canonical URL, or a list's first page as that of the others."""
-    url, canonical = outcome.url, outcome.leads.canonical
+    url, canonical = outcome.url, outcome.outlinks.canonical
     if not canonical or urls.site(canonical) != urls.site(url) or urls.target(canonical) == "/":
         return False
     own, named = urls.target(url), urls.target(canonical)

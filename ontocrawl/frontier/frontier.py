@@ -148,7 +148,7 @@ class Frontier:
                 self._urgent.pop(url, None)
             site.pages += outcome.is_page and known.done.get(url, inf) == inf
             known.done[url] = depth = min(visit.depth, link.depth)
-            self._drop_counts.update({reason: count for reason, count in outcome.leads.dropped if count})
+            self._drop_counts.update({reason: count for reason, count in outcome.outlinks.dropped if count})
             self._follow(self._without_trap(outcome, link), depth, source)
         return (gain.of(outcome), link.shape) if outcome.is_page and self.detail else None
 
@@ -219,7 +219,7 @@ class Frontier:
         return source
 
     def _without_trap(self, outcome: Outcome, link: QueuedLink) -> Sequence[Link]:
-        links = outcome.leads.links
+        links = outcome.outlinks.links
         if not (folder := self._site(outcome.url).endless_folder(outcome.url, link.source)):
             return links
         self._drop_unknown([each for each in links if each.target.startswith(folder)], "growing-url")

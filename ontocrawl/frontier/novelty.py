@@ -59,7 +59,7 @@ class Novelty:
 
     def gain(self, outcome: Outcome) -> Gain:
         """Compare a page with those before it, and remember it."""
-        summary, site = outcome.leads.gist, crc32(urls.site(outcome.url).encode()) << 32
+        summary, site = outcome.outlinks.summary, crc32(urls.site(outcome.url).encode()) << 32
         fingerprints = {crc32(each.encode()) for each in summary.fingerprints}
         is_copy = self._add(fingerprints) < len(fingerprints)
         stated = outcome.values.encode().splitlines()
@@ -69,7 +69,7 @@ class Novelty:
             self._sites_with_records.add(site)
         new = self._add({site | each for each in summary.sentences})
         if site in self._sites_with_records:
-            text = new / _FULL_SENTENCES if outcome.leads.links else 0.0  # One without links is a download.
+            text = new / _FULL_SENTENCES if outcome.outlinks.links else 0.0  # One without links is a download.
         elif summary.sentences:
             text = new / len(summary.sentences) / _FULL_TEXT
         else:  # The graph keeps no sentences, so a page that is read back from it is new unless it is a copy.

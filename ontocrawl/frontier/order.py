@@ -182,14 +182,14 @@ class FocusedOrder(Order):
         learned.anchors.add(self._vector(link.features), reward)
         if reward < 1:
             learned.hubs[outcome.url] = link.shape, 1 - reward
-        if (opening := outcome.leads.gist.opening) and not gain.is_copy and not learned.anchors.pages % self._age:
+        if (opening := outcome.outlinks.summary.opening) and not gain.is_copy and not learned.anchors.pages % self._age:
             learned.openings.add(dict.fromkeys(self._topic.stems_in(opening), 1.0), outcome.relevant)
         if learned.anchors.pages >= self._stale_at:
             self._stale_at = _AGEING * learned.anchors.pages
             self._feature_worths.clear()
         merit = max(min(1.0, outcome.relevance / weights.full_relevance), 0.5 * good)
         values = frozenset(outcome.values.splitlines())
-        page = SourcePage(outcome.url, outcome.leads.language, good, merit, gain.is_copy, values)
+        page = SourcePage(outcome.url, outcome.outlinks.language, good, merit, gain.is_copy, values)
         return page, self._pay_hub(link, reward)
 
     def add_link(self, queued: QueuedLink, link: Link, source: SourcePage, *, again: bool) -> bool:

@@ -84,7 +84,7 @@ def _walk(frontier: Frontier, graph: Graph, starts: Iterable[Visit], outcomes: d
             walk.appendleft(Visit(outcome.redirect, visit.depth))
         targets = _targets(graph, visit.url) if frontier.follows_links_of(visit.url, visit.depth) else {}
         links = tuple(Link(url, text, nofollow) for url, nofollow in targets.items() for text in anchors(url) or [""])
-        frontier.learn(visit, replace(outcome, leads=outcome.leads._replace(links=links)))
+        frontier.learn(visit, replace(outcome, outlinks=outcome.outlinks._replace(links=links)))
         walk.extend(Visit(link.target, visit.depth + 1) for link in frontier.followed(visit.url, links))
         yield visit
 
@@ -111,9 +111,9 @@ def _outcomes(graph: Graph, urls: Collection[str] | None) -> dict[str, Outcome]:
             entries=int(row["hasEntry"]),
             values=stated[url]["values"] if url in stated else "",
             has_main=url in stated and stated[url]["hasMain"],
-            leads=Outlinks(
+            outlinks=Outlinks(
                 language=row["language"] or "",
-                gist=PageSummary(row["title"] or "", tuple(map(iri, _values(graph, OC.fingerprint, url)))),
+                summary=PageSummary(row["title"] or "", tuple(map(iri, _values(graph, OC.fingerprint, url)))),
                 canonical=graph.value(iri(url), OC.canonical) or "",
             ),
         )

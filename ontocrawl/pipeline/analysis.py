@@ -29,7 +29,7 @@ class Analyser:
             self._known, self._epoch = set(), batch.epoch
         facts = Facts(self._known)
         self._extractor.records.templates = batch.templates
-        leads = self._extractor.extract_all(batch.responses, facts, batch.detail)
+        outlinks = self._extractor.extract_all(batch.responses, facts, batch.detail)
         evidence = "".join(dict.fromkeys(facts.evidence)).encode()
         if batch.is_past:
             return Analysis(self._history(batch, evidence), [])
@@ -38,7 +38,7 @@ class Analyser:
         if batch.detail:
             for row in self._decider.graph.select("frontier/values"):
                 rows[row["page"]] |= row
-        outcomes = [_outcome(*each, rows.get(each[0].url, {})) for each in zip(batch.responses, leads, strict=True)]
+        outcomes = [_outcome(*each, rows.get(each[0].url, {})) for each in zip(batch.responses, outlinks, strict=True)]
         documents = tuple((row["document"], Role(row["role"])) for row in self._decider.graph.select("crawl/documents"))
         outcomes[-1] = replace(outcomes[-1], documents=documents)
         return Analysis(b"".join((evidence, decided, "".join(facts.bulk).encode())), outcomes)
@@ -51,7 +51,7 @@ class Analyser:
         return past_prices(self._decider.graph, (each.url for each in batch.responses))
 
 
-def _outcome(response: Response, leads: Outlinks, row: Row) -> Outcome:
+def _outcome(response: Response, outlinks: Outlinks, row: Row) -> Outcome:
     return Outcome.of(
         response,
         reason=row.get("reason") or response.problem,
@@ -62,5 +62,5 @@ def _outcome(response: Response, leads: Outlinks, row: Row) -> Outcome:
         records=row.get("records", 0),
         values=row.get("values") or "",
         has_main=bool(row.get("hasMain")),
-        leads=leads,
+        outlinks=outlinks,
     )

@@ -28,7 +28,7 @@ class Outcome:
     values: str = ""
     """The values of its records, one a line."""
     has_main: bool = False
-    leads: Outlinks = Outlinks()
+    outlinks: Outlinks = Outlinks()
     documents: tuple[tuple[str, Role], ...] = ()
     """Sitemaps and the like that its batch named. The batch's last outcome has them all."""
 

@@ -17,7 +17,7 @@ from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.pool import Pool
 from ontocrawl.serve.snapshot import OpenSnapshot
 from ontocrawl.store.graph import Row
-from ontocrawl.store.query.targets import local_source, prepare
+from ontocrawl.store.query.targets import local_target, prepare
 from ontocrawl.store.query.user_queries import named_queries
 
 _STATIC = Path(__file__).with_name("static")
@@ -93,7 +93,7 @@ class WebInterface:
     async def _query(self, request: web.Request) -> web.Response:
         """A named query's text, with the URL's parameters bound. The page runs and shows this very text."""
         async with self._follower.latest() as snapshot:
-            source = local_source(snapshot.reader)
+            source = local_target(snapshot.reader)
         if (name := request.match_info["name"]) not in source.queries:
             raise web.HTTPNotFound(text="There is no such named query.\n")
         try:

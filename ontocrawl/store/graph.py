@@ -83,7 +83,7 @@ class Graph:
         return results
 
     def value(self, subject: Term, predicate: Term) -> Any:
-        """One observed or decided value of a property, or None."""
+        """One extracted or decided value of a property, or None."""
         quads = self.store.quads_for_pattern(node(subject), node(predicate), None, ox.DefaultGraph())
         return next((python_value(quad.object) for quad in quads), None)
 

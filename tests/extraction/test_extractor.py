@@ -25,8 +25,8 @@ def page(name, padding=0):
 
 def extracted(*batches):
     facts = Facts()
-    leads = [each for batch in batches for each in extractor().extract_all(batch, facts, Detail.CONTEXT)]
-    return set("".join(facts.evidence + facts.bulk).splitlines()), leads
+    outlinks = [each for batch in batches for each in extractor().extract_all(batch, facts, Detail.CONTEXT)]
+    return set("".join(facts.evidence + facts.bulk).splitlines()), outlinks
 
 
 def test_responses_give_the_same_together_as_alone():
@@ -37,10 +37,10 @@ def test_responses_give_the_same_together_as_alone():
         Response("http://site.test/map", 200, body=SITEMAP, role=Role.SITEMAP),
         page("persuasion"),
     ]
-    facts, leads = extracted(responses)
-    assert (facts, leads) == extracted(*([each] for each in responses))
-    assert [each.gist.opening.partition("\n")[0] for each in leads] == ["emma", "", "large", "", "persuasion"]
-    assert [len(each.links) for each in leads] == [2, 0, 2, 1, 2]
+    facts, outlinks = extracted(responses)
+    assert (facts, outlinks) == extracted(*([each] for each in responses))
+    assert [each.summary.opening.partition("\n")[0] for each in outlinks] == ["emma", "", "large", "", "persuasion"]
+    assert [len(each.links) for each in outlinks] == [2, 0, 2, 1, 2]
 
 
 @pytest.mark.parametrize(
@@ -54,9 +54,9 @@ def test_responses_give_the_same_together_as_alone():
     ids=range(4),
 )
 def test_a_page_past_a_limit_is_left_with_a_reason(html, reason):
-    facts, (leads,) = extracted([Response("http://site.test/", 200, body=f"<a href=next>Next</a>{html}".encode())])
+    facts, (outlinks,) = extracted([Response("http://site.test/", 200, body=f"<a href=next>Next</a>{html}".encode())])
     assert [line.split('"')[1] for line in facts if OC.reason in line] == ([reason] if reason else [])
-    assert len(leads.links) == (not reason)
+    assert len(outlinks.links) == (not reason)
 
 
 def test_a_page_that_trips_an_extractor_costs_the_others_nothing(monkeypatch):
@@ -66,7 +66,7 @@ def test_a_page_that_trips_an_extractor_costs_the_others_nothing(monkeypatch):
 
     sound, _ = extracted([page("emma"), page("persuasion")])
     monkeypatch.setattr(FileExtractor, "extract", trip)
-    facts, leads = extracted([page("bad"), page("emma"), page("persuasion")])
+    facts, outlinks = extracted([page("bad"), page("emma"), page("persuasion")])
     assert {line for line in facts if not line.startswith("<http://site.test/bad>")} == sound
     assert f'<http://site.test/bad> {OC.reason} "analysis-failed" .' in facts
-    assert [len(each.links) for each in leads] == [0, 2, 2]
+    assert [len(each.links) for each in outlinks] == [0, 2, 2]

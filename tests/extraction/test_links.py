@@ -15,7 +15,7 @@ def extractor():
     return LinkExtractor(load_domain("books"))
 
 
-def leads(html, url="http://site.test/shelf/page", detail=Detail.LINKS, facts=None):
+def outlinks(html, url="http://site.test/shelf/page", detail=Detail.LINKS, facts=None):
     page = parse_page(Response(url, 200, (("Content-Type", "text/html"),), html.encode()))
     return extractor().extract(page, facts or Facts(), detail)
 
@@ -37,34 +37,34 @@ def leads(html, url="http://site.test/shelf/page", detail=Detail.LINKS, facts=No
     ],
 )
 def test_finds_each_kind_of_link(html, target, anchor):
-    assert leads(html).links == (Link("http://site.test" + target, anchor),)
+    assert outlinks(html).links == (Link("http://site.test" + target, anchor),)
 
 
 def test_the_same_reference_resolves_against_each_page():
     for folder in ("http://a.test/x/", "http://a.test/y/", "https://b.test/x/"):
-        found = leads("<a href=next>n</a><a href=//c.test/>c</a>", folder + "page").links
+        found = outlinks("<a href=next>n</a><a href=//c.test/>c</a>", folder + "page").links
         assert [link.target for link in found] == [folder + "next", folder.split("/")[0] + "//c.test/"]
 
 
 def test_a_malformed_link_is_counted_and_costs_no_other():
-    found = leads("<a href='http://[bad'>a</a><a href='mailto:x@y.test'>b</a><a href=#top>c</a><a href=/ok>d</a>")
+    found = outlinks("<a href='http://[bad'>a</a><a href='mailto:x@y.test'>b</a><a href=#top>c</a><a href=/ok>d</a>")
     assert (found.links, dict(found.dropped)["malformed-link"]) == ((Link("http://site.test/ok", "d"),), 1)
 
 
 def test_links_past_the_limit_are_counted():
-    found = leads("".join(f"<a href=/{n}>x</a>" for n in range(MAX_LINKS + 7)))
+    found = outlinks("".join(f"<a href=/{n}>x</a>" for n in range(MAX_LINKS + 7)))
     assert (len(found.links), dict(found.dropped)["too-many-links"]) == (MAX_LINKS, 7)
 
 
 @pytest.mark.parametrize("html", ["<a href=/a rel='UGC NoFollow'>", "<meta name=robots content=nofollow><a href=/a>"])
 def test_nofollow(html):
-    assert leads(html).links[0].nofollow
+    assert outlinks(html).links[0].nofollow
 
 
 def test_context_is_gathered_only_on_request_and_changes_no_fact():
     html = "<nav><a href=/home>Home</a></nav><p>A novel by <a href=/austen>Austen</a> in three volumes."
     facts = {detail: Facts() for detail in Detail}
-    found = {detail: leads(html, detail=detail, facts=facts[detail]).links for detail in Detail}
+    found = {detail: outlinks(html, detail=detail, facts=facts[detail]).links for detail in Detail}
     assert " ".join(found[Detail.CONTEXT][1].nearby.split()) == "A novel by in three volumes."
     assert (found[Detail.NONE], found[Detail.LINKS][1].nearby) == ((), "")
     assert facts[Detail.NONE].bulk == facts[Detail.CONTEXT].bulk
@@ -72,8 +72,8 @@ def test_context_is_gathered_only_on_request_and_changes_no_fact():
 
 def test_a_repeated_menu_costs_little_more_than_its_edges():
     menu, known = "".join(f"<a href=/genre/{n}>Genre {n}</a>" for n in range(200)), set()
-    leads(menu, facts=Facts(known))
-    leads(f"<a href=/new>New</a>{menu}", "http://site.test/second", facts=(facts := Facts(known)))
+    outlinks(menu, facts=Facts(known))
+    outlinks(f"<a href=/new>New</a>{menu}", "http://site.test/second", facts=(facts := Facts(known)))
     lines = "".join(facts.bulk).splitlines()
     assert sum(OC.linksTo in line for line in lines) == 201
     assert len(lines) == 202
@@ -86,6 +86,6 @@ def test_a_refresh_header_is_a_link_whatever_the_body():
 
 def test_the_graph_has_the_canonical_url_and_the_targets_that_no_link_endorses():
     html, facts = "<a href=/a rel=nofollow></a><a href=/b rel=nofollow></a><a href=/b></a>", Facts()
-    assert leads(f"<link rel=canonical href=/emma?utm_source=x>{html}", facts=facts).canonical.endswith("/emma")
+    assert outlinks(f"<link rel=canonical href=/emma?utm_source=x>{html}", facts=facts).canonical.endswith("/emma")
     said = {line.split()[1]: line.split()[2] for line in "".join(facts.bulk).splitlines() if OC.linksTo not in line}
     assert said == {OC.canonical: "<http://site.test/emma>", OC.nofollowLink: "<http://site.test/a>"}

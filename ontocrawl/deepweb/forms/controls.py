@@ -8,7 +8,7 @@ import turbohtml
 from turbohtml import Element
 
 from ontocrawl.extraction.forms.controls import BUTTONS, CHOICES, Control, Form
-from ontocrawl.extraction.forms.fields import Option
+from ontocrawl.extraction.forms.fields import FieldOption
 
 Pair = tuple[str, str]
 Values = Mapping[str, str]
@@ -46,10 +46,10 @@ def is_disabled(element: Element) -> bool:
     return _has(element, "disabled")
 
 
-def menu_options(control: Control) -> list[Option]:
+def menu_options(control: Control) -> list[FieldOption]:
     """All the options of a `<select>` that can be picked."""
     enabled = control.element.select("option:not([disabled], optgroup[disabled] > *)")
-    return [Option(each.attr("label") or " ".join(each.text.split()), _option_value(each)) for each in enabled]
+    return [FieldOption(each.attr("label") or " ".join(each.text.split()), _option_value(each)) for each in enabled]
 
 
 def unfilled(form: Form, pairs: Iterable[Pair], submitter: Control | None) -> list[str]:

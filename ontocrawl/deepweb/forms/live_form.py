@@ -16,7 +16,7 @@ from ontocrawl.deepweb.refusal import CHANGED, REQUIRED, RefusalError
 from ontocrawl.extraction.declared_searches import VARIABLE
 from ontocrawl.extraction.forms import Control, Form, find_forms
 from ontocrawl.extraction.forms.controls import BOXES, CHOICES
-from ontocrawl.extraction.forms.fields import FormField, FormReader, Option
+from ontocrawl.extraction.forms.fields import FieldOption, FormField, FormReader
 from ontocrawl.extraction.forms.words import WordGroups
 from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
 from ontocrawl.ontology.domain import Domain
@@ -34,7 +34,7 @@ class LiveForm:
     groups: WordGroups | None = None
     controls: Mapping[str, Control] = field(default_factory=dict)
     """In the order of the form."""
-    options: Mapping[str, list[Option]] = field(default_factory=dict)
+    options: Mapping[str, list[FieldOption]] = field(default_factory=dict)
     hints: Values = field(default_factory=dict)
     """What stands in and beside each box, which may show how to write a date."""
     blanks: Values = field(default_factory=dict)
@@ -141,7 +141,7 @@ class FormLoader:
         return RefusalError("form-gone", f"its form is no longer on {page.url}")
 
 
-def _options(field: FormField, form: Form) -> list[Option]:
+def _options(field: FormField, form: Form) -> list[FieldOption]:
     if field.control.type in CHOICES:
         own = (each for each in form.fillable if each.name == field.control.name and not is_disabled(each.element))
         enabled = {each.element.field_value for each in own}

@@ -8,7 +8,7 @@ from decimal import Decimal
 from ontocrawl.deepweb.entries import Parameter
 from ontocrawl.deepweb.forms.live_form import LiveForm
 from ontocrawl.deepweb.question import Term
-from ontocrawl.extraction.forms.fields import Option
+from ontocrawl.extraction.forms.fields import FieldOption
 from ontocrawl.extraction.forms.words import words_of
 from ontocrawl.ontology.shape import ValueType
 from ontocrawl.text.tokens import words
@@ -82,7 +82,7 @@ def _written_as(pattern: str, year: str, month: str, day: str) -> str:
     )
 
 
-def _option_called(text: str, options: Sequence[Option]) -> str | None:
+def _option_called(text: str, options: Sequence[FieldOption]) -> str | None:
     """The option with that text or value, else the shortest that has its words."""
     wanted = words(text)
     named = sorted(((words(option.text), option.value) for option in options), key=lambda pair: len(pair[0]))
@@ -91,19 +91,19 @@ def _option_called(text: str, options: Sequence[Option]) -> str | None:
     return next(same, next(wider, None)) if wanted else None
 
 
-def _amounts(option: Option) -> list[Decimal]:
+def _amounts(option: FieldOption) -> list[Decimal]:
     found = _AMOUNT.findall(option.text[:100])
     return [Decimal(f"{''.join(filter(str.isdigit, whole))}.{cents or 0}") for whole, cents in found]
 
 
-def _option_at(text: str, bound: str, options: Sequence[Option]) -> str | None:
+def _option_at(text: str, bound: str, options: Sequence[FieldOption]) -> str | None:
     """The nearest step that leaves the whole range inside."""
     outward = -1 if bound == "Lower" else 1
     steps = [((each[0] - Decimal(text)) * outward, option.value) for option in options if (each := _amounts(option))]
     return min((step for step in steps if step[0] >= 0), default=(0, None))[1]
 
 
-def _option_for(term: Term, text: str, options: Sequence[Option]) -> str | None:
+def _option_for(term: Term, text: str, options: Sequence[FieldOption]) -> str | None:
     """The option that is the number asked for, or else a band, such as "10 to 20", that holds the whole range."""
     if text and (same := [option.value for option in options if _amounts(option) == [Decimal(text)]]):
         return same[0]

@@ -17,9 +17,9 @@ from ontocrawl.deepweb.question import NAMING, Term, record_fields
 from ontocrawl.deepweb.refusal import CHANGED, NEEDS_SCRIPT, OVER_BUDGET, REQUIRED, RefusalError
 from ontocrawl.deepweb.results import ResultPages
 from ontocrawl.deepweb.session import Session, SiteClient, open_session
-from ontocrawl.deepweb.surfacing.probes import Coverage, OptionProbe
+from ontocrawl.deepweb.surfacing.probes import OptionProbe, QueryCoverage
 from ontocrawl.deepweb.surfacing.selector import QuerySelector, SelectedQuery
-from ontocrawl.deepweb.surfacing.site_state import SiteState, read_site_state
+from ontocrawl.deepweb.surfacing.site_state import SurfacingState, read_site_state
 from ontocrawl.deepweb.verification import Verifier
 from ontocrawl.ontology.weights import number
 from ontocrawl.pipeline.progress import INTERRUPTED, Progress
@@ -160,7 +160,7 @@ class _Harvester:
                 raise RefusalError("failed-verification", "it does not find what the site is known to hold")
         self._is_verified = True
 
-    async def _probe(self, state: SiteState, forms: Sequence[LiveForm]) -> str:
+    async def _probe(self, state: SurfacingState, forms: Sequence[LiveForm]) -> str:
         selector, failures, unfit = state.selector, 0, None
         self._known = len(selector.known)
         while not (stopped := self._stopped()):
@@ -168,7 +168,7 @@ class _Harvester:
                 if self._known and not self._is_verified:
                     await self._verify(forms)
                 resumed = state.unread.pop() if state.unread else None
-                choice = SelectedQuery(resumed[0], OptionProbe(), Coverage()) if resumed else selector.choose()
+                choice = SelectedQuery(resumed[0], OptionProbe(), QueryCoverage()) if resumed else selector.choose()
                 if not choice:
                     break
                 await self._ask(selector, choice, resumed[1:] if resumed else None)

@@ -30,7 +30,7 @@ class Probe(NamedTuple):
         return Probe(self.entry, tuple(sorted({**dict(self.values), **values}.items())))
 
 
-class Coverage(NamedTuple):
+class QueryCoverage(NamedTuple):
     """What the known records say of a probe."""
 
     known: int = 0
@@ -65,11 +65,11 @@ class OptionProbe:
         rate = (self._gained + self._hope * page_size) / (self._requests + 1)
         return next(((rate, probe) for probe in self._waiting), None)
 
-    def withdraw(self, probe: Probe) -> Coverage:
+    def withdraw(self, probe: Probe) -> QueryCoverage:
         self._waiting.pop(probe, None)
-        return Coverage()
+        return QueryCoverage()
 
-    def learn(self, coverage: Coverage, page: QueryYield) -> None:
+    def learn(self, coverage: QueryCoverage, page: QueryYield) -> None:
         self._gained = _MEMORY * self._gained + page.new
         self._requests = _MEMORY * self._requests + 1
         self._hope *= _MEMORY if page.hits else 0.5
@@ -83,8 +83,8 @@ class TermProbe:
     """
 
     def __init__(self) -> None:
-        self._coverages: dict[Probe, Coverage] = {}
-        self._waiting: dict[Coverage, dict[Probe, None]] = defaultdict(dict)
+        self._coverages: dict[Probe, QueryCoverage] = {}
+        self._waiting: dict[QueryCoverage, dict[Probe, None]] = defaultdict(dict)
         self._gained, self._staked = _HOPE, 1.0
 
     def rest(self, growth: float) -> None:
@@ -95,11 +95,11 @@ class TermProbe:
     def offer(self, probe: Probe, *, is_evidence: bool) -> None:
         """Count one more known record that the probe would return."""
         before = self.withdraw(probe)
-        coverage = self._coverages[probe] = Coverage(before.known + 1, before.evidence + is_evidence)
+        coverage = self._coverages[probe] = QueryCoverage(before.known + 1, before.evidence + is_evidence)
         self._waiting[coverage][probe] = None
 
-    def withdraw(self, probe: Probe) -> Coverage:
-        coverage = self._coverages.pop(probe, Coverage())
+    def withdraw(self, probe: Probe) -> QueryCoverage:
+        coverage = self._coverages.pop(probe, QueryCoverage())
         if coverage.known:
             del self._waiting[coverage][probe]
             if not self._waiting[coverage]:
@@ -107,14 +107,14 @@ class TermProbe:
         return coverage
 
     def best(self, page_size: int) -> tuple[float, Probe] | None:
-        def rate(coverage: Coverage) -> float:
+        def rate(coverage: QueryCoverage) -> float:
             unknown = self._gained / self._staked * (coverage.evidence + _UNSEEN)
             return unknown / max(1, (unknown + coverage.known) / page_size + 0.5)  # The last page is half full.
 
         top = max(self._waiting, key=rate, default=None)
         return None if top is None else (rate(top), next(iter(self._waiting[top])))
 
-    def learn(self, coverage: Coverage, page: QueryYield) -> None:
+    def learn(self, coverage: QueryCoverage, page: QueryYield) -> None:
         # Known records that fail to show count against the family: the box does not search where its terms come from.
         missed = coverage.known - page.met if not page.more and page.met < coverage.known / 2 else 0
         known = page.hits - page.new + missed

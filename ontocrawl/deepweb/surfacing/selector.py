@@ -10,7 +10,7 @@ from ontocrawl.deepweb.forms.filling import box_settings, keyword_boxes
 from ontocrawl.deepweb.forms.live_form import LiveForm
 from ontocrawl.deepweb.question import NAMING, values_of
 from ontocrawl.deepweb.surfacing.narrowing import narrowings
-from ontocrawl.deepweb.surfacing.probes import Coverage, Family, OptionProbe, Probe, QueryYield, TermProbe
+from ontocrawl.deepweb.surfacing.probes import Family, OptionProbe, Probe, QueryCoverage, QueryYield, TermProbe
 from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.store.graph import Row
 from ontocrawl.text.tokens import UNSPACED, accented_words
@@ -44,7 +44,7 @@ class SelectedQuery:
 
     probe: Probe
     family: Family
-    coverage: Coverage
+    coverage: QueryCoverage
     met: int = 0
     """How many records on its pages were known already."""
 

@@ -23,7 +23,7 @@ _PAGE_WORDS = 15
 
 
 @dataclass
-class SiteState:
+class SurfacingState:
     """What is left to ask of a site."""
 
     selector: QuerySelector
@@ -31,7 +31,7 @@ class SiteState:
     """Queries that were cut short: each with its next page, and how many came before that."""
 
 
-def read_site_state(graph: Graph, domain: Domain, forms: Sequence[LiveForm]) -> SiteState:
+def read_site_state(graph: Graph, domain: Domain, forms: Sequence[LiveForm]) -> SurfacingState:
     # An empty query may list everything, and so may "book" where whole pages are searched.
     catch_alls = [
         "",
@@ -52,7 +52,7 @@ def read_site_state(graph: Graph, domain: Domain, forms: Sequence[LiveForm]) -> 
             selector.strike(probe)
     for probe, count in hits.most_common():
         selector.finish(probe, 0 if unread[probe] else count)
-    return SiteState(selector, [(probe, url, read[probe]) for probe, url in unread.items() if url])
+    return SurfacingState(selector, [(probe, url, read[probe]) for probe, url in unread.items() if url])
 
 
 def _starters(domain: Domain, form: LiveForm) -> list[str]:

@@ -24,7 +24,7 @@ _OWN_SOURCES = ("option", "placeholder", "value", "beside")
 """A label from one of these is no caption for the next field."""
 
 
-class Option(NamedTuple):
+class FieldOption(NamedTuple):
     """One choice of a menu or of a group of radio buttons."""
 
     text: str
@@ -37,7 +37,7 @@ class FormField(NamedTuple):
     control: Control
     """The first control, if radio buttons or checkboxes share the field's name."""
     label: Label
-    options: tuple[Option, ...] = ()
+    options: tuple[FieldOption, ...] = ()
     heading: str = ""
     """A caption over this field, and perhaps over the next ones."""
     follows: bool = False
@@ -91,25 +91,25 @@ def group_controls(controls: Sequence[Control]) -> list[list[Control]]:
     return list(groups.values())
 
 
-def _evident_label(controls: Sequence[Control], choices: Sequence[Option] | None, labeller: Labeller) -> Label:
+def _evident_label(controls: Sequence[Control], choices: Sequence[FieldOption] | None, labeller: Labeller) -> Label:
     if len(controls) > 1:
         return labeller.caption(controls[0])
     return labeller.stated(controls[0]) or labeller.label(choices[0].text if choices else "", "beside")
 
 
-def _choices(controls: Sequence[Control], labeller: Labeller) -> tuple[Option, ...]:
+def _choices(controls: Sequence[Control], labeller: Labeller) -> tuple[FieldOption, ...]:
     text_first = labeller.text_comes_first(controls)
     return tuple(
-        Option(labeller.choice(control, text_first=text_first).text, control.element.attr("value", "on") or "")
+        FieldOption(labeller.choice(control, text_first=text_first).text, control.element.attr("value", "on") or "")
         for control in controls
     )
 
 
-def _menu(control: Control) -> tuple[Option, ...]:
+def _menu(control: Control) -> tuple[FieldOption, ...]:
     if control.type != "select":
         return ()
     options = []
     for option in islice(control.element.iter_elements("option"), MAX_OPTIONS):
         text, value = " ".join(option.text.split()), option.attr("value")
-        options.append(Option((option.attr("label") or text)[:_LONGEST_OPTION], text if value is None else value))
+        options.append(FieldOption((option.attr("label") or text)[:_LONGEST_OPTION], text if value is None else value))
     return tuple(options)

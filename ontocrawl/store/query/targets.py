@@ -21,7 +21,7 @@ class QueryTarget:
     """None for an endpoint."""
 
 
-def local_source(reader: StoreReader, *, allow_service: bool = False) -> QueryTarget:
+def local_target(reader: StoreReader, *, allow_service: bool = False) -> QueryTarget:
     graph = reader.graph
     return QueryTarget(graph.prefixes, graph.queries, lambda text: UserQuery(text, allow_service).ask(graph), graph)
 

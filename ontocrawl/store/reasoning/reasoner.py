@@ -38,7 +38,7 @@ _UNFINISHED = Quad(INFERRED_GRAPH, node(OC.unfinished), Literal(True))
 class Reasoner:
     """Draws an ontology's consequences from a store's facts, and withdraws them when the facts go.
 
-    Observed facts are in a store's default graph, the ontology in oc:ontologyGraph, the rest in oc:inferredGraph.
+    Extracted facts are in a store's default graph, the ontology in oc:ontologyGraph, the rest in oc:inferredGraph.
     Any call may be killed. It leaves a mark in the store, and the next call that finds the mark starts from scratch.
     """
 

@@ -10,7 +10,7 @@ from ontocrawl.deepweb.forms.live_form import LiveForm
 from ontocrawl.deepweb.limits import Limits
 from ontocrawl.deepweb.question import record_fields
 from ontocrawl.deepweb.surfacing.selector import QuerySelector
-from ontocrawl.extraction.forms.fields import Option
+from ontocrawl.extraction.forms.fields import FieldOption
 from ontocrawl.ontology.load import load_domain
 from tests.commands import select
 from tests.deepweb.shops import AUSTEN, FIELDS, form, shop, signed_shop
@@ -25,7 +25,9 @@ PARAMETERS = {
         Parameter(name=name, concept=f"{BOOK}price", bound=end) for name, end in [("min", "Lower"), ("max", "Upper")]
     ],
 }
-OPTIONS = {name: [Option(each, each) for each in texts] for name, texts in [("subject", SUBJECTS), ("format", FORMATS)]}
+OPTIONS = {
+    name: [FieldOption(each, each) for each in texts] for name, texts in [("subject", SUBJECTS), ("format", FORMATS)]
+}
 
 
 @pytest.mark.parametrize(
