@@ -29,7 +29,7 @@ class Prefilter:
     def __init__(self, terms: Terms, readers: Readers, mapper: MarkupMapper) -> None:
         self._terms, self._readers, self._mapper = terms, readers, mapper
         telling = [field for field in terms.fields[1:] if terms.evidence(field) >= _TELLING]
-        self._decisive = [field for field in telling if terms.evidence(field) >= 1]
+        self._decisive = terms.decisive
         self._labels = {
             text.lower() + ending: field
             for text, (role, field, _) in terms.entries

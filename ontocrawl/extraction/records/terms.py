@@ -24,7 +24,7 @@ _PARTICLE = 3
 _COGNATE = 6
 """Words that share this many first letters are taken for cognates, as "ingredienti" and "ingredients" are."""
 _REMARK = re.compile(r"[(\[（][^)\]）]*[)\]）]")
-ZONES = ("aside", "chrome", "comment", "caption", "struck", "selected", "unseen", "breadcrumb")
+ZONES = ("aside", "chrome", "comment", "caption", "struck", "selected", "unseen", "breadcrumb", "posting")
 """The parts of a page that class names mark, each with a list `oc:{zone}Words`."""
 
 
@@ -118,6 +118,8 @@ class Terms:
         makers = {words(each.text) for each in self.general("maker")}
         self.makers = [field for field in self.fields if any(words(term.text) in makers for term in field.terms)]
         self._default_evidence = weights.number(domain, OC.defaultEvidence)
+        self.decisive = [field for field in self.fields[1:] if self.evidence(field) >= 1]
+        """The fields of which one value is enough to tell the class, such as an ISBN."""
         self.entries = [
             (text, Meaning(role, field, primary_language(language)))
             for role, field, phrases in self._lists()

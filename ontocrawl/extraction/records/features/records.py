@@ -173,7 +173,8 @@ class RecordFeatures:
 
     def _worth(self, candidate: Candidate) -> float:
         """A value that was only guessed from its place or its look says less, since any page has such text."""
-        is_guess = candidate.method in ("place", "run") and not is_text_class(self._scan.shape)
+        is_mentioned = candidate.field.value_type is ValueType.INTEGER and "line-rest:20up" in candidate.features
+        is_guess = (is_mentioned or candidate.method in ("place", "run")) and not is_text_class(self._scan.shape)
         return self._scan.terms.evidence(candidate.field) / (3 if is_guess else 1)
 
     def _is_asked(self, candidate: Candidate) -> bool:

@@ -68,6 +68,8 @@ def _visible(
     yield from steps("lines", sum(1 for _ in scan.layout.lines(start, candidate.end)), (2, 4))
     if not scan.terms.takes_unlabelled(field) and field.value_type is not ValueType.TEXT and not candidate.label:
         yield "second-of-type"
+    if scan.terms.decisive and "posting" in scan.zones(candidate.box, name.start if name else -1):
+        yield "of-the-posting"  # A thing with an ISBN or the like is older than the post about it.
     if _is_checked(candidate):
         yield "zone:selected"
 
