@@ -2,7 +2,6 @@
 
 import json
 import random
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -11,7 +10,7 @@ from typing import Any
 
 import accuracy
 import domains
-from common import Row, read_pages, read_truth
+from common import Row, is_set_aside, read_pages, read_truth
 
 TEST_PAGES = Path(__file__).parents[1] / "tests/extraction/records/pages"
 PAGES_OF_A_SITE = 12
@@ -46,7 +45,7 @@ class Example:
 
     @property
     def is_set_aside(self) -> bool:
-        return self.source != "tests" and zlib.crc32(self.site.encode()) % 3 == 0
+        return self.source != "tests" and is_set_aside(self.site)
 
     def credit(self, name: str, truth: Any, values: list[str]) -> float:
         """How right an answer is, by the yardsticks' own rules."""

@@ -13,7 +13,6 @@ import json
 import random
 import re
 import sys
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -22,7 +21,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 from accuracy import words
-from common import read_pages, read_truth
+from common import is_set_aside, read_pages, read_truth
 from scipy.optimize import minimize
 
 from ontocrawl.extraction.forms import find_forms
@@ -171,8 +170,8 @@ def main() -> None:
     args = parser.parse_args()
     reader, seen = FormReader(load_domain("books")), set[object]()
     data = [example for dataset in args.datasets for example in examples(dataset, reader, seen)]
-    fitted_on = [each for each in data if zlib.crc32(each.site.encode()) % 3]
-    set_aside = [each for each in data if not zlib.crc32(each.site.encode()) % 3]
+    fitted_on = [each for each in data if not is_set_aside(each.site)]
+    set_aside = [each for each in data if is_set_aside(each.site)]
     reader.weights = fit([*fitted_on, *old_layouts(fitted_on, reader)], reader)
     print(json.dumps({"fitted on": accuracy(fitted_on, reader, args.errors), "set aside": accuracy(set_aside, reader)}))
     if args.write:

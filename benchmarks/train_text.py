@@ -22,7 +22,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 from accuracy import page_key
-from common import read_pages, read_truth
+from common import is_set_aside, read_pages, read_truth
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from turbohtml import Document
@@ -60,7 +60,7 @@ class Example:
 
     @property
     def is_set_aside(self) -> bool:
-        return zlib.crc32(self.site.encode()) % 3 == 0
+        return is_set_aside(self.site)
 
     def document(self) -> Document:
         return parse_page(self.response).document

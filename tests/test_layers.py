@@ -1,6 +1,7 @@
-"""Imports point one way."""
+"""Imports point one way, and each public class has one meaning, which it states."""
 
 import ast
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -30,3 +31,10 @@ def test_a_part_imports_only_from_those_below_it(part):
         imports = (node.module for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom))
         used = {module.split(".")[1] for module in imports if module.startswith("ontocrawl.")} - {part}
         assert not {other for other in used if LEVEL[other] >= LEVEL[part]}, path
+
+
+def test_each_public_class_has_a_docstring_and_a_name_of_its_own():
+    nodes = (node for path in PACKAGE.rglob("*.py") for node in ast.parse(path.read_text()).body)
+    classes = [node for node in nodes if isinstance(node, ast.ClassDef) and not node.name.startswith("_")]
+    assert [each.name for each in classes if not ast.get_docstring(each)] == []
+    assert [name for name, count in Counter(each.name for each in classes).items() if count > 1] == []
