@@ -1,6 +1,7 @@
 """Every release must open the stores of earlier ones. Never remake a fixture; add one when the format changes.
 
 format-1.tar.xz is the demo's crawl, followed by `search --demo author=Austen`, less Oxigraph's own logs.
+format-2.tar.xz is the same, with one example taught.
 """
 
 import json
@@ -92,3 +93,14 @@ def test_a_projects_copies_of_earlier_files_do_not_hold_it_back(store, tmp_path)
     (tmp_path / "mine.ttl").write_text(f"<http://example.org/Tea> a {OWL.Class} .")
     domain = load_domain(tmp_path / "mine.ttl")
     assert (number(domain, OC.maxBareLines), number(domain, OC.maxNoticeWords)) == (9, 150)
+
+
+def test_format_2_opens_and_reloads_whole(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("fixtures") / "format-2.tar.xz", tmp_path)
+    store = tmp_path / "ontocrawl-demo"
+    with open_reader(store) as reader:
+        before = [rows(reader.graph.store, query) for query in (PROVENANCE, ASKED, SUBMITTED)]
+        assert (status(reader).pages, status(reader).entries) == (97, 5)
+    ontocrawl.reload(store=store, workers=1)
+    assert [select(store, query) for query in (PROVENANCE, ASKED, SUBMITTED)] == before
+    assert select(store, "SELECT ?book { <http://127.0.0.1:18738/crate/9781999947415> oc:hasRecord/book:pages 488 }")
