@@ -101,6 +101,7 @@ class _ShapeReader:
             self._judge(scan, listing, describer)
 
         items = sorted(chain(*listings), key=lambda item: (item.box is None, item.start))[:MOST_RECORDS]
+        self._add_linked_keys(scan, items)
         self._set_items_apart(scan, main, items)
         self._choose_values(scan, main)
         main.features = describer.of_main(main, [item for item in items if item.score >= _LIKELY])
@@ -168,6 +169,14 @@ class _ShapeReader:
             if not any(each.method == "markup" for each in item.candidates):
                 item.candidates += markup.stated(record)
                 self._scorer.choose(item, self._shape, [name_field])
+
+    def _add_linked_keys(self, scan: Scan, items: list[Region]) -> None:
+        """This comes after the items are judged, since a link to a book's reviews has its ISBN too."""
+        for item in items:
+            for candidate in typed.in_link(scan, item.link):
+                if candidate.field not in item.chosen:
+                    item.candidates.append(candidate)
+                    self._scorer.choose(item, self._shape, [candidate.field])
 
     def _set_items_apart(self, scan: Scan, main: Region, items: list[Region]) -> None:
         """What lies in another record is not the page's own. What lies in some other repeated part still may be."""

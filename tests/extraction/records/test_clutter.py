@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.extraction.records.extracting import record_of
+from tests.extraction.records.extracting import record_of, records_of
 
 SURNAMES = ("Brontë", "Bell", "Nicholls", "Branwell", "Brunty")
 ISBN = "<p>ISBN 9780141439587</p>"
@@ -46,3 +46,14 @@ def test_a_paragraph_below_the_name_is_no_byline_but_a_long_list_of_people_is():
     assert record_of(f"<h1>Emma</h1><p>{prose}, Harriet Smith, her friend</p>{ISBN}")["author"] == []
     people = [f"{first} {last}" for first in ("Charlotte", "Emily", "Anne", "Branwell", "Patrick") for last in SURNAMES]
     assert record_of(f"<h1>Glass Town</h1><p>{', '.join(people)}</p>{ISBN}")["author"] == people
+
+
+def test_an_item_takes_the_isbn_of_its_link_unless_that_repeats_the_question():
+    links = {"Emma": "/b/9780141439587", "Persuasion": "/b?id=9780141439686", "Sanditon": "/b/7?q=9780141439518"}
+    items = "".join(f"<li><a href='{link}'>{title}</a> by Jane Austen <b>£7.50</b>" for title, link in links.items())
+    found = records_of(f"<title>Books</title><ul>{items}</ul>", "https://shop.example/find?q=9780141439518")
+    assert {each["title"]: each["isbn"] for each in found} == {
+        "Emma": "9780141439587",
+        "Persuasion": "9780141439686",
+        "Sanditon": None,
+    }

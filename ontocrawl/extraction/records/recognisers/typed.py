@@ -16,6 +16,7 @@ _WITHOUT_DIGITS = (ValueType.ENUMERATION, ValueType.URL, ValueType.EMAIL)
 _MOST_OF_A_TYPE = 3
 _LINE_NODES = 30
 _DIGIT = re.compile(r"\d")
+_THIRTEEN_DIGITS = re.compile(r"(?<!\d)\d{13}(?!\d)")
 _CENTS = re.compile(r"\d\d(?: ?[^\w\s.,%:/-].*)?")
 _WHOLE_AMOUNT = re.compile(r"(?<![\d.,])\d{1,3}(?:[., ]?\d{3})*$")
 
@@ -111,3 +112,15 @@ def _unseen(scan: Scan, fields: list[Field]) -> Iterator[Candidate | None]:
             for box in scan.layout.boxes:
                 if box.tag == "time" and (stated := box.element.attr("datetime")):
                     yield scan.candidate(field, box.start, box.end, "time", stated)
+
+
+def in_link(scan: Scan, link: str) -> Iterator[Candidate]:
+    """An ISBN in the address that a listed item links to.
+
+    It needs 13 digits, as one ten-digit number in eleven passes for an ISBN. One that the page's own address has too is
+    the page's, or an echo of what was asked.
+    """
+    for field in (field for field in scan.fields if field.value_type is ValueType.ISBN):
+        for number in _THIRTEEN_DIGITS.findall(link)[:1]:
+            if number not in scan.page.url and (found := scan.readers[field].find(number, scan.locale)):
+                yield Candidate(field, found[0].values, number, "address", features={"by:item-link"})
