@@ -15,10 +15,11 @@ from pathlib import Path
 import pyoxigraph as ox
 import rdflib
 
+from ontocrawl import rdf
 from ontocrawl.ontology.io.reading import read_document
 from ontocrawl.store.reasoning import Reasoner
 from ontocrawl.store.reasoning.index import OntologyIndex
-from ontocrawl.store.reasoning.terms import OC, OWL, RDF, RDFS, Fact, Node, is_builtin
+from ontocrawl.store.reasoning.terms import OWL, RDF, RDFS, Fact, Node, is_builtin
 
 TEST = rdflib.Namespace("http://www.w3.org/2007/OWL/testOntology#")
 X, Y, Z = (ox.NamedNode(f"urn:fresh:{name}") for name in "xyz")
@@ -39,7 +40,7 @@ def read(cases: rdflib.Graph, case: rdflib.term.Node, role: str) -> list[ox.Quad
 def reason(quads: list[ox.Quad], extra: Triples | None = None) -> ox.Store:
     ontology, store = ox.Store(), ox.Store()
     ontology.extend([*quads, *(ox.Quad(*triple) for triple in extra or ())])
-    store.extend(ox.Quad(*quad.triple, OC.ontologyGraph) for quad in ontology)
+    store.extend(ox.Quad(*quad.triple, rdf.node(rdf.OC.ontologyGraph)) for quad in ontology)
     Reasoner(ontology).rebuild(store)
     return store
 
