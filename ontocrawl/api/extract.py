@@ -10,6 +10,7 @@ from ontocrawl.errors import InputError
 from ontocrawl.extraction.page import UnfitPageError, parse_page
 from ontocrawl.extraction.records import RecordExtractor
 from ontocrawl.ontology.load import load_domain
+from ontocrawl.paths import user_path
 from ontocrawl.rdf import OC, RDF, Facts
 from ontocrawl.store.decide.pages import Decider
 from ontocrawl.store.export.records import rows
@@ -30,7 +31,7 @@ def extract(
         raise InputError(f"html must be a page's text or bytes, not {type(html).__name__}.")
     if not isinstance(url, str) or not (address := urls.resolve(url)):
         raise InputError(f"{url!r} is not a web address. Give the page's, such as https://shop.example/emma.")
-    file = Path(ontology).expanduser()
+    file = user_path(ontology)
     source, changed = (str(file.resolve()), file.stat().st_mtime_ns) if file.is_file() else (str(ontology), 0)
     body, charset = (html, "") if isinstance(html, bytes) else (html.encode(errors="replace"), "; charset=utf-8")
     response = Response(url=address, status=200, headers=(("content-type", f"text/html{charset}"),), body=body)

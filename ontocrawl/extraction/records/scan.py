@@ -16,6 +16,7 @@ from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.text.tokens import Words, words
 from ontocrawl.web import urls
 
+NAMED_TYPES = (ValueType.PERSON, ValueType.ORGANIZATION)
 SHORT = 160
 """A text node longer than this is prose: it is no label, and holds no value but a passage."""
 COLONS = (":", "：")

@@ -9,7 +9,7 @@ from ontocrawl.extraction.records.features import context, share, steps
 from ontocrawl.extraction.records.features.passages import passage_features
 from ontocrawl.extraction.records.features.rivals import compare, compare_fields
 from ontocrawl.extraction.records.model import Candidate, Region
-from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan, is_passage
+from ontocrawl.extraction.records.scan import COLONS, NAMED_TYPES, SHORT, Scan, is_passage
 from ontocrawl.extraction.records.terms import PhrasePlace
 from ontocrawl.extraction.values import Nested
 from ontocrawl.ontology.shape import Field, ValueType
@@ -17,7 +17,6 @@ from ontocrawl.text.tokens import word_count, words
 
 Places = list[tuple[int, int]]
 """The first text node of some candidates, each with the identity of its field, in order."""
-_NAMED = (ValueType.PERSON, ValueType.ORGANIZATION)
 
 
 def describe_values(scan: Scan, region: Region, name: Candidate | None) -> None:
@@ -113,7 +112,7 @@ def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterat
     elif field.value_type is not ValueType.DURATION:
         yield from steps("words", word_count(text, said.words), (2, 4, 8, 16))
     yield from steps("values", len(candidate.values), (2, 4))
-    if field.value_type in _NAMED:
+    if field.value_type in NAMED_TYPES:
         yield from share(
             "resembles",
             sum(scan.looks_like(field, str(each)) for each in candidate.values),

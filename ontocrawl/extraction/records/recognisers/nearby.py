@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from ontocrawl.extraction.dom import LINE, Box
 from ontocrawl.extraction.records.model import Candidate, Region
-from ontocrawl.extraction.records.scan import SHORT, Scan, has_words
+from ontocrawl.extraction.records.scan import NAMED_TYPES, SHORT, Scan, has_words
 from ontocrawl.ontology.shape import Field, ValueType
 
 _BEFORE, _AFTER = 5, 14
 """How many text nodes on each side of the name are tried."""
-_NAMED = (ValueType.PERSON, ValueType.ORGANIZATION)
 _LIST_NODES = 30
 _MOST_IMAGES = 12
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
@@ -23,7 +22,7 @@ def beside_name(scan: Scan, region: Region, name: Candidate) -> Iterator[Candida
     if any(map(str.isdigit, name.text)):
         yield from (scan.candidate(field, 0, 0, "name-opening", opening) for field in scan.terms.makers)
     for field in scan.fields:
-        if name.box and field.value_type in _NAMED and scan.terms.takes_unlabelled(field):
+        if name.box and field.value_type in NAMED_TYPES and scan.terms.takes_unlabelled(field):
             yield from _named_things(scan, field, region, name)
         elif field.value_type is ValueType.IMAGE and scan.terms.takes_unlabelled(field):
             yield from _images(scan, field, region, name)
