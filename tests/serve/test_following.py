@@ -93,6 +93,8 @@ def test_every_view_follows_the_store_and_crawled_text_stays_text(page, tmp_path
         expect(bargain).to_contain_text("Book and (price some decimal[< 10])")
         tab(page, "SPARQL")
         type_query(page, "ASK {} #")
+        # As when the page last asked for the state while the store was still being written.
+        page.evaluate("import('/static/store.js').then(({ state }) => void delete state.prefixes[''])")
         page.keyboard.type(" :Bar")
         expect(page.get_by_role("option")).to_have_text([":Bargain"])
 

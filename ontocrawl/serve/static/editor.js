@@ -1,7 +1,7 @@
 // CodeMirror, set up for SPARQL: it completes the terms of this store, and marks mistakes.
 
 import * as cm from "./vendor/codemirror.js";
-import { prefixed, select, state, view } from "./store.js";
+import { prefixed, refreshState, select, state, view } from "./store.js";
 
 const KEYWORDS = `SELECT CONSTRUCT DESCRIBE WHERE DISTINCT OPTIONAL FILTER UNION MINUS VALUES BIND GRAPH LATERAL EXISTS
   GROUP ORDER HAVING LIMIT OFFSET PREFIX COUNT SAMPLE GROUP_CONCAT CONTAINS STRSTARTS REGEX LCASE BOUND COALESCE`;
@@ -63,6 +63,7 @@ async function completions(context) {
     return offer([...new Set(context.state.doc.toString().match(/[?$]\w+/g))].filter((each) => each !== word.text));
   if (!word.text.includes(":"))
     return offer(KEYWORDS.split(/\s+/).filter((each) => word.text.length > 1 && each.startsWith(word.text)));
+  await refreshState(); // The last poll may be from before a change of the ontology, and lack its prefix.
   if (terms.version !== state.version) terms = { version: state.version, options: await storeTerms() };
   const prefix = word.text.slice(0, word.text.indexOf(":") + 1);
   return { from: word.from, options: terms.options.filter(({ label }) => label.startsWith(prefix)) };

@@ -14,8 +14,11 @@ if (given) {
 }
 const withToken = () => ({ Authorization: `Bearer ${localStorage.getItem("token")}` });
 
+let lastShown;
+
 /** `shown` is the version that the page shows. A server that is about to end waits for it to be the last. */
-export async function refreshState(shown) {
+export async function refreshState(shown = lastShown) {
+  lastShown = shown;
   const latest = await (await request(`/state?${queryString({ shown })}`, { headers: withToken() })).json();
   Object.assign(state, { version: null }, latest);
 }
