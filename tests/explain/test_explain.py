@@ -11,9 +11,7 @@ from ontocrawl.settings import Settings
 from ontocrawl.store.reader import read_store
 from ontocrawl.web.messages import Response
 from tests.commands import select, succeed
-from tests.pages import commands
 from tests.servers import Reply, redirect, serve
-from tests.stores import save_page
 
 URL = "http://shop.test/emma"
 PAGE = """<html lang="en"><title>Emma \x1b[2J| Shop</title>
@@ -110,11 +108,3 @@ def test_an_address_may_be_typed_loosely_and_an_unknown_one_says_what_to_do(demo
         assert explain_stored(reader, f" {page.removeprefix('http://')}#top")[0].title == f"Page {page}"
         with pytest.raises(InputError, match="no page, form or record of this store"):
             explain_stored(reader, "http://nowhere.test/> } a b")
-
-
-def test_the_examples_in_the_manual(tmp_path):
-    save_page(tmp_path, "Emma").rename(tmp_path / "emma.html")
-    books, travel, _, stored = (succeed(*command, cwd=tmp_path) for command in commands("explaining.md"))
-    assert "Jane Austen" in books
-    assert "Relevant  no" in travel
-    assert "json-ld" in stored

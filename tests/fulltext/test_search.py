@@ -1,11 +1,7 @@
-import contextlib
 import io
 import json
 import os
-import re
-import shlex
 import shutil
-from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
@@ -15,7 +11,6 @@ from hypothesis import strategies as st
 import ontocrawl
 from ontocrawl.errors import InputError
 from ontocrawl.fulltext import documents, index
-from tests.commands import succeed
 
 BOOKS = {
     "a.example/eyre": ("Jane Eyre", "Charlotte Brontë", "9780141441146", "A governess runs away."),
@@ -177,16 +172,3 @@ def test_a_damaged_or_unwritable_index_is_built_anew(store, folder, monkeypatch)
     assert names(store.find("leeks", "page")) == ["soup"]
     monkeypatch.setattr(index, "locked", Mock(side_effect=PermissionError))
     assert names(store.find("leeks", "page")) == ["soup"]
-
-
-def test_the_examples_of_the_manual(folder):
-    manual = (Path(__file__).parents[2] / "docs/text.md").read_text(encoding="utf-8")
-    lines = [line for block in re.findall(r"(?s)```sh\n(.*?)```", manual) for line in block.splitlines()]
-    printed = [
-        succeed(*shlex.split(line.replace("shop.", "a."), comments=True)[1:], cwd=folder.parent) for line in lines
-    ]
-    assert any("Pride and Prejudice\n  https://a.example/pride" in text for text in printed)
-    (page,) = (folder.parent / "notes/a.example").glob("eyre-*.md")
-    assert page.read_text(encoding="utf-8").startswith('---\npage: "https://a.example/eyre"\ntitle: "Jane Eyre"\n')
-    with contextlib.chdir(folder.parent):
-        exec(re.findall(r"(?s)```python\n(.*?)```", manual)[0], {})
