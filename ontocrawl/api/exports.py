@@ -1,16 +1,19 @@
-"""Writes one export of a store, narrowed to a selection, to a stream, a file or a folder."""
+"""Writes one export of a store, or a selection from it, to a stream, a file or a folder."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from typing import IO
 
-from ontocrawl.fulltext.documents import Searchable, identify
-from ontocrawl.fulltext.export import MARKDOWN, text_writer, write_markdown
+from ontocrawl.errors import InputError
+from ontocrawl.fulltext import export as text
+from ontocrawl.fulltext.documents import Searchable
 from ontocrawl.fulltext.selection import Selection
-from ontocrawl.store.export.dispatch import Export, find_writer
+from ontocrawl.store.export.graph import write_graph, write_owl
+from ontocrawl.store.export.kinds import Export, choose_format
+from ontocrawl.store.export.tables import write_table
 from ontocrawl.store.files.output import replacing, spare
+from ontocrawl.store.query.formats import RDF_FORMATS, write_rows
 from ontocrawl.store.reader import StoreReader
 
 _KINDS: dict[str, Searchable] = {Export.ITEMS: Searchable.ITEM, Export.RECORDS: Searchable.RECORD}
@@ -27,16 +30,25 @@ def write_export(
     path = to if isinstance(to, Path) else None
     if path:
         spare(path, reader.layout, reader.domain.source)
-    kind = _KINDS.get(what, Searchable.PAGE)
-    keep = selection.filter(reader, kind, notify) if selection else None
-    suffix = path.suffix if path else ""
-    if what != Export.TEXT:
-        writer = find_writer(what, format, suffix, keep and (lambda row: keep(*identify(row, kind))))
-        write = partial(writer, reader.graph, reader.domain)
-    elif path and (format.lower() in MARKDOWN if format else path.is_dir()):
-        write_markdown(reader, keep, path)
+    if selection and what in (Export.GRAPH, Export.OWL):
+        raise InputError(f"The {what} export is not made of rows, so it cannot be narrowed. Use a CONSTRUCT query.")
+    is_folder = bool(path and (format or path.is_dir()))
+    format = choose_format(what, format, "" if not path else "md" if path.is_dir() else path.suffix)
+    only = selection.things(reader, _KINDS.get(what, Searchable.PAGE), notify)
+    if format == "markdown":
+        if not (path and is_folder):
+            raise InputError(
+                "Markdown is written as a folder, with a file for each page: --format markdown --output DIR."
+            )
+        text.write_markdown(reader, only, path)
         return
-    else:
-        write = partial(text_writer(reader, keep, format, suffix))
     with replacing(to) if isinstance(to, Path) else nullcontext(to) as out:
-        write(out)
+        match what:
+            case Export.GRAPH:
+                write_graph(reader.graph, RDF_FORMATS[format], out)
+            case Export.OWL:
+                write_owl(reader.graph, reader.domain, RDF_FORMATS[format], out)
+            case Export.TEXT:
+                write_rows(text.text_rows(reader, only), text.COLUMNS, format, out)
+            case _:
+                write_table(what, format, reader.graph, reader.domain, out, only)

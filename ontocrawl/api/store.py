@@ -14,11 +14,10 @@ from ontocrawl.errors import QueryError, StoreError
 from ontocrawl.paths import user_path
 from ontocrawl.pipeline.upgrade import open_reader
 from ontocrawl.settings import DEFAULT_STORE
-from ontocrawl.store.export.dispatch import Export, export_rows
+from ontocrawl.store.export import forms, items, records
 from ontocrawl.store.graph import Results, Row
 from ontocrawl.store.query.formats import Format, python_rows, term_rows
-from ontocrawl.store.query.targets import local_target, prepare
-from ontocrawl.store.query.user_queries import Parameter, evaluating, named_queries
+from ontocrawl.store.query.user_queries import Parameter, UserQuery, evaluating, named_queries, prepare
 from ontocrawl.store.reader import StoreReader
 
 if TYPE_CHECKING:
@@ -67,11 +66,12 @@ class Store:
         return named_queries(self._reader.graph.queries)
 
     def pages(self) -> Iterator[Row]:
-        return self._rows(Export.PAGES)
+        # Each of these is a generator, which holds on to `self`, so the snapshot outlasts `Store(folder).pages()`.
+        yield from self._reader.graph.select("export/pages")
 
     def forms(self) -> Iterator[Row]:
         """Each form on each page."""
-        return self._rows(Export.FORMS)
+        yield from forms.rows(self._reader.graph, self._reader.domain)
 
     def entries(self) -> Iterator[Row]:
         """Each search form of the domain once, with one of the pages that it is on."""
@@ -82,11 +82,11 @@ class Store:
                 yield row
 
     def records(self) -> Iterator[Row]:
-        return self._rows(Export.RECORDS)
+        yield from records.rows(self._reader.graph, self._reader.domain)
 
     def items(self) -> Iterator[Row]:
         """Each thing on each site once, with all that the site's pages say of it."""
-        return self._rows(Export.ITEMS)
+        yield from items.item_rows(self._reader.graph, self._reader.domain)
 
     def status(self) -> "Status":
         from ontocrawl.store.status import status
@@ -107,8 +107,8 @@ class Store:
         from ontocrawl.fulltext.export import text_rows
         from ontocrawl.fulltext.selection import Selection
 
-        keep = Selection(words, as_list(site), of_class, relevant).filter(self._reader, Searchable.PAGE, self._notify)
-        yield from text_rows(self._reader, keep, markdown=markdown)
+        only = Selection(words, as_list(site), of_class, relevant).things(self._reader, Searchable.PAGE, self._notify)
+        yield from text_rows(self._reader, only, markdown=markdown)
 
     def find(
         self,
@@ -127,8 +127,8 @@ class Store:
         from ontocrawl.fulltext.selection import Selection
 
         wanted = as_member(Searchable, kind.removesuffix("s"))
-        keep = Selection(None, as_list(site), of_class, relevant).filter(self._reader, wanted)
-        return TextIndex(self._reader, self._notify).find(words, wanted, keep, limit, offset)
+        only = Selection(None, as_list(site), of_class, relevant).things(self._reader, wanted)
+        return TextIndex(self._reader, self._notify).find(words, wanted, only, limit, offset)
 
     def export(
         self,
@@ -168,7 +168,7 @@ class Store:
         from ontocrawl.ontology.io.owlready import load_world
 
         out = io.BytesIO()
-        self.export(Export.OWL, out, Format.TURTLE)
+        self.export("owl", out, Format.TURTLE)
         world = load_world(quad.triple for quad in ox.parse(out.getvalue(), ox.RdfFormat.TURTLE, lenient=True))
         for each in world.properties():
             if each.iri in self._reader.domain.concepts:
@@ -209,9 +209,5 @@ class Store:
         return self._opened
 
     def _results(self, query: str | Path, parameters: dict[str, Parameter | Iterable[Parameter]]) -> Results:
-        source = local_target(self._reader, allow_service=self._allow_service)
-        return source.ask(prepare(source, query, parameters))
-
-    def _rows(self, what: Export) -> Iterator[Row]:
-        # A generator holds on to `self`, so the snapshot outlasts `Store(folder).records()`.
-        yield from export_rows(what, self._reader.graph, self._reader.domain)
+        graph = self._reader.graph
+        return UserQuery(prepare(graph, query, parameters), self._allow_service).ask(graph)

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from ontocrawl.cli.wording import counted
 from ontocrawl.ontology.names import prefixed
 from ontocrawl.ontology.validate.findings import Finding, Severity
 from ontocrawl.rdf import printable
+from ontocrawl.wording import counted
 
 _EXAMPLES = 5
 

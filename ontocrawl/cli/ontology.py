@@ -32,7 +32,8 @@ def _silence_libraries() -> None:
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The project's folder. No file in it is overwritten.")],
     base: Annotated[
-        str | None, typer.Option("--from", metavar="NAME", help="Build on a bundled ontology: books, travel or java.")
+        str | None,
+        typer.Option("--from", metavar="NAME", help="Build on a bundled ontology, such as books or recipes."),
     ] = None,
     copies: Annotated[
         list[str] | None,
@@ -61,7 +62,9 @@ def init(
 
 @ontology_commands.command()
 def check(
-    ontology: Annotated[str, typer.Argument(metavar="NAME|FILE", help="books, travel, java or an OWL file.")],
+    ontology: Annotated[
+        str, typer.Argument(metavar="NAME|FILE", help="An OWL file, or a bundled ontology such as recipes.")
+    ],
     imports: ImportsOption = None,
     focus: FocusOption = None,
     hermit: Annotated[bool, typer.Option("--hermit", help="Add a full OWL 2 DL check. It needs Java.")] = False,

@@ -31,7 +31,7 @@ OntologyOption = Annotated[
     typer.Option(
         "--ontology",
         metavar="NAME|FILE",
-        help="books, travel, java or an OWL file.",
+        help="An OWL file, or a bundled ontology such as recipes.",
         show_default="the store's own, else books",
     ),
 ]

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ontocrawl.cli.wording import counted
 from ontocrawl.ontology.domain import Concept, Domain, Kind, Phrase
 from ontocrawl.rdf import printable
+from ontocrawl.wording import counted
 
 if TYPE_CHECKING:
     from ontocrawl.ontology.shape import Field, RecordShape

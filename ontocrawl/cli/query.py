@@ -17,10 +17,9 @@ from ontocrawl.cli.table import print_table
 from ontocrawl.cli.wording import tell
 from ontocrawl.errors import InputError, QueryError
 from ontocrawl.settings import DEFAULT_STORE
-from ontocrawl.store.export.dispatch import Export
+from ontocrawl.store.export.kinds import Export
 from ontocrawl.store.files.folder import StoreFolder
 from ontocrawl.store.files.output import replacing, spare
-from ontocrawl.store.graph import Graph
 from ontocrawl.store.query.formats import ROW_FORMATS, Format, format_of, utf8, write_rows
 
 commands = typer.Typer()
@@ -72,26 +71,27 @@ def query(
     allow_service: AllowServiceOption = False,
 ) -> None:
     """Ask the graph a question in SPARQL. Prefixes are predeclared."""
-    from ontocrawl.api.targets import known_ontology, open_target
-    from ontocrawl.store.query.targets import prepare
-    from ontocrawl.store.query.user_queries import evaluating
+    from ontocrawl.api.targets import open_target
+    from ontocrawl.store.query.spelling import unknown_names
+    from ontocrawl.store.query.user_queries import evaluating, named_queries, prepare
 
-    if output:
-        spare(output, StoreFolder(store), known_ontology(store))
-    format = format or _format_of(output)
-    if names or query is None:
-        _list(store, format, output)
-        return
-    values = _parameters(parameters or [])
+    format, values = format or _format_of(output), _parameters(parameters or [])
     if query == "-":
         query = sys.stdin.buffer.read().decode("utf-8-sig", "replace")
-    with open_target(store, endpoint, allow_service=allow_service) as source, evaluating():
-        text = prepare(source, query, values)
+    with open_target(store, endpoint, names_only=names or query is None) as target, evaluating():
+        if output:
+            spare(output, StoreFolder(store), target.ontology)
+        text = None if names or query is None else prepare(target.graph, query, values)
         with _output(output) as out:
-            if show:
+            if text is None:
+                _list(named_queries(target.graph.queries), format, out)
+            elif show:
                 out.write(f"{text.rstrip()}\n".encode(errors="replace"))
-            elif not show_results(source.ask(text), format, out, source.prefixes, limit):
-                _explain_no_rows(text, source.graph)
+            elif not show_results(
+                target.ask(text, allow_service=allow_service), format, out, target.graph.prefixes, limit
+            ):
+                hints = [] if endpoint else [each.message for each in unknown_names(text, target.graph)]
+                tell("\n".join(["No rows.", *dict.fromkeys(hints)]))
 
 
 @commands.command()
@@ -125,27 +125,13 @@ def export(
         _note_suffix(output)
 
 
-def _list(store: Path, format: Format | None, output: Path | None) -> None:
-    from ontocrawl.api.targets import known_queries
-    from ontocrawl.store.query.user_queries import named_queries
-
-    columns, listed = ["name", "question"], named_queries(known_queries(store)).items()
-    with _output(output) as out:
-        if format in ROW_FORMATS:
-            write_rows((dict(zip(columns, each, strict=True)) for each in listed), columns, format, out)
-        else:
-            with utf8(out) as text:
-                print_table(columns, listed, text)
-
-
-def _explain_no_rows(text: str, graph: Graph | None) -> None:
-    from ontocrawl.store.query.mistakes import unknown_names
-
-    tell("No rows.")
-    if graph is None:
-        return
-    for name, alike in unknown_names(text, graph):
-        tell(f"{name} is nowhere in the graph or its ontology." + "".join(f" Did you mean {each}?" for each in alike))
+def _list(questions: dict[str, str], format: Format | None, out: IO[bytes]) -> None:
+    columns = ["name", "question"]
+    if format in ROW_FORMATS:
+        write_rows((dict(zip(columns, each, strict=True)) for each in questions.items()), columns, format, out)
+    else:
+        with utf8(out) as text:
+            print_table(columns, questions.items(), text)
 
 
 def _parameters(pairs: list[str]) -> dict[str, list[str]]:

@@ -9,9 +9,10 @@ import typer
 
 import ontocrawl
 from ontocrawl.cli.options import StoreOption
-from ontocrawl.cli.wording import count_items, count_reasons, counted
+from ontocrawl.cli.wording import count_items, count_reasons
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE
+from ontocrawl.wording import counted
 
 if TYPE_CHECKING:
     from ontocrawl.store.status import Status

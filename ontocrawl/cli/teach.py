@@ -13,10 +13,11 @@ import ontocrawl
 from ontocrawl.cli.display import watch
 from ontocrawl.cli.options import StoreOption
 from ontocrawl.cli.table import RowFormat, print_rows, print_table
-from ontocrawl.cli.wording import counted, store_option, tell
+from ontocrawl.cli.wording import store_option, tell
 from ontocrawl.errors import InputError
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE
+from ontocrawl.wording import counted, shortened
 
 if TYPE_CHECKING:
     from ontocrawl.store.changes import ValueChanges
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 ExampleFormat = StrEnum("ExampleFormat", {**{each.name: each.value for each in RowFormat}, "TURTLE": "turtle"})  # type: ignore[misc]
-_CELL = 60
 _CHANGES_SHOWN = 15
 _CORRECTIONS_SHOWN = 5
 
@@ -192,6 +192,5 @@ def _more(count: int, noun: str) -> None:
         print(f"... and {counted(count, f'more {noun}')}. Raise --limit to see them.")
 
 
-def _short(value: object) -> object:
-    text = "; ".join(map(str, value)) if isinstance(value, list) else "-" if value is None else str(value)
-    return text if len(text) <= _CELL else f"{text[: _CELL - 1]}…"
+def _short(value: object) -> str:
+    return shortened("; ".join(map(str, value)) if isinstance(value, list) else "-" if value is None else str(value))

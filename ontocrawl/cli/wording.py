@@ -7,15 +7,12 @@ from pathlib import Path
 
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE
+from ontocrawl.wording import counted as counted
 
 
 def tell(message: str) -> None:
     """Say something on standard error. It may quote the web, so it is only ever text to the terminal."""
     print(printable(message), file=sys.stderr)
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def count_items(items: int, records: int, distinct: int) -> str:

@@ -15,10 +15,10 @@ from ontocrawl.extraction.templates.template import SiteTemplate
 from ontocrawl.ontology import weights
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, iri_of, mint
+from ontocrawl.wording import shortened
 
 _RIVALS = 2
 _TERMS = 4
-_SHORT = 60
 _MEANINGS = {
     "region": "Any part of a page starts from here.",
     "no-name": "Nothing in it is surely its name.",
@@ -143,5 +143,4 @@ def _rounded(weights: Iterable[float]) -> Decimal:
 
 
 def _shown(candidate: Candidate) -> str:
-    text = " ".join(candidate.text.split()) or "; ".join(map(str, candidate.values))
-    return text if len(text) <= _SHORT else f"{text[: _SHORT - 1]}…"
+    return shortened(" ".join(candidate.text.split()) or "; ".join(map(str, candidate.values)))

@@ -99,7 +99,8 @@ class RowDocuments:
             texts[price] += f" {texts.pop(currency, '')}".rstrip()
         people = (name for field in texts if field.value_type is ValueType.PERSON for name in texts[field].split(";"))
         return SearchDocument(
-            *identify(row, self._kind),
+            key=row[self._kind.value],
+            page=urls.resolve(row["page"] or row["seenOn"]) or "",  # An export spells a URL as it was fetched.
             title=title,
             text=" · ".join(text for text in texts.values() if text and not urls.is_web(text)),
             values=json.dumps(row, ensure_ascii=False, default=float),
@@ -111,12 +112,6 @@ def parsed_pages(reader: StoreReader, pages: Iterable[str]) -> Iterator[Page]:
     for response in archived_pages(reader.layout, reader.graph, pages):
         with suppress(UnfitPageError):
             yield parse_page(response)
-
-
-def identify(row: Row, kind: Searchable) -> tuple[str, str]:
-    """The IRIs of what an export's row is about, and of its page. For an item with none, one that shows it."""
-    page = urls.resolve(row["page"] or row["seenOn"]) or ""  # An export spells a URL as it was fetched.
-    return page if kind is Searchable.PAGE else row[kind.value], page
 
 
 def _text(value: object) -> str:

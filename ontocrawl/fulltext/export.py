@@ -2,35 +2,28 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Container, Iterator
 from hashlib import blake2b
 from pathlib import Path
-from typing import IO
 from urllib.parse import unquote
 
 from ontocrawl.errors import InputError
 from ontocrawl.extraction.page import Page
 from ontocrawl.fulltext.documents import parsed_pages
-from ontocrawl.fulltext.index import Keep
 from ontocrawl.fulltext.main_text import MainText
 from ontocrawl.rdf import printable
 from ontocrawl.store.files.output import replacing
 from ontocrawl.store.graph import Row
-from ontocrawl.store.query.formats import ROW_FORMATS, Format, write_rows
 from ontocrawl.store.reader import StoreReader
 from ontocrawl.web import urls
 
 COLUMNS = ("page", "title", "text", "language", "relevance", "fetched")
-MARKDOWN = ("markdown", "md")
 _MAX_NAME_BYTES = 80
 
 
-def text_rows(reader: StoreReader, keep: Keep | None = None, *, markdown: bool = False) -> Iterator[Row]:
+def text_rows(reader: StoreReader, only: Container[str] | None = None, *, markdown: bool = False) -> Iterator[Row]:
     """One row for each page that has text, in the order of their URLs."""
-    known = {
-        row["page"]: row for row in reader.graph.select("text/pages") if not keep or keep(row["page"], row["page"])
-    }
+    known = {row["page"]: row for row in reader.graph.select("text/pages") if only is None or row["page"] in only}
     for page in parsed_pages(reader, sorted(known)):
         if text := page_text(page, markdown=markdown):
             yield {
@@ -43,16 +36,6 @@ def text_rows(reader: StoreReader, keep: Keep | None = None, *, markdown: bool =
             }
 
 
-def text_writer(reader: StoreReader, keep: Keep | None, format: str | None, suffix: str) -> Callable[[IO[bytes]], None]:
-    """Without a format, the one that a file's suffix names, or else JSON Lines."""
-    name = (format or suffix).lower().removeprefix(".")
-    if name in MARKDOWN:
-        raise InputError("Markdown is written as a folder, with a file for each page: --format markdown --output DIR.")
-    if format and name not in ROW_FORMATS:
-        raise InputError(f"The text export has no format {format}. Choose from: {', '.join(ROW_FORMATS)}, markdown.")
-    return partial(write_rows, text_rows(reader, keep), COLUMNS, name if name in ROW_FORMATS else Format.JSONL)
-
-
 def page_text(page: Page, *, markdown: bool = False) -> str:
     """A plain-text file is all main text."""
     if not page.is_html:
@@ -61,11 +44,11 @@ def page_text(page: Page, *, markdown: bool = False) -> str:
     return main.markdown(page.base) if markdown else main.plain()
 
 
-def write_markdown(reader: StoreReader, keep: Keep | None, folder: Path) -> None:
+def write_markdown(reader: StoreReader, only: Container[str] | None, folder: Path) -> None:
     """A folder for each site and a file for each page. A page always gets the same name, and only such files change."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Markdown is written as a folder, with a file for each page.")
-    for row in text_rows(reader, keep, markdown=True):
+    for row in text_rows(reader, only, markdown=True):
         path = folder / _file_name(urls.resolve(row["page"]) or "")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ and the files may be deleted at any time.
 import json
 import math
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from hashlib import blake2b
 from itertools import islice
@@ -34,9 +34,6 @@ _TABLES = f"""
     PRAGMA user_version = {_VERSION};
 """
 
-Keep = Callable[[str, str], bool]
-"""Tells from its IRI and its page's whether a thing is wanted."""
-
 
 class Matches(list[Row]):
     """A stretch of a search's results, best first. `total` is how many there are in all."""
@@ -54,12 +51,12 @@ class TextIndex:
         self._notify = notify
 
     def find(
-        self, words: str, kind: Searchable, keep: Keep | None = None, limit: int | None = 10, offset: int = 0
+        self, words: str, kind: Searchable, only: Container[str] | None = None, limit: int | None = 10, offset: int = 0
     ) -> Matches:
         """Each row has `kind`, `title`, `page`, `site`, `snippet`, the `marks` in that, and an item's `values`."""
         search = Search(words)
         with self._current(kind) as database:
-            found = [id for id, key, page in _ranked(database, search) if not keep or keep(key, page)]
+            found = [id for id, key in _ranked(database, search) if only is None or key in only]
             select = "SELECT key, page, title, text, row FROM documents WHERE id = ?"
             documents = [SearchDocument(*database.execute(select, (id,)).fetchone()) for id in found[offset:][:limit]]
         if kind is Searchable.PAGE:  # Their text is in the archive already, so it is not kept a second time.
@@ -71,7 +68,7 @@ class TextIndex:
         """The IRIs of all that match, best first."""
         search = Search(words)
         with self._current(kind) as database:
-            return [key for _, key, _ in _ranked(database, search)]
+            return [key for _, key in _ranked(database, search)]
 
     def update(self, kind: Searchable) -> None:
         """Do now the work that the next search would have to wait for."""
@@ -160,7 +157,7 @@ def _forget(database: sqlite3.Connection, versions: dict[str, str]) -> None:
 
 
 def _ranked(database: sqlite3.Connection, search: Search) -> list[Any]:
-    query = f"""SELECT id, key, page FROM tokens JOIN documents ON id = tokens.rowid WHERE tokens MATCH ?
+    query = f"""SELECT id, key FROM tokens JOIN documents ON id = tokens.rowid WHERE tokens MATCH ?
         ORDER BY bm25(tokens, {_TITLE_WEIGHT}, 1), key"""
     return database.execute(query, (str(search),)).fetchall()
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path
 
 from ontocrawl.errors import InputError
@@ -13,6 +12,7 @@ from ontocrawl.pipeline.replay import OntologyChoice, open_store
 from ontocrawl.settings import Settings
 from ontocrawl.store.files.learned import LearningFiles, extends
 from ontocrawl.store.writable import WritableStore
+from ontocrawl.wording import closest, did_you_mean
 
 
 @dataclass(frozen=True)
@@ -108,9 +108,9 @@ def _marks(verdicts: Verdicts, proposals: list[Proposal], learned: set[str]) -> 
 def _named(term: str, proposals: dict[str, Proposal]) -> Proposal:
     if proposal := proposals.get(" ".join(term.casefold().split())):
         return proposal
-    close = get_close_matches(term.casefold(), proposals, n=1)
-    advice = f"Did you mean {close[0]!r}?" if close else "`ontocrawl learn` lists them."
-    raise InputError(f"{term!r} is not among the proposals, so nothing was changed. {advice}")
+    close = closest(term.casefold(), proposals)
+    advice = did_you_mean(close and repr(close), "`ontocrawl learn` lists them.")
+    raise InputError(f"{term!r} is not among the proposals, so nothing was changed.{advice}")
 
 
 def _settle(files: LearningFiles, store: WritableStore, terms: set[str]) -> None:

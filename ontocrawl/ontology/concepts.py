@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from difflib import get_close_matches
 from math import isfinite
 
 from ontocrawl.errors import OntologyError
@@ -14,6 +13,7 @@ from ontocrawl.ontology.labels import NAMING, keywords_of, patterns_of, terms_of
 from ontocrawl.ontology.names import local_name, namespace
 from ontocrawl.rdf import MINTED, OBO, OC, OWL, RDF, RDFS, SCHEMA, SKOS, SKOSXL, XSD, Term, iri_of
 from ontocrawl.walks import distances, inverted
+from ontocrawl.wording import closest, did_you_mean
 
 _BUILT_IN = tuple(map(str, (OC, OWL, RDF, RDFS, SKOS, SKOSXL, OBO, XSD, MINTED)))
 # schema.org states loose domains of its own, in either scheme.
@@ -122,9 +122,8 @@ def _named(name: str, ontology: TripleIndex, kinds: Mapping[str, Kind], prefixes
         if name.casefold() in (names[iri].casefold(), *(term.text.casefold() for term in terms_of(ontology, iri)))
     ]
     if not found:
-        close = get_close_matches(local_name(name), set(names.values()))
-        advice = f"Did you mean {' or '.join(close)}?" if close else "`ontocrawl ontology check` lists its classes."
-        raise OntologyError(f"--focus {name}: the ontology has no such class. {advice}")
+        advice = did_you_mean(closest(local_name(name), names.values()), "`ontocrawl ontology check` lists them.")
+        raise OntologyError(f"--focus {name}: the ontology has no such class.{advice}")
     return found
 
 

@@ -17,8 +17,7 @@ from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.pool import Pool
 from ontocrawl.serve.snapshot import OpenSnapshot
 from ontocrawl.store.graph import Row
-from ontocrawl.store.query.targets import local_target, prepare
-from ontocrawl.store.query.user_queries import named_queries
+from ontocrawl.store.query.user_queries import named_queries, prepare
 
 _STATIC = Path(__file__).with_name("static")
 _PATIENCE_SECONDS = 10
@@ -93,11 +92,11 @@ class WebInterface:
     async def _query(self, request: web.Request) -> web.Response:
         """A named query's text, with the URL's parameters bound. The page runs and shows this very text."""
         async with self._follower.latest() as snapshot:
-            source = local_target(snapshot.reader)
-        if (name := request.match_info["name"]) not in source.queries:
+            graph = snapshot.reader.graph
+        if (name := request.match_info["name"]) not in graph.queries:
             raise web.HTTPNotFound(text="There is no such named query.\n")
         try:
-            return web.Response(text=prepare(source, name, {key: request.query.getall(key) for key in request.query}))
+            return web.Response(text=prepare(graph, name, {key: request.query.getall(key) for key in request.query}))
         except QueryError as error:
             raise web.HTTPBadRequest(text=f"{error}\n") from error
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ontocrawl.ontology.names import local_name
 from ontocrawl.store.graph import Graph
+from ontocrawl.wording import counted
 
 _NOUNS = {
     "entry": ("entry", "entries"),
@@ -83,10 +84,10 @@ class Changes:
         for kind, (one, many) in _NOUNS.items():
             for sign, count in (("+", self.gained(kind)), ("-", self.lost(kind))):
                 if count:
-                    yield f"{sign}{count:,} {many if count > 1 else one}"
+                    yield sign + counted(count, one, many)
         for verb in ("gained", "lost", "changed"):
             if count := sum(getattr(row, verb) for row in self.values):
-                yield f"{count:,} {'values' if count > 1 else 'value'} {verb}"
+                yield f"{counted(count, 'value')} {verb}"
         for state, count in (("now", self.gained("relevant")), ("no longer", self.lost("relevant"))):
             if count:
-                yield f"{count:,} {'pages' if count > 1 else 'page'} {state} relevant"
+                yield f"{counted(count, 'page')} {state} relevant"

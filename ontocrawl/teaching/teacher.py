@@ -23,6 +23,7 @@ from ontocrawl.extraction.templates.wrapper import Wrapper
 from ontocrawl.extraction.values import Value
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType
 from ontocrawl.teaching.answers import KnownRecord
+from ontocrawl.wording import shortened
 
 _SAMPLE = 8
 _MOST_RIVALS = 4
@@ -264,5 +265,4 @@ def _is_named(region: Region, answer: KnownRecord) -> bool:
 
 
 def _shown(typed: Sequence[str]) -> str:
-    text = "; ".join(typed)
-    return repr(text if len(text) < 80 else f"{text[:77]}...")
+    return repr(shortened("; ".join(typed), 80))

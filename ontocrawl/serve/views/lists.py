@@ -10,8 +10,8 @@ from pyoxigraph import NamedNode
 
 from ontocrawl.errors import InputError
 from ontocrawl.fulltext.documents import Searchable
-from ontocrawl.fulltext.export import text_writer
-from ontocrawl.fulltext.index import Keep, TextIndex
+from ontocrawl.fulltext.export import COLUMNS, text_rows
+from ontocrawl.fulltext.index import TextIndex
 from ontocrawl.fulltext.selection import Selection
 from ontocrawl.ontology.shape import RecordShape, ValueType
 from ontocrawl.serve.snapshot import OpenSnapshot
@@ -58,7 +58,7 @@ def pages(snapshot: OpenSnapshot, page: str = "1", search: str = "", site: str =
     shown, paging = _one_page(found, page)
     rows = {row["page"]: row for row in snapshot.graph.select("views/page-summaries", page=map(NamedNode, shown))}
     if typed := snapshot.remembered(_search, Searchable.PAGE, search)[0]:
-        for match in TextIndex(snapshot.reader).find(typed, Searchable.PAGE, _among(shown), PAGE_SIZE):
+        for match in TextIndex(snapshot.reader).find(typed, Searchable.PAGE, set(shown), PAGE_SIZE):
             rows[match["page"]] |= {"snippet": match["snippet"], "marks": match["marks"]}
     return {"rows": [rows[each] for each in shown], **paging, "sites": sites}
 
@@ -70,7 +70,7 @@ def download(snapshot: OpenSnapshot, format: str, **choices: str) -> Callable[[I
     if choices.get("kind") == Searchable.PAGE:
         search, site, relevant = (choices.get(name, "") for name in ("search", "site", "relevant"))
         found, _ = snapshot.remembered(_matches, _Filter(Searchable.PAGE, search, site, relevant=relevant))
-        return text_writer(snapshot.reader, _among(found), format, "")
+        return partial(write_rows, text_rows(snapshot.reader, set(found)), COLUMNS, format)
     if not snapshot.remembered(record_classes):
         raise InputError("The store has no records.")
     chosen, shape, order = _item_choices(snapshot, **choices)
@@ -119,9 +119,8 @@ def _matches(snapshot: OpenSnapshot, chosen: _Filter) -> _Matches:
     site_of = snapshot.remembered(_sites, chosen.kind)
     typed, ranked = snapshot.remembered(_search, chosen.kind, chosen.search)
     found = [each for each in ranked if each in site_of] if typed else list(site_of)
-    if selection := Selection(of_class=chosen.of_class, relevant=bool(chosen.relevant)):
-        keep = selection.filter(snapshot.reader, chosen.kind)
-        found = [each for each in found if keep(each, each)]
+    only = Selection(of_class=chosen.of_class, relevant=bool(chosen.relevant)).things(snapshot.reader, chosen.kind)
+    found = found if only is None else [each for each in found if each in only]
     sites = sorted(Counter(map(site_of.__getitem__, found)).items())
     return [each for each in found if site_of[each] == chosen.site] if chosen.site else found, sites
 
@@ -159,8 +158,3 @@ def _one_page(found: list[str], page: str) -> tuple[list[str], Row]:
     number = min(max(1, int(page[:9]) if page.isdecimal() else 1), last)
     start = (number - 1) * PAGE_SIZE
     return found[start : start + PAGE_SIZE], {"page": number, "size": PAGE_SIZE, "total": len(found)}
-
-
-def _among(things: Iterable[str]) -> Keep:
-    wanted = set(things)
-    return lambda key, page: key in wanted

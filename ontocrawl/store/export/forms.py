@@ -11,9 +11,7 @@ from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.names import local_name
 from ontocrawl.store.graph import Graph, Row
 
-
-def columns(domain: Domain) -> list[str]:
-    return ["page", "form", "kind", "entry", "score", "method", "action", "fields"]
+COLUMNS = ("page", "form", "kind", "entry", "score", "method", "action", "fields")
 
 
 def rows(graph: Graph, domain: Domain) -> Iterator[Row]:

@@ -1,7 +1,7 @@
 """One row for each item: a thing on a site, with all that the site's pages say of it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -12,7 +12,6 @@ from ontocrawl.ontology.shape import RecordShape, ValueType
 from ontocrawl.store.export import records
 from ontocrawl.store.graph import Graph, Row
 
-IDENTIFIER = "item"
 _AT_ONCE = 500
 
 
@@ -20,23 +19,24 @@ def columns(domain: Domain) -> list[str]:
     return [*records.columns(domain), "records", "seenOn"]
 
 
-def rows(graph: Graph, domain: Domain) -> Iterator[Row]:
-    return item_rows(graph, domain)
-
-
 def item_rows(graph: Graph, domain: Domain, **values: Any) -> Iterator[Row]:
     return (row for _, row in shaped_rows(graph, domain, **values))
 
 
 def shaped_rows(
-    graph: Graph, domain: Domain, page: Iterable[NamedNode] | None = None, **values: Any
+    graph: Graph,
+    domain: Domain,
+    only: Container[str] | None = None,
+    page: Iterable[NamedNode] | None = None,
+    **values: Any,
 ) -> Iterator[tuple[RecordShape, Row]]:
     """By site and name. `site=` chooses the sites. With `page`, the items that those pages show, in their order."""
-    shapes = records.shapes_by_iri(domain)
-    found = graph.select("export/items", **values)
-    if page is not None:
+    if page is None:
+        found = graph.select("export/items", **values)
+    else:
         found = (row for _, row in records.shaped_rows(graph, domain, page=page))
-    return rows_of(graph, shapes, dict.fromkeys(row["item"] for row in found if row["item"]))
+    wanted = (item for row in found if (item := row["item"]) and (only is None or item in only))
+    return rows_of(graph, records.shapes_by_iri(domain), dict.fromkeys(wanted))
 
 
 def rows_of(graph: Graph, shapes: dict[str, RecordShape], items: Iterable[str]) -> Iterator[tuple[RecordShape, Row]]:

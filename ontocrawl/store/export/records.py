@@ -1,7 +1,7 @@
 """One row for each record: one page's statement about a thing."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -14,7 +14,6 @@ from ontocrawl.ontology.shape import Field, RecordShape, compile_shapes
 from ontocrawl.rdf import OC, RDF, iri_of
 from ontocrawl.store.graph import Graph, Row, python_value
 
-IDENTIFIER = "record"
 Statements = dict[str, list[Any]]
 """The values of one node, by the IRI of their property."""
 
@@ -32,12 +31,14 @@ def rows(graph: Graph, domain: Domain) -> Iterator[Row]:
     return (row for _, row in shaped_rows(graph, domain))
 
 
-def shaped_rows(graph: Graph, domain: Domain, **values: Any) -> Iterator[tuple[RecordShape, Row]]:
-    """Page by page, and each page's records in the order in which it shows them. `page=` chooses the pages."""
+def shaped_rows(
+    graph: Graph, domain: Domain, only: Container[str] | None = None, **values: Any
+) -> Iterator[tuple[RecordShape, Row]]:
+    """Page by page, each page's in the order in which it shows them. `page=` chooses pages, and `only` records."""
     shapes = shapes_by_iri(domain)
     for _, of_page in groupby(graph.select("export/records", **values), itemgetter("page")):
         for _, found in sorted({found["record"]: found for found in of_page}.items()):
-            if shape := shapes.get(found["class"]):
+            if (shape := shapes.get(found["class"])) and (only is None or found["record"] in only):
                 yield shape, record_row(shape, found, graph)
 
 

@@ -60,7 +60,8 @@ RESULT_FORMATS: Mapping[str, ox.QueryResultsFormat] = {
     Format.TSV: ox.QueryResultsFormat.TSV,
 }
 ROW_FORMATS = (Format.JSONL, Format.JSON, Format.CSV, Format.TSV)
-SUFFIXES = {"ttl": "turtle", "nt": "ntriples", "nq": "nquads", "rdf": "rdfxml", "owl": "rdfxml", "db": "sqlite"}
+SUFFIXES = {"ttl": "turtle", "nt": "ntriples", "nq": "nquads", "rdf": "rdfxml", "owl": "rdfxml"}
+SUFFIXES |= {"db": "sqlite", "md": "markdown"}
 """File suffixes that differ from their format's name."""
 
 

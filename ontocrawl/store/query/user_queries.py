@@ -3,27 +3,25 @@
 import re
 import secrets
 import string
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
-from difflib import get_close_matches
-from itertools import accumulate, takewhile
+from itertools import takewhile
 from pathlib import Path
 
 import pyoxigraph as ox
 
 from ontocrawl.errors import QueryError
-from ontocrawl.ontology.sparql import Value
+from ontocrawl.ontology.sparql import Value, bind
 from ontocrawl.rdf import XSD, node, printable
 from ontocrawl.store.graph import Graph, Results
-from ontocrawl.store.query.mistakes import code_of, explain_error
+from ontocrawl.store.query.syntax import parse_error, syntax_mistake
+from ontocrawl.wording import closest, did_you_mean
 
 Parameter = str | int | float | Decimal | Value
 
 _LOCAL_NAME = re.compile(r"[\w.:%/#-]*")
-_DEEPEST = 100
-"""Levels of brackets. Oxigraph's parser recurses, and a few thousand would overflow its stack."""
 
 
 class ServiceRefusedError(QueryError):
@@ -51,11 +49,9 @@ class UserQuery:
         return graph.run(self.text, use_default_graph_as_union=union)
 
     def vet(self, prefixes: dict[str, str]) -> None:
-        brackets = re.findall(r"[][(){}]", code_of(self.text))
-        if max(accumulate(1 if each in "[({" else -1 for each in brackets), default=0) > _DEEPEST:
-            raise QueryError(f"The query is nested more than {_DEEPEST} brackets deep. Flatten it.")
-        if error := _syntax_error(self.text, prefixes):
-            raise QueryError(explain_error(error, self.text, prefixes))
+        """Refuse a query that does not parse, or that would reach the network without leave."""
+        if mistake := syntax_mistake(self.text, prefixes):
+            raise QueryError(mistake.located(self.text))
         if not self.allow_service and _uses("SERVICE", self.text, prefixes):
             raise ServiceRefusedError("SERVICE would reach the network, so it is refused. --allow-service permits it.")
 
@@ -80,6 +76,13 @@ def summary(text: str) -> str:
     return re.split(r"(?<=[.?])\s", comment, maxsplit=1)[0]
 
 
+def prepare(graph: Graph, query: str | Path, values: Mapping[str, Parameter | Iterable[Parameter]]) -> str:
+    """The text of a query with its parameters filled."""
+    listed = {name: [given] if isinstance(given, Parameter) else given for name, given in values.items()}
+    terms = {name: [term(each, graph.prefixes) for each in given] for name, given in listed.items()}
+    return bind(query_text(query, graph.queries), **terms)
+
+
 def query_text(query: str | Path, queries: Mapping[str, str]) -> str:
     """The SPARQL that a name, a file or the text itself stands for."""
     if isinstance(query, str):
@@ -90,7 +93,7 @@ def query_text(query: str | Path, queries: Mapping[str, str]) -> str:
     try:
         return Path(query).read_text(encoding="utf-8-sig")
     except (FileNotFoundError, IsADirectoryError):
-        hint = "".join(f" Did you mean {name}?" for name in get_close_matches(str(query), named_queries(queries), 1))
+        hint = did_you_mean(closest(str(query), named_queries(queries)))
         raise QueryError(f"{query} is no named query and no file.{hint} See `ontocrawl query --list`.") from None
     except (OSError, UnicodeDecodeError) as error:
         raise QueryError(f"Cannot read the query {query} as UTF-8 text: {error}.") from error
@@ -137,15 +140,4 @@ def _uses(keyword: str, text: str, prefixes: dict[str, str]) -> bool:
     if not word.search(text):
         return False
     salt = "".join(secrets.choice(string.ascii_lowercase) for _ in range(12))
-    return bool(_syntax_error(word.sub(salt, text), {word.sub(salt, name): iri for name, iri in prefixes.items()}))
-
-
-def _syntax_error(text: str, prefixes: dict[str, str]) -> str:
-    """Oxigraph cannot just parse, but between parsing and running it rejects a value for a variable that is unused."""
-    try:
-        ox.Store().query(text, prefixes=prefixes, substitutions={ox.Variable(secrets.token_hex()): ox.Literal("")})
-    except (SyntaxError, UnicodeError) as error:
-        return str(error)
-    except RuntimeError:
-        pass
-    return ""
+    return bool(parse_error(word.sub(salt, text), {word.sub(salt, name): iri for name, iri in prefixes.items()}))

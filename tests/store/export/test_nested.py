@@ -10,7 +10,7 @@ import pytest
 
 from ontocrawl.ontology.io.schema import Notation, render_schema
 from ontocrawl.ontology.shape import compile_shapes
-from ontocrawl.store.export.dispatch import find_writer
+from ontocrawl.store.export.tables import write_table
 from tests.extraction.records.extracting import Crawl
 
 PLACES = ["Zürich", "Aarau; Baden", "Łódź"]
@@ -33,7 +33,7 @@ def crawl():
 
 def written(crawl, what, form):
     out = io.BytesIO()
-    find_writer(what, form)(crawl.graph, crawl.domain, out)
+    write_table(what, form, crawl.graph, crawl.domain, out)
     return out.getvalue()
 
 
@@ -53,7 +53,7 @@ def test_csv_has_json_where_a_plain_cell_would_lose_something(crawl):
 
 def test_a_csv_file_tells_excel_that_it_is_utf_8(crawl, tmp_path):
     with (tmp_path / "items.csv").open("wb") as out:
-        find_writer("items", "csv")(crawl.graph, crawl.domain, out)
+        write_table("items", "csv", crawl.graph, crawl.domain, out)
     assert (tmp_path / "items.csv").read_bytes() == b"\xef\xbb\xbf" + written(crawl, "items", "csv")
 
 

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from ontocrawl.store.export.dispatch import find_writer
 from ontocrawl.store.export.records import columns
+from ontocrawl.store.export.tables import write_table
 from tests.extraction.records.extracting import Crawl
 
 DETAIL = """<title>The Communist Manifesto</title><h1>The Communist Manifesto</h1>
@@ -24,7 +24,7 @@ def crawl():
 
 def written(crawl, form):
     out = io.BytesIO()
-    find_writer("records", form)(crawl.graph, crawl.domain, out)
+    write_table("records", form, crawl.graph, crawl.domain, out)
     return out.getvalue()
 
 
