@@ -8,7 +8,7 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "ontocrawl"
 LAYERS = [
-    {"errors", "paths", "rdf", "children", "memo", "walks"},
+    {"errors", "paths", "rdf", "children", "memo", "walks", "wording"},
     {"settings", "demo", "text", "network"},
     {"ontology"},
     {"web"},
