@@ -1,4 +1,4 @@
-"""What the API's functions share: taking arguments as people give them, and waiting for a job."""
+"""What the API's functions share: converting their arguments, and running a job to its end."""
 
 import asyncio
 import os
@@ -19,7 +19,7 @@ Choice = TypeVar("Choice", bound=Enum)
 
 
 def finish(job: Coroutine[Any, Any, Result], progress: Progress) -> Result:
-    """A thread can run only one event loop, so if the caller's has one, as in Jupyter, the job gets its own."""
+    """Run a job to its end. If this thread has an event loop already, as in Jupyter, another thread runs it."""
     if not _in_event_loop():
         return asyncio.run(job)
     with ThreadPoolExecutor(1, "ontocrawl") as thread:

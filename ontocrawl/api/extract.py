@@ -9,6 +9,7 @@ from ontocrawl.api.calls import as_list
 from ontocrawl.errors import InputError
 from ontocrawl.extraction.page import UnfitPageError, parse_page
 from ontocrawl.extraction.records import RecordExtractor
+from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.paths import user_path
 from ontocrawl.rdf import OC, RDF, Facts
@@ -17,6 +18,9 @@ from ontocrawl.store.export.records import rows
 from ontocrawl.store.graph import Row
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Response
+
+_LOCK = Lock()
+"""A decider's graph holds one page at a time."""
 
 
 def extract(
@@ -35,36 +39,21 @@ def extract(
     source, changed = (str(file.resolve()), file.stat().st_mtime_ns) if file.is_file() else (str(ontology), 0)
     body, charset = (html, "") if isinstance(html, bytes) else (html.encode(errors="replace"), "; charset=utf-8")
     response = Response(url=address, status=200, headers=(("content-type", f"text/html{charset}"),), body=body)
+    try:
+        page = parse_page(response)
+    except UnfitPageError as unfit:
+        raise InputError(f"{address} is past the limits of analysis: {unfit}.") from None
     with _LOCK:
-        return _compiled(source, changed, tuple(as_list(focus))).records(response)
-
-
-class _PageExtractor:
-    """Extraction and the page decisions, as a crawl runs them, on a graph in memory."""
-
-    def __init__(self, source: str, focus: tuple[str, ...]) -> None:
-        self._domain = load_domain(source, focus=focus)
-        self._extractor = RecordExtractor(self._domain)
-        self._decider = Decider(self._domain)
-
-    def records(self, response: Response) -> list[Row]:
-        try:
-            page = parse_page(response)
-        except UnfitPageError as unfit:
-            raise InputError(f"{response.url} is past the limits of analysis: {unfit}.") from None
-        facts = Facts()
-        self._extractor.extract(page, facts)
+        domain, extractor, decider = _compiled(source, changed, tuple(as_list(focus)))
+        extractor.extract(page, facts := Facts())
         if not facts.evidence:
             return []
         facts.describe(page.term, {RDF.type: OC.Page, OC.site: page.site})
-        self._decider.decide("".join(facts.evidence + facts.bulk).encode())
-        return list(rows(self._decider.graph, self._domain))
+        decider.decide("".join(facts.evidence + facts.bulk).encode())
+        return list(rows(decider.graph, domain))
 
 
 @lru_cache(maxsize=16)
-def _compiled(source: str, _changed: int, focus: tuple[str, ...]) -> _PageExtractor:
-    return _PageExtractor(source, focus)
-
-
-_LOCK = Lock()
-"""An extractor's graph holds one page at a time."""
+def _compiled(source: str, _changed: int, focus: tuple[str, ...]) -> tuple[Domain, RecordExtractor, Decider]:
+    domain = load_domain(source, focus=focus)
+    return domain, RecordExtractor(domain), Decider(domain)

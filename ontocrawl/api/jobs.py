@@ -33,12 +33,12 @@ def run(
     folder = store_folder(store, demo=demo)
     with ExitStack() as stack:
         if demo:
-            from ontocrawl.demo import demo_web
+            from ontocrawl.demo import demo_sites
 
             if starts:
                 raise InputError("The demo has seeds of its own. Leave out either it or yours.")
+            starts = stack.enter_context(demo_sites())[:1]
             # Its sites share one host, which is this machine.
-            starts = stack.enter_context(demo_web())
             settings |= {"delay": settings.get("delay") or 0, "per_host": 8, "demo": True}
         chosen, job = make_settings(settings), crawl
         if chosen.learn:

@@ -10,7 +10,12 @@ from typing import IO, TYPE_CHECKING, Self
 import pyoxigraph as ox
 
 from ontocrawl.api.calls import as_list, as_member
+from ontocrawl.api.exports import write_export
 from ontocrawl.errors import QueryError, StoreError
+from ontocrawl.fulltext.documents import Searchable
+from ontocrawl.fulltext.export import text_rows
+from ontocrawl.fulltext.index import Matches, TextIndex
+from ontocrawl.fulltext.selection import Selection
 from ontocrawl.paths import user_path
 from ontocrawl.pipeline.upgrade import open_reader
 from ontocrawl.settings import DEFAULT_STORE
@@ -19,13 +24,11 @@ from ontocrawl.store.graph import Results, Row
 from ontocrawl.store.query.formats import Format, python_rows, term_rows
 from ontocrawl.store.query.user_queries import Parameter, UserQuery, evaluating, named_queries, prepare
 from ontocrawl.store.reader import StoreReader
+from ontocrawl.store.status import Status, status
 
 if TYPE_CHECKING:
     import owlready2
     import rdflib
-
-    from ontocrawl.fulltext.index import Matches
-    from ontocrawl.store.status import Status
 
 
 class Store:
@@ -66,6 +69,7 @@ class Store:
         return named_queries(self._reader.graph.queries)
 
     def pages(self) -> Iterator[Row]:
+        """Each fetched page."""
         # Each of these is a generator, which holds on to `self`, so the snapshot outlasts `Store(folder).pages()`.
         yield from self._reader.graph.select("export/pages")
 
@@ -82,15 +86,14 @@ class Store:
                 yield row
 
     def records(self) -> Iterator[Row]:
+        """What each page says of each thing."""
         yield from records.rows(self._reader.graph, self._reader.domain)
 
     def items(self) -> Iterator[Row]:
         """Each thing on each site once, with all that the site's pages say of it."""
         yield from items.item_rows(self._reader.graph, self._reader.domain)
 
-    def status(self) -> "Status":
-        from ontocrawl.store.status import status
-
+    def status(self) -> Status:
         return status(self._reader)
 
     def texts(
@@ -103,10 +106,6 @@ class Store:
         relevant: bool = False,
     ) -> Iterator[Row]:
         """The main text of each page, narrowed as for `export`."""
-        from ontocrawl.fulltext.documents import Searchable
-        from ontocrawl.fulltext.export import text_rows
-        from ontocrawl.fulltext.selection import Selection
-
         only = Selection(words, as_list(site), of_class, relevant).things(self._reader, Searchable.PAGE, self._notify)
         yield from text_rows(self._reader, only, markdown=markdown)
 
@@ -120,12 +119,8 @@ class Store:
         relevant: bool = False,
         limit: int | None = 10,
         offset: int = 0,
-    ) -> "Matches":
+    ) -> Matches:
         """The items, records or pages that hold all the words, best first. The list's `total` counts them all."""
-        from ontocrawl.fulltext.documents import Searchable
-        from ontocrawl.fulltext.index import TextIndex
-        from ontocrawl.fulltext.selection import Selection
-
         wanted = as_member(Searchable, kind.removesuffix("s"))
         only = Selection(None, as_list(site), of_class, relevant).things(self._reader, wanted)
         return TextIndex(self._reader, self._notify).find(words, wanted, only, limit, offset)
@@ -142,13 +137,9 @@ class Store:
         relevant: bool = False,
     ) -> None:
         """Write an export, or the part of it that the keywords select. A file's suffix sets the default format."""
-        from ontocrawl.api.exports import write_export
-        from ontocrawl.fulltext.selection import Selection
-
         selection = Selection(words, as_list(site), of_class, relevant)
-        write_export(
-            self._reader, what, user_path(to) if isinstance(to, str | Path) else to, format, selection, self._notify
-        )
+        target = user_path(to) if isinstance(to, str | Path) else to
+        write_export(self._reader, what, target, format, selection, self._notify)
 
     def to_rdflib(self, query: str | Path | None = None) -> "rdflib.Graph":
         """A copy in memory of the whole graph, or of what a CONSTRUCT or DESCRIBE query gives."""

@@ -13,16 +13,14 @@ from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.replay import OntologyChoice, open_store
 from ontocrawl.pipeline.upgrade import open_reader
 from ontocrawl.settings import DEFAULT_STORE, Settings
-from ontocrawl.store.addresses import find_page
 from ontocrawl.store.examples import parse_examples
 from ontocrawl.store.graph import Row
-from ontocrawl.store.writable import WritableStore
 from ontocrawl.teaching import evaluation
-from ontocrawl.teaching.answers import RawRow, answers, read_rows, read_text
 from ontocrawl.teaching.coverage import Coverage, coverage
 from ontocrawl.teaching.evaluation import Evaluation
-from ontocrawl.teaching.lesson import Lesson, Tutor
-from ontocrawl.teaching.listing import example_rows
+from ontocrawl.teaching.examples import StoreTeacher, example_rows
+from ontocrawl.teaching.lesson import Lesson
+from ontocrawl.teaching.rows import RawRow, known_records, read_rows, read_text
 
 Rows = str | Path | Mapping[str, Any] | Iterable[Mapping[str, Any]]
 """A file of JSON Lines or CSV, one row, or several. A row has `page` and the right values of some properties."""
@@ -42,38 +40,26 @@ def teach(
     Give rows, a file of rows or of examples in Turtle, or a page's URL and its values: `teach(url, price=7.99)`.
     None says that the page has no such value, and `record=False` that it has no record.
     """
-    progress = progress or Progress()
     if values or more_values:
         raw: list[RawRow] = [("", {"page": os.fspath(rows), **(values or {}), **more_values})]  # type: ignore[arg-type]
     elif isinstance(rows, str | Path) and str(rows).lower().endswith((".ttl", ".nt")):
         path = user_path(rows)
         if not (kept := parse_examples(read_text(path), path)):
             raise InputError(f"{path} has no examples. `ontocrawl examples --format turtle` writes such a file.")
-        return _change(store, progress, lambda opened: Tutor(opened, progress).restore(kept))
+        return _change(store, progress, lambda teacher: teacher.restore(kept))
     else:
         raw = _raw_rows(rows)
-    return _change(store, progress, lambda opened: Tutor(opened, progress).teach(raw))
+    return _change(store, progress, lambda teacher: teacher.teach(raw))
 
 
 def unteach(
     what: str | Lesson, /, *properties: str, store: str | Path = DEFAULT_STORE, progress: Progress | None = None
 ) -> Lesson:
     """Remove a page's examples, or those of some properties, or the example of an IRI. A lesson is undone whole."""
-    progress = progress or Progress()
     if isinstance(what, Lesson):
         added = {each.iri for each in what.added}
-        return _change(what.store, progress, lambda opened: Tutor(opened, progress).unteach(added, what.removed))
-
-    def remove(opened: WritableStore) -> Lesson:
-        page, wanted = find_page(opened.graph, what), {name.lower() for name in properties}
-        rows = [row for row in example_rows(opened) if page in (row["page"], row["example"])]
-        if not rows or wanted - {row["property"].lower() for row in rows}:
-            of = f" of {', '.join(properties)}" * bool(rows)
-            raise InputError(f"There is no example{of} at {what}. `ontocrawl examples` lists them.")
-        doomed = {row["example"] for row in rows if not wanted or row["property"].lower() in wanted}
-        return Tutor(opened, progress).unteach(doomed)
-
-    return _change(store, progress, remove)
+        return _change(what.store, progress, lambda teacher: teacher.unteach(added, what.removed))
+    return _change(store, progress, lambda teacher: teacher.unteach_page(what, properties))
 
 
 def examples(store: str | Path = DEFAULT_STORE) -> list[Row]:
@@ -92,7 +78,7 @@ def evaluate(rows: Rows | None = None, /, *, store: str | Path = DEFAULT_STORE) 
     with open_reader(user_path(store)) as reader:
         if raw is None:
             return coverage(reader)
-        scored = evaluation.evaluate(reader, answers(raw, compile_shapes(reader.domain), notes.append))
+        scored = evaluation.evaluate(reader, known_records(raw, compile_shapes(reader.domain), notes.append))
     scored.notes.extend(notes)
     return scored
 
@@ -105,9 +91,11 @@ def _raw_rows(rows: Rows) -> list[RawRow]:
     return [(f"Row {number}", row) for number, row in enumerate([rows] if isinstance(rows, Mapping) else rows, 1)]
 
 
-def _change(store: str | Path, progress: Progress, job: Callable[[WritableStore], Lesson]) -> Lesson:
-    async def hold() -> Lesson:
-        async with open_store(user_path(store), OntologyChoice(), Settings(), progress, create=False) as opened:
-            return job(opened)
+def _change(store: str | Path, progress: Progress | None, job: Callable[[StoreTeacher], Lesson]) -> Lesson:
+    watched = progress or Progress()
 
-    return finish(hold(), progress)
+    async def hold() -> Lesson:
+        async with open_store(user_path(store), OntologyChoice(), Settings(), watched, create=False) as opened:
+            return job(StoreTeacher(opened, watched))
+
+    return finish(hold(), watched)

@@ -4,18 +4,23 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from ontocrawl.cli.options import FocusOption, HeaderOption, ImportsOption, NoSandboxOption, StoreOption, parse_headers
+from ontocrawl.cli.options import (
+    FocusOption,
+    HeaderOption,
+    ImportsOption,
+    NoSandboxOption,
+    StoreOption,
+    load_ontology,
+    parse_headers,
+)
 from ontocrawl.cli.table import print_table
-from ontocrawl.ontology.domain import Imports
+from ontocrawl.explain.sections import Section
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE, Render, Settings
-
-if TYPE_CHECKING:
-    from ontocrawl.explain.sections import Section
 
 commands = typer.Typer()
 
@@ -35,9 +40,8 @@ def inspect(
     import asyncio
 
     from ontocrawl.explain import inspection
-    from ontocrawl.ontology.load import load_domain
 
-    domain = load_domain(ontology, imports=imports or Imports.LOCAL, focus=focus or ())
+    domain = load_ontology(ontology, imports, focus)
     settings = Settings(headers=parse_headers(header), render=render, no_sandbox=no_sandbox)
     response = asyncio.run(inspection.obtain(target, settings))
     _show(inspection.inspect(response, domain, evidence=evidence))
@@ -56,7 +60,7 @@ def explain(
         _show(report.explain_stored(reader, thing))
 
 
-def _show(sections: Iterable["Section"]) -> None:
+def _show(sections: Iterable[Section]) -> None:
     for number, section in enumerate(sections):
         typer.secho("\n" * bool(number) + printable(section.title), bold=True)
         width = max((len(name) for name, _ in section.lines), default=0)

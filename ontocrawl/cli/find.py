@@ -6,19 +6,13 @@ from typing import Annotated
 import typer
 
 import ontocrawl
-from ontocrawl.cli.options import StoreOption
+from ontocrawl.cli.options import ClassOption, RelevantOption, SiteOption, StoreOption
 from ontocrawl.cli.table import RowFormat, plain_text, print_rows
 from ontocrawl.cli.wording import tell
 from ontocrawl.settings import DEFAULT_STORE
 from ontocrawl.store.graph import Row
 
 commands = typer.Typer()
-
-SiteOption = Annotated[list[str] | None, typer.Option("--site", metavar="HOST", help="Only this site. Repeatable.")]
-ClassOption = Annotated[
-    str | None, typer.Option("--class", metavar="CLASS", help="Only this class of the ontology, and those below it.")
-]
-RelevantOption = Annotated[bool, typer.Option("--relevant", help="Only the pages that are on the topic.")]
 
 _COLUMNS = ("kind", "title", "page", "site", "snippet")
 

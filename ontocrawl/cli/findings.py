@@ -1,7 +1,9 @@
-"""Printing what a check found: alike findings together, the gravest last, where the eye lands."""
+"""Prints what a check found. Findings of one rule are grouped, and errors come last."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+
+import typer
 
 from ontocrawl.ontology.names import prefixed
 from ontocrawl.ontology.validate.findings import Finding, Severity
@@ -29,8 +31,13 @@ def print_findings(findings: Iterable[Finding], prefixes: Mapping[str, str], *, 
     return totals
 
 
-def tally(totals: Counter[Severity]) -> str:
-    return ", ".join(counted(totals[severity], severity) for severity in Severity if totals[severity])
+def conclude(totals: Counter[Severity], passed: str, failed: str) -> None:
+    """Print the verdict with the counts. An error ends the command with status 1."""
+    tally = ", ".join(counted(totals[severity], severity) for severity in Severity if totals[severity])
+    if totals[Severity.ERROR]:
+        print(f"\n{failed}: {tally}.")
+        raise typer.Exit(1)
+    print(f"\n{passed}, with {tally}." if totals else f"{passed}.")
 
 
 def _example(finding: Finding, prefixes: Mapping[str, str]) -> str:

@@ -1,4 +1,4 @@
-"""`init`, `ontology check` and `validate`."""
+"""`init`, `ontology check`, `ontology schema` and `validate`."""
 
 import logging
 import shlex
@@ -8,12 +8,13 @@ from typing import Annotated
 
 import typer
 
-from ontocrawl.cli.findings import print_findings, tally
-from ontocrawl.cli.options import FocusOption, ImportsOption, StoreOption
-from ontocrawl.cli.schema import schema
-from ontocrawl.ontology.domain import Imports
+from ontocrawl.cli.findings import conclude, print_findings
+from ontocrawl.cli.options import FocusOption, ImportsOption, StoreOption, load_ontology
+from ontocrawl.cli.outline import outline
+from ontocrawl.errors import OntologyError
+from ontocrawl.ontology.io.schema import Notation, render_schema
 from ontocrawl.ontology.project import ONTOLOGY_FILE
-from ontocrawl.ontology.validate.findings import Severity
+from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.settings import DEFAULT_STORE
 
 commands = typer.Typer()
@@ -71,25 +72,31 @@ def check(
     everything: _All = False,
 ) -> None:
     """Show what an ontology compiles to, and lint it. Exits with 1 on an error, but not on a warning."""
-    from ontocrawl.cli.outline import outline
-    from ontocrawl.ontology.load import load_domain
     from ontocrawl.ontology.validate.hermit import hermit_findings
     from ontocrawl.store.checks import check_ontology
 
     _silence_libraries()
-    domain = load_domain(ontology, imports=imports or Imports.LOCAL, focus=focus or ())
+    domain = load_ontology(ontology, imports, focus)
     proven = hermit_findings(domain) if hermit else []
     print(*outline(domain, everything=everything), "", sep="\n")
     totals = print_findings(chain(check_ontology(domain), proven), domain.prefixes, everything=everything)
     if hermit and not proven:
         print("HermiT finds the ontology consistent, and every class satisfiable.")
-    if totals[Severity.ERROR]:
-        print(f"\nThe ontology needs mending: {tally(totals)}.")
-        raise typer.Exit(1)
-    print(f"\nThe ontology is ready to use, with {tally(totals)}." if totals else "The ontology is ready to use.")
+    conclude(totals, "The ontology is ready to use", "The ontology needs mending")
 
 
-ontology_commands.command()(schema)
+@ontology_commands.command()
+def schema(
+    ontology: Annotated[str, typer.Argument(metavar="NAME|FILE", help="A bundled ontology or a file.")] = "books",
+    notation: Annotated[Notation, typer.Option("--format", help="The language of the schema.")] = Notation.SHACL,
+    imports: ImportsOption = None,
+    focus: FocusOption = None,
+) -> None:
+    """Print the shape of the ontology's records."""
+    shapes = compile_shapes(load_ontology(ontology, imports, focus))
+    if not shapes:
+        raise OntologyError(f"{ontology} describes no records. Give a class some data properties, by rdfs:domain.")
+    print(render_schema(shapes, notation), end="")
 
 
 @commands.command()
@@ -104,7 +111,4 @@ def validate(store: StoreOption = DEFAULT_STORE, everything: _All = False) -> No
     with open_reader(store) as reader, Console(stderr=True).status("Validating"):
         findings = list(check_graph(reader.graph, reader.domain))
     totals = print_findings(findings, reader.domain.prefixes, everything=everything)
-    if totals[Severity.ERROR]:
-        print(f"\nThe graph does not conform: {tally(totals)}.")
-        raise typer.Exit(1)
-    print(f"\nThe graph conforms, with {tally(totals)}." if totals else "The graph conforms.")
+    conclude(totals, "The graph conforms", "The graph does not conform")

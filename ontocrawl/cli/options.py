@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ontocrawl.errors import InputError
-from ontocrawl.ontology.domain import Imports
+from ontocrawl.ontology.domain import Domain, Imports
 from ontocrawl.paths import user_path
 from ontocrawl.serve.limits import DEFAULT_PORT
 from ontocrawl.settings import DEFAULT_STORE, Settings
@@ -70,10 +70,21 @@ PortOption = Annotated[
     ),
 ]
 AllowServiceOption = Annotated[bool, typer.Option("--allow-service", help="Let SERVICE clauses reach the network.")]
+SiteOption = Annotated[list[str] | None, typer.Option("--site", metavar="HOST", help="Only this site. Repeatable.")]
+ClassOption = Annotated[
+    str | None, typer.Option("--class", metavar="CLASS", help="Only this class of the ontology, and those below it.")
+]
+RelevantOption = Annotated[bool, typer.Option("--relevant", help="Only the pages that are on the topic.")]
 WorkersOption = Annotated[
     int | None,
     typer.Option("--workers", metavar="N", help="Processes that analyse pages.", show_default="one per core"),
 ]
+
+
+def load_ontology(source: str, imports: Imports | None, focus: list[str] | None) -> Domain:
+    from ontocrawl.ontology.load import load_domain
+
+    return load_domain(source, imports=imports or Imports.LOCAL, focus=focus or ())
 
 
 def parse_headers(lines: list[str] | None) -> dict[str, str]:

@@ -2,14 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from ontocrawl.ontology.domain import Concept, Domain, Kind, Phrase
+from ontocrawl.ontology.shape import Field, RecordShape, compile_shapes
 from ontocrawl.rdf import printable
 from ontocrawl.wording import counted
-
-if TYPE_CHECKING:
-    from ontocrawl.ontology.shape import Field, RecordShape
 
 _LONG = 250
 """A tree with more concepts than this is cut at the deepest level that fits."""
@@ -18,8 +15,6 @@ _PLURALS = {Kind.CLASS: "classes", Kind.PROPERTY: "properties", Kind.INDIVIDUAL:
 
 
 def outline(domain: Domain, *, everything: bool) -> list[str]:
-    from ontocrawl.ontology.shape import compile_shapes
-
     kinds = Counter(concept.kind for concept in domain.concepts.values())
     lines = [f"{domain.iri}: {', '.join(counted(kinds[kind], kind, _PLURALS[kind]) for kind in Kind if kinds[kind])}"]
     for heading, is_property in (("Concepts", False), ("Properties", True)):
@@ -68,7 +63,7 @@ def _listed(phrases: Sequence[Phrase], everything: bool) -> str:
     return ", ".join(shown) + (f" (+{len(texts) - len(shown)})" if len(shown) < len(texts) else "")
 
 
-def _record(shape: "RecordShape") -> Iterator[str]:
+def _record(shape: RecordShape) -> Iterator[str]:
     heading = f"Record {shape.name}"
     width = max(len(heading) - 2, *(len(field.name) for field in shape.fields))
     yield f"{heading:<{width + 2}}  {'Type':<12}  Values"
@@ -77,7 +72,7 @@ def _record(shape: "RecordShape") -> Iterator[str]:
         yield f"  {field.name:<{width}}  {field.value_type:<12}  {_cardinality(field)}{patterns}"
 
 
-def _cardinality(field: "Field") -> str:
+def _cardinality(field: Field) -> str:
     if field.most == 1:
         return "one" if field.necessary else "optional"
     if field.most is None:

@@ -1,29 +1,35 @@
 """`query` and `export`: reading a store."""
 
+import io
+import json
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Annotated
 
 import typer
 
 import ontocrawl
-from ontocrawl.cli.find import ClassOption, RelevantOption, SiteOption
-from ontocrawl.cli.options import AllowServiceOption, StoreOption, at_home
+from ontocrawl.cli.options import AllowServiceOption, ClassOption, RelevantOption, SiteOption, StoreOption, at_home
 from ontocrawl.cli.results import show_results
-from ontocrawl.cli.table import print_table
+from ontocrawl.cli.table import plain_text, print_table
 from ontocrawl.cli.wording import tell
 from ontocrawl.errors import InputError, QueryError
 from ontocrawl.settings import DEFAULT_STORE
 from ontocrawl.store.export.kinds import Export
 from ontocrawl.store.files.folder import StoreFolder
 from ontocrawl.store.files.output import replacing, spare
+from ontocrawl.store.graph import Row
 from ontocrawl.store.query.formats import ROW_FORMATS, Format, format_of, utf8, write_rows
+from ontocrawl.wording import shortened
 
 commands = typer.Typer()
 
+_NO_PROPERTIES = ("page", "main", "type", "incomplete", "detailPage", "record", "item", "records", "seenOn")
 _TEXT_SUFFIXES = ("", "txt", "ndjson", "rq", "sparql")
 
 
@@ -102,8 +108,8 @@ def export(
         str | None,
         typer.Option(
             metavar="FORMAT",
-            help="Items, records, pages, forms, text: jsonl, json, csv, tsv. Items, records also: jsonld, sqlite. "
-            "Text also: markdown, as the folder --output. "
+            help="Items, records, pages, forms, text: jsonl, json, csv, tsv. "
+            "Items, records also: jsonld, sqlite, table. Text also: markdown, as the folder --output. "
             "Graph, owl: turtle, rdfxml, jsonld. Graph also: ntriples, nquads, trig.",
             show_default="jsonl; graph: turtle; owl: rdfxml",
         ),
@@ -120,9 +126,22 @@ def export(
     if format and format.lower() in ("sqlite", "db") and not output and sys.stdout.isatty():
         raise InputError("A SQLite database is not for the screen. Name a file with --output.")
     with ontocrawl.Store(store, notify=tell) as opened, _output(None) as out:
-        opened.export(what, output or out, format, words=words, site=site or (), of_class=of_class, relevant=relevant)
+        write = partial(opened.export, what, words=words, site=site or (), of_class=of_class, relevant=relevant)
+        if format == "table" and what in (Export.ITEMS, Export.RECORDS) and not output:
+            write(rows := io.BytesIO(), Format.JSON)
+            _print_values(json.loads(rows.getvalue()))
+        else:
+            write(output or out, format)
     if output and not format and not output.is_dir() and format_of(output) not in (*Format, "sqlite"):
         _note_suffix(output)
+
+
+def _print_values(rows: list[Row]) -> None:
+    """Items or records as a table of the properties that have values, with long values shortened."""
+    filled = [name for name in dict.fromkeys(chain.from_iterable(rows)) if any(row.get(name) for row in rows)]
+    columns = [name for name in filled if name not in _NO_PROPERTIES]
+    cells = ([*(shortened(plain_text(row.get(name))) for name in columns), row["page"]] for row in rows)
+    print_table([*columns, "page"], cells)
 
 
 def _list(questions: dict[str, str], format: Format | None, out: IO[bytes]) -> None:

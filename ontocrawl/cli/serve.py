@@ -1,4 +1,4 @@
-"""`serve`."""
+"""`serve`: the web page and the SPARQL endpoint."""
 
 import signal
 import sys

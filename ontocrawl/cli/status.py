@@ -2,8 +2,7 @@
 
 import json
 from dataclasses import asdict
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -20,24 +19,17 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-class StatusFormat(StrEnum):
-    """How `status` prints."""
-
-    TEXT = "text"
-    JSON = "json"
-
-
 @commands.command()
 def status(
     store: StoreOption = DEFAULT_STORE,
     format: Annotated[
-        StatusFormat, typer.Option(case_sensitive=False, help="For people or for programs.")
-    ] = StatusFormat.TEXT,
+        Literal["text", "json"], typer.Option(case_sensitive=False, help="For people or for programs.")
+    ] = "text",
 ) -> None:
     """Say what a store holds, how its last run ended, and whether it is being written."""
     with ontocrawl.Store(store) as opened:
         found = opened.status()
-    if format is StatusFormat.JSON:
+    if format == "json":
         print(json.dumps(asdict(found), default=str, indent=2))
     else:
         for name, value in _lines(found).items():
@@ -56,7 +48,7 @@ def _lines(found: "Status") -> dict[str, str]:
         "Ontology": found.ontology,
         "Sites": f"{found.sites:,}",
         "Pages": f"{found.pages:,}, of which {found.relevant:,} relevant{share}",
-        "Forms": f"{found.forms:,}, of which {found.entries:,} deep-web entries",
+        "Forms": f"{found.forms:,}, of which {counted(found.entries, 'deep-web entry', 'deep-web entries')}",
         "Items": count_items(found.items, found.records, found.distinct),
         "Queued": f"{queued:,}" if queued else "",
         "Dropped": count_reasons(found.dropped),
@@ -75,6 +67,8 @@ def _state(found: "Status") -> str:
             f"behind its archive: {found.behind:,} responses are kept but not yet fully in the graph. "
             "The next `run`, `ingest` or `reload` catches up."
         )
+    if found.outdated:
+        return "behind its ontology, which has changed: run `ontocrawl reload`"
     return "up to date"
 
 

@@ -3,9 +3,8 @@
 import shlex
 import sys
 from collections.abc import Sequence
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-ExampleFormat = StrEnum("ExampleFormat", {**{each.name: each.value for each in RowFormat}, "TURTLE": "turtle"})  # type: ignore[misc]
 _CHANGES_SHOWN = 15
 _CORRECTIONS_SHOWN = 5
 
@@ -48,7 +46,7 @@ def teach(
     store: StoreOption = DEFAULT_STORE,
 ) -> None:
     """Give the right values of one page, and the rest of its site follows. Nothing is fetched."""
-    from ontocrawl.teaching.answers import cells_of_pairs
+    from ontocrawl.teaching.rows import cells_of_pairs
 
     cells = cells_of_pairs(values or ()) | ({"main": False} if item else {}) | ({"record": False} if no_record else {})
     with watch() as progress:
@@ -57,7 +55,7 @@ def teach(
         tell(problem)
     if lesson.problems and not lesson.added:
         raise InputError("Nothing was learned.")
-    _show(f"Learned {counted(len(lesson.added), 'example')}", lesson)
+    _show_lesson(f"Learned {counted(len(lesson.added), 'example')}", lesson)
 
 
 @commands.command()
@@ -72,13 +70,14 @@ def unteach(
     with watch() as progress:
         lesson = ontocrawl.unteach(page, *properties or (), store=store, progress=progress)
     gone = {each.iri for each in lesson.removed} - {each.iri for each in lesson.added}
-    _show(f"Removed {counted(len(gone), 'example')}", lesson)
+    _show_lesson(f"Removed {counted(len(gone), 'example')}", lesson)
 
 
-def _show(opening: str, lesson: "Lesson") -> None:
+def _show_lesson(opening: str, lesson: "Lesson") -> None:
     lines = list(lesson.lines())
     print(f"{opening}:" if lines else f"{opening}. No record changed.", *(f"  {line}" for line in lines), sep="\n")
     altered = [each for each in lesson.corrections if each.before is not None and each.property != "record"]
+    altered.sort(key=lambda each: each.property)  # So that an even sample shows each property.
     if shown := altered[:: max(1, len(altered) // _CORRECTIONS_SHOWN)][:_CORRECTIONS_SHOWN]:
         print()
         rows = [(each.page, each.property, _short(each.before), _short(each.after)) for each in shown]
@@ -89,13 +88,14 @@ def _show(opening: str, lesson: "Lesson") -> None:
 def examples(
     store: StoreOption = DEFAULT_STORE,
     format: Annotated[
-        ExampleFormat, typer.Option(case_sensitive=False, help="Turtle is for version control, and `teach` reads it.")
-    ] = ExampleFormat("table"),  # noqa: B008
+        Literal["table", "csv", "tsv", "json", "jsonl", "turtle"],
+        typer.Option(case_sensitive=False, help="Turtle is for version control, and `teach` reads it."),
+    ] = "table",
 ) -> None:
     """List what the store was taught, how many values each example gives, and on how many pages it no longer fits."""
     from ontocrawl.store.examples import examples_file, read_examples, to_turtle
     from ontocrawl.store.files.folder import StoreFolder
-    from ontocrawl.teaching.listing import COLUMNS
+    from ontocrawl.teaching.examples import COLUMNS
 
     rows = ontocrawl.examples(store)
     if format == "turtle":

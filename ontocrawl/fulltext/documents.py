@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from hashlib import blake2b
+from itertools import starmap
 
 from pyoxigraph import NamedNode
 
 from ontocrawl.extraction.content import Content
 from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
 from ontocrawl.fulltext.terms import initials
-from ontocrawl.ontology.shape import RecordShape, ValueType
-from ontocrawl.rdf import OC, node
+from ontocrawl.ontology.shape import RecordShape, ValueType, compile_shapes
 from ontocrawl.store.archived import archived_pages
 from ontocrawl.store.export import items, records
 from ontocrawl.store.graph import Row
@@ -69,11 +69,10 @@ class RowDocuments:
     def __init__(self, reader: StoreReader, kind: Searchable) -> None:
         self._reader = reader
         self._kind = kind
-        self._shapes = records.shapes_by_iri(reader.domain)
 
     def versions(self) -> dict[str, str]:
         """From where the values came from, and not from the values. Teaching one site then costs only that site."""
-        properties = {NamedNode(field.iri) for shape in self._shapes.values() for field in shape.fields}
+        properties = {NamedNode(field.iri) for shape in compile_shapes(self._reader.domain) for field in shape.fields}
         origins = defaultdict(list)
         for row in self._reader.graph.solutions("text/record-versions", property=properties):
             if thing := row[self._kind.value]:
@@ -82,18 +81,11 @@ class RowDocuments:
         return {key: blake2b(text.encode(), digest_size=8).hexdigest() for key, text in texts.items()}
 
     def read(self, keys: Iterable[str]) -> Iterator[SearchDocument]:
-        graph, wanted = self._reader.graph, dict.fromkeys(keys)
-        if self._kind is Searchable.ITEM:
-            rows = items.rows_of(graph, self._shapes, wanted)
-        else:
-            holders = (graph.store.quads_for_pattern(None, node(OC.hasRecord), NamedNode(key)) for key in wanted)
-            pages = {quad.subject for quads in holders for quad in quads}
-            rows = records.shaped_rows(graph, self._reader.domain, page=pages)
-        return (self._document(shape, row) for shape, row in rows if row[self._kind.value] in wanted)
+        return starmap(self._document, _shaped_rows(self._reader, self._kind, keys))
 
     def _document(self, shape: RecordShape, row: Row) -> SearchDocument:
         texts = {field: _text(row[field.key]) for field in shape.fields}
-        title = texts.pop(shape.name_field) if shape.name_field else ""
+        title = texts.pop(shape.name_field)
         price, currency = shape.first(ValueType.MONEY), shape.first(ValueType.CURRENCY)
         if price and currency and texts.get(price):
             texts[price] += f" {texts.pop(currency, '')}".rstrip()
@@ -106,6 +98,16 @@ class RowDocuments:
             values=json.dumps(row, ensure_ascii=False, default=float),
             aliases=" ".join(map(initials, people)),
         )
+
+
+def thing_rows(reader: StoreReader, kind: Searchable, things: Iterable[str]) -> Iterator[Row]:
+    """The rows that `export` gives for these items or records, in this order."""
+    return (row for _, row in _shaped_rows(reader, kind, things))
+
+
+def _shaped_rows(reader: StoreReader, kind: Searchable, things: Iterable[str]) -> Iterator[tuple[RecordShape, Row]]:
+    rows_of = items.rows_of if kind is Searchable.ITEM else records.rows_of
+    return rows_of(reader.graph, reader.domain, things)
 
 
 def parsed_pages(reader: StoreReader, pages: Iterable[str]) -> Iterator[Page]:

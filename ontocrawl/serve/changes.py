@@ -1,4 +1,4 @@
-"""Changing the store from the web page: who may, one change at a time in a child process, and the way back."""
+"""The routes that change the store. They need the token, run one at a time in a child process, and can be undone."""
 
 import asyncio
 import inspect

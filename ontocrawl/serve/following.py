@@ -33,7 +33,7 @@ class SharedReader:
 
 
 class Follower:
-    """Lends the latest snapshot to requests."""
+    """Gives each request the latest snapshot of a store, and takes a new one when the store has changed."""
 
     def __init__(self, folder: Path) -> None:
         self.layout = StoreFolder(folder)

@@ -4,7 +4,6 @@ import asyncio
 import time
 from functools import partial
 from pathlib import Path
-from typing import IO
 
 from aiohttp import web
 
@@ -15,7 +14,7 @@ from ontocrawl.serve.changes import ChangeLog
 from ontocrawl.serve.following import Follower, SharedReader
 from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.pool import Pool
-from ontocrawl.serve.snapshot import OpenSnapshot
+from ontocrawl.serve.views import write_view
 from ontocrawl.store.graph import Row
 from ontocrawl.store.query.user_queries import named_queries, prepare
 
@@ -25,7 +24,7 @@ _PATIENCE_SECONDS = 10
 
 
 class WebInterface:
-    """The routes that only read."""
+    """The routes of the web page that only read the store."""
 
     def __init__(self, follower: Follower, pool: Pool, changes: ChangeLog, limits: QueryLimits) -> None:
         self._follower = follower
@@ -48,7 +47,7 @@ class WebInterface:
     async def warm_up(self) -> None:
         """Work out the first view while the user is still opening the browser."""
         if self._is_made() and not self._follower.layout.writer():
-            await self._pool.respond(partial(_write_view, "items", {}), is_timed=False)
+            await self._pool.respond(partial(write_view, "items", {}), is_timed=False)
 
     async def let_page_catch_up(self) -> None:
         """Wait until an open page shows the store as it is now, so that it is not left with half a crawl."""
@@ -105,13 +104,7 @@ class WebInterface:
         name, parameters = request.match_info["name"], dict(request.query)
         if name == "answer":
             parameters["allow_service"] = "yes" * self._limits.allow_service
-        return await self._pool.respond(partial(_write_view, name, parameters), is_timed="query" in parameters)
-
-
-def _write_view(name: str, parameters: dict[str, str], snapshot: OpenSnapshot, out: IO[bytes]) -> str:
-    from ontocrawl.serve.views import write_view  # It brings in the page parser, which /sparql has no need of.
-
-    return write_view(name, parameters, snapshot, out)
+        return await self._pool.respond(partial(write_view, name, parameters), is_timed="query" in parameters)
 
 
 def _shapes(domain: Domain) -> list[Row]:

@@ -18,13 +18,13 @@ _GRACE_SECONDS = 0.5
 
 
 class Pool:
-    """Runs tasks on the latest snapshot."""
+    """Runs tasks in child processes, on the latest snapshot."""
 
     def __init__(self, follower: Follower, limits: QueryLimits) -> None:
         self._follower = follower
         self._limits = limits
         self._idle: list[Child] = []
-        self._born: list[Child] = []
+        self._children: list[Child] = []
         self._running: set[asyncio.Task[HttpAnswer]] = set()
         self._turns = asyncio.Semaphore(_PROCESSES)
 
@@ -62,14 +62,14 @@ class Pool:
             return reply
 
     async def _take(self) -> Child:
-        """The oldest that is idle, since it has remembered the most."""
-        self._born = [child for child in self._born if child.alive]
-        self._idle = [child for child in self._born if child in self._idle]
+        """The oldest idle child, since it has cached the most, or else a new one."""
+        self._children = [child for child in self._children if child.alive]
+        self._idle = [child for child in self._children if child in self._idle]
         if self._idle:
             return self._idle.pop(0)
         child = await Child.start(answer_jobs, quiet=True)
         child.send(self._limits)
-        self._born.append(child)
+        self._children.append(child)
         return child
 
     def _explain(self, ending: int) -> HttpAnswer:
@@ -80,9 +80,7 @@ class Pool:
         elif ending == -signal.SIGSEGV:
             return HttpAnswer.refusal(HTTPStatus.BAD_REQUEST, "The query is nested too deeply to run.")
         else:
-            return HttpAnswer.refusal(
-                HTTPStatus.INTERNAL_SERVER_ERROR, f"The query's process ended with status {ending}."
-            )
+            return HttpAnswer.refusal(HTTPStatus.INTERNAL_SERVER_ERROR, f"The query ended with status {ending}.")
         return HttpAnswer.refusal(HTTPStatus.SERVICE_UNAVAILABLE, message)
 
 

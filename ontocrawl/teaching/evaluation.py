@@ -16,7 +16,7 @@ from ontocrawl.store.examples import examples_file, read_examples
 from ontocrawl.store.export.records import shaped_rows
 from ontocrawl.store.graph import Graph, Row
 from ontocrawl.store.reader import StoreReader
-from ontocrawl.teaching.answers import KnownRecord
+from ontocrawl.teaching.rows import KnownRecord
 from ontocrawl.web import urls
 
 ALL_SITES = "all"
@@ -61,6 +61,7 @@ class Evaluation:
 
 
 def evaluate(store: StoreReader, answers: Sequence[KnownRecord]) -> Evaluation:
+    """Precision and recall for each property and site, and each mistake."""
     pages = {answer.page: find_page(store.graph, answer.page) for answer in answers}
     rows, readers = rows_by_page(store.graph, store.domain, set(pages.values())), Readers(store.domain)
     scores: dict[tuple[str, str], Score] = {}

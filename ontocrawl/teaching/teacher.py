@@ -22,7 +22,7 @@ from ontocrawl.extraction.templates.template import Example, path_shape
 from ontocrawl.extraction.templates.wrapper import Wrapper
 from ontocrawl.extraction.values import Value
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType
-from ontocrawl.teaching.answers import KnownRecord
+from ontocrawl.teaching.rows import KnownRecord
 from ontocrawl.wording import shortened
 
 _SAMPLE = 8

@@ -8,7 +8,7 @@ import pytest
 import requests
 from stdnum import isbn
 
-from ontocrawl.demo import demo_web
+from ontocrawl.demo import demo_sites
 
 ISBN = re.compile(r"\b978\d{10}\b")
 
@@ -26,8 +26,8 @@ def links(url, text):
 @pytest.fixture(scope="module")
 def pages():
     """Everything that links lead to, while the web stays up."""
-    with demo_web() as seeds:
-        found, queue = {}, list(seeds)
+    with demo_sites() as seeds:
+        found, queue = {}, seeds[:1]
         for url in queue:
             if url not in found and "add" not in url:
                 response = get(url)
@@ -95,7 +95,7 @@ def test_robots_txt_names_a_sitemap_that_exists(pages):
 
 
 def test_a_second_web_moves_to_free_ports(pages):
-    with demo_web() as seeds:
+    with demo_sites() as seeds:
         assert seeds[0] not in pages and get(seeds[0]).ok
     with pytest.raises(requests.ConnectionError):
         get(seeds[0])

@@ -12,7 +12,7 @@ from ontocrawl.extraction.records.facts import values_of
 from ontocrawl.extraction.templates.extractor import SiteRecordExtractor
 from ontocrawl.extraction.templates.template import SiteTemplate
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.teaching.answers import answers
+from ontocrawl.teaching.rows import known_records
 from ontocrawl.teaching.teacher import SiteTeacher
 from ontocrawl.web.messages import Response
 from tests.teaching import shop
@@ -37,7 +37,9 @@ class Site:
         )
 
     def teach(self, page, /, **cells):
-        self.teacher.learn(answers([("", {"page": shop.url(page), **cells})], self.extractor.reader.shapes, print))
+        self.teacher.learn(
+            known_records([("", {"page": shop.url(page), **cells})], self.extractor.reader.shapes, print)
+        )
         return self
 
     def read(self, html, name="new"):

@@ -1,7 +1,7 @@
 """The lists of items, records and pages: searched, filtered, sorted, a screenful at a time or all as a file."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import IO
@@ -9,15 +9,16 @@ from typing import IO
 from pyoxigraph import NamedNode
 
 from ontocrawl.errors import InputError
-from ontocrawl.fulltext.documents import Searchable
+from ontocrawl.fulltext.documents import Searchable, thing_rows
 from ontocrawl.fulltext.export import COLUMNS, text_rows
 from ontocrawl.fulltext.index import TextIndex
 from ontocrawl.fulltext.selection import Selection
 from ontocrawl.ontology.shape import RecordShape, ValueType
-from ontocrawl.serve.snapshot import OpenSnapshot
+from ontocrawl.serve.snapshot import OpenSnapshot, remembered
 from ontocrawl.serve.views.order import SortOrder, sorted_things
 from ontocrawl.store.export import items as item_export
 from ontocrawl.store.export import records as record_export
+from ontocrawl.store.export.records import shapes_by_iri
 from ontocrawl.store.graph import Row
 from ontocrawl.store.query.formats import ROW_FORMATS, write_rows
 from ontocrawl.text.tokens import words
@@ -41,23 +42,23 @@ class _Filter:
 
 def items(snapshot: OpenSnapshot, page: str = "1", **choices: str) -> Row:
     """Items, or records. A crawl joins its records into items a site at a time, so at first there are only records."""
-    if not (classes := snapshot.remembered(record_classes)):
+    if not (classes := record_classes(snapshot)):
         return {"classes": []}
     chosen, shape, order = _item_choices(snapshot, **choices)
-    found, sites = snapshot.remembered(_sorted_matches, chosen, shape, order)
+    found, sites = _sorted_matches(snapshot, chosen, shape, order)
     shown, paging = _one_page(found, page)
-    site_of = snapshot.remembered(_sites, chosen.kind)
-    rows = [row | {"site": site_of[row[chosen.kind]]} for row in thing_rows(snapshot, chosen.kind, shown)]
-    facets = {"sites": sites, "classes": classes, "currencies": snapshot.remembered(_currencies, shape)}
+    site_of = _sites(snapshot, chosen.kind)
+    rows = [row | {"site": site_of[row[chosen.kind]]} for row in thing_rows(snapshot.reader, chosen.kind, shown)]
+    facets = {"sites": sites, "classes": classes, "currencies": _currencies(snapshot, shape)}
     return {"kind": chosen.kind, "shape": shape.iri, "rows": rows, **paging, **facets}
 
 
 def pages(snapshot: OpenSnapshot, page: str = "1", search: str = "", site: str = "", relevant: str = "") -> Row:
     """The best matches first, or without a search the most relevant."""
-    found, sites = snapshot.remembered(_matches, _Filter(Searchable.PAGE, search, site, relevant=relevant))
+    found, sites = _matches(snapshot, _Filter(Searchable.PAGE, search, site, relevant=relevant))
     shown, paging = _one_page(found, page)
     rows = {row["page"]: row for row in snapshot.graph.select("views/page-summaries", page=map(NamedNode, shown))}
-    if typed := snapshot.remembered(_search, Searchable.PAGE, search)[0]:
+    if typed := _search(snapshot, Searchable.PAGE, search)[0]:
         for match in TextIndex(snapshot.reader).find(typed, Searchable.PAGE, set(shown), PAGE_SIZE):
             rows[match["page"]] |= {"snippet": match["snippet"], "marks": match["marks"]}
     return {"rows": [rows[each] for each in shown], **paging, "sites": sites}
@@ -69,14 +70,14 @@ def download(snapshot: OpenSnapshot, format: str, **choices: str) -> Callable[[I
         raise InputError(f"There is no format {format}. Choose from: {', '.join(ROW_FORMATS)}.")
     if choices.get("kind") == Searchable.PAGE:
         search, site, relevant = (choices.get(name, "") for name in ("search", "site", "relevant"))
-        found, _ = snapshot.remembered(_matches, _Filter(Searchable.PAGE, search, site, relevant=relevant))
+        found, _ = _matches(snapshot, _Filter(Searchable.PAGE, search, site, relevant=relevant))
         return partial(write_rows, text_rows(snapshot.reader, set(found)), COLUMNS, format)
-    if not snapshot.remembered(record_classes):
+    if not record_classes(snapshot):
         raise InputError("The store has no records.")
     chosen, shape, order = _item_choices(snapshot, **choices)
-    found, _ = snapshot.remembered(_sorted_matches, chosen, shape, order)
+    found, _ = _sorted_matches(snapshot, chosen, shape, order)
     columns = (item_export if chosen.kind is Searchable.ITEM else record_export).columns(snapshot.reader.domain)
-    return partial(write_rows, thing_rows(snapshot, chosen.kind, found), columns, format)
+    return partial(write_rows, thing_rows(snapshot.reader, chosen.kind, found), columns, format)
 
 
 def index(snapshot: OpenSnapshot, kind: str) -> None:
@@ -84,24 +85,14 @@ def index(snapshot: OpenSnapshot, kind: str) -> None:
     TextIndex(snapshot.reader).update(next((each for each in Searchable if each == kind), Searchable.ITEM))
 
 
-def thing_rows(snapshot: OpenSnapshot, kind: Searchable, things: Iterable[str]) -> Iterator[Row]:
-    """The rows that `export` gives for these items or records, in this order."""
-    graph, shapes = snapshot.graph, snapshot.shapes
-    if kind is Searchable.ITEM:
-        yield from (row for _, row in item_export.rows_of(graph, shapes, things))
-        return
-    for found in graph.select("views/record-pages", record=map(NamedNode, things), shape=map(NamedNode, shapes)):
-        yield record_export.record_row(shapes[found["shape"]], found, graph)
-
-
 def _item_choices(
     snapshot: OpenSnapshot, kind: str = "", search: str = "", site: str = "", **others: str
 ) -> tuple[_Filter, RecordShape, SortOrder]:
-    classes = snapshot.remembered(record_classes)
+    classes = record_classes(snapshot)
     chosen = next((each for each in classes if each["class"] == others.get("class")), classes[0])
-    shape = snapshot.shapes[chosen["shape"]]
+    shape = shapes_by_iri(snapshot.reader.domain)[chosen["shape"]]
     is_everything = chosen["class"] == shape.iri and all(each["shape"] == shape.iri for each in classes)
-    are_records = kind == Searchable.RECORD or not snapshot.remembered(_sites, Searchable.ITEM)
+    are_records = kind == Searchable.RECORD or not _sites(snapshot, Searchable.ITEM)
     wanted = _Filter(
         Searchable.RECORD if are_records else Searchable.ITEM, search, site, "" if is_everything else chosen["class"]
     )
@@ -110,14 +101,16 @@ def _item_choices(
     return wanted, shape, order
 
 
+@remembered
 def _sorted_matches(snapshot: OpenSnapshot, chosen: _Filter, shape: RecordShape, order: SortOrder) -> _Matches:
-    found, sites = snapshot.remembered(_matches, chosen)
+    found, sites = _matches(snapshot, chosen)
     return sorted_things(snapshot, chosen.kind, found, shape, order), sites
 
 
+@remembered
 def _matches(snapshot: OpenSnapshot, chosen: _Filter) -> _Matches:
-    site_of = snapshot.remembered(_sites, chosen.kind)
-    typed, ranked = snapshot.remembered(_search, chosen.kind, chosen.search)
+    site_of = _sites(snapshot, chosen.kind)
+    typed, ranked = _search(snapshot, chosen.kind, chosen.search)
     found = [each for each in ranked if each in site_of] if typed else list(site_of)
     only = Selection(of_class=chosen.of_class, relevant=bool(chosen.relevant)).things(snapshot.reader, chosen.kind)
     found = found if only is None else [each for each in found if each in only]
@@ -125,6 +118,7 @@ def _matches(snapshot: OpenSnapshot, chosen: _Filter) -> _Matches:
     return [each for each in found if site_of[each] == chosen.site] if chosen.site else found, sites
 
 
+@remembered
 def _search(snapshot: OpenSnapshot, kind: Searchable, typed: str) -> tuple[str, list[str]]:
     """The words that were used, and their matches. If there are none, the last word is taken to be unfinished."""
     if not words(typed):
@@ -133,19 +127,22 @@ def _search(snapshot: OpenSnapshot, kind: Searchable, typed: str) -> tuple[str, 
     return _search(snapshot, kind, f"{typed}*") if not found and typed[-1].isalnum() else (typed, found)
 
 
+@remembered
 def _sites(snapshot: OpenSnapshot, kind: Searchable) -> dict[str, str]:
     """Every thing of a kind, with the name of its site."""
     names = {row["node"]: row["site"] for row in snapshot.graph.select("views/sites")}
     return {thing.value: names[site.value] for thing, site in snapshot.graph.solutions(f"views/{kind}s")}
 
 
+@remembered
 def record_classes(snapshot: OpenSnapshot) -> list[Row]:
     """Those that have records, each with its shape. The class of the first shape comes first."""
-    shapes = list(snapshot.shapes)
+    shapes = list(shapes_by_iri(snapshot.reader.domain))
     rows = snapshot.graph.select("views/record-classes", shape=map(NamedNode, shapes))
     return sorted(rows, key=lambda row: (shapes.index(row["shape"]), row["class"] != row["shape"], row["class"]))
 
 
+@remembered
 def _currencies(snapshot: OpenSnapshot, shape: RecordShape) -> list[str]:
     if not shape.first(ValueType.MONEY):
         return []

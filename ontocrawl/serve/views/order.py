@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode
 
 from ontocrawl.fulltext.documents import Searchable
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType
-from ontocrawl.serve.snapshot import OpenSnapshot
+from ontocrawl.serve.snapshot import OpenSnapshot, remembered
 from ontocrawl.store.graph import python_value
 from ontocrawl.text.tokens import unaccented
 
@@ -44,7 +44,7 @@ def sorted_things(
     """First the prices that the rates convert, then each other currency by itself. Things with no value come last."""
     if not order.field:
         return things
-    values, rates = snapshot.remembered(_values, kind, shape, order.field), dict(order.rates)
+    values, rates = _values(snapshot, kind, shape, order.field), dict(order.rates)
     groups: dict[tuple[int, str], dict[str, Any]] = defaultdict(dict)
     for thing in things:
         currency, value = values.get(thing, ("", None))
@@ -60,6 +60,7 @@ def sorted_things(
     return [thing for group in ordered for thing in sorted(group, key=group.__getitem__, reverse=order.descending)]
 
 
+@remembered
 def _values(snapshot: OpenSnapshot, kind: Searchable, shape: RecordShape, field: Field) -> _Values:
     graph, currency = snapshot.graph, shape.first(ValueType.CURRENCY)
     if kind is Searchable.ITEM and field is shape.name_field:

@@ -2,19 +2,21 @@
 
 from dataclasses import asdict
 from itertools import islice
+from typing import Any
 
 import pyoxigraph as ox
 
 from ontocrawl.errors import InputError
 from ontocrawl.explain.report import explain_stored
-from ontocrawl.fulltext.documents import Searchable, parsed_pages
+from ontocrawl.fulltext.documents import Searchable, parsed_pages, thing_rows
 from ontocrawl.fulltext.export import page_text
 from ontocrawl.serve.snapshot import OpenSnapshot
-from ontocrawl.serve.views.lists import record_classes, thing_rows
+from ontocrawl.serve.views.lists import record_classes
 from ontocrawl.serve.views.terms import as_json, named_node, names_of
 from ontocrawl.store.graph import ONTOLOGY_GRAPH, Graph, Node, Row
 from ontocrawl.store.reasoning.index import OntologyIndex
 from ontocrawl.store.reasoning.manchester import manchester
+from ontocrawl.walks import distances
 
 _MOST_RECORDS = 100
 _MOST_STATEMENTS = 1000
@@ -23,13 +25,13 @@ _MOST_STATEMENTS = 1000
 def item(snapshot: OpenSnapshot, record: str) -> Row:
     """A record's item, with its records and its prices elsewhere. The IRI of an item may change with its values."""
     graph, wanted = snapshot.graph, [named_node(record).value]
-    if not (own := next(thing_rows(snapshot, Searchable.RECORD, wanted), None)):
+    if not (own := next(thing_rows(snapshot.reader, Searchable.RECORD, wanted), None)):
         raise InputError("The store has no such record any more.")
     items = [own["item"]] if own["item"] else []
     members = [row["record"] for row in graph.select("export/item-records", item=map(ox.NamedNode, items))]
     return {
-        "item": next(thing_rows(snapshot, Searchable.ITEM, items), own),
-        "records": list(thing_rows(snapshot, Searchable.RECORD, members[:_MOST_RECORDS] or wanted)),
+        "item": next(thing_rows(snapshot.reader, Searchable.ITEM, items), own),
+        "records": list(thing_rows(snapshot.reader, Searchable.RECORD, members[:_MOST_RECORDS] or wanted)),
         "total": len(members) or 1,
         "offers": list(graph.select("views/offers", item=map(ox.NamedNode, items))),
     }
@@ -46,7 +48,7 @@ def page(snapshot: OpenSnapshot, url: str) -> Row:
         "isMarkdown": bool(parsed and parsed.is_html),
         "language": parsed.language if parsed else "",
         "text": page_text(parsed, markdown=True) if parsed else "",
-        "rows": list(thing_rows(snapshot, Searchable.RECORD, records)),
+        "rows": list(thing_rows(snapshot.reader, Searchable.RECORD, records)),
     }
 
 
@@ -73,7 +75,7 @@ def classes(snapshot: OpenSnapshot) -> Row:
     defined = graph.solutions("views/definitions")
     return {
         "definitions": {row["class"].value: _expression(row["definition"], graph) for row in defined},
-        "withRecords": [row["class"] for row in snapshot.remembered(record_classes)],
+        "withRecords": [row["class"] for row in record_classes(snapshot)],
     }
 
 
@@ -86,11 +88,9 @@ def _statement(row: ox.QuerySolution, graph: Graph) -> Row:
 
 def _expression(node: ox.BlankNode, graph: Graph) -> str:
     """Only the nodes of this expression are indexed, since an ontology may be large."""
-    part, waiting, seen = ox.Store(), [node], {node}
-    while waiting:
-        quads = list(graph.store.quads_for_pattern(waiting.pop(), None, None, ONTOLOGY_GRAPH))
-        part.extend(quads)
-        inner = {quad.object for quad in quads if isinstance(quad.object, ox.BlankNode)} - seen
-        seen |= inner
-        waiting += inner
-    return manchester(OntologyIndex(part), node)
+
+    def about(subject: Any) -> list[ox.Quad]:
+        return list(graph.store.quads_for_pattern(subject, None, None, ONTOLOGY_GRAPH))
+
+    parts = distances([node], lambda each: [q.object for q in about(each) if isinstance(q.object, ox.BlankNode)])
+    return manchester(OntologyIndex(quad for part in parts for quad in about(part)), node)

@@ -36,12 +36,12 @@ def shaped_rows(
     else:
         found = (row for _, row in records.shaped_rows(graph, domain, page=page))
     wanted = (item for row in found if (item := row["item"]) and (only is None or item in only))
-    return rows_of(graph, records.shapes_by_iri(domain), dict.fromkeys(wanted))
+    return rows_of(graph, domain, dict.fromkeys(wanted))
 
 
-def rows_of(graph: Graph, shapes: dict[str, RecordShape], items: Iterable[str]) -> Iterator[tuple[RecordShape, Row]]:
+def rows_of(graph: Graph, domain: Domain, items: Iterable[str]) -> Iterator[tuple[RecordShape, Row]]:
     """The rows of these items, in this order."""
-    waiting = iter(items)
+    shapes, waiting = records.shapes_by_iri(domain), iter(items)
     while batch := list(islice(waiting, _AT_ONCE)):
         members = defaultdict(list)
         for member in graph.select("export/item-records", item=map(NamedNode, batch)):

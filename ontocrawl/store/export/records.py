@@ -1,7 +1,7 @@
 """One row for each record: one page's statement about a thing."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -40,6 +40,13 @@ def shaped_rows(
         for _, found in sorted({found["record"]: found for found in of_page}.items()):
             if (shape := shapes.get(found["class"])) and (only is None or found["record"] in only):
                 yield shape, record_row(shape, found, graph)
+
+
+def rows_of(graph: Graph, domain: Domain, records: Iterable[str]) -> Iterator[tuple[RecordShape, Row]]:
+    """The rows of these records, in this order."""
+    shapes = shapes_by_iri(domain)
+    for found in graph.select("export/record-pages", record=map(NamedNode, records), shape=map(NamedNode, shapes)):
+        yield shapes[found["shape"]], record_row(shapes[found["shape"]], found, graph)
 
 
 def record_row(shape: RecordShape, found: Row, graph: Graph) -> Row:

@@ -1,9 +1,9 @@
 """An ontology's triples, indexed for reading axioms."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from pyoxigraph import NamedNode, Store
+from pyoxigraph import NamedNode, Quad
 
 from ontocrawl.store.reasoning.rules import OutsideRules
 from ontocrawl.store.reasoning.terms import OWL, RDF, XSD, Fact, Node, fact_of, local_name
@@ -26,7 +26,7 @@ COMPARISONS = {XSD.minInclusive: ">=", XSD.minExclusive: ">", XSD.maxInclusive: 
 class OntologyIndex:
     """The OWL expressions of an ontology, as nodes. The order is fixed, so it always compiles to the same rules."""
 
-    def __init__(self, ontology: Store) -> None:
+    def __init__(self, ontology: Iterable[Quad]) -> None:
         self.facts = sorted(map(fact_of, ontology), key=_order)
         self._about: dict[Node, dict[NamedNode, list[Node]]] = defaultdict(dict)
         for subject, predicate, value in self.facts:

@@ -6,7 +6,6 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from ontocrawl.errors import InputError
 from ontocrawl.ontology.shape import Field, RecordShape
 from ontocrawl.rdf import MINTED, printable
 from ontocrawl.text.tokens import words
+from ontocrawl.wording import closest, did_you_mean
 
 NOTHING = "-"
 """In a spreadsheet or on the command line: the page has no such value. An empty cell says nothing."""
@@ -45,9 +45,11 @@ class KnownRecord:
     """The IRI that an export gave it."""
 
     def unread(self) -> str:
+        """The message for a row whose page the store lacks."""
         return self.problem(f"{self.page} is not among the pages that the store has read.")
 
     def problem(self, message: str) -> str:
+        """A message about this row, with its place in the file."""
         return _at(self.where, message)
 
     @property
@@ -128,7 +130,9 @@ def cells_of_pairs(pairs: Sequence[str]) -> dict[str, Any]:
     return cells
 
 
-def answers(rows: Iterable[RawRow], shapes: Sequence[RecordShape], notify: Callable[[str], None]) -> list[KnownRecord]:
+def known_records(
+    rows: Iterable[RawRow], shapes: Sequence[RecordShape], notify: Callable[[str], None]
+) -> list[KnownRecord]:
     """Each row in the ontology's terms. A column that names no property is reported once, and passed over."""
     if not shapes:
         raise InputError("The store's ontology has no class with data properties, so there are no records.")
@@ -140,19 +144,20 @@ def answers(rows: Iterable[RawRow], shapes: Sequence[RecordShape], notify: Calla
         if not isinstance(cells, Mapping):
             raise InputError(f'{where}: a row must be an object, such as {{"page": "https://...", "price": 7.99}}.')
         known = {keys.get(name) or keys.get(_spelling(name)): cell for name, cell in cells.items()}
-        answer = _answer(where, known, shapes)
+        answer = _known_record(where, known, shapes)
         for name in sorted(name for name in cells.keys() - unknown - keys.keys() if _spelling(name) not in keys):
             unknown.add(name)
-            names = get_close_matches(name, [each.key for each in fields], 1) or [each.key for each in fields]
-            problem = _at(where, f"{name!r} is no property of the ontology, which has {', '.join(names)}")
+            names = [each.key for each in fields]
+            advice = did_you_mean(closest(name, names), f"It has {', '.join(names)}.")
+            problem = _at(where, f"{name!r} is no property of the ontology.{advice}")
             if not answer.values and answer.is_record:
-                raise InputError(f"{problem}.")
-            notify(f"{problem}. It is passed over.")
+                raise InputError(problem)
+            notify(f"{problem} The column is passed over.")
         found.append(answer)
     return found
 
 
-def _answer(where: str, cells: Mapping[str | None, Any], shapes: Sequence[RecordShape]) -> KnownRecord:
+def _known_record(where: str, cells: Mapping[str | None, Any], shapes: Sequence[RecordShape]) -> KnownRecord:
     page = cells.get("page")
     if not isinstance(page, str) or not page.strip():
         raise InputError(f"{where}: `page` is missing. Give the URL of the page that has these values.")
@@ -166,15 +171,8 @@ def _answer(where: str, cells: Mapping[str | None, Any], shapes: Sequence[Record
         raise InputError(_at(where, f"`main` is {main!r}. Give true, or false for an item of a listing."))
     record = str(cells.get("record", ""))
     is_denied = record.lower() in ("none", "false", "no", NOTHING) and not (record == "None" and any(values.values()))
-    return KnownRecord(
-        where,
-        page.strip(),
-        shape,
-        values,
-        _BOOLEANS.get(str(main).lower()),
-        not is_denied,
-        record * record.startswith(MINTED),
-    )
+    iri = record if record.startswith(MINTED) else ""
+    return KnownRecord(where, page.strip(), shape, values, _BOOLEANS.get(str(main).lower()), not is_denied, iri)
 
 
 def _texts(cell: Any, field: Field) -> tuple[str, ...]:

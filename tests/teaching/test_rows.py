@@ -5,7 +5,7 @@ import pytest
 from ontocrawl.errors import InputError
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.ontology.shape import compile_shapes
-from ontocrawl.teaching.answers import answers, cells_of_pairs, read_rows
+from ontocrawl.teaching.rows import cells_of_pairs, known_records, read_rows
 
 shapes = cache(lambda: compile_shapes(load_domain("books")))
 
@@ -13,7 +13,7 @@ shapes = cache(lambda: compile_shapes(load_domain("books")))
 def said(tmp_path, data, notes=None):
     path = tmp_path / "rows"
     path.write_bytes(data if isinstance(data, bytes) else data.encode())
-    found = answers(read_rows(path), shapes(), (notes if notes is not None else []).append)
+    found = known_records(read_rows(path), shapes(), (notes if notes is not None else []).append)
     return [(each.page, {field.key: typed for field, typed in each.values.items()}) for each in found]
 
 
@@ -41,7 +41,7 @@ def test_rows_as_people_save_them(tmp_path, data):
         ("page,price\n,1", "line 2: `page` is missing"),
         ("page,price\na,7,50", "line 2 has more cells than the header"),
         ('{"page": "a", "price": 1}\n{"page": ', "line 2: this is not JSON"),
-        ('{"page": "a", "prize": 1}', "'prize' is no property of the ontology, which has price"),
+        ('{"page": "a", "prize": 1}', "'prize' is no property of the ontology. Did you mean price"),
         ("[1]", "must be an object"),
         ("[" * 100_000, "too deep"),
         ("page,title\na,Zoë".encode("cp1252"), "not UTF-8"),
