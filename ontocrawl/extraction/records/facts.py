@@ -6,6 +6,7 @@ read the archived page again.
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from ontocrawl.extraction.dom import Box
 from ontocrawl.extraction.page import Page
@@ -22,6 +23,10 @@ from ontocrawl.web.canonical import UrlIdentity
 _PATH_STEPS = 4
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z_-]{0,40}")
 _LONGEST_RAW = 300
+_SYNTAXES = ("json-ld", "microdata", "rdfa", "meta", "page", "script")
+_HUNDREDTHS = [literal(Decimal(count) / 100) for count in range(101)]
+_Steps = tuple[tuple[str, str | None, str | None], ...]
+"""The tag, id and classes of an element and of those around it."""
 
 
 class RecordExtractor:
@@ -57,26 +62,26 @@ class RecordExtractor:
                 facts.add(
                     record, OC.detailPage, iri(self._identity.lasting(region.link, page.url, page.document)), bulk=True
                 )
-            for number, candidate in enumerate(values_of(region, reading.shape)):
-                self._describe_value(page, record, iri(f"{iri_of(record)}-{number:02}"), candidate, facts)
+            values = [self._value(page, record, each, facts) for each in values_of(region, reading.shape)]
+            facts.add_all(record, OC.hasValueCandidate, values)
 
-    def _describe_value(self, page: Page, record: Term, node: Term, candidate: Candidate, facts: Facts) -> None:
+    def _value(self, page: Page, record: Term, candidate: Candidate, facts: Facts) -> Term:
+        """The node of a value. It is named for all that it says, so that a site's repeated teasers share theirs."""
         field, readers = candidate.field, self.reader.readers
         terms = [readers.term(field, value, facts, record) for value in candidate.values]
-        source = _source(page, field.iri, candidate.box, _method(candidate), facts)
-        facts.add(record, OC.hasValueCandidate, node)
-        facts.add(node, OC.valueSource, source)
-        if field.value_type is ValueType.NAME:
-            facts.add(source, OC.givesName, literal(True))
-        facts.add_all(node, OC.candidateValue, dict.fromkeys(terms))
         readers.describe_list(record, field, terms, facts)
+        source = _source(page, field.iri, candidate.box, _method(candidate), facts)
         is_reworded = len(candidate.text) <= _LONGEST_RAW and candidate.text != "\n".join(map(str, candidate.values))
-        provenance = {
-            OC.confidence: _share(candidate.confidence),
-            OC.rawText: literal(candidate.text) if is_reworded and candidate.method != "markup" else None,
-            PROV.wasDerivedFrom: iri(candidate.origin) if candidate.origin else None,
-        }
-        facts.describe(node, provenance, bulk=True)
+        raw = literal(candidate.text) if is_reworded and candidate.method != "markup" else None
+        confidence, origin = _share(candidate.confidence), iri(candidate.origin) if candidate.origin else None
+        node = mint("value", source, confidence, raw, origin, *terms)
+        if facts.first(node):
+            facts.add(node, OC.valueSource, source)
+            facts.add_all(node, OC.candidateValue, dict.fromkeys(terms))
+            facts.describe(node, {OC.confidence: confidence, OC.rawText: raw, PROV.wasDerivedFrom: origin}, bulk=True)
+            if field.value_type is ValueType.NAME:
+                facts.add(source, OC.givesName, literal(True))
+        return node
 
 
 def _is_echo(echo: Echo, region: Region, shape: RecordShape) -> bool:
@@ -103,19 +108,18 @@ def values_of(region: Region, shape: RecordShape) -> list[Candidate]:
 
 
 def _share(value: float) -> Term:
-    return literal(Decimal(int(100 * value + 1e-9)) / 100)
+    return _HUNDREDTHS[int(100 * value + 1e-9)]
 
 
 def _method(candidate: Candidate) -> str:
     """For markup, its syntax."""
-    syntaxes = ("json-ld", "microdata", "rdfa", "meta", "page", "script")
-    return next((each for each in syntaxes if f"markup:{each}" in candidate.features), candidate.method)
+    stated = (each for each in _SYNTAXES if f"markup:{each}" in candidate.features)
+    return next(stated, "markup") if candidate.method == "markup" else candidate.method
 
 
 def _source(page: Page, proposes: str, box: Box | None, method: str, facts: Facts) -> Term:
     """Most pages of a site have their values in the same places, so they share these nodes."""
-    path = element_path(box)
-    source = mint("source", page.site, proposes, path, method)
+    source, path = _named_source(page.site, proposes, _steps(box), method)
     if facts.first(source):
         facts.add(source, OC.proposes, iri(proposes))
         how = iri(f"{MINTED}method:{method}")
@@ -125,12 +129,29 @@ def _source(page: Page, proposes: str, box: Box | None, method: str, facts: Fact
     return source
 
 
+@lru_cache(2000)
+def _named_source(site: Term, proposes: str, steps: _Steps, method: str) -> tuple[Term, str]:
+    path = _selector(steps)
+    return mint("source", site, proposes, path, method), path
+
+
 def element_path(box: Box | None) -> str:
     """A short CSS selector that leaves out what would differ from page to page."""
-    steps: list[str] = []
+    return _selector(_steps(box))
+
+
+def _steps(box: Box | None) -> _Steps:
+    steps: list[tuple[str, str | None, str | None]] = []
     while box and len(steps) < _PATH_STEPS:
-        own, first = box.element.attr("id") or "", (box.element.attr("class") or "").strip().partition(" ")[0]
-        name = f"#{own}" if _PLAIN_NAME.fullmatch(own) else f".{first}" if _PLAIN_NAME.fullmatch(first) else ""
-        steps.append(box.tag + name)
+        steps.append((box.tag, box.element.attr("id"), box.element.attr("class")))
         box = box.parent
-    return " > ".join(reversed(steps))
+    return tuple(steps)
+
+
+def _selector(steps: _Steps) -> str:
+    parts = []
+    for tag, own, classes in reversed(steps):
+        first = (classes or "").strip().partition(" ")[0]
+        name = f"#{own}" if _PLAIN_NAME.fullmatch(own or "") else f".{first}" if _PLAIN_NAME.fullmatch(first) else ""
+        parts.append(tag + name)
+    return " > ".join(parts)

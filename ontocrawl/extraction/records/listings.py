@@ -1,6 +1,10 @@
-"""Read the items of a page's listings."""
+"""Read the items of a page's listings.
 
-from collections.abc import Iterator
+Most items of a listing are built alike. So one of each build is weighed in full, and the others take their values from
+the same places, at a fifth of the cost. Only the page itself is consulted, so the order of a crawl cannot matter.
+"""
+
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from itertools import chain
 from statistics import median_high
@@ -11,21 +15,30 @@ from ontocrawl.extraction.records.choice import choose_values
 from ontocrawl.extraction.records.features.names import describe_item_names
 from ontocrawl.extraction.records.features.records import RecordFeatures
 from ontocrawl.extraction.records.model import Candidate, Region
-from ontocrawl.extraction.records.recognisers import markup, merged, names, typed
+from ontocrawl.extraction.records.recognisers import markup, merged, names, nearby, typed
 from ontocrawl.extraction.records.scan import Scan
 from ontocrawl.extraction.records.scorer import Scorer, kinds_of_region
+from ontocrawl.extraction.records.terms import PhraseRole
+from ontocrawl.ontology.shape import Field
 from ontocrawl.text.tokens import words
 from ontocrawl.web import urls
 
 MOST_RECORDS = 10_000
 DOUBTFUL = -6
 """Below this score an item is not even a repeated part of the page."""
-_SAMPLE = 4
+_SAMPLE = 3
 """So many items of a listing are read before it is known whether the rest are worth it."""
+_SURE = 0.6
+"""The confidence that a model's values must have."""
+_Place = tuple[Field, int, int, str]
+"""A candidate's field, its text nodes counted from the start of its item, and its method."""
 
 
 class ListingReader:
     """Finds, reads and scores the items of one page."""
+
+    by_position = True
+    """False while weights are fitted, when each item must have its own features."""
 
     def __init__(self, scan: Scan, scorer: Scorer, describer: RecordFeatures) -> None:
         self._scan, self._shape, self._scorer, self._describer = scan, scan.shape, scorer, describer
@@ -33,35 +46,86 @@ class ListingReader:
     def items(self, visible: list[Candidate], name: Candidate | None, stated: list[MarkupRecord]) -> list[Region]:
         """In page order. `name` is that of the page's own record, and `stated` is what markup says of other things."""
         listings = segment.listings(self._scan, visible, name)
-        listings = [self._named_items(items) for items in listings if stated or not self._is_hopeless(items)]
-        listings.append(list(self._add_stated(stated, list(chain(*listings)))))
+        if stated:
+            listings = [self._named_items(items) for items in listings]
+            listings.append(list(self._add_stated(stated, list(chain(*listings)))))
+            for listing in listings:
+                self._describe(listing, listing)
+        else:
+            listings = [self._read(items) for items in listings]
         for listing in listings:
-            self._judge(listing)
+            self._score(listing)
         items = sorted(chain(*listings), key=lambda item: (item.box is None, item.start))[:MOST_RECORDS]
         self._add_linked_keys(items)
         return items
 
-    def _is_hopeless(self, items: list[Region]) -> bool:
-        """True for a long listing, such as one of comments, of which a sample is far from being records."""
-        if len(items) <= 2 * _SAMPLE:
-            return False
-        sample = [
-            replace(item, candidates=[*map(Candidate.copy, item.candidates)], chosen={}) for item in items[:_SAMPLE]
-        ]
-        self._judge(self._named_items(sample))
-        return all(item.score < DOUBTFUL or not item.chosen for item in sample)
+    def _read(self, listing: list[Region]) -> list[Region]:
+        """The items that have a name. None of a long listing, such as one of comments, that is far from records."""
+        builds = {item: self._build(item) if self.by_position else item for item in listing}
+        sample, rest = listing[:_SAMPLE], listing[_SAMPLE:]
+        self._read_in_full(sample, listing)
+        if len(listing) > 3 * _SAMPLE and self._is_hopeless(sample):
+            return []
+        firsts = {builds[item]: item for item in reversed(listing)}
+        others = [item for item in firsts.values() if item not in sample]
+        self._read_in_full(others, listing)
+        models = {builds[item]: item for item in sorted(sample + others, key=_sureness) if _sureness(item) >= _SURE}
+        rest = [item for item in rest if firsts[builds[item]] is not item]
+        self._read_in_full([item for item in rest if not self._follow(models.get(builds[item]), item)], listing)
+        return [item for item in listing if item.chosen]
 
-    def _judge(self, listing: list[Region]) -> None:
-        """Choose and score each item. A listing is mostly of one kind, so an item follows the majority unless sure."""
-        for item in listing:
+    def _read_in_full(self, items: list[Region], listing: list[Region]) -> None:
+        self._describe(self._named_items(items), listing)
+
+    def _describe(self, items: list[Region], listing: list[Region]) -> None:
+        for item in items:
             choose_values(self._scan, item, self._scorer)
             item.features = self._describer.of_item(item, listing)
+
+    def _score(self, listing: list[Region]) -> None:
+        """A listing is mostly of one kind, so an item follows the majority unless it is sure."""
         self._describer.add_company(listing)
-        scores = [self._scorer.score(item.features, kinds_of_region(item)) for item in listing]
+        if len(listing) > 2:
+            usual = median_high(self._scorer.score(item.features, kinds_of_region(item)) for item in listing)
+            for item in listing:
+                item.features.add("most-are-records" if usual >= 0 else "most-are-no-records")
         for item in listing:
-            if len(listing) > 2:
-                item.features.add("most-are-records" if median_high(scores) >= 0 else "most-are-no-records")
             item.score = self._scorer.score(item.features, kinds_of_region(item))
+
+    def _is_hopeless(self, sample: list[Region]) -> bool:
+        trial = [replace(item, features=set(item.features)) for item in sample if item.chosen]
+        self._score(trial)
+        return all(item.score < DOUBTFUL for item in trial)
+
+    def _build(self, item: Region) -> Hashable:
+        """Equal for items with the same elements, and with the same kinds of value under the same labels."""
+        scan = self._scan
+        nodes = range(item.start, item.end)
+        return (
+            tuple([(box.tag, box.element.attr("class")) for box in scan.layout.parents[item.start : item.end]]),
+            tuple([(*_place(each, item), each.label) for each in item.candidates]),
+            any(PhraseRole.FOREIGN in scan.mentions[at].roles for at in nodes if at in scan.mentions),
+        )
+
+    def _follow(self, model: Region | None, item: Region) -> bool:
+        """Give an item the values that stand where its model has them, unless it offers others or lacks one."""
+        if not model:
+            return False
+        scan, name_field, shift = self._scan, self._shape.name_field, item.start - model.start
+        name, places = model.chosen[name_field], {_place(each, model) for each in model.candidates}
+        line = Region(False, item.box, name.start + shift, name.end + shift)
+        offered = merged([*item.candidates, *names.item_names(scan, line, item.candidates)])
+        if not (own_name := _counterpart(name, model, item, offered)):
+            return False
+        offered = merged([*offered, *nearby.beside_name(scan, item, own_name)])
+        found = {value: own for value in model.chosen.values() if (own := _counterpart(value, model, item, offered))}
+        if len(found) < len(model.chosen) or not places.issuperset(_place(each, item) for each in offered):
+            return False
+        for value, own in found.items():
+            own.features, own.score, own.confidence = set(value.features), value.score, value.confidence
+        item.candidates, item.chosen = list(found.values()), {own.field: own for own in found.values()}
+        item.features, item.link = set(model.features), _link(scan, item)
+        return True
 
     def _named_items(self, items: list[Region]) -> list[Region]:
         for item in items:
@@ -104,3 +168,25 @@ def _link(scan: Scan, item: Region) -> str:
         link = item.box.link or item.box.element.select_one("a[href]")
     target = urls.resolve(link.attr("href") or "", scan.page.base) if link else None
     return target if target and target != scan.page.url else ""
+
+
+def _sureness(item: Region) -> float:
+    """How sure the least sure of an item's choices is, be it of a value or of there being none."""
+    best: dict[Field, float] = {}
+    for each in item.candidates:
+        best[each.field] = max(each.confidence, best.get(each.field, 0))
+    sure = (each if field in item.chosen else 1 - 2 * each for field, each in best.items())
+    return min(sure) if item.chosen else 0
+
+
+def _place(candidate: Candidate, item: Region) -> _Place:
+    start = item.start if candidate.box else 0
+    return candidate.field, candidate.start - start, candidate.end - start, candidate.method
+
+
+def _counterpart(value: Candidate, model: Region, item: Region, offered: list[Candidate]) -> Candidate | None:
+    """What an item offers in the place of its model's value. A text may be read in several ways, in a fixed order."""
+    place = _place(value, model)
+    ways = [each for each in model.candidates if each.field is value.field and _place(each, model) == place]
+    own = [each for each in offered if each.field is value.field and _place(each, item) == place]
+    return own[ways.index(value)] if len(own) == len(ways) else None

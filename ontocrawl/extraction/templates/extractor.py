@@ -1,6 +1,7 @@
 """Record extraction in the light of what is known of the page's site."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from ontocrawl.extraction.page import Page
@@ -9,7 +10,7 @@ from ontocrawl.extraction.records.model import Reading
 from ontocrawl.extraction.templates.outline import Outline
 from ontocrawl.extraction.templates.positions import apply_positions, summarise
 from ontocrawl.extraction.templates.taught import RULED_OUT, TAUGHT, TaughtTemplate
-from ontocrawl.extraction.templates.template import Example, SiteTemplate, UnaidedRecord
+from ontocrawl.extraction.templates.template import WITH_LISTINGS, Example, SiteTemplate, UnaidedRecord
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, Facts, iri, iri_of, literal
 
@@ -60,5 +61,7 @@ class SiteRecordExtractor:
                 for region in reading.regions:
                     if not reading.is_likely and TAUGHT not in region.features:
                         region.features.add(RULED_OUT)
-                self.reader.rescore(reading)
+                # Items stay as they are unless an example is about them: they are not read again for other changes.
+                changed = reading.regions[: None if WITH_LISTINGS in template.digest else 1]
+                self.reader.rescore(replace(reading, regions=changed))
         return found

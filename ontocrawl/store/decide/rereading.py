@@ -35,7 +35,6 @@ _WORTH_CHILDREN = 300
 _OF_RECORDS = (OC.hasCandidateRecord, OC.hasRecord, OC.relevant, OC.readWith, OC.recordSummary, OC.unfitExample)
 """What is said of a page that follows from its records."""
 _OF_ITEMS = (node(OC.item), node(OC.leads))
-_PARTS = (node(OC.hasValueCandidate), node(OC.valueList))
 
 
 class _Job(NamedTuple):
@@ -112,12 +111,12 @@ def _grounds(graph: Graph, url: str, with_listings: bool) -> Triples:
 
 
 def _record_facts(graph: Graph, url: str, with_listings: bool) -> Triples:
-    """All that is replaced: not sources and editions, which pages share, nor items, which are decided later."""
+    """All that is replaced. Pages share the nodes of values, sources and editions, and items are decided later."""
     said = {each for predicate in _OF_RECORDS for each in triples(graph, ox.NamedNode(url), predicate)}
     records = {each.object for each in said if each.predicate == node(OC.hasCandidateRecord)}
     kept = set() if with_listings else {each for each in records if not triples(graph, each, OC.main)}
     own = {each for record in records - kept for each in triples(graph, record) if each.predicate not in _OF_ITEMS}
-    parts = [triples(graph, each.object) for each in own if each.predicate in _PARTS]
+    parts = [triples(graph, each.object) for each in own if each.predicate == node(OC.valueList)]
     return own.union(_grounds(graph, url, with_listings), (each for each in said if each.object not in kept), *parts)
 
 
