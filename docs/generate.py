@@ -35,8 +35,7 @@ flowchart LR
     Field -- oc:hasMatch --> Match[oc:ConceptMatch] -- oc:concept --> Concept
     Page -- oc:hasRecord --> Record["oc:Record<br>book:Book"] -- book:edition --> Edition[book:Edition]
     Record -- "book:title, book:price, ..." --> Value([values])"""
-PARTS = {
-    "core": "What to write in an ontology, and what to ask a store for.",
+OTHER_PARTS = {
     "evidence": "How each decision was reached. `explain` and the queries in `queries/decide/` read these.",
     "settings": "The thresholds, weights and word lists in `ontologies/weights/`, which a project may override.",
 }
@@ -92,13 +91,18 @@ def default(parameter: Any) -> str:
 def vocabulary_page() -> Iterator[str]:
     yield from ("# Vocabulary", "", NOTICE.format("ontologies/ontocrawl.ttl or ontologies/vocabulary/"), "")
     yield f"`oc:` is `{iri_of(OC[''])}`. Start with the diagram: most questions need no other terms, and the"
-    yield from ("[cookbook](cookbook.md) shows them in use.", "", "```mermaid", DIAGRAM, "```", "")
+    yield from ("[cookbook](querying.md#cookbook) shows them in use.", "", "```mermaid", DIAGRAM, "```", "")
     yield "A *relation* leads to a thing and a *value* to a literal. An *annotation* is something to state in an"
     yield "ontology or a weights file."
-    for part, paths in vocabulary_files().items():
-        yield from ("", f"## {part.title()}", "", PARTS[part])
-        for heading, terms in (section for path in paths for section in sections(path).items()):
-            yield from ("", f"### {heading}", "", "| Term | Kind | Meaning |", "|---|---|---|", *terms)
+    files = vocabulary_files()
+    for heading, terms in sections(*files["core"]).items():
+        yield from ("", f"## {heading}", "", "| Term | Kind | Meaning |", "|---|---|---|", *terms)
+    yield from ("", "## The other terms", "")
+    yield "Each is described in its file, and by `ontocrawl query views/describe --bind thing=oc:matchScore`."
+    yield from ("", "| Part | What for | Files |", "|---|---|---|")
+    for part, purpose in OTHER_PARTS.items():
+        links = (f"[{path.stem}](../ontologies/vocabulary/{part}/{path.name})" for path in files[part])
+        yield row(part.title(), purpose, ", ".join(links))
 
 
 def sections(path: Path) -> dict[str, list[str]]:

@@ -31,7 +31,7 @@ def test_surface_finds_new_records(printed):
 
 
 def test_a_range_holds_on_every_site_that_has_prices(printed):
-    found = list(csv.DictReader(printed[2].stdout.splitlines()))
+    found = list(csv.DictReader(printed[3].stdout.splitlines()))
     rows = [row for row in found if row["price"]]
     assert {row["unchecked"] for row in found if row not in rows} == {"price"}
     assert {row["priceCurrency"] for row in rows} == {"USD", "GBP", "EUR"}
@@ -39,13 +39,12 @@ def test_a_range_holds_on_every_site_that_has_prices(printed):
 
 
 def test_entries_show_what_they_were_verified_by(printed):
-    assert re.search(r"author.* 20\d\d-\d\d-\d\dT", printed[3].stdout)
+    assert re.search(r"author.* 20\d\d-\d\d-\d\dT", printed[2].stdout)
 
 
 def test_the_dry_run_and_the_queries(printed, folder):
     assert "/found.asp formkey=FRESH-TOKEN&T1=&T2=Austen&T3=" in printed[4].stdout
     assert "min: price (Lower)" in printed[5].stdout and "{searchTerms}" in printed[5].stdout
-    assert "127.0.0.1" in printed[6].stdout
     assert "Emma" in {title for _, title in select(folder / "ontocrawl-demo", blocks("deep-web.md", "sparql")[0])}
 
 

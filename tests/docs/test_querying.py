@@ -1,5 +1,7 @@
-"""docs/querying.md and docs/cookbook.md, on the demo's store."""
+"""docs/querying.md and docs/results.md, on the demo's store."""
 
+import csv
+import json
 import re
 
 import pytest
@@ -9,7 +11,7 @@ from ontocrawl.ontology.project import Project
 from tests.commands import succeed
 from tests.pages import DOCS, commands
 
-COOKBOOK = (DOCS / "cookbook.md").read_text(encoding="utf-8")
+COOKBOOK = (DOCS / "querying.md").read_text(encoding="utf-8")
 RECIPES = dict(re.findall(r"^### (.+?)\n.*?^```sparql\n(.*?)^```", COOKBOOK, re.DOTALL | re.MULTILINE))
 
 
@@ -19,15 +21,27 @@ def store(demo_store):
         yield store
 
 
-def test_the_commands_run(demo_store, tmp_path):
-    (tmp_path / "ontocrawl-demo").symlink_to(demo_store)
-    for arguments in commands("querying.md"):
-        printed = succeed(*arguments, cwd=tmp_path)
-        assert (
-            (tmp_path / arguments[arguments.index("--output") + 1]).stat().st_size
-            if "--output" in arguments
-            else printed
-        )
+def printed_by(page, store):
+    store = store.rename(store.with_name("ontocrawl-store"))
+    return [succeed(*arguments, cwd=store.parent) for arguments in commands(page)]
+
+
+def test_the_commands_that_query(demo_copy, tmp_path):
+    listed, sites, shown, _, described = printed_by("querying.md", demo_copy)
+    assert "price-history" in listed and "127.0.0.1" in sites and "SELECT" in shown and "owl:Class" in described
+    assert "Dracula" in (tmp_path / "titles.csv").read_text(encoding="utf-8")
+
+
+def test_the_commands_that_export_and_find(demo_copy, tmp_path):
+    _, austen, _, _, found = printed_by("results.md", demo_copy)
+    rows = list(csv.DictReader((tmp_path / "books.csv").read_text(encoding="utf-8-sig").splitlines()))
+    described = (DOCS / "results.md").read_text(encoding="utf-8")
+    assert [key for key in list(rows[0])[-7:] if f"`{key}`" not in described] == []
+    assert json.loads(austen) and "Jane Austen" in austen and "Bram Stoker" not in austen
+    notes = [page.read_text(encoding="utf-8") for page in tmp_path.glob("notes/*/*.md")]
+    assert notes and all(note.startswith('---\npage: "http://127.0.0.1:') for note in notes)
+    assert (tmp_path / "results.owl").stat().st_size
+    assert "Pride and Prejudice\n  http://127.0.0.1:" in found
 
 
 @pytest.mark.parametrize("question", RECIPES)
