@@ -12,7 +12,9 @@ from ontocrawl.extraction.values import Readers
 METHOD = "template"
 POSITION, FURNITURE, FITS = "site:position", "site:furniture", "site:fits"
 SURE = 0.7
-"""The confidence from which a value, or a record, needs no help and may teach other pages."""
+"""The confidence from which a value, or a record, may teach other pages."""
+LIKELY = 0.5
+"""The confidence from which a value needs no help. Above it the site nearly always agrees, and asking is costly."""
 
 _LEAST_HOPE = 0.05
 _LEAST_FIT = 0.6
@@ -45,7 +47,7 @@ def summarise(reading: Reading) -> UnaidedRecord | None:
     chance = probability(main.score)
     if not reading.is_likely or chance < _LEAST_HOPE:
         return None
-    sure = {field.key: each.method == "markup" for field, each in main.chosen.items() if each.confidence >= SURE}
+    sure = {field.key: each.method == "markup" for field, each in main.chosen.items() if each.confidence >= LIKELY}
     name = main.chosen.get(reading.shape.name_field)
     return UnaidedRecord(
         reading.shape.key,

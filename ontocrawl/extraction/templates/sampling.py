@@ -8,7 +8,7 @@ from ontocrawl.extraction.templates.comparison import as_text, likeness
 from ontocrawl.extraction.templates.induction import Learner
 from ontocrawl.extraction.templates.outline import Outline
 from ontocrawl.extraction.templates.peers import Peer, alike
-from ontocrawl.extraction.templates.positions import SURE
+from ontocrawl.extraction.templates.positions import LIKELY, SURE
 from ontocrawl.extraction.templates.template import TemplatePosition, path_shape, text_hash
 from ontocrawl.extraction.templates.wrapper import Wrapper
 from ontocrawl.extraction.values import Readers, ValueReader
@@ -38,7 +38,7 @@ def learn_positions(sample: Sequence[Reading], wanted: Collection[str], readers:
             if (each := own.get(field)) and each.confidence >= SURE and text_hash(each.text) not in furniture
         }
         wrapper, found = _best_wrapper(peers, sure, readers[field])
-        weak = [at for at in range(len(sample)) if at not in sure]
+        weak = [at for at, own in enumerate(chosen) if _is_weak(own.get(field), furniture)]
         # A value that the weak pages simply lack is not worth a second look at all the others that lack it.
         fills = not weak or any(at in found or _is_among(chosen[at].get(field), furniture) for at in weak)
         if wrapper.locators or furniture:
@@ -99,3 +99,7 @@ def _is_borne_out(reading: Reading, name: Candidate) -> bool:
 
 def _is_among(candidate: Candidate | None, furniture: Collection[str]) -> bool:
     return bool(candidate and text_hash(candidate.text) in furniture)
+
+
+def _is_weak(candidate: Candidate | None, furniture: Collection[str]) -> bool:
+    return not candidate or candidate.confidence < LIKELY or _is_among(candidate, furniture)
