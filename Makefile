@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The tests start hundreds of processes, each of which would otherwise compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
-QUICK_TESTS := tests/demo 'tests/cli/test_tutorial.py::test_the_page_does_what_it_says[tutorial.md]' \
+QUICK_TESTS := tests/demo tests/docs/test_sessions.py::test_the_tutorial \
 	tests/fulltext tests/learn/test_labels.py tests/text \
 	tests/learn/test_review.py::test_the_examples_in_the_manual tests/ontology/io/test_reading.py \
 	tests/store/query/test_remote.py tests/web/archive tests/web/test_fetcher.py tests/web/test_robots.py \
