@@ -20,7 +20,7 @@ _MOST_CORRECTIONS = 1000
 
 
 def teach(store: Path, progress: Progress, row: dict[str, Any]) -> ActionResult:
-    """`row` is in the shape of `export records`."""
+    """Teach one row, in the shape of `export records`."""
     lesson = ontocrawl.teach([row], store=store, progress=progress)
     problems = [problem.removeprefix("Row 1: ") for problem in lesson.problems]
     if not lesson.added and not lesson.removed:
@@ -37,7 +37,7 @@ def _unteach(store: Path, progress: Progress, lesson: "Lesson") -> ActionResult:
 
 
 def propose(store: Path, progress: Progress) -> ActionResult:
-    """There is nothing to undo, since a proposal changes nothing until it is accepted."""
+    """Propose terms. There is nothing to undo, since a proposal changes nothing until it is accepted."""
     count = len(_learn(store, progress).proposals)
     return ActionResult(f"Terms proposed: {count:,}." if count else "No term recurs on enough relevant pages yet.")
 
@@ -62,7 +62,7 @@ def _learn(store: Path, progress: Progress, **verdicts: Any) -> "LearningResult"
 
 
 def rule(store: Path, progress: Progress, form: str, verdict: bool | None, before: bool | None = None) -> ActionResult:
-    """None withdraws a ruling. `before` is the ruling that the user saw."""
+    """Rule a form in or out as an entry; None withdraws a ruling. `before` is the ruling that the user saw."""
     if not all(each is None or isinstance(each, bool) for each in (verdict, before)):
         raise InputError("A ruling is true, false or null.")
     is_entry = ontocrawl.rule_entry(str(form), verdict, store=store)

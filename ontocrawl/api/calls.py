@@ -41,7 +41,7 @@ def _in_event_loop() -> bool:
 
 
 def make_settings(given: dict[str, Any]) -> Settings:
-    """A choice may be given by its name, a path as text, and a single pattern without a list around it."""
+    """Settings from keywords. A choice may be given by name, a path as text, and one pattern without a list."""
     defaults, values = Settings(), {name: value for name, value in given.items() if value is not None}
     for name, value in values.items():
         default = getattr(defaults, name, None)

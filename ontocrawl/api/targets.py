@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
+from ontocrawl.ontology.io.reading import read_document
 from ontocrawl.ontology.project import Project
 from ontocrawl.paths import BUNDLED
 from ontocrawl.pipeline.upgrade import open_reader
@@ -46,6 +47,5 @@ def open_target(folder: Path, endpoint: str | None = None, *, names_only: bool =
         domain = stored_domain(layout, layout.read_manifest())
         yield QueryTarget(Graph(ox.Store(), domain.prefixes, current_queries(domain)), domain.source, endpoint)
     else:
-        parser = ox.parse(path=BUNDLED / "queries" / "prefixes.ttl")
-        list(parser)
-        yield QueryTarget(Graph(ox.Store(), parser.prefixes, Project().queries()), None, endpoint)
+        prefixes = read_document(BUNDLED / "queries" / "prefixes.ttl").prefixes
+        yield QueryTarget(Graph(ox.Store(), prefixes, Project().queries()), None, endpoint)

@@ -43,7 +43,7 @@ def inspect(
 
     domain = load_ontology(ontology, imports, focus)
     settings = Settings(headers=parse_headers(header), render=render, no_sandbox=no_sandbox)
-    response = asyncio.run(inspection.obtain(target, settings))
+    response = asyncio.run(inspection.get_page(target, settings))
     _show(inspection.inspect(response, domain, evidence=evidence))
 
 
@@ -72,7 +72,7 @@ def _show(sections: Iterable[Section]) -> None:
 
 
 def _wrapped(opening: str, text: str) -> str:
-    """An address is never broken, so that it can be copied."""
+    """A line wrapped to the terminal's width. An address is never broken, so that it can be copied."""
     if not sys.stdout.isatty():
         return opening + text
     columns, indent = shutil.get_terminal_size().columns, " " * len(opening)

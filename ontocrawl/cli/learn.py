@@ -97,7 +97,7 @@ def _ask(proposals: list["Proposal"]) -> "Verdicts":
 
 
 def _answer() -> str:
-    """The end of the input, or Ctrl-C, keeps the answers so far."""
+    """Ask until the answer is one of the four. The end of the input, or Ctrl-C, means quit."""
     try:
         while (answer := typer.prompt(f"Accept? {_ANSWERS}", "s", err=True).strip().lower()[:1]) not in tuple("ynsq"):
             tell(f"Answer {_ANSWERS}.")

@@ -25,7 +25,7 @@ _All = Annotated[bool, typer.Option("--all", help="Leave nothing out of long lis
 
 
 def _silence_libraries() -> None:
-    """rdflib logs a traceback for each ill-typed literal, and pySHACL logs each error before it raises it."""
+    """Turn logging off: rdflib logs a traceback for each ill-typed literal, and pySHACL each error that it raises."""
     logging.disable(logging.ERROR)
 
 

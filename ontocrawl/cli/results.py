@@ -18,7 +18,7 @@ _SCREEN_ROWS = 25
 def show_results(
     results: Results, format: Format | None, out: IO[bytes], prefixes: dict[str, str], limit: int | None
 ) -> bool:
-    """False for a table with no rows."""
+    """Write the results. False if they are a table with no rows."""
     format = format or (Format.TURTLE if isinstance(results, ox.QueryTriples) else Format.TABLE)
     if format is not Format.TABLE:
         write_results(results, format, out, prefixes, limit or None)

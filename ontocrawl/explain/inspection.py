@@ -9,7 +9,7 @@ import pyoxigraph as ox
 from ontocrawl.crawl.seeds.files import parse_seed
 from ontocrawl.errors import CrawlError, InputError
 from ontocrawl.explain.report import explain
-from ontocrawl.explain.scores import Scores
+from ontocrawl.explain.scores import RecordScores
 from ontocrawl.explain.sections import Section
 from ontocrawl.extraction.page import parse_page
 from ontocrawl.extraction.response import site_term
@@ -28,7 +28,7 @@ from ontocrawl.web.archive.files import FileReader
 from ontocrawl.web.messages import Request, Response
 
 
-async def obtain(target: str, settings: Settings) -> Response:
+async def get_page(target: str, settings: Settings) -> Response:
     """A saved page, or what a URL answers once redirects are followed."""
     path = user_path(target)
     if "://" not in target and (path.exists() or path.suffix.lower() in (".html", ".htm")) and not _is_address(target):
@@ -46,7 +46,7 @@ async def obtain(target: str, settings: Settings) -> Response:
 
 
 def _is_address(target: str) -> bool:
-    """ "example.org/a.html" is one, unless there is such a file."""
+    """True for an address without a scheme, such as "example.org/a.html", unless there is such a folder."""
     host, slash, _ = target.partition("/")
     return bool(slash) and "." in host.strip(".") and not Path(host).exists()
 
@@ -60,8 +60,8 @@ def _read(path: Path, settings: Settings) -> Response:
 
 
 def inspect(response: Response, domain: Domain, *, evidence: bool = True) -> list[Section]:
-    def scores(url: str) -> Scores:
-        return Scores(domain, SiteRecordExtractor(domain), parse_page(response), SiteTemplate())
+    def scores(url: str) -> RecordScores:
+        return RecordScores(domain, SiteRecordExtractor(domain), parse_page(response), SiteTemplate())
 
     return explain(graph_of(response, domain), ox.NamedNode(response.url), scores, evidence=evidence)
 

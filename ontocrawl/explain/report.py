@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import pyoxigraph as ox
 
 from ontocrawl.errors import InputError
-from ontocrawl.explain.scores import Scores
+from ontocrawl.explain.scores import RecordScores
 from ontocrawl.explain.sections import Section, Table
 from ontocrawl.extraction.page import parse_page
 from ontocrawl.extraction.response import site_term
@@ -30,7 +30,7 @@ _TABLES = {"page": ("page-concepts",), "form": ("form-fields", "form-cues"), "re
 def explain_stored(store: StoreReader, typed: str) -> list[Section]:
     """The page, form or record of a URL or IRI. The page is read again from the archive, with its site's template."""
 
-    def scores(url: str) -> Scores | None:
+    def scores(url: str) -> RecordScores | None:
         extractor, site = SiteRecordExtractor(store.domain), iri_of(site_term(url))
         template = SiteTemplate()
         if store.graph.value(iri(url), OC.readWith):
@@ -39,13 +39,13 @@ def explain_stored(store: StoreReader, typed: str) -> list[Section]:
                 examples, SiteSample(store, pages_of(store.graph, site)).positions(lambda: extractor.reader)
             )
         pages = map(parse_page, archived_pages(store.layout, store.graph, [url]))
-        return next((Scores(store.domain, extractor, page, template) for page in pages), None)
+        return next((RecordScores(store.domain, extractor, page, template) for page in pages), None)
 
     return explain(store.graph, find_thing(store.graph, typed), scores)
 
 
 def explain(
-    graph: Graph, thing: ox.NamedNode, scores_of: Callable[[str], Scores | None], *, evidence: bool = True
+    graph: Graph, thing: ox.NamedNode, scores_of: Callable[[str], RecordScores | None], *, evidence: bool = True
 ) -> list[Section]:
     """A page comes with its forms and records. Without `evidence`, only the verdicts and what was found."""
     parts = list(graph.select("explain/parts", thing=thing))
@@ -60,12 +60,12 @@ def explain(
     ]
     if scores and page == thing.value:
         records = [row["part"] for row in parts if row["role"] in ("record", "listed")]
-        sections += scores.absences(records, evidence=evidence)
+        sections += scores.why_no_record(records, evidence=evidence)
     listed = [ox.NamedNode(row["part"]) for row in parts if row["role"] == "listed"]
     return [*sections, *_listing(graph, "Records in listings", listed, evidence)]
 
 
-def _section(graph: Graph, thing: ox.NamedNode, role: str, scores: Scores | None, evidence: bool) -> Section:
+def _section(graph: Graph, thing: ox.NamedNode, role: str, scores: RecordScores | None, evidence: bool) -> Section:
     rows = (row for name in (role, "inferred") for row in graph.select(f"explain/{name}", thing=thing))
     tables = [_table(graph, name, thing) for name in _TABLES[role][: None if evidence else 1]]
     lines = [(row["name"], row["text"]) for row in rows]
@@ -76,7 +76,7 @@ def _section(graph: Graph, thing: ox.NamedNode, role: str, scores: Scores | None
 
 
 def _table(graph: Graph, name: str, thing: ox.NamedNode) -> Table:
-    """Columns that are empty throughout are left out."""
+    """The rows of a query in `queries/explain/`, without the columns that are empty throughout."""
     solutions = graph.solutions(f"explain/{name}", thing=thing)
     variables, rows = solutions.variables, list(solutions)
     used = [variable for variable in variables if any(row[variable] is not None for row in rows)]

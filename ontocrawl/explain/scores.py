@@ -1,4 +1,4 @@
-"""Why the reader chose as it did. Candidates that lost are not stored, so this works on a page that is read again."""
+"""The scores behind a page's records. Candidates that lost are not stored, so the page is read again."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -60,7 +60,7 @@ class ScoredRegion(NamedTuple):
     region: Region
 
 
-class Scores:
+class RecordScores:
     """One page's scores, as they were when it was read with its site's template."""
 
     def __init__(self, domain: Domain, extractor: SiteRecordExtractor, page: Page, template: SiteTemplate) -> None:
@@ -115,7 +115,7 @@ class Scores:
                 rows.append((field.key, _shown(each), "chosen" if each is chosen else "passed over", score, because))
         return Table(("property", "candidate", "verdict", "score", "made of"), rows)
 
-    def absences(self, records: Iterable[str], *, evidence: bool) -> Iterator[Section]:
+    def why_no_record(self, records: Iterable[str], *, evidence: bool) -> Iterator[Section]:
         """Why the page has no record of its own. With listed records, that is only told as evidence."""
         own = [self.choices[iri].region for iri in records if iri in self.choices]
         if self._unfit:
@@ -138,7 +138,7 @@ class Scores:
 
 
 def _rounded(weights: Iterable[float]) -> Decimal:
-    """Totals are sums of these, so the figures that are shown add up."""
+    """A sum to two decimals. Totals are sums of these, so the figures that are shown add up."""
     return Decimal(f"{sum(weights):.2f}")
 
 

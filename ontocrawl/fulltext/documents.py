@@ -71,7 +71,7 @@ class RowDocuments:
         self._kind = kind
 
     def versions(self) -> dict[str, str]:
-        """From where the values came from, and not from the values. Teaching one site then costs only that site."""
+        """A digest of where each row's values came from, which is read much faster than the values."""
         properties = {NamedNode(field.iri) for shape in compile_shapes(self._reader.domain) for field in shape.fields}
         origins = defaultdict(list)
         for row in self._reader.graph.solutions("text/record-versions", property=properties):

@@ -37,7 +37,7 @@ def text_rows(reader: StoreReader, only: Container[str] | None = None, *, markdo
 
 
 def page_text(page: Page, *, markdown: bool = False) -> str:
-    """A plain-text file is all main text."""
+    """The main text of a page. For a plain-text file, that is all of it."""
     if not page.is_html:
         return page.document.text.strip()
     main = MainText(page.document)
@@ -65,7 +65,7 @@ def write_markdown(reader: StoreReader, only: Container[str] | None, folder: Pat
 
 
 def _file_name(url: str) -> Path:
-    """Only letters, digits and hyphens come from the web. The digest keeps apart URLs that differ in the rest."""
+    """A safe path for a page's file. The digest keeps apart URLs that have the same letters and digits."""
     stem = "-".join(re.findall(r"[^\W_]+", re.sub(r"\.html?$", "", unquote(urls.target(url))))) or "index"
     short = stem.encode()[-_MAX_NAME_BYTES:].decode(errors="ignore").lstrip("-")
     site = re.sub(r"[^\w.-]+", "_", urls.site(url)).strip(".")[:200] or "site"

@@ -152,7 +152,7 @@ def _readability_span(page: PageLines) -> tuple[int, int]:
 
 
 def _style(block: Box) -> object:
-    """The paragraphs of one text are alike in their own tag and class, and in those of their parents."""
+    """The tag and class of a block and of its parent, which the paragraphs of one text share."""
     return tuple((box.tag, box.element.attr("class")) for box in islice(block.outwards(), 2))
 
 

@@ -77,7 +77,7 @@ class TextIndex:
 
     @contextmanager
     def _current(self, kind: Searchable) -> Iterator[sqlite3.Connection]:
-        """One caller at a time, since each brings the index to its own snapshot."""
+        """The index, brought up to date. One caller has it at a time, since each brings it to its own snapshot."""
         folder = self._reader.layout.folder
         with ExitStack() as held:
             try:
@@ -120,7 +120,7 @@ class TextIndex:
             database.execute("INSERT INTO state VALUES (?)", (state,))
 
     def _state(self) -> str:
-        """Changes with the graph, since Oxigraph only ever adds files or appends to them."""
+        """A digest of the names and sizes of the graph's files. Oxigraph only ever adds files or appends to them."""
         files = (file for file in self._reader.files.iterdir() if file.suffix in (".sst", ".log"))
         sizes = sorted((file.name, file.stat().st_size) for file in files)
         return blake2b(repr([self._reader.manifest.generation, sizes]).encode(), digest_size=16).hexdigest()

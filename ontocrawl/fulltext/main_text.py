@@ -65,7 +65,7 @@ def _likeliest(lines: list[TextLine], chances: list[float]) -> list[int]:
 
 
 def _made_whole(lines: list[TextLine], likeliest: list[int]) -> list[TextLine]:
-    """With the headings above them, and without short holes. A reader misses a line more than a stray one annoys."""
+    """The chosen lines, with the headings above them and any short gap between them."""
     kept: list[TextLine] = []
     for before, at in pairwise([-1, *likeliest]):
         hole = lines[before + 1 : at]
@@ -77,7 +77,7 @@ def _made_whole(lines: list[TextLine], likeliest: list[int]) -> list[TextLine]:
 
 
 def _even_in_rows(lines: list[TextLine], chances: list[float]) -> Iterator[float]:
-    """The cells of a table's row stay or go together, or its columns would shift."""
+    """The probabilities, with one mean for each table row: its cells stay or go together, or columns would shift."""
     for _, together in groupby(zip(lines, chances, strict=True), lambda pair: _row(pair[0]) or pair[0].start):
         cells = list(together)
         mean = sum(line.size * chance for line, chance in cells) / sum(line.size for line, _ in cells)

@@ -19,7 +19,7 @@ _SNIPPET_LEAD = 6
 
 
 def tokens(text: str) -> Words:
-    """One for each word. Accents go before stemming, so that "bronte" and "Brontë" end alike."""
+    """The stem of each word. Accents go before stemming, so that "bronte" and "Brontë" end alike."""
     return stems(" ".join(words(text)))
 
 

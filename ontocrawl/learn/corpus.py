@@ -2,27 +2,27 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, starmap
 
-import turbohtml
+from turbohtml import Element
 
 from ontocrawl.extraction.content import Content
+from ontocrawl.extraction.dom import Layout
 from ontocrawl.extraction.page import UnfitPageError, parse_page
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.weights import number
 from ontocrawl.rdf import OC
-from ontocrawl.store.graph import Graph
+from ontocrawl.store.archived import archived_pages
+from ontocrawl.store.writable import WritableStore
 from ontocrawl.text.tokens import written_tokens
 from ontocrawl.text.wordnet import wordnet
 from ontocrawl.web import urls
-from ontocrawl.web.messages import Response
 
 BREAK = "|"
-"""Stands between the blocks of a page."""
+"""Stands between the lines of a page."""
 
-_BLOCKS = "p, div, li, dd, dt, td, th, br, pre, h1, h2, h3, h4, h5, h6, option, button, label"
 _MAX_CHARACTERS = 30_000
 _MAX_ANCHOR = 60
 # "Species" is no plural of "specie": a singular counts only if the pages use it too.
@@ -45,21 +45,17 @@ class SampledPage:
 class Corpus:
     """The sampled pages, with each word in lower case and in the singular."""
 
-    def __init__(self, texts: Iterable[SampledPage]) -> None:
-        texts = list(texts)
+    def __init__(self, texts: list[SampledPage]) -> None:
         written = Counter(chain.from_iterable(text.tokens for text in texts))
         uses: Counter[str] = Counter()
         for token, count in written.items():
             uses[token.lower()] += count
         singulars = {word: _singular(word, uses) for word in uses}
         self._forms = {token: singulars[token.lower()] for token in written}
-        self.relevant = {text: self._known_words(text) for text in texts if text.relevant}
+        self.relevant = {text: self.words(text.tokens) for text in texts if text.relevant}
         """The relevant pages, each with its `words`."""
-        self.others = [self._known_words(text) for text in texts if not text.relevant]
+        self.others = [self.words(text.tokens) for text in texts if not text.relevant]
         """The words of each other page."""
-
-    def _known_words(self, text: SampledPage) -> list[str]:
-        return list(map(self._forms.__getitem__, text.tokens))
 
     def words(self, tokens: list[str]) -> list[str]:
         """Each token in lower case and in the singular."""
@@ -79,35 +75,28 @@ def _singular(word: str, uses: Counter[str]) -> str:
     return best if uses[best] >= _LEAST_SINGULAR_SHARE * uses[word] else word
 
 
-def read_corpus(domain: Domain, graph: Graph, archive: Iterable[Response]) -> Corpus:
-    most = int(number(domain, OC.sampledPages))
-    rows = list(graph.select("learn/sample"))
-    wanted = {
-        row["page"]: relevant
-        for relevant in (True, False)
-        for row in [row for row in rows if row["relevant"] is relevant][:most]
-    }
-    latest = {each.url: each for each in archive if each.url in wanted and 200 <= each.status < 300}
-    content = Content(domain)
-    seen: set[str] = set()
-    texts = (_read(latest[url], relevant, content, seen) for url, relevant in wanted.items() if url in latest)
-    return Corpus(filter(None, texts))
+def read_corpus(domain: Domain, store: WritableStore) -> Corpus:
+    """As many relevant pages, and as many others, as oc:sampledPages says."""
+    most, rows = int(number(domain, OC.sampledPages)), list(store.graph.select("learn/sample"))
+    content, seen, texts = Content(domain), set[str](), []
+    for relevant in (True, False):
+        wanted = [row["page"] for row in rows if row["relevant"] is relevant][:most]
+        for response in archived_pages(store.layout, store.graph, wanted):
+            with suppress(UnfitPageError):
+                texts.append(
+                    _sampled(response.url, content.main_element(parse_page(response).document), relevant, seen)
+                )
+    return Corpus(texts)
 
 
-def _read(response: Response, relevant: bool, content: Content, seen: set[str]) -> SampledPage | None:
-    """A block that was `seen` on another page is template, such as "Add to cart", or a copy."""
-    try:
-        main = content.main_element(parse_page(response).document)
-    except UnfitPageError:
-        return None
+def _sampled(url: str, main: Element, relevant: bool, seen: set[str]) -> SampledPage:
+    """Lines that were `seen` on another page are left out: they are template, such as "Add to cart", or copies."""
     headings = [tokenise(each.text) for each in main.select("a, h1, h2, h3") if len(each.text) <= _MAX_ANCHOR]
-    for block in main.select(_BLOCKS):
-        block.insert_before(turbohtml.Text("\0"))
-        block.insert_after(turbohtml.Text("\0"))
-    blocks = dict.fromkeys(" ".join(block.split()) for block in main.text.split("\0"))
-    fresh = [block for block in blocks if block and block not in seen]
+    layout = Layout(main)
+    lines = dict.fromkeys(starmap(layout.text, layout.lines(0, len(layout.texts))))
+    fresh = [line for line in lines if line not in seen]
     seen.update(fresh)
-    return SampledPage(response.url, urls.site(response.url), relevant, tokenise(f" {BREAK} ".join(fresh)), headings)
+    return SampledPage(url, urls.site(url), relevant, tokenise(f" {BREAK} ".join(fresh)), headings)
 
 
 def tokenise(text: str) -> list[str]:

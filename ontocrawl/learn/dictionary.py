@@ -45,7 +45,7 @@ class WordNetFeatures:
         self._measure_levels(candidates, inside)
 
     def _tie(self, candidate: TermCandidate, sense: Sense) -> bool:
-        """Whether the sense is in the domain."""
+        """Tie a candidate to the concepts above one of its senses. True if there are any."""
         above = wordnet().ancestors(sense.synset)
         for synset, distance in above.items():
             for concept, certainty in self._concepts.get(synset, {}).items():
@@ -56,7 +56,7 @@ class WordNetFeatures:
         return not self._concepts.keys().isdisjoint(above)
 
     def _measure_levels(self, candidates: Collection[TermCandidate], inside: dict[str, int]) -> None:
-        """An ontology grows from the top: "eagle" is wanted before "golden eagle"."""
+        """Count the other candidates above and below each, since "eagle" is wanted before "golden eagle"."""
         named = set(inside.values()) - self._concepts.keys()
         between = {term: named & wordnet().ancestors(synset).keys() - {synset} for term, synset in inside.items()}
         kinds = Counter(synset for synsets in between.values() for synset in synsets)

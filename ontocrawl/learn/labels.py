@@ -42,7 +42,7 @@ class ValueProfile:
 
 
 def shape(value: str) -> str:
-    """Both "Jane Austen" and "Mary Shelley" give "Aa Aa". A long number keeps its length, as an ISBN's tells much."""
+    """The look of a value: "Jane Austen" gives "Aa Aa". A long number, such as an ISBN, keeps its length."""
     return _RUN.sub(_run_shape, value[:80])
 
 

@@ -22,7 +22,7 @@ FIRST_ROUND = 50
 async def crawl_and_learn(
     seeds: Iterable[str], folder: Path, ontology: OntologyChoice, settings: Settings, progress: Progress
 ) -> Summary:
-    """New terms mean a reload. Each round doubles the store, so all reloads together cost less than two of the last."""
+    """Crawl in rounds. New terms mean a reload, but each round doubles the store, so reloads stay cheap."""
     started, left, size = time.monotonic(), settings.max_pages, FIRST_ROUND
     dropped: Counter[str] = Counter()
     saved = 0

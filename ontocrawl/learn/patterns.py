@@ -48,7 +48,7 @@ class HearstPatterns:
                 uses[gram] += 1
                 near[gram] += start in places
                 if not self._candidates[gram].example or (near[gram] == 1 and start in places):
-                    _illustrate(self._candidates[gram], text, start)
+                    _set_example(self._candidates[gram], text, start)
         for gram, candidate in self._candidates.items():
             candidate.measures[OC.nearShare] = near[gram] / uses[gram]
             for concept, measure in self._named_after(gram):
@@ -63,7 +63,7 @@ class HearstPatterns:
             yield from ((concept, OC.sharedHead) for concept in self._heads.get(head, ()))
 
     def _read_lists(self, text: SampledPage, words: list[str], mentions: list[tuple[NGram, int]]) -> None:
-        """Each page counts once for a pair, however often it says so."""
+        """Tie each concept to the terms that a page lists as kinds of it. A page counts once for each pair."""
         found = {}
         for gram, start in mentions:
             concepts = [self._concepts[gram]] if gram in self._concepts else self._heads[gram]
@@ -73,7 +73,7 @@ class HearstPatterns:
                 found.update({(kind, concept): start for concept in concepts})
         for (kind, concept), start in found.items():
             self._candidates[kind].ties[concept, OC.listedAsKind] += 1
-            _illustrate(self._candidates[kind], text, start)
+            _set_example(self._candidates[kind], text, start)
 
     def _kinds(self, before: list[str], after: list[str]) -> Iterator[NGram]:
         after = after[1:] if after[:1] in ([","], ["("]) else after
@@ -111,7 +111,7 @@ class HearstPatterns:
         return [gram for start in range(len(words)) if (gram := tuple(words[start:])) in self._candidates][:1]
 
 
-def _illustrate(candidate: TermCandidate, text: SampledPage, at: int) -> None:
+def _set_example(candidate: TermCandidate, text: SampledPage, at: int) -> None:
     start = end = at
     while start > max(0, at - _CONTEXT) and text.tokens[start - 1] not in _ENDS:
         start -= 1

@@ -44,7 +44,7 @@ class Proposal:
 
 
 def stored_proposals(graph: Graph, query: str = "proposals") -> list[Proposal]:
-    """Best first."""
+    """The proposals in the graph, best first."""
     return [
         Proposal(
             term=row["term"],
@@ -61,7 +61,7 @@ def propose(store: WritableStore) -> list[Proposal]:
     """Measure and rank anew, and replace the proposals in the store's graph."""
     files = LearningFiles.of(store.layout)
     domain = settled_domain(store)
-    corpus = read_corpus(domain, store.graph, store.archive)
+    corpus = read_corpus(domain, store)
     found = judge(domain, [*text_candidates(domain, corpus), *label_candidates(domain, store.graph)])
     # The old ones go first: were the file replaced and the process killed, nothing would name them any more.
     store.change(b"", files.proposals.read_bytes() if files.proposals.exists() else b"")
@@ -92,7 +92,7 @@ def judge(domain: Domain, candidates: Iterable[TermCandidate]) -> bytes:
     for candidate in candidates:
         candidate.write(facts)
     graph = Graph(ox.Store(), domain.prefixes, domain.queries)
-    graph.store.load(domain.triples + "".join(facts.evidence).encode(), ox.RdfFormat.N_TRIPLES, lenient=True)
+    graph.write(domain.triples + "".join(facts.evidence).encode())
     for name in queries_in(domain, "learn/judge"):
-        graph.store.load(to_ntriples(graph.construct(name)), ox.RdfFormat.N_TRIPLES, lenient=True)
+        graph.write(to_ntriples(graph.construct(name)))
     return to_ntriples(graph.construct("learn/kept"))

@@ -46,8 +46,7 @@ async def learn(folder: Path, verdicts: Verdicts, settings: Settings, progress: 
     async with open_store(folder, OntologyChoice(), settings, progress, create=False) as store:
         progress.activity = "Learning"
         files = LearningFiles.of(store.layout)
-        _withdraw(store, files, verdicts.withdraw)
-        accepted, rejected = _decide(store, files, verdicts)
+        accepted, rejected = _record_verdicts(store, files, verdicts)
         if not (accepted or rejected or verdicts.withdraw):
             return LearningResult(files, offer(store))
     async with open_store(folder, OntologyChoice(), settings, progress, create=False) as store:
@@ -65,19 +64,16 @@ def offer(store: WritableStore) -> list[Proposal]:
     return proposals
 
 
-def _withdraw(store: WritableStore, files: LearningFiles, terms: Sequence[str]) -> None:
-    if terms:
-        learned = TermFile(files.learned, store.domain)
-        for term in terms:
-            learned.withdraw(term)
-        learned.save()
-
-
-def _decide(store: WritableStore, files: LearningFiles, verdicts: Verdicts) -> tuple[list[Proposal], list[str]]:
+def _record_verdicts(
+    store: WritableStore, files: LearningFiles, verdicts: Verdicts
+) -> tuple[list[Proposal], list[str]]:
+    """Write the verdicts to the file of learned terms. Gives what was accepted, and what was rejected."""
     marks = list(TermFile(files.review, store.domain).marks()) if extends(files.review, store.domain) else []
-    if not marks and not verdicts:
+    if not (marks or verdicts or verdicts.withdraw):
         return [], []
     learned = TermFile(files.learned, store.domain)
+    for term in verdicts.withdraw:
+        learned.withdraw(term)
     if verdicts:
         marks += _marks(verdicts, stored_proposals(store.graph) or propose(store), learned.terms)
     latest = {proposal.term: (proposal, wanted) for proposal, wanted in marks}
@@ -86,23 +82,27 @@ def _decide(store: WritableStore, files: LearningFiles, verdicts: Verdicts) -> t
             learned.accept(proposal)
         else:
             learned.reject(term)
-    if latest:
+    if latest or verdicts.withdraw:
         learned.save()
-        _settle(files, store, set(latest))
+    if latest and extends(files.provisional, store.domain):  # A term that the user has judged is no longer provisional.
+        provisional = TermFile(files.provisional, store.domain)
+        for term in latest:
+            provisional.discard(term)
+        provisional.save()
     return [each for each, wanted in latest.values() if wanted], [term for term in latest if not latest[term][1]]
 
 
 def _marks(verdicts: Verdicts, proposals: list[Proposal], learned: set[str]) -> Iterator[tuple[Proposal, bool]]:
-    """A verdict by name comes last, so that it overrides one by score."""
+    """Each proposal that was judged, and whether it was accepted. Verdicts by name come last, to override scores."""
     for proposal in proposals:
         if verdicts.accept_above is not None and proposal.score >= verdicts.accept_above:
             yield proposal, True
         elif verdicts.reject_below is not None and proposal.score < verdicts.reject_below:
             yield proposal, False
     by_term = {proposal.term.casefold(): proposal for proposal in reversed(proposals)}
-    regretted = {term.casefold(): Proposal(term=term, kind=ProposalKind.CLASS) for term in learned}
-    yield from ((_named(term, by_term), True) for term in verdicts.accept if term.casefold() not in regretted)
-    yield from ((_named(term, regretted | by_term), False) for term in verdicts.reject)
+    accepted = {term.casefold(): Proposal(term=term, kind=ProposalKind.CLASS) for term in learned}
+    yield from ((_named(term, by_term), True) for term in verdicts.accept if term.casefold() not in accepted)
+    yield from ((_named(term, accepted | by_term), False) for term in verdicts.reject)
 
 
 def _named(term: str, proposals: dict[str, Proposal]) -> Proposal:
@@ -111,12 +111,3 @@ def _named(term: str, proposals: dict[str, Proposal]) -> Proposal:
     close = closest(term.casefold(), proposals)
     advice = did_you_mean(close and repr(close), "`ontocrawl learn` lists them.")
     raise InputError(f"{term!r} is not among the proposals, so nothing was changed.{advice}")
-
-
-def _settle(files: LearningFiles, store: WritableStore, terms: set[str]) -> None:
-    """A term that the user has judged is no longer provisional."""
-    if extends(files.provisional, store.domain):
-        provisional = TermFile(files.provisional, store.domain)
-        for term in terms:
-            provisional.discard(term)
-        provisional.save()

@@ -97,7 +97,7 @@ class TermCounter:
             for gram in dict(found):
                 sites[gram][text.site] += 1
             for gram, start in found:
-                for measure in self._manner(text, words, start, start + len(gram)):
+                for measure in self._usage(text, words, start, start + len(gram)):
                     seen[measure][gram] += 1
         for gram, candidate in candidates.items():
             for measure, counts in seen.items():
@@ -106,7 +106,7 @@ class TermCounter:
         self._measure_sites(candidates, sites)
 
     def _measure_sites(self, candidates: dict[NGram, TermCandidate], sites: dict[NGram, Counter[str]]) -> None:
-        """A shop's own jargon is on that site far more than the site's share of the pages explains."""
+        """Measure how far a term keeps to one site, beyond that site's share of the pages, as a shop's jargon does."""
         usual = Counter(text.site for text in self._corpus.relevant)
         for gram, found in sites.items():
             excess = (
@@ -114,7 +114,7 @@ class TermCounter:
             )
             candidates[gram].measures[OC.oneSiteShare] = max(excess)
 
-    def _manner(self, text: SampledPage, words: list[str], start: int, end: int) -> Iterator[Term]:
+    def _usage(self, text: SampledPage, words: list[str], start: int, end: int) -> Iterator[Term]:
         if text.tokens[end - 1][0].isupper():
             yield OC.capitalShare
         if text.tokens[end - 1].lower() != words[end - 1]:

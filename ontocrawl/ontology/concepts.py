@@ -7,17 +7,15 @@ from math import isfinite
 
 from ontocrawl.errors import OntologyError
 from ontocrawl.ontology.domain import Concept, Kind
-from ontocrawl.ontology.entities import CLASS, DATA_PROPERTY, OBJECT_PROPERTY, entities
+from ontocrawl.ontology.entities import CLASS, DATA_PROPERTY, OBJECT_PROPERTY, domains_of, entities
 from ontocrawl.ontology.index import TripleIndex
 from ontocrawl.ontology.labels import NAMING, keywords_of, patterns_of, terms_of
 from ontocrawl.ontology.names import local_name, namespace
-from ontocrawl.rdf import MINTED, OBO, OC, OWL, RDF, RDFS, SCHEMA, SKOS, SKOSXL, XSD, Term, iri_of
+from ontocrawl.rdf import MINTED, OBO, OC, OWL, RDF, RDFS, SKOS, SKOSXL, XSD, Term, iri_of
 from ontocrawl.walks import distances, inverted
 from ontocrawl.wording import closest, did_you_mean
 
 _BUILT_IN = tuple(map(str, (OC, OWL, RDF, RDFS, SKOS, SKOSXL, OBO, XSD, MINTED)))
-# schema.org states loose domains of its own, in either scheme.
-_DOMAINS = (RDFS.domain, SCHEMA.domainIncludes, Term("<http://schema.org/domainIncludes>"))
 _TREE = iri_of(OC.conceptTree)
 
 Parents = Mapping[str, Sequence[str]]
@@ -68,12 +66,13 @@ def _kinds(ontology: TripleIndex, homes: tuple[str, ...]) -> dict[str, Kind]:
     classes &= own
     individuals = _individuals(ontology, classes, (*homes, *set(map(namespace, own))))
     groups = {Kind.INDIVIDUAL: individuals, Kind.PROPERTY: properties & own, Kind.CLASS: classes}
-    deprecated = {iri for iri in ontology.subjects(OWL.deprecated) if _is_deprecated(ontology, iri)}
+    flagged = ontology.subjects(OWL.deprecated)
+    deprecated = {iri for iri in flagged if {"true", "1"}.intersection(ontology.texts(iri, OWL.deprecated))}
     return {iri: kind for kind, iris in groups.items() for iri in iris - deprecated if not iri.startswith(_BUILT_IN)}
 
 
 def _individuals(ontology: TripleIndex, classes: set[str], spaces: tuple[str, ...]) -> set[str]:
-    """What a user asserts about a page or a form makes it an individual, but not a word of the domain."""
+    """The individuals that are words of the domain. A page or a form that the user describes is not one."""
     named = ontology.subjects(*NAMING)
     found = {iri for iri in ontology.instances(*classes) if iri in named or iri.startswith(spaces)}
     found |= ontology.instances(OWL.NamedIndividual) & named
@@ -81,12 +80,8 @@ def _individuals(ontology: TripleIndex, classes: set[str], spaces: tuple[str, ..
     return {iri for iri in found if not any(kind in OC for kind in ontology.iris(iri, RDF.type))}
 
 
-def _is_deprecated(ontology: TripleIndex, iri: str) -> bool:
-    return any(flag in ("true", "1") for flag in ontology.texts(iri, OWL.deprecated))
-
-
 def _own(ontology: TripleIndex, terms: set[str], homes: tuple[str, ...]) -> set[str]:
-    """Leave out the terms of other vocabularies that are declared only so that they can be aligned with."""
+    """The ontology's own terms, without those of other vocabularies that it declares only to align with them."""
     terms = {iri for iri in terms if not iri.startswith(_BUILT_IN)}
     named = terms & ontology.subjects(*NAMING, OC.keyword, OC.pattern, OC.weight)
     # An ontology that was renamed keeps its terms in the old namespace, so a place in the tree counts as well.
@@ -132,17 +127,11 @@ def _subtree(ontology: TripleIndex, roots: set[str], kinds: Mapping[str, Kind], 
     children = inverted(parents)
     below = set(distances(roots, children.__getitem__))
     owners = below | set(distances(roots, parents.__getitem__))
-    properties = {iri for iri, kind in kinds.items() if kind is Kind.PROPERTY and owners & _domains(ontology, iri)}
+    properties = {iri for iri, kind in kinds.items() if kind is Kind.PROPERTY and owners & domains_of(ontology, iri)}
     restrictions = (each for iri in owners for each in ontology.blanks(iri, RDFS.subClassOf))
     properties.update(iri for each in restrictions for iri in ontology.iris(each, OWL.onProperty) if iri in kinds)
-    heirs = {iri: [child for child in children[iri] if not _domains(ontology, child)] for iri in kinds}
+    heirs = {iri: [child for child in children[iri] if not domains_of(ontology, child)] for iri in kinds}
     return below | set(distances(properties, heirs.__getitem__))
-
-
-def _domains(ontology: TripleIndex, iri: str) -> set[str]:
-    unions = ontology.blanks(iri, RDFS.domain)
-    members = (member for union in unions for member in ontology.members(union, OWL.unionOf))
-    return {*ontology.iris(iri, *_DOMAINS), *members}
 
 
 def _depths(parents: Parents) -> dict[str, int]:
@@ -152,7 +141,7 @@ def _depths(parents: Parents) -> dict[str, int]:
 
 
 def _number(index: TripleIndex, subject: str, predicate: Term, default: float) -> float:
-    """Of several values the least counts, so that an importing file can always play a concept down."""
+    """A weight or a setting. Of several values the least counts, so that an importing file can always lower one."""
     written = [text.strip() for text, _ in index.phrases(subject, predicate)]
     for text in written:
         if not re.fullmatch(r"\+?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text) or not isfinite(float(text)):

@@ -1,12 +1,14 @@
 """An ontology's classes, properties and datatypes. As in Protégé, a term's use stands in for a declaration."""
 
 from ontocrawl.ontology.index import TripleIndex
-from ontocrawl.rdf import OWL, RDF, RDFS, SWRL, XSD, Term, iri_of
+from ontocrawl.rdf import OWL, RDF, RDFS, SCHEMA, SWRL, XSD, Term, iri_of
 
 CLASS, DATATYPE = iri_of(OWL.Class), iri_of(RDFS.Datatype)
 _PROPERTIES = [iri_of(kind) for kind in (OWL.AnnotationProperty, OWL.DatatypeProperty, OWL.ObjectProperty)]
 ANNOTATION_PROPERTY, DATA_PROPERTY, OBJECT_PROPERTY = _PROPERTIES
 RESERVED = tuple(map(str, (OWL, RDF, RDFS, SWRL, XSD)))
+DOMAIN_INCLUDES = (SCHEMA.domainIncludes, Term("<http://schema.org/domainIncludes>"))
+"""schema.org states loose domains of its own, in either scheme."""
 
 
 def _owl(names: str) -> list[Term]:
@@ -25,6 +27,12 @@ def entities(ontology: TripleIndex) -> dict[str, str]:
     kinds |= dict.fromkeys(_used_as_classes(ontology), CLASS) | dict.fromkeys(_used_as_datatypes(ontology), DATATYPE)
     kinds |= {iri: kind for kind in (*_PROPERTIES, DATATYPE, CLASS) for iri in ontology.instances(kind)}
     return {iri: kind for iri, kind in kinds.items() if not iri.startswith(RESERVED)}
+
+
+def domains_of(ontology: TripleIndex, iri: str) -> set[str]:
+    """The classes that have a property: its domains, the members of a union that is one, or its loose domains."""
+    unions = (ontology.members(union, OWL.unionOf) for union in ontology.blanks(iri, RDFS.domain))
+    return set(ontology.iris(iri, RDFS.domain, *DOMAIN_INCLUDES)).union(*unions)
 
 
 def _listed(ontology: TripleIndex, *predicates: Term) -> set[str]:
@@ -61,7 +69,7 @@ def _used_as_properties(ontology: TripleIndex) -> set[str]:
 
 
 def _property_kinds(ontology: TripleIndex) -> dict[str, str]:
-    """A property is like its range, or else like a declared relative, or else like its values."""
+    """The kind of each undeclared property: by its range, or else by a declared relative, or else by its values."""
     like: dict[str, str] = {}
     for one in sorted(ontology.subjects(*_BETWEEN_PROPERTIES)):
         for other in ontology.iris(one, *_BETWEEN_PROPERTIES):

@@ -1,19 +1,19 @@
-"""A digest of what an ontology and its decisions say, blind to comments, order and the labels of blank nodes."""
+"""A digest of an ontology and its decisions, which ignores comments, order and the labels of blank nodes."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 
-_DECIDING = ("decide/", "records/")
+DECISIONS = ("decide/", "items/")
 """The folders of the queries that the graph depends on."""
 
 
 def fingerprint(triples: bytes, queries: Mapping[str, str]) -> str:
-    decisions = (f"{name}\n{_bare(text)}" for name, text in queries.items() if name.startswith(_DECIDING))
-    return _digest([*statements(triples), *decisions])
+    decisions = (f"{name}\n{_bare(text)}" for name, text in queries.items() if name.startswith(DECISIONS))
+    return _digest([*_statements(triples), *decisions])
 
 
-def statements(triples: bytes) -> set[str]:
+def _statements(triples: bytes) -> set[str]:
     """The N-Triples lines, with each blank node named by what is said about it."""
     rows = [line.removesuffix(" .").split(" ", 2) for line in triples.decode().split("\n") if line]
     names = _content_names(rows)

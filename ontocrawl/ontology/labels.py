@@ -59,7 +59,13 @@ def keywords_of(ontology: TripleIndex, iri: str) -> tuple[Phrase, ...]:
 def patterns_of(ontology: TripleIndex, iri: str) -> tuple[str, ...]:
     patterns = sorted({text for text, _ in ontology.phrases(iri, OC.pattern)})
     for pattern in patterns:
-        _refuse_if_invalid(pattern, iri)
+        try:
+            compile_linear(pattern)
+        except ValueError as error:
+            raise OntologyError(
+                f"The oc:pattern {pattern!r} of {local_name(iri)} is not valid: {error}. "
+                "Patterns use RE2 syntax, which has no look-around or back-references."
+            ) from error
     return tuple(patterns)
 
 
@@ -70,30 +76,20 @@ def split_name(name: str) -> str:
 
 
 def _spoken(name: str) -> str:
-    """By convention a property is called hasPrice where a page says "price"."""
+    """The words of a name, less a leading "has": a property is called hasPrice where a page says "price"."""
     return split_name(re.sub(r"^has(?=[A-Z_-])", "", name))
 
 
 def _is_code(name: str) -> bool:
-    """A generated name, such as GO_0008150, which says nothing."""
+    """True for a generated name, such as GO_0008150."""
     return sum(map(str.isdigit, name)) >= 4
 
 
 def _terms(phrases: Iterable[Phrase]) -> list[Phrase]:
-    """In an order that does not depend on the file's: English and untagged ones first."""
+    """Tidy the phrases and sort them, English and untagged ones first."""
     terms = (Phrase(" ".join(text.split()), language) for text, language in phrases)
     return sorted(terms, key=lambda term: (term.language not in ("", "en"), term.language, term.text))
 
 
 def _distinct(terms: Iterable[Phrase]) -> tuple[Phrase, ...]:
     return tuple(term for term in dict.fromkeys(terms) if term.text)
-
-
-def _refuse_if_invalid(pattern: str, iri: str) -> None:
-    try:
-        compile_linear(pattern)
-    except ValueError as error:
-        raise OntologyError(
-            f"The oc:pattern {pattern!r} of {local_name(iri)} is not valid: {error}. "
-            "Patterns use RE2 syntax, which has no look-around or back-references."
-        ) from error

@@ -45,7 +45,7 @@ class Lexicon:
         # Where two concepts share a term, the weightier has it.
         self._concepts = sorted(domain.concepts.values(), key=lambda concept: -concept.weight)
         self._languages = {primary_language(term.language) for concept in self._concepts for term in concept.terms}
-        self._foreign = cache(self._prepare)
+        self._foreign = cache(self._foreign_index)
         self.stop_words = frozenset(listed_words(domain, OC.stopWords))
 
     @cached_property
@@ -74,18 +74,18 @@ class Lexicon:
 
     @cached_property
     def _english(self) -> PhraseIndex[Mention]:
-        """Also serves pages that state no language, or a wrong one, so it has every term that is no English word."""
+        """The index for English pages. It also serves those of unknown language, so it has the foreign terms too."""
         own = [(term, Mention(concept.iri, 1.0)) for concept in self._concepts for term in english_terms(concept)]
         entries = [(form, mention) for term, mention in own for form in spellings(term)]
         for term, mention in [*own, *self._kinds()]:
-            forms = _numbers(words(term))
+            forms = _singular_and_plural(words(term))
             entries += [(form, mention) for form in forms if len(form) > 1 or form[0] not in self.stop_words]
         for concept in self._concepts:
             foreign = (term for term, _ in concept.terms if not _may_be_english(term))
             entries += [(form, Mention(concept.iri, 1.0)) for term in foreign for form in spellings(term)]
         return PhraseIndex(_first_of_each(entries))
 
-    def _prepare(self, language: str) -> PhraseIndex[Mention]:
+    def _foreign_index(self, language: str) -> PhraseIndex[Mention]:
         """The terms for one of the ontology's other languages, by their stems."""
         entries = [
             (form, Mention(concept.iri, 1.0))
@@ -120,17 +120,17 @@ class Lexicon:
 
 
 def _first_of_each(entries: list[tuple[Words, Mention]]) -> Iterable[tuple[Words, Mention]]:
-    """A phrase counts for one concept only."""
+    """Keep the first mention of each phrase, so that it counts for one concept only."""
     return dict(reversed(entries)).items()
 
 
 def _may_be_english(term: str) -> bool:
-    """Accents do not count in matching, so the French "thé" would be found in every "the"."""
+    """True for a term that reads as an English word. Accents do not count, so "thé" would match every "the"."""
     plain = " ".join(words(term))
     return plain.isascii() and (len(plain) <= 3 or wordnet().lemma(plain) is not None)
 
 
-def _numbers(phrase: Words) -> Iterator[Words]:
+def _singular_and_plural(phrase: Words) -> Iterator[Words]:
     """A phrase in the singular and the plural. Listing them once is far cheaper than stemming every page."""
     if not phrase:
         return

@@ -37,7 +37,7 @@ def load_domain(
     project = Project.of(source)
     extra_files = [Path(path).resolve() for path in extra]
     documents, skipped = with_imports([read_document(path) for path in (file, *extra_files)], imports)
-    weights = _standing([_completed(read_document(path)) for path in project.weights()], documents)
+    weights = _merged_weights([_with_new_settings(read_document(path)) for path in project.weights()], documents)
     vocabulary = [read_document(path) for path in chain.from_iterable(vocabulary_files().values())]
     prefixes = _prefixes(documents)
     stated = list(_quads(documents))
@@ -89,18 +89,18 @@ def _locate(name_or_file: str | Path) -> tuple[str, Path]:
 
 
 def _prefixes(documents: Sequence[Document]) -> dict[str, str]:
-    """The standard prefixes win, because the bundled queries rely on them; then the user's own file."""
+    """The standard prefixes come first, because the bundled queries rely on them, and then the user's own file's."""
     ranked = [read_document(BUNDLED / "queries" / "prefixes.ttl"), *documents]
     return {prefix: iri for document in reversed(ranked) for prefix, iri in document.prefixes.items()}
 
 
 def _default_prefix(document: Document, concepts: Iterable[str]) -> dict[str, str]:
-    """Some syntaxes keep no prefixes, and a query that says :Name should not depend on how the file was saved."""
+    """The empty prefix, if the file has none. Some syntaxes keep no prefixes, and a query may still say :Name."""
     own = Counter(namespace(iri) for iri in concepts if iri.startswith(document.iri or ""))
     return {"": own.most_common(1)[0][0]} if own and "" not in document.prefixes else {}
 
 
-def _completed(weights: Document) -> Document:
+def _with_new_settings(weights: Document) -> Document:
     """A project's copy of a weights file gains the kinds of setting that a later release added to the bundled one."""
     bundled = ONTOLOGIES / "weights" / weights.path.name
     if weights.path == bundled or not bundled.is_file():
@@ -114,19 +114,19 @@ def _is_setting(quad: Quad) -> bool:
     return isinstance(quad.object, Literal) and quad.object.datatype in _SETTINGS
 
 
-def _standing(weights: Sequence[Document], ontology: Sequence[Document]) -> list[Quad]:
-    """A number or a switch gives way to one stated in a later weights file or in the ontology. Words add up."""
+def _merged_weights(weights: Sequence[Document], ontology: Sequence[Document]) -> list[Quad]:
+    """The weights files as one. A number or a switch in a later file, or in the ontology, overrides an earlier one."""
 
     def settings(quads: Iterable[Quad]) -> dict[Quad, object]:
         return {quad: (quad.subject, quad.predicate) for quad in quads if _is_setting(quad)}
 
     stated = set(settings(_quads(ontology)).values())
-    standing: list[Quad] = []
+    merged: list[Quad] = []
     for document in reversed(weights):
         own = settings(document.quads)
-        standing[:0] = [quad for quad in document.quads if own.get(quad) not in stated]
+        merged[:0] = [quad for quad in document.quads if own.get(quad) not in stated]
         stated.update(own.values())
-    return standing
+    return merged
 
 
 def _quads(documents: Iterable[Document]) -> Iterable[Quad]:

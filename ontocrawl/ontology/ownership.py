@@ -1,17 +1,17 @@
 """Which properties each class of an ontology has, and which of them hold nested records."""
 
 from collections import defaultdict
-from itertools import chain
 from typing import NamedTuple
 
 from ontocrawl.ontology.domain import Domain, Kind
+from ontocrawl.ontology.entities import DOMAIN_INCLUDES, domains_of
 from ontocrawl.ontology.names import local_name, namespace
 from ontocrawl.ontology.value_types import TYPE_OF_LOOSE_RANGE, word_list, word_table
 from ontocrawl.rdf import OC, OWL, RDFS, Term
 
 SCHEMA_ORG = ("https://schema.org/", "http://schema.org/")
-_DOMAIN_INCLUDES, _RANGE_INCLUDES, _SUPERSEDED_BY = (
-    [Term(f"<{space}{name}>") for space in SCHEMA_ORG] for name in ("domainIncludes", "rangeIncludes", "supersededBy")
+_RANGE_INCLUDES, _SUPERSEDED_BY = (
+    [Term(f"<{space}{name}>") for space in SCHEMA_ORG] for name in ("rangeIncludes", "supersededBy")
 )
 _FEW_PROPERTIES = 25
 """A class of schema.org that declares no more than this has all of them as columns, and not only the usual ones."""
@@ -25,7 +25,7 @@ class Nesting(NamedTuple):
 
 
 class Ownership:
-    """A property belongs to a class by its domain or by a restriction.
+    """Finds the properties of each class: those whose domain it is, and those that it restricts.
 
     schema.org gives every class hundreds of loose properties. They count only once --focus names a class, and then
     `ontologies/weights/markup.ttl` says which of them sites really publish.
@@ -97,13 +97,12 @@ class Ownership:
         ontology = self._ontology
         owned: dict[str, set[str]] = defaultdict(set)
         for iri in ontology.instances(OWL.DatatypeProperty, OWL.ObjectProperty):
-            unions = (ontology.members(union, OWL.unionOf) for union in ontology.blanks(iri, RDFS.domain))
-            for owner in chain(ontology.texts(iri, RDFS.domain, *_DOMAIN_INCLUDES), *unions):
+            for owner in domains_of(ontology, iri):
                 owned[owner].add(iri)
         return owned
 
     def _stated_for(self, owner: str) -> set[str]:
-        """A class at the top of the focus inherits from those above it, which are outside."""
+        """The properties of a class. One at the top of the focus also has those of the classes above it."""
         ontology = self._ontology
         found: set[str] = set()
         for source in [owner] if self._domain.concepts[owner].parents else ontology.above(owner):
@@ -129,8 +128,8 @@ class Ownership:
 
     def _declared_loosely(self, owner: str) -> set[str]:
         ontology = self._ontology
-        current = ontology.subjects(*_DOMAIN_INCLUDES) - ontology.subjects(*_SUPERSEDED_BY)
-        return {iri for iri in current if owner in ontology.iris(iri, *_DOMAIN_INCLUDES)}
+        current = ontology.subjects(*DOMAIN_INCLUDES) - ontology.subjects(*_SUPERSEDED_BY)
+        return {iri for iri in current if owner in ontology.iris(iri, *DOMAIN_INCLUDES)}
 
     def _has_plain_values(self, iri: str) -> bool:
         return bool(self.options(iri)) or any(

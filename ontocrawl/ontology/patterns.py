@@ -4,7 +4,7 @@ from typing import Any
 
 
 def compile_linear(pattern: str | bytes) -> Any:
-    """Raises ValueError with RE2's reason."""
+    """Compile a pattern, or raise ValueError with RE2's reason."""
     import re2
 
     options = re2.Options()

@@ -54,21 +54,21 @@ class Project:
         return {name: _text(path) for name, path in self._files(BUNDLED / "shapes", ".ttl").items()}
 
     def weights(self) -> list[Path]:
-        """The bundled files that stand, then the project's own."""
+        """The bundled files that are not overridden, then the project's own."""
         paths = self._files(ONTOLOGIES / "weights", ".ttl").values()
         return sorted(paths, key=lambda path: not path.is_relative_to(ONTOLOGIES))
 
     def _files(self, bundled: Path, suffix: str) -> dict[str, Path]:
         found = _named(bundled, suffix)
         if self.folder and (own := _named(self.folder / bundled.name, suffix)):
-            earlier = _text(_EARLIER_FILES).split()
+            earlier = _text(_EARLIER_FILES).split()  # An unedited copy from an earlier release overrides nothing.
             edited = {name: path for name, path in own.items() if f"{crc32(_text(path).encode()):08x}" not in earlier}
-            found |= {name: path for name, path in edited.items() if _may_stand(path, found.get(name))}
+            found |= {name: path for name, path in edited.items() if _is_usable(path, found.get(name))}
         return dict(sorted(found.items()))
 
 
-def _may_stand(path: Path, bundled: Path | None) -> bool:
-    """Warn of a file that names terms which are gone. It does not replace a bundled file, whose work it cannot do."""
+def _is_usable(path: Path, bundled: Path | None) -> bool:
+    """False for a copy of a bundled file that names terms which are gone. Any file that names some gets a warning."""
     gone = sorted(_retired_terms().intersection(_TERM.findall(re.sub(r"(?m)^\s*#.*", "", _text(path)))))
     if gone:
         names = ", ".join(f"oc:{name}" for name in gone[:3]) + (f" and {len(gone) - 3} more" if gone[3:] else "")

@@ -56,7 +56,7 @@ def disambiguate(concepts: Mapping[str, Concept]) -> dict[str, ChosenSense]:
 
 
 def senses_of(concept: Concept) -> list[Sense]:
-    """Those of its first term that WordNet knows."""
+    """The senses of the concept's first term that WordNet knows."""
     return next(filter(None, map(wordnet().senses, english_terms(concept))), [])
 
 
@@ -70,7 +70,7 @@ def _context_of(concept: Concept, senses: Iterable[Sense]) -> dict[str, float]:
 
 
 def _kinships(concepts: Mapping[str, Concept], candidates: Mapping[str, list[Sense]]) -> Iterator[tuple[str, int]]:
-    """Both senses, wherever WordNet puts a sense of a concept below a sense of its parent."""
+    """Each pair of concept and synset that WordNet confirms, by putting a sense of a child below one of its parent."""
     for iri, senses in candidates.items():
         for parent in concepts[iri].parents:
             above = {sense.synset for sense in candidates.get(parent, ())}
@@ -92,5 +92,5 @@ def _signature(number: int) -> dict[str, float]:
 
 @lru_cache(maxsize=20_000)
 def stems_of(number: int) -> list[str]:
-    """Those of a synset's names and of its definition."""
+    """The stems of a synset's names and of its definition."""
     return list(dict.fromkeys([*long_stems(" ".join(wordnet().synset(number).lemmas)), *wordnet().clues(number)]))

@@ -61,7 +61,7 @@ _STATUSES = {
 
 
 class _Buffer(io.BytesIO):
-    """An answer is sent only once it is whole, so that a failure half way is never a 200."""
+    """Holds an answer, up to a size. It is sent only once it is whole, so that a failure half way is never a 200."""
 
     def __init__(self, megabytes: int) -> None:
         self._most = megabytes * 2**20
@@ -104,7 +104,7 @@ def answer_jobs(parent: Parent) -> None:
 
 
 def _limit_memory(megabytes: int) -> None:
-    """Counted from what an open store takes, which depends on the number of cores. Only Linux has such a limit."""
+    """Limit memory to this much more than an open store takes. Only Linux has such a limit."""
     with suppress(OSError, ValueError):
         taken = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
         resource.setrlimit(resource.RLIMIT_DATA, (taken + megabytes * 2**20,) * 2)

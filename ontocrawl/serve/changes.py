@@ -104,7 +104,7 @@ class ChangeLog:
             raise web.HTTPForbidden(text="To make changes, open the address that `ontocrawl serve` printed.\n")
 
     async def _run(self, action: Action, keep: Callable[[ActionResult], None]) -> ActionResult:
-        """It goes on if the page is closed, and its outcome is kept."""
+        """Run an action, and pass its outcome to `keep`. It goes on if the page is closed."""
         if self._running and not self._running.done():
             raise web.HTTPConflict(text="Another change is being made. Try again when it is done.\n")
         self._activity = "Starting"
@@ -130,7 +130,7 @@ class ChangeLog:
 
 
 def take_action(parent: Parent) -> None:
-    """The child's part. It says what it is doing until it can send the outcome or the error."""
+    """Run one action in the child, which says what it is doing until it can send the outcome or the error."""
     action, folder = parent.receive()
     progress, sending = Progress(), threading.Lock()
 

@@ -72,7 +72,7 @@ class Follower:
         _release(previous)
 
     def _stamp(self) -> tuple[object, ...]:
-        """Any writer touches the lock file, even one that is killed before its first checkpoint."""
+        """When the manifest and the lock file changed. Any writer touches the lock, even one that is killed at once."""
         try:
             return tuple((self.layout.folder / f"ontocrawl.{end}").stat().st_mtime_ns for end in ("json", "lock"))
         except OSError:

@@ -62,7 +62,7 @@ class WebInterface:
         return web.FileResponse(_STATIC / "index.html")
 
     async def _state(self, request: web.Request) -> web.Response:
-        """Without a `version` while the store is being made. The page says which one it has `shown`."""
+        """The state of the store, with no `version` while it is being made. The page says which one it has `shown`."""
         self._last_asked, self._shown = time.monotonic(), request.query.get("shown", "")
         state = {"store": self._follower.layout.folder.resolve().name, **self._changes.state(request)}
         if self._is_made():
@@ -100,7 +100,7 @@ class WebInterface:
             raise web.HTTPBadRequest(text=f"{error}\n") from error
 
     async def _view(self, request: web.Request) -> web.Response:
-        """Only a user's own query has a time limit: the first search of a large store has an index to build."""
+        """Answer a view. Only a user's own query has a time limit, since a first search has an index to build."""
         name, parameters = request.match_info["name"], dict(request.query)
         if name == "answer":
             parameters["allow_service"] = "yes" * self._limits.allow_service

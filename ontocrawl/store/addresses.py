@@ -1,6 +1,4 @@
-"""Which page or other thing of a store a user means."""
-
-from pathlib import Path
+"""Finds the page or other thing of a store that a user means."""
 
 import pyoxigraph as ox
 
@@ -16,13 +14,14 @@ _MOST_REDIRECTS = 10
 def find_thing(graph: Graph, typed: str) -> ox.NamedNode:
     """An IRI, a URL in any of its spellings, or the file of a saved page. If it is unknown, the likeliest spelling."""
     text = typed.strip().strip("<>")
+    refusal = InputError(f"{typed[:200]!r} is no URL or IRI. `ontocrawl query pages` lists the store's pages.")
     if not text.isprintable():
-        raise InputError(f"{typed[:200]!r} is no URL or IRI. `ontocrawl query pages` lists the store's pages.")
+        raise refusal
     bare = text.partition("://")[2] or text
     guesses = [f"https://{bare}", f"http://{bare}", *([] if "://" in text else [_file_url(text)])]
     spellings = [urls.resolve(text), text, *map(urls.resolve, guesses)]
     if not (things := [thing for spelling in spellings if (thing := _node(spelling))]):
-        raise InputError(f"{typed[:200]!r} is no URL or IRI. `ontocrawl query pages` lists the store's pages.")
+        raise refusal
     quads = graph.store.quads_for_pattern
     aliases: list[tuple[Term, ox.Literal | ox.NamedNode]] = [(OC.fetchedAs, ox.Literal(text))]
     aliases += [(PROV.hadPrimarySource, thing) for thing in things]
@@ -33,7 +32,7 @@ def find_thing(graph: Graph, typed: str) -> ox.NamedNode:
 
 
 def find_page(graph: Graph, typed: str) -> str:
-    """The same, once redirects are followed."""
+    """The page that a URL or a file stands for, once redirects are followed."""
     url = find_thing(graph, typed).value
     for _ in range(_MOST_REDIRECTS):
         url = graph.value(iri(url), OC.redirectsTo) or url
@@ -42,7 +41,7 @@ def find_page(graph: Graph, typed: str) -> str:
 
 def _file_url(path: str) -> str:
     try:
-        return Path(user_path(path)).resolve().as_uri()
+        return user_path(path).resolve().as_uri()
     except OSError:  # It is too long for a path.
         return ""
 

@@ -68,6 +68,6 @@ def archived_pages(layout: StoreFolder, graph: Graph, urls: Iterable[str]) -> It
 
 
 def _key(url: str, time: str) -> int:
-    """Oxigraph respells times, so they are compared as numbers."""
+    """A number for a URL and a time. Oxigraph respells times, so their text would not do."""
     name = f"{datetime.fromisoformat(time).timestamp()} {url}"
     return int.from_bytes(blake2b(name.encode(), digest_size=8).digest(), signed=True)

@@ -20,7 +20,7 @@ _NOUNS = {
 
 @dataclass(frozen=True)
 class GraphDigest:
-    """Hashes of what holds: enough to count differences without keeping two graphs in memory."""
+    """Hashes of a graph's verdicts: enough to count differences without keeping two graphs in memory."""
 
     by_kind: dict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     values: dict[tuple[str, str], dict[int, int]] = field(default_factory=lambda: defaultdict(dict))

@@ -7,6 +7,7 @@ from pyoxigraph import RdfFormat, Store
 
 from ontocrawl.errors import QueryError
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.fingerprint import DECISIONS
 from ontocrawl.ontology.io.schema import Notation, render_schema
 from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.ontology.validate.findings import Finding, Severity
@@ -46,7 +47,7 @@ def check_graph(graph: Graph, domain: Domain) -> Iterator[Finding]:
 
 
 def _broken_decisions(domain: Domain) -> Iterator[Finding]:
-    for name in (name for name in domain.queries if name.startswith("decide/")):
+    for name in (name for name in domain.queries if name.startswith(DECISIONS)):
         try:
             Graph(Store(), domain.prefixes, domain.queries).query(name)
         except QueryError as error:

@@ -14,7 +14,7 @@ from ontocrawl.store.files.folder import StoreFolder
 from ontocrawl.store.files.output import replacing
 
 _BETWEEN_MEMBERS = "\t"
-"""A list is one literal, which keeps its order. A long text has newlines, but no tabs."""
+"""A list of values is one literal, which keeps its order. A long text may have newlines, but has no tabs."""
 
 
 def examples_file(layout: StoreFolder) -> Path:
@@ -22,7 +22,7 @@ def examples_file(layout: StoreFolder) -> Path:
 
 
 def read_examples(path: Path) -> list[Example]:
-    """Oldest first. A store that was never taught has no file."""
+    """The examples in a file, oldest first. A store that was never taught has no file."""
     return parse_examples(path.read_text(encoding="utf-8-sig", errors="replace"), path) if path.exists() else []
 
 
@@ -60,7 +60,7 @@ def write_examples(examples: Iterable[Example], path: Path) -> None:
 
 
 def to_turtle(examples: Iterable[Example]) -> bytes:
-    """In an order of their own, so that version control shows only what changed."""
+    """Sorted, so that version control shows only what changed."""
     ordered = sorted(examples, key=lambda each: (each.page, each.item, each.property))
     prefixes = {"oc": str(OC), "dcterms": str(DCTERMS), "xsd": str(XSD)}
     triples = (triple for each in ordered for triple in _triples(each) if triple.subject.value == each.iri)  # type: ignore[union-attr]

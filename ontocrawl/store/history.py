@@ -20,12 +20,12 @@ class _Price(NamedTuple):
 
 
 def past_prices(graph: Graph, urls: Iterable[str]) -> bytes:
-    """What to keep of these pages when they are replaced."""
+    """The prices on these pages, as the triples to keep when the pages are replaced."""
     return to_ntriples(graph.construct("crawl/history", page=[*map(ox.NamedNode, urls)]))
 
 
 def repeated_prices(graph: Graph, urls: Iterable[str]) -> bytes:
-    """The past prices of these pages that were no change: the next version to name the thing gave the same."""
+    """The past prices of these pages that the next version to name the thing gave again."""
     return to_ntriples(triple for url in urls for triple in _repeats(graph, ox.NamedNode(url)))
 
 

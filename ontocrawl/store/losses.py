@@ -13,7 +13,7 @@ from ontocrawl.store.files.folder import StoreFolder
 from ontocrawl.store.graph import Graph, node
 
 _TORN_SHARE = 0.1
-"""A torn end or a bad block costs few pages. A greater loss is for the user to accept."""
+"""The share of pages that a torn end or a bad block may cost. A greater loss is refused."""
 
 
 class Loss(NamedTuple):

@@ -9,6 +9,7 @@ import pyoxigraph as ox
 
 from ontocrawl.errors import StoreError
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.fingerprint import DECISIONS
 from ontocrawl.ontology.project import Project, bundled_names
 from ontocrawl.store.files.folder import Manifest, StoreFolder
 from ontocrawl.store.files.ontology import stored_domain
@@ -47,17 +48,17 @@ def read_store(folder: Path) -> Iterator[StoreReader]:
 def current_queries(domain: Domain) -> dict[str, str]:
     """Queries as their files are now, so an edit needs no reload. Decisions stay those that made the graph."""
     files = _current(domain, domain.queries, Project.of(domain.source).queries())
-    decisions = {name: text for name, text in domain.queries.items() if name.startswith("decide/")}
-    return {name: text for name, text in files.items() if not name.startswith("decide/")} | decisions
+    decisions = {name: text for name, text in domain.queries.items() if name.startswith(DECISIONS)}
+    return {name: text for name, text in files.items() if not name.startswith(DECISIONS)} | decisions
 
 
 def current_shapes(domain: Domain) -> dict[str, str]:
-    """Shapes change no fact, so they too count as their files are now."""
+    """The SHACL shapes as their files are now. They change no fact, so an edit needs no reload."""
     return _current(domain, domain.shapes, Project.of(domain.source).shapes())
 
 
 def _current(domain: Domain, saved: Mapping[str, str], files: dict[str, str]) -> dict[str, str]:
-    """A file that was deleted is gone. But where the whole project is, as on another machine, its copies stand."""
+    """The project's files. If the whole project is gone, as on another machine, the store's copies stand in."""
     return files if domain.source in bundled_names() or Path(domain.source).exists() else {**saved, **files}
 
 

@@ -68,7 +68,7 @@ def coverage(store: StoreReader) -> Coverage:
 
 
 def _suggestions(gaps: dict[str, tuple[str, ...]], shares: dict[str, float], taught: set[str]) -> list[Suggestion]:
-    """A page for each of the templates on which teaching could fill most. What a taught page lacks is not there."""
+    """A page for each of the templates on which teaching could fill most. A gap on a taught page is taken as real."""
     groups = defaultdict(list)
     absent = {(urls.site(page), path_shape(page), key) for page in taught for key in gaps.get(page, ())}
     for page, lacks in gaps.items():

@@ -83,7 +83,7 @@ class StoreTeacher:
                 yield KnownRecord("", each.page, shape, named | values, not each.item, bool(each.property))
 
     def _edits(self, given: list[KnownRecord]) -> list[KnownRecord]:
-        """In an export that was edited, rows that were left alone and cells that were left empty say nothing."""
+        """The rows to learn from. In an export that was edited, unchanged rows and empty cells are left out."""
         rows = rows_by_page(self._store.graph, self._store.domain, {each.page for each in given if each.record})
         edited, untouched = list[KnownRecord](), list[KnownRecord]()
         for answer in given:

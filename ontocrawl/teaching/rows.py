@@ -189,7 +189,7 @@ def _texts(cell: Any, field: Field) -> tuple[str, ...]:
 
 
 def _json_list(cell: str) -> list[Any]:
-    """The export writes a list so in CSV if a member has a semicolon or is nested."""
+    """The list in a cell that is JSON. The CSV export writes one if a member has a semicolon or is nested."""
     try:
         return json.loads(cell) if cell.startswith("[") else []
     except (ValueError, RecursionError):

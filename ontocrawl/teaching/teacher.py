@@ -1,4 +1,4 @@
-"""From a user's answers about one site to examples, each with the wrapper that carries it to the other pages."""
+"""Turns the right values of one site's pages into examples, each with a wrapper that finds them on other pages."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -65,13 +65,13 @@ class SiteTeacher:
         self._untaught = lru_cache(32)(self._read_untaught)
 
     def learn(self, answers: Sequence[KnownRecord]) -> None:
-        """Values come first, so that a denial also holds against what they would put in its place."""
+        """Learn values first, so that a row which denies a value also holds against what their wrappers find."""
         for answer in (each for each in answers if each.is_record and any(each.values.values())):
             if place := self._place(answer):
                 self._learn_values(place)
         for answer in (each for each in answers if not each.is_record or not all(each.values.values())):
             if place := self._place(answer):
-                self._learn_denials(place)
+                self._learn_absences(place)
 
     def _read_untaught(self, url: str, shape: RecordShape) -> tuple[Reading, Outline]:
         reading = self._read(url, shape)
@@ -81,7 +81,7 @@ class SiteTeacher:
         return next(each for each in self._reader.read(self._load(url), every_class=True) if each.shape is shape)
 
     def _has_body(self, url: str) -> bool:
-        """A page of frames has none."""
+        """False for a page that the site lacks, and for one of frames."""
         return url in self._known and self._load(url).document.find("body") is not None
 
     def _template(self) -> TaughtTemplate:
@@ -163,7 +163,7 @@ class SiteTeacher:
         region = next((each for each in regions[1:] if _is_named(each, answer)), None) if place.within else regions[0]
         return {each.field: each for each in values_of(region, answer.shape)} if region and region.score >= 0 else {}
 
-    def _learn_denials(self, place: _Place) -> None:
+    def _learn_absences(self, place: _Place) -> None:
         answer, region = place.answer, place.region
         if not answer.is_record:
             self._drop(*(_example(place, field) for field in answer.shape.fields))

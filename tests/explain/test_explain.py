@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from ontocrawl.errors import CrawlError, InputError
-from ontocrawl.explain.inspection import inspect, obtain
+from ontocrawl.explain.inspection import get_page, inspect
 from ontocrawl.explain.report import explain_stored
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.settings import Settings
@@ -79,7 +79,7 @@ def test_inspect_follows_a_redirect_and_stores_nothing(tmp_path):
     with serve({"/": redirect("/emma"), "/emma": PAGE, "/gone": Reply(status=404)}) as site:
         shown = succeed("inspect", site.url("/"), cwd=tmp_path)
         with pytest.raises(CrawlError, match="HTTP 404"):
-            asyncio.run(obtain(site.url("/gone"), Settings(delay=0)))
+            asyncio.run(get_page(site.url("/gone"), Settings(delay=0)))
     assert f"Page {site.url('/emma')}" in shown
     assert "Jane Austen" in shown
     assert "passed over" not in shown
@@ -89,7 +89,7 @@ def test_inspect_follows_a_redirect_and_stores_nothing(tmp_path):
 
 def test_inspect_names_a_file_that_is_missing(tmp_path):
     with pytest.raises(InputError, match="No such file"):
-        asyncio.run(obtain(str(tmp_path / "emma.html"), Settings()))
+        asyncio.run(get_page(str(tmp_path / "emma.html"), Settings()))
 
 
 def test_stored_things_of_every_kind_can_be_explained(demo_store):

@@ -47,7 +47,7 @@ def test_the_fingerprint_follows_meaning(tmp_path):
 
 def test_a_project_overrides_by_name_and_only_decisions_change_the_fingerprint(tmp_path):
     def with_query(name, text):
-        (tmp_path / "queries/decide").mkdir(parents=True, exist_ok=True)
+        (tmp_path / f"queries/{name}").parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / f"queries/{name}.rq").write_bytes(text.encode())
         return compiled(tmp_path, BODY)
 
@@ -55,6 +55,8 @@ def test_a_project_overrides_by_name_and_only_decisions_change_the_fingerprint(t
     named = with_query("clashes", "ASK {}")
     assert named.queries == {**first.queries, "clashes": "ASK {}"}
     assert named.fingerprint == first.fingerprint
+    assert with_query("items/join/99-mine", "SELECT * {}").fingerprint != first.fingerprint
+    first = compiled(tmp_path, BODY)
     decided = with_query("decide/99-mine", "CONSTRUCT WHERE { ?a ?b ?c }").fingerprint
     assert decided != first.fingerprint
     assert with_query("decide/99-mine", "\ufeff# Why.\r\n  CONSTRUCT WHERE { ?a ?b ?c }\r\n").fingerprint == decided

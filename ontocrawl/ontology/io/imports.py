@@ -135,7 +135,7 @@ def _nearby(iri: str, folder: Path, importer: Document) -> Iterator[Document]:
 
 
 def _mentions(path: Path, iri: str) -> bool:
-    """Spares parsing every file in a folder: an ontology's IRI, or its namespace, comes near the top."""
+    """True if the IRI is near the top of the file. That spares parsing every file in a folder."""
     with path.open("rb") as file:
         return iri.encode() in file.read(2**18)
 

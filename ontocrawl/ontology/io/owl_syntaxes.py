@@ -66,7 +66,7 @@ def _refuse_deep_nesting(text: str) -> None:
 def _read(text: str, syntax: Syntax) -> Parsed:
     try:
         ontology = pyhornedowl.open_ontology_from_string(text, syntax)
-        _disguise_disjoint_classes(ontology)
+        _protect_disjoint_classes(ontology)
         rdf_xml = ontology.save_to_string("rdf")
     except ValueError as error:
         raise _located(str(error), text, syntax) from error
@@ -80,7 +80,7 @@ def _read(text: str, syntax: Syntax) -> Parsed:
 
 
 def _located(report: str, text: str, syntax: Syntax) -> SyntaxError:
-    """horned-owl reports in Rust's debug format, with a position in bytes."""
+    """A syntax error with its line, from horned-owl's report in Rust's debug format."""
     position = re.search(r"Byte(?:Position|Span)\((\d+)[\d.]*\)\)$", report)
     before, after = (text.encode()[: int(position[1])], text.encode()[int(position[1]) :]) if position else (b"", b"")
     stated = re.search(r'ValidityError\("(.*)", ', report)
@@ -90,8 +90,8 @@ def _located(report: str, text: str, syntax: Syntax) -> SyntaxError:
     return syntax_error(message, before.count(b"\n") + 1 if position else None)
 
 
-def _disguise_disjoint_classes(ontology: pyhornedowl.PyIndexedOntology) -> None:
-    """horned-owl writes only the first class of many as disjoint from the rest, but writes a disjoint union whole."""
+def _protect_disjoint_classes(ontology: pyhornedowl.PyIndexedOntology) -> None:
+    """Turn each long DisjointClasses into a DisjointUnion, which horned-owl writes whole. It is turned back later."""
     components = (axiom.component for axiom in ontology.get_axioms())
     lossy = [each for each in components if isinstance(each, DisjointClasses) and len(each.first) > 2]
     for number, axiom in enumerate(sorted(lossy, key=str)):

@@ -15,7 +15,7 @@ _OWLREADY = "http://www.lesfleursdunormal.fr/static/_downloads/owlready_ontology
 
 
 def load_world(triples: Iterable[Triple]) -> "owlready2.World":
-    """owlready2 would download any import, and import any Python module that its own annotations name."""
+    """Load triples, less the two kinds that owlready2 would act on: imports, and annotations that name modules."""
     import owlready2
 
     safe = (each for each in triples if each.predicate.value != iri_of(OWL.imports) and _OWLREADY not in str(each))

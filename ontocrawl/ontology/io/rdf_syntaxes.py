@@ -41,7 +41,7 @@ def read_json_ld(text: str, base: str) -> Parsed:
 
 
 def _forgiving(text: str, syntax: RdfFormat, base: str | None) -> Parsed:
-    """Protégé checks neither IRIs nor language tags, so real files have spaces in one and "en_GB" as the other."""
+    """Parse, and mend what Protégé lets through: a space in an IRI, or a language tag such as "en_GB"."""
     try:
         return _parse(text, syntax, base)
     except SyntaxError:
@@ -52,7 +52,7 @@ def _forgiving(text: str, syntax: RdfFormat, base: str | None) -> Parsed:
 
 
 def _mended(term: NamedNode | BlankNode | Literal | Triple) -> NamedNode | BlankNode | Literal | Triple:
-    """Raises ValueError for a term that is past mending."""
+    """A valid term in place of an invalid one. Raises ValueError if there is none."""
     if isinstance(term, NamedNode):
         return NamedNode(_UNFIT_FOR_IRI.sub(lambda at: quote(at[0]), term.value.strip(" ")))
     if isinstance(term, Literal) and term.datatype.value == iri_of(RDF.langString):

@@ -21,7 +21,7 @@ _HEAD_FIELDS = ("iri", "source", "imports", "focus", "extra", "skipped", "prefix
 
 
 def save_domain(domain: Domain, folder: Path) -> None:
-    """To replace a saved domain at one stroke, write a new folder and swap."""
+    """Write the files. To replace a saved domain atomically, write a new folder and swap."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _AXIOMS).write_bytes(domain.axioms)
     (folder / _WEIGHTS).write_bytes(domain.weights)

@@ -1,6 +1,6 @@
 """A prefilter for SHACL: scans find the few nodes that may break a shape, and pySHACL checks only those.
 
-pySHACL looks up every node in turn, which takes about five times as long.
+pySHACL looks up every node in turn, which takes five to ten times as long.
 This only rules nodes out. It knows the common constraints, and under any other every node stays a suspect.
 """
 
@@ -44,7 +44,7 @@ def suspects(shape: Shape, store: Store, data: DataGraph) -> set[Any]:
 
 
 class _Screen:
-    """Each pattern is in a SELECT of its own, which Oxigraph reads once and joins in memory."""
+    """Finds the suspects among some targets. Each pattern has a SELECT of its own, which Oxigraph reads once."""
 
     def __init__(self, store: Store, data: DataGraph, targets: str) -> None:
         self._store = store

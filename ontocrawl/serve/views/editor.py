@@ -17,7 +17,7 @@ _MOST_ROWS = 500
 
 
 def answer(snapshot: OpenSnapshot, query: str, allow_service: str) -> Row:
-    """The results are cut, not the query. A LIMIT would count a CONSTRUCT's solutions, not its triples."""
+    """The first rows of an answer. A LIMIT would not do: it counts a CONSTRUCT's solutions, not its triples."""
     results = UserQuery(query, bool(allow_service)).ask(snapshot.graph)
     if isinstance(results, ox.QueryBoolean):
         return {"boolean": bool(results)}

@@ -136,7 +136,7 @@ def _sites(snapshot: OpenSnapshot, kind: Searchable) -> dict[str, str]:
 
 @remembered
 def record_classes(snapshot: OpenSnapshot) -> list[Row]:
-    """Those that have records, each with its shape. The class of the first shape comes first."""
+    """The classes that have records, each with its shape. The class of the first shape comes first."""
     shapes = list(shapes_by_iri(snapshot.reader.domain))
     rows = snapshot.graph.select("views/record-classes", shape=map(NamedNode, shapes))
     return sorted(rows, key=lambda row: (shapes.index(row["shape"]), row["class"] != row["shape"], row["class"]))
@@ -150,7 +150,7 @@ def _currencies(snapshot: OpenSnapshot, shape: RecordShape) -> list[str]:
 
 
 def _one_page(found: list[str], page: str) -> tuple[list[str], Row]:
-    """A page past the end is the last."""
+    """One screenful, and the numbers that place it. A page past the end is the last."""
     last = max(1, -(-len(found) // PAGE_SIZE))
     number = min(max(1, int(page[:9]) if page.isdecimal() else 1), last)
     start = (number - 1) * PAGE_SIZE

@@ -25,7 +25,7 @@ _Values = dict[str, tuple[str, Any]]
 
 @dataclass(frozen=True)
 class SortOrder:
-    """Without a field, things stay as they are, which for a search is best first."""
+    """The order of a list. Without a field, things stay as they are, which for a search is best first."""
 
     field: Field | None
     descending: bool

@@ -26,6 +26,6 @@ def as_json(term: Node | None) -> Row | None:
 
 
 def names_of(terms: Iterable[Node | None], graph: Graph) -> dict[str, str]:
-    """By IRI, for those that have one."""
+    """The name of each of these things that has one, by its IRI."""
     things = {term for term in terms if isinstance(term, ox.NamedNode)}
     return {row["thing"]: str(row["name"]) for row in graph.select("views/names", thing=things) if row["name"]}

@@ -38,7 +38,7 @@ def item(snapshot: OpenSnapshot, record: str) -> Row:
 
 
 def page(snapshot: OpenSnapshot, url: str) -> Row:
-    """With its main text from the archive, which is Markdown if the page is HTML."""
+    """A page's summary, records and main text, which is Markdown if the page is HTML."""
     graph, thing = snapshot.graph, named_node(url)
     if not (summary := next(graph.select("views/page-summaries", page=thing), None)):
         raise InputError(f"{url} has not been fetched.")
@@ -87,7 +87,7 @@ def _statement(row: ox.QuerySolution, graph: Graph) -> Row:
 
 
 def _expression(node: ox.BlankNode, graph: Graph) -> str:
-    """Only the nodes of this expression are indexed, since an ontology may be large."""
+    """An OWL expression as Protégé writes it. Only its own nodes are indexed, since an ontology may be large."""
 
     def about(subject: Any) -> list[ox.Quad]:
         return list(graph.store.quads_for_pattern(subject, None, None, ONTOLOGY_GRAPH))

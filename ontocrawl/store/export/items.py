@@ -52,7 +52,7 @@ def rows_of(graph: Graph, domain: Domain, items: Iterable[str]) -> Iterator[tupl
 
 
 def _merged(shape: RecordShape, members: list[Row], graph: Graph) -> Row:
-    """Each value comes from the first record that has one. The currency is that of the price."""
+    """An item's row. Each value comes from the first record that has one, and the currency is that of the price."""
     statements = (records.record_row(shape, member, graph) for member in members)
     row = next(statements)
     for other in statements:

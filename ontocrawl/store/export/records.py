@@ -90,7 +90,7 @@ def _members(said: Statements) -> list[Any]:
 
 
 def _plain(field: Field, value: Any, graph: Graph) -> object:
-    """A nested record is an object with the values that it has, and an option is its name."""
+    """A value as it is exported: a nested record as an object, and an option by its name."""
     if field.nested:
         inner = _fields(field.nested, _statements(value, graph), graph)
         return {key: each for key, each in inner.items() if each not in (None, [])}

@@ -87,7 +87,7 @@ def write_results(
 
 
 def _finite(row: Row) -> Row:
-    """JSON has no infinity and no NaN, so they go as text, spelled as in SPARQL."""
+    """A row with infinity and NaN as text, spelled as in SPARQL, since JSON has neither."""
     return {name: _NOT_FINITE.get(repr(value), value) if type(value) is float else value for name, value in row.items()}
 
 
@@ -139,7 +139,7 @@ def _is_new_file(out: IO[bytes]) -> bool:
 
 @contextmanager
 def _marked_as_utf8(out: IO[bytes]) -> Iterator[IO[bytes]]:
-    """Excel garbles UTF-8 that lacks a byte order mark. Other programs stumble on one, so ASCII and pipes get none."""
+    """Add a byte order mark if the text is not ASCII, or Excel garbles it. Other programs stumble on a needless one."""
     with tempfile.TemporaryFile() as whole:
         yield whole
         whole.seek(0)
@@ -149,7 +149,7 @@ def _marked_as_utf8(out: IO[bytes]) -> Iterator[IO[bytes]]:
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula, so such text gets a leading apostrophe."""
+    """A value as a CSV cell. Text that starts like a formula gets an apostrophe, or a spreadsheet would run it."""
     if isinstance(value, list | tuple):
         is_plain = not any(isinstance(each, dict) or ";" in str(each) for each in value)
         value = "; ".join(map(str, value)) if is_plain else _json(value)
@@ -168,7 +168,7 @@ def _tsv_lines(names: Sequence[str], rows: Iterable[Iterable[Node | None]]) -> I
 
 
 def _tsv_term(term: Node | None) -> str:
-    """SPARQL's TSV writes terms as Turtle does, so the start of a formula can be escaped without loss."""
+    """A term as in Turtle, with the start of a formula escaped, which loses nothing."""
     value = python_value(term)
     if isinstance(value, int) or (isinstance(value, Decimal) and _DECIMAL.fullmatch(str(value))):
         return str(value).lower()
@@ -183,7 +183,7 @@ def _json(value: Any) -> str:
 
 
 def _first(results: ox.QuerySolutions | ox.QueryBoolean, limit: int | None) -> ox.QuerySolutions | ox.QueryBoolean:
-    """Oxigraph writes JSON and XML only from its own objects, and the way to make one is to parse."""
+    """The first rows, as results. Oxigraph writes JSON and XML only from its own objects, which only parsing makes."""
     if limit is None or isinstance(results, ox.QueryBoolean):
         return results
     names, rows = term_rows(results)

@@ -39,7 +39,7 @@ class UserQuery:
     named_graphs: Sequence[str] = ()
 
     def ask(self, graph: Graph) -> Results:
-        """Solutions are found as they are read, so read them within `evaluating`."""
+        """Check the query and run it. Solutions are found as they are read, so read them within `evaluating`."""
         self.vet(graph.prefixes)
         if self.default_graphs or self.named_graphs:
             default, named = _graphs(self.default_graphs), _graphs(self.named_graphs)
@@ -58,7 +58,7 @@ class UserQuery:
 
 @contextmanager
 def evaluating() -> Iterator[None]:
-    """A query may parse yet fail to run, as with an unknown function; a remote answer may break off."""
+    """Turn a failure while results are read, as from an unknown function or a broken connection, into a QueryError."""
     try:
         yield
     except (RuntimeError, SyntaxError) as error:

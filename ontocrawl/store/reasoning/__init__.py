@@ -1,6 +1,5 @@
 """OWL reasoning: an ontology is compiled to SPARQL rules, which run on each batch of new or retracted facts."""
 
 from ontocrawl.store.reasoning.reasoner import Reasoner
-from ontocrawl.store.reasoning.rules import Unsupported
 
-__all__ = ["Reasoner", "Unsupported"]
+__all__ = ["Reasoner"]

@@ -25,8 +25,8 @@ MAX_COUNTED_VALUES = 3
 _EVERYTHING = (OWL.Thing, RDFS.Resource)
 
 
-class Translator:
-    """Turns the parts of one axiom into rules, and keeps the reasons for the parts that it cannot."""
+class ClassTranslator:
+    """Turns the class expressions of one axiom into rules. `gaps` has the reason for each part that it cannot."""
 
     def __init__(self, source: OntologyIndex, axiom: str) -> None:
         self.source = source

@@ -77,7 +77,7 @@ def _by_key(facts: Iterable[Fact]) -> dict[Key, list[Fact]]:
 
 
 def _matching(atom: Atom, facts: list[Fact]) -> list[Fact]:
-    """The facts have the atom's key."""
+    """Of some facts with the atom's key, those that fit its subject and its value."""
     if not isinstance(atom.subject, Variable):
         facts = [fact for fact in facts if fact[0] == atom.subject]
     if not isinstance(atom.value, Variable):
@@ -96,7 +96,7 @@ def _prefiltered(rule: Rule, trigger: Atom, facts: list[Fact], multivalued: Mapp
 
 
 def _uncovered(rule: Rule, trigger: Atom, facts: list[Fact], groups: Mapping[Key, list[Fact]]) -> list[Fact]:
-    """A thing that is new with its class starts the rule from that class, which finds its other new facts too."""
+    """Drop the facts of things that are new with their class: the class starts the rule, and finds them too."""
     if facts and trigger.predicate != RDF.type:
         for other in rule.triggers:
             if other.predicate == RDF.type and other.subject == trigger.subject:

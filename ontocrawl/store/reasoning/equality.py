@@ -1,4 +1,4 @@
-"""owl:sameAs. As rules it would take cubic time in the size of a group, so groups are handled whole."""
+"""Reasoning with owl:sameAs. Rules would take cubic time in the size of a group, so groups are handled whole."""
 
 from collections.abc import Container, Iterable, Iterator
 from itertools import permutations, product

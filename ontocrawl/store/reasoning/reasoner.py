@@ -158,7 +158,7 @@ class Reasoner:
 
 @contextmanager
 def _marked(store: Store) -> Iterator[None]:
-    """An error leaves the mark in place, as a kill does."""
+    """Mark the inferences as unfinished while they change. An error leaves the mark in place, as a kill does."""
     store.add(_UNFINISHED)
     yield
     store.remove(_UNFINISHED)

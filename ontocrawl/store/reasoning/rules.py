@@ -182,7 +182,7 @@ def _outward(atoms: list[Atom], known: set[Variable]) -> Iterator[Atom]:
 
 
 def implies(body: Body, head: Atom, *, triggers: int | None = None) -> list[Rule]:
-    """The rule, unless its premises contradict each other or hold its head. `triggers` counts leading atoms."""
+    """Make a rule, or none if it could never add a fact. Only the first `triggers` atoms can start it."""
     values: dict[Slot, Slot] = {}
     for slot, individual in body.fixed:
         if (values.setdefault(slot, individual) if isinstance(slot, Variable) else slot) != individual:
