@@ -20,7 +20,9 @@ _STEM = 7
 _FEW_TEXTS = 40
 """A page with fewer text nodes may hold its record in a script."""
 _ANY_LOCALE = PageLocale("", "")
-_CONTEXT = "h1, [class*=readcrumb]"
+_CONTEXT = "h1, [class*=readcrumb]:not(body, :has(h1))"
+_EVERYWHERE = (ValueType.PERSON, ValueType.MONEY, ValueType.DATE)
+"""Pages of every kind have bylines, prices and dates."""
 
 
 class Prefilter:
@@ -30,10 +32,17 @@ class Prefilter:
         self._terms, self._readers, self._mapper = terms, readers, mapper
         telling = [field for field in terms.fields[1:] if terms.evidence(field) >= _TELLING]
         self._decisive = terms.decisive
+        ambiguous = {
+            text.lower()
+            for text, (role, field, _) in terms.entries
+            if role is PhraseRole.KEYWORD and field not in telling
+        }
         self._labels = {
             text.lower() + ending: field
             for text, (role, field, _) in terms.entries
-            if field in telling and (role is PhraseRole.TERM or (role is PhraseRole.KEYWORD and len(text.encode()) > 3))
+            if field in telling
+            if role is PhraseRole.TERM
+            or (role is PhraseRole.KEYWORD and len(text.encode()) > 3 and text.lower() not in ambiguous)
             for ending in ("", "s", "(s)")
         }
         self._last_words = {
@@ -89,9 +98,11 @@ class Prefilter:
         endings = {part.rpartition(" ")[2] for part in parts if len(part) < _LABEL_LENGTH}
         labels = {text: self._labels[text] for text in self._labels.keys() & parts}
         labels |= {word: self._last_words[word] for word in self._last_words.keys() & endings}
-        signs = len(set(labels.values())) + self._terms.is_broad
         # A listing may have no label at all, and say "Paperback" of each item.
-        signs += min(2, sum(joined.count(f"\n{text}\n") for text in self._known_values & parts))
+        known = min(2, sum(joined.count(f"\n{text}\n") for text in self._known_values & parts))
+        if self._decisive and not known and all(field.value_type in _EVERYWHERE for field in labels.values()):
+            return self._terms.names_host(page.url) and bool(labels)
+        signs = len(set(labels.values())) + self._terms.is_broad + known
         if signs > 1 or any(word.startswith(self._stems) for word in endings if self._stems):
             return True
         is_plain = any(f"{text}:" in joined or field.value_type is ValueType.INTEGER for text, field in labels.items())
