@@ -147,7 +147,8 @@ class SiteTeacher:
             elif is_right:
                 self._keep(example)
             else:
-                self.problems.append(answer.problem(f"The {field.key} {_shown(typed)} is not on {answer.page}."))
+                where = f"on {answer.page}" + " as one list" * (len(typed) > 1)
+                self.problems.append(answer.problem(f"The {field.key} {_shown(typed)} is not {where}."))
                 self.examples |= {each.iri: each for each in replaced if each.iri == example.iri}
 
     def _taught_values(self, place: _Place) -> dict[Field, Candidate]:

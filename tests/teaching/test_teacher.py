@@ -106,6 +106,15 @@ def test_a_value_that_is_not_there_is_reported_and_the_rest_are_learned():
     assert site.column("publisher")[1] == "Constable"
 
 
+def test_names_are_never_learned_with_the_words_around_them():
+    html = "<title>Emma | Books</title><h1>Emma</h1><p>by Jane Austen<p>Introduction: <i>Fiona Stafford</i><p>Price: £9"
+    site = Site({"Emma": html}).teach("Emma", author=["Jane Austen", "Fiona Stafford"])
+    assert site.records(html)[0]["author"] == ["Jane Austen"]
+    assert site.teacher.problems == [
+        f"The author 'Jane Austen; Fiona Stafford' is not on {shop.url('Emma')} as one list."
+    ]
+
+
 def dish(name, time, parts, steps):
     items, text = "".join(f"<li>{each}" for each in parts), "".join(f"<p>{each}" for each in steps)
     return f"""<html lang="de"><title>{name}</title><ul><li>Start<li>Kuchen<li>Suppen</ul><h1>{name}</h1>

@@ -14,7 +14,7 @@ from itertools import islice
 from ontocrawl.extraction.dom import HEADINGS
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scorer import probability
-from ontocrawl.extraction.templates.comparison import TEXTUAL, is_long, likeness
+from ontocrawl.extraction.templates.comparison import TEXTUAL, as_text, is_long, likeness
 from ontocrawl.extraction.templates.locator import Locator, best_matches
 from ontocrawl.extraction.templates.merits import confirms, merit_on_page, merit_on_peers, names
 from ontocrawl.extraction.templates.occurrences import (
@@ -103,7 +103,11 @@ class Learner:
             drafts += self._for_single(reader, values[0], typed[0], hint)
         for draft, merit in drafts:
             tried = [(each, each.read(self._outline, reader, self._within)) for each in _readings(draft, reader.field)]
-            scored = [(likeness(found.values, values), each, found) for each, found in tried if found]
+            scored = [
+                (likeness(found.values, values), each, found)
+                for each, found in tried
+                if found and not _adds_words(found.values, values, reader.field)
+            ]
             share, locator, found = max(scored, key=lambda each: each[0], default=(0, draft, None))
             if found and share >= _CLOSE_ENOUGH:
                 is_name = reader.field.value_type is ValueType.NAME
@@ -300,6 +304,12 @@ def _readings(locator: Locator, wanted: Field) -> list[Locator]:
     if wanted.value_type is ValueType.NAME:
         return [verbatim, locator]
     return [locator, verbatim] if wanted.value_type in TEXTUAL else [locator]
+
+
+def _adds_words(found: Sequence[Value], taught: Sequence[Value], wanted: Field) -> bool:
+    """True if names were read with words that are not theirs. A passage need not match word for word."""
+    own, given = (set(words(" ".join(map(as_text, each)))) for each in (found, taught))
+    return wanted.value_type in (ValueType.PERSON, ValueType.ORGANIZATION) and len(taught) > 1 and not own <= given
 
 
 def _masked(pieces: Sequence[str]) -> str:
