@@ -23,7 +23,7 @@ _PART = re.compile(r"(?<=[/=])[\w.~%-]{8,128}(?![^/?&;#])")
 _ADDRESS = re.compile(r"=((?:/|%2[Ff]|https?(?::|%3[Aa]))[^&#\s]*)")
 """A parameter's value that is a URL or a path."""
 _ELSEWHERE = re.compile(r"#|(?:https?:)?//[^/?#]*|[a-z]+:", re.IGNORECASE)
-_HOME = re.compile(r"((https?:)?//[^/?#]+)?/?((index|default|home)(\.\w+)?/?)?([?#].*)?", re.IGNORECASE)
+_HOME = re.compile(r"((https?:)?//[^/?#]+)?/?((index|default|home)(\.\w+)?/?)?(#.*)?", re.IGNORECASE)
 _SAMPLED_LINKS = 8
 _SHORTEST_TOKEN = 5
 _EXAMINED = 200
@@ -40,6 +40,7 @@ class UrlIdentity:
         self._random = any_pattern(domain, OC.randomValue)
         self._least_stamped = number(domain, OC.leastStampedPaths)
         self._is_kept = Memo[str, bool](self._names_the_page, _ROOM).__getitem__
+        self._is_random = Memo[str, bool](lambda part: self.is_token("", part), _ROOM).__getitem__
         self._last_stamp: tuple[Document | None, str] = None, ""
 
     def is_token(self, name: str, value: str) -> bool:
@@ -68,7 +69,7 @@ class UrlIdentity:
     def lasting(self, url: str, page: str, document: "Document") -> str:
         """A resolved URL that a page names, such as a form's action, without any session, named or stamped."""
         url = self.strip(url)
-        if not _ADDRESS.search(url) and not any(self.is_token("", part) for part in _PART.findall(urls.target(url))):
+        if not _ADDRESS.search(url) and not any(map(self._is_random, _PART.findall(urls.target(url)))):
             return url
         if self._last_stamp[0] is not document:  # A page is asked about for each of its forms and teasers.
             self._last_stamp = document, self.stamp([each.attr("href") or "" for each in document.select("a")], page)
@@ -85,13 +86,13 @@ class UrlIdentity:
         sample = references[:: 1 + len(references) // _SAMPLED_LINKS]
         parts: Counter[str] = Counter(part for each in sample for part in _PART.findall(each[: 10 * _EXAMINED]))
         for part, count in parts.most_common(3):
-            if count > 1 and part not in page and self.is_token("", part) and self._is_stamp(part, references, page):
+            if count > 1 and part not in page and self._is_random(part) and self._is_stamp(part, references, page):
                 return part
         return self._way_back(references, page)
 
     def _way_back(self, references: Sequence[str], page: str) -> str:
         """The page's own address, if it passes that on to many others, as a list does for its items' "Back" links."""
-        queries = _within({each for each in references if "=" in each}, page)
+        queries = _within(set(filter(_ADDRESS.search, references)), page)
         addresses = Counter(_ADDRESS.findall("\n".join(queries)))
         path = unquote(urls.target(page)).partition("?")[0]
         for address, count in addresses.most_common(1):
@@ -102,10 +103,11 @@ class UrlIdentity:
 
     def _is_stamp(self, token: str, references: Sequence[str], page: str) -> bool:
         within = _within(references, page)
-        stamped = [without_stamp(each, token) for each in within if token in each]
-        paths = {each.partition("?")[0] for each in stamped}
-        least = self._least_stamped if any(map(_HOME.fullmatch, stamped)) else 4 * self._least_stamped
-        return 3 * len(stamped) > 2 * len(within) and len(paths) >= least
+        stamped = [each.partition("?")[0] for each in within if token in each]
+        if 3 * len(stamped) <= 2 * len(within):
+            return False
+        paths = {without_stamp(each, token) for each in set(stamped)}
+        return len(paths) >= self._least_stamped * (1 if any(map(_HOME.fullmatch, paths)) else 4)
 
     def _names_the_page(self, pair: str) -> bool:
         name, _, value = pair[:_EXAMINED].partition("=")
@@ -124,8 +126,8 @@ def without_stamp(reference: str, stamp: str) -> str:
     if stamp not in reference:
         return reference
     path, _, query = reference.partition("#")[0].partition("?")
-    if ";" in path:
+    if stamp in path:
         path = _PATH_PARAMETER.sub(lambda found: "" if found[1].endswith(f"={stamp}") else found[0], path)
-    rest = "/".join(each for each in path.split("/") if each != stamp) or ("/" if path[:1] == "/" else "")
-    kept = "&".join(pair for pair in query.split("&") if pair.partition("=")[2] != stamp)
-    return f"{rest}?{kept}" if kept or not rest else rest
+        path = "/".join([each for each in path.split("/") if each != stamp]) or ("/" if path[:1] == "/" else "")
+    kept = "&".join([pair for pair in query.split("&") if pair.partition("=")[2] != stamp])
+    return f"{path}?{kept}" if kept or not path else path

@@ -1,6 +1,7 @@
 """One spelling for each URL: what a browser would ask for, and a valid IRI too."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 from ada_url import join_url
@@ -11,10 +12,25 @@ _NOT_IN_IRI = re.compile(r"[^A-Za-z0-9_\-.~:/?@!$&'()*+,;=](?!(?<=%)[0-9A-Fa-f]{
 _ODD_ESCAPE = re.compile(r"%(?:2D|3[0-9]|[4-7][0-9A-F]|[a-f][0-9A-Fa-f]|[0-9A-F][a-f])")
 """One in lower case, or one that may stand for an unreserved character."""
 _UNRESERVED = re.compile(r"[\w\-~]", re.ASCII)
+_PLAIN = re.compile(r"(https?://[\w.:-]{1,260})?(/(?!/)[\w\-.~:/?@!$&()*+,;=]*)(?:#.*)?", re.ASCII)
+"""A reference whose path needs no escaping. Most are such, and only their origin has to be parsed."""
 
 
 def resolve(reference: str, base: str = "about:blank") -> str | None:
     """The http, https or file URL that `reference` names, less its fragment and credentials; else None."""
+    plain = _PLAIN.fullmatch(reference)
+    if plain and "/." not in reference and (start := _web_origin(plain[1] or base)):
+        return start + plain[2]
+    return _parsed(reference, base)
+
+
+@lru_cache(maxsize=2048)
+def _web_origin(url: str) -> str:
+    root = _parsed("/", url)
+    return root[:-1] if root and is_web(root) else ""
+
+
+def _parsed(reference: str, base: str) -> str | None:
     try:
         parts = _PARTS.match(join_url(base, reference))
     except ValueError:

@@ -33,5 +33,14 @@ def test_a_resolved_url_is_an_iri_and_resolves_to_itself(start, rest):
         assert ox.NamedNode(iri_of(site_term(url)))
 
 
+@given(
+    st.sampled_from(["", "/", "http://B.example:80", "https://0x7f.1:0443", "http://a:b", "http://a.example:99999"]),
+    st.text("aB/.:?#@'_~=;%2e", max_size=12),
+    st.sampled_from(["https://me@a.example:444/b/c?d", "file:///C:/b/", "about:blank"]),
+)
+def test_the_shortcut_for_plain_references_agrees_with_the_parser(start, rest, base):
+    assert urls.resolve(f"{start}/{rest}", base) == urls.resolve(f" {start}/{rest}", base)
+
+
 def test_a_site_is_the_same_with_or_without_www_and_tls():
     assert urls.site("https://www.a.example/x") == urls.site("http://a.example/") != urls.site("http://a.example:81/")
