@@ -1,13 +1,11 @@
 """A page's links: an edge and an anchor for the graph, and their context for the frontier."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from turbohtml import Element, Text
 
 from ontocrawl.extraction.outlinks import Detail, Link, Outlinks
 from ontocrawl.extraction.page import Page
-from ontocrawl.memo import Memo, characters
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, Facts, Term, iri, literal
 from ontocrawl.web import urls
@@ -22,27 +20,9 @@ _LINKS = (
 )
 _MAX_ANCHOR = 200
 _NEARBY_CHARACTERS = 100
-_ROOM = 5_000_000
-_FROM_ROOT = ("/", "http://", "https://")
 
-
-@dataclass(slots=True)
-class _Known:
-    """A link with its terms. A site repeats its menus on every page, so they are worked out once.
-
-    It is never changed, but a frozen class takes four times as long to make.
-    """
-
-    url: str
-    anchor: str
-    nofollow: bool
-    is_next: bool
-    target: Term
-    triple: Term
-    """That which gives the target its anchor, as a line of N-Triples."""
-
-
-_Found = tuple[_Known, Element]
+_Found = dict[tuple[str, str, bool], Element]
+"""By target, anchor and whether it is marked nofollow, the first element that makes such a link."""
 
 
 class LinkExtractor:
@@ -50,62 +30,55 @@ class LinkExtractor:
 
     def __init__(self, domain: Domain) -> None:
         self._identity = UrlIdentity(domain)
-        self._known = Memo(self._work_out, _ROOM, characters)
 
     def extract(self, page: Page, facts: Facts, detail: Detail) -> Outlinks:
         elements = page.document.select(_LINKS)
         surplus = max(0, len(elements) - MAX_LINKS)
         elements[MAX_LINKS:] = _refreshes(page)
-        written = {each: url for each in elements if (url := each.attr("href") or each.attr("src") or "#")[0] != "#"}
-        stamp = self._identity.stamp(list(written.values()), page.url)
-        found, malformed = self._distinct(page, written, stamp)
+        written = [each.attr("href") or each.attr("src") or "#" for each in elements]
+        references = [each for each in written if each[0] != "#"]
+        stamp = self._identity.stamp(references, page.url)
+        targets = {each: self._target(each, page.base, stamp) for each in set(references)}
+        found = _distinct(page, elements, map(targets.get, written))
         canonical = self._canonical(page, stamp)
-        _describe(page, [known for known, _ in found], canonical, facts)
+        _describe(page, found, canonical, facts)
+        malformed = sum(each.lstrip().lower().startswith(("http", "//")) for each in references if not targets[each])
         dropped = (("malformed-link", malformed), ("too-many-links", surplus)) if malformed or surplus else ()
         if not detail:
             return Outlinks(dropped=dropped)
         return Outlinks(tuple(self._told(page, found, stamp, detail)), dropped, page.language, canonical=canonical)
 
-    def _distinct(self, page: Page, written: dict[Element, str], stamp: str) -> tuple[Collection[_Found], int]:
-        """Each link to another page, with the first element that makes it; and the number of malformed ones."""
-        root, forced = urls.origin(page.base) + "/", "nofollow" if "nofollow" in page.robots else ""
-        found: dict[tuple[Term, bool], _Found] = {}
-        malformed = 0
-        for element, reference in written.items():
-            if stamp:
-                reference = without_stamp(reference, stamp)
-            # Only what is relative to the page's own path cannot be shared with the rest of its site.
-            base = root if reference.startswith(_FROM_ROOT) else page.base
-            anchor = element.text[: 5 * _MAX_ANCHOR].strip() or _description(element)
-            if not (known := self._known[base, reference, anchor, forced + (element.attr("rel") or "")]):
-                malformed += reference.lstrip().lower().startswith(("http", "//"))
-            elif known.target != page.term:
-                found.setdefault((known.triple, known.nofollow), (known, element))
-        return found.values(), malformed
-
-    def _work_out(self, written: tuple[str, str, str, str]) -> _Known | None:
-        base, reference, anchor, rel = written
-        if not (url := urls.resolve(reference, base)):
-            return None
-        url, anchor, rel = self._identity.strip(url), " ".join(anchor.split())[:_MAX_ANCHOR], rel.lower()
-        triple = Term(f"<{url}> {OC.anchor} {literal(anchor)} .\n")
-        return _Known(url, anchor, "nofollow" in rel, "next" in rel, iri(url), triple)
+    def _target(self, reference: str, base: str, stamp: str = "") -> str | None:
+        url = urls.resolve(without_stamp(reference, stamp) if stamp else reference, base)
+        return url and self._identity.strip(url)
 
     def _canonical(self, page: Page, stamp: str) -> str:
         element = page.document.select_one('link[rel~="canonical" i][href]')
         reference = (element and element.attr("href")) or ""
-        url = reference and urls.resolve(without_stamp(reference, stamp) if stamp else reference, page.base)
-        return url if url and (url := self._identity.strip(url)) != page.url else ""
+        url = reference and self._target(reference, page.base, stamp)
+        return url if url and url != page.url else ""
 
-    def _told(self, page: Page, found: Collection[_Found], stamp: str, detail: Detail) -> Iterator[Link]:
-        for known, element in found:
+    def _told(self, page: Page, found: _Found, stamp: str, detail: Detail) -> Iterator[Link]:
+        for (url, anchor, nofollow), element in found.items():
             nearby = _nearby(element) if detail is Detail.CONTEXT else ""
-            stamped = self._stamped(page, element, known) if stamp else ""
-            yield Link(known.url, known.anchor, known.nofollow, nearby, known.is_next, stamped)
+            is_next = "next" in (element.attr("rel") or "").lower()
+            yield Link(url, anchor, nofollow, nearby, is_next, self._stamped(page, element, url) if stamp else "")
 
-    def _stamped(self, page: Page, element: Element, known: _Known) -> str:
+    def _stamped(self, page: Page, element: Element, target: str) -> str:
         written = urls.resolve(element.attr("href") or element.attr("src") or "", page.base)
-        return written if written and self._identity.strip(written) != known.url else ""
+        return written if written and self._identity.strip(written) != target else ""
+
+
+def _distinct(page: Page, elements: list[Element], targets: Iterator[str | None]) -> _Found:
+    """The links to other pages."""
+    own, is_forced = page.url, "nofollow" in page.robots
+    found: _Found = {}
+    for element, url in zip(elements, targets, strict=True):
+        if url and url != own:
+            words = element.text[: 5 * _MAX_ANCHOR].split() or _description(element).split()
+            nofollow = is_forced or "nofollow" in (element.attr("rel") or "").lower()
+            found.setdefault((url, " ".join(words)[:_MAX_ANCHOR], nofollow), element)
+    return found
 
 
 def _refreshes(page: Page) -> list[Element]:
@@ -127,12 +100,13 @@ def _nearby(element: Element) -> str:
     return f"{left} {right}".strip()
 
 
-def _describe(page: Page, links: list[_Known], canonical: str, facts: Facts) -> None:
+def _describe(page: Page, found: _Found, canonical: str, facts: Facts) -> None:
     """An anchor is said of the target, so a menu's anchors are stored once however many pages have it."""
-    facts.add_all(page.term, OC.linksTo, {known.target: None for known in links}, bulk=True)
-    facts.bulk += [known.triple for known in links if known.anchor and facts.once(known.triple)]
-    if "nofollow" not in page.robots and (marked := {known.target for known in links if known.nofollow}):
-        marked.difference_update(known.target for known in links if not known.nofollow)
-        facts.add_all(page.term, OC.nofollowLink, sorted(marked), bulk=True)
+    facts.add_all(page.term, OC.linksTo, {Term(f"<{url}>"): None for url, _, _ in found}, bulk=True)
+    anchors = [Term(f"<{url}> {OC.anchor} {literal(anchor)} .\n") for url, anchor, _ in found if anchor]
+    facts.bulk += filter(facts.once, anchors)
+    if "nofollow" not in page.robots and (marked := {url for url, _, nofollow in found if nofollow}):
+        marked.difference_update(url for url, _, nofollow in found if not nofollow)
+        facts.add_all(page.term, OC.nofollowLink, map(iri, sorted(marked)), bulk=True)
     if canonical:
         facts.add(page.term, OC.canonical, iri(canonical), bulk=True)
