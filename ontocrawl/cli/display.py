@@ -91,17 +91,17 @@ def print_summary(summary: "Summary", unstored: Sequence[str] = ()) -> None:
         print(f"  {name:<11}{printable(text)}")
     where = store_option(summary.store)
     found = {
-        "clashes": summary.clashes,
-        "changes": summary.changed + summary.gone + summary.kept,
-        "programs": summary.saved,
-        "items": summary.items,
-        "entries": summary.entries,
+        "query clashes": summary.clashes,
+        "query changes": summary.changed + summary.gone + summary.kept,
+        "query programs": summary.saved,
+        "export items --format table": summary.items,
+        "query entries": summary.entries,
     }
     print("\nTry next:")
     print(f"  ontocrawl serve{where}    # search, read and correct it in a browser")
-    names = [name for name, count in found.items() if count] or ["pages"]
-    for name in (*names, *(["dropped-urls"] if summary.dropped else []), "--list"):
-        print(f"  ontocrawl query {name}{where}")
+    commands = [command for command, count in found.items() if count] or ["query pages"]
+    for command in (*commands, *(["query dropped-urls"] if summary.dropped else []), "query --list"):
+        print(f"  ontocrawl {command}{where}")
     if summary.queued:
         again = f", given {' and '.join(unstored)} again" if unstored else ""
         print(f"  ontocrawl run{' --demo' if summary.store == DEMO_STORE else where}    # continues the crawl{again}")

@@ -147,6 +147,7 @@ def _page(store: Path, port: int | None) -> Iterator[str]:
 
 
 def _parse_age(text: str) -> float:
-    if not (age := re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhdw]?)", text.strip().lower())):
-        raise InputError(f"--refresh takes an age such as 30m, 12h, 7d or 2w, not {text!r}.")
+    age = re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhdw]?)", text.strip().lower())
+    if not age or (float(age[1]) and not age[2]):  # Whoever writes 7 means days, and would refetch everything.
+        raise InputError(f"--refresh takes an age with its unit, such as 30m, 12h, 7d or 2w, not {text!r}.")
     return float(age[1]) * _SECONDS[age[2]]

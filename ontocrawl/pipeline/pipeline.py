@@ -29,8 +29,9 @@ from ontocrawl.web.archive.archive import Position
 from ontocrawl.web.messages import NOT_MODIFIED, Response
 
 _BATCH_PAGES = 128
-_BATCH_BYTES = 4 * 2**20
-_WRITE_BYTES = 32 * 2**20
+_BATCH_BYTES = 8 * 2**20
+_WRITE_BYTES = 64 * 2**20
+"""After each large write, Oxigraph merges up to 2 GB of its files, so the writes should be few."""
 _BACK_OFF = BackOff(least=2, factor=10)
 
 
@@ -73,7 +74,8 @@ class Pipeline:
         self._analysed: list[Analysis] = []
         self._analysed_bytes = 0
         self._writing = asyncio.Lock()
-        self._changed = asyncio.Condition()
+        self._changed = asyncio.Event()
+        self._has_room = asyncio.Event()
         self._notes: list[Facts] = []
         self._epoch = 0
 
@@ -103,8 +105,8 @@ class Pipeline:
     async def _enqueue(self, item: _Item) -> None:
         self._backlog.append(item)
         self._backlog_bytes += len(item.response.body)
-        await self._announce()
-        await self._until(self._has_room)
+        self._announce()
+        await self._has_room.wait()
 
     def pass_over(self, end: Position) -> None:
         """Leave out the next response of the archive."""
@@ -125,7 +127,7 @@ class Pipeline:
 
     async def settle(self) -> None:
         """Wait until all that was submitted is in the graph, decided and reasoned over."""
-        if self._analysed_bytes > _WRITE_BYTES // 4:  # While the workers finish, rather than after.
+        if self._analysed_bytes > _WRITE_BYTES // 8:  # While the workers finish, rather than after.
             await self._write()
         await self._until(lambda: not self._backlog and not self._analysing)
         self.heard = self._submitted  # The last responses may have been refused.
@@ -152,7 +154,7 @@ class Pipeline:
                 self._backlog_bytes -= len(item.response.body)
                 self._backlog.popleft()
             self._analysing.append((items, tasks.create_task(self._analyse(worker, items))))
-            await self._announce()
+            self._announce()
 
     def _next_batch(self) -> list[_Item]:
         """As large as the backlog allows, with each URL at most once."""
@@ -207,7 +209,7 @@ class Pipeline:
             self._analysing.popleft()
             for outcome in analysis.outcomes:
                 self._tell(outcome)
-            await self._announce()
+            self._announce()
 
     def _tell(self, outcome: Outcome) -> None:
         self._progress.pages += outcome.is_page
@@ -239,7 +241,7 @@ class Pipeline:
     async def _write(self) -> None:
         async with self._writing:
             done, end, self._analysed, self._analysed_bytes = self._analysed, self.heard, [], 0
-            await self._announce()
+            self._announce()
             self._store.queued = self._progress.queued
             notes, self._notes = self._notes, []
             if notes:
@@ -255,19 +257,18 @@ class Pipeline:
             unwritten = sum(outcome.records for analysis in self._analysed for outcome in analysis.outcomes)
             self._progress.entries, self._progress.records = totals["entries"], totals["records"] + unwritten
 
-    def _has_room(self) -> bool:
-        return (
-            len(self._backlog) < self._capacity * _BATCH_PAGES and self._backlog_bytes < self._capacity * _BATCH_BYTES
-        )
-
     async def _until(self, condition: Callable[[], object]) -> None:
-        if not condition():
-            async with self._changed:
-                await self._changed.wait_for(condition)
+        while not condition():
+            await self._changed.wait()
 
-    async def _announce(self) -> None:
-        async with self._changed:
-            self._changed.notify_all()
+    def _announce(self) -> None:
+        """Wake the stages. Those who submit may be hundreds, so they are woken only when there is room."""
+        self._changed.set()
+        self._changed.clear()
+        if len(self._backlog) < self._capacity * _BATCH_PAGES and self._backlog_bytes < self._capacity * _BATCH_BYTES:
+            self._has_room.set()
+        else:
+            self._has_room.clear()
 
 
 @asynccontextmanager

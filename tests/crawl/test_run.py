@@ -18,7 +18,7 @@ def test_a_run_says_what_it_found_why_it_stopped_and_what_to_try(tmp_path):
     with serve({"/": page("/emma"), "/emma": book()}) as site:
         output = succeed("run", site.url(), "--delay", 0, cwd=tmp_path)
     assert "Stopped: nothing is left to fetch." in output
-    assert "ontocrawl query items\n" in output
+    assert "ontocrawl export items --format table\n" in output
     assert "Jane Austen" in succeed("query", "records", cwd=tmp_path)
     provenance = "SELECT ?page ?run { ?page oc:hasRecord [] ; prov:generatedAtTime [] ; prov:wasGeneratedBy ?run }"
     assert select(tmp_path / "ontocrawl-store", provenance) == [(site.url("/emma"), "urn:ontocrawl:run:1")]

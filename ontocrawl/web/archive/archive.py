@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 
 from isal import isal_zlib
 
+from ontocrawl.web.http.heads import split_head
 from ontocrawl.web.messages import Headers, Response, Role
 from ontocrawl.web.secrets import without_passwords
 
@@ -139,13 +140,14 @@ def _to_record(response: Response) -> bytes:
         fields[_RENDERED] = "true"
     if response.truncated:
         fields[_TRUNCATED] = "unspecified"
-    block = b""
+    head = body = b""
     if response.status:
         kept = [(key, value) for key, value in response.headers if key.lower() not in _UNKEPT]
         first = f"HTTP/1.1 {response.status} {phrases.get(response.status, 'Unknown')}"
-        block = _head(first, [*kept, ("Content-Length", str(len(response.body)))]) + response.body
+        head, body = _head(first, [*kept, ("Content-Length", str(len(response.body)))]), response.body
         fields["Content-Type"] = "application/http; msgtype=response"
-    return _head("WARC/1.1", [*fields.items(), ("Content-Length", str(len(block)))]) + block + b"\r\n\r\n"
+    fields["Content-Length"] = str(len(head) + len(body))
+    return b"".join((_head("WARC/1.1", [*fields.items()]), head, body, b"\r\n\r\n"))
 
 
 def _head(first: str, fields: list[tuple[str, str]]) -> bytes:
@@ -155,17 +157,18 @@ def _head(first: str, fields: list[tuple[str, str]]) -> bytes:
 
 def _from_record(data: bytes) -> Response:
     """The inverse of `_to_record`. Other programs' files are read with warcio, in `foreign_warcs`."""
-    _, head, block = _split_head(data.removesuffix(b"\r\n\r\n"))
+    _, head, block = _split(data.removesuffix(b"\r\n\r\n"))
     fields = dict(head)
     notes: dict[str, Any] = {name: unquote(fields.get(key, "")) for name, key in _NOTES.items()}
     if block:
-        first, headers, body = _split_head(block)
+        first, headers, body = _split(block)
         notes |= {"status": int(first.split()[1]), "headers": headers, "body": body}
     notes |= {"rendered": _RENDERED in fields, "truncated": _TRUNCATED in fields}
     return Response(fields["WARC-Target-URI"], fetched_at=fields["WARC-Date"], **notes)
 
 
-def _split_head(data: bytes) -> tuple[str, Headers, bytes]:
+def _split(data: bytes) -> tuple[bytes, Headers, bytes]:
+    """The first line, the headers, and what follows them."""
     head, _, rest = data.partition(b"\r\n\r\n")
-    first, *lines = head.decode().split("\r\n")
-    return first, tuple(line.partition(": ")[::2] for line in lines), rest
+    first, fields = split_head(head)
+    return first, tuple((name.decode(), value.decode()) for name, value in fields), rest
