@@ -149,5 +149,5 @@ def _page(store: Path, port: int | None) -> Iterator[str]:
 def _parse_age(text: str) -> float:
     age = re.fullmatch(r"(\d+(?:\.\d+)?) ?([smhdw]?)", text.strip().lower())
     if not age or (float(age[1]) and not age[2]):  # Whoever writes 7 means days, and would refetch everything.
-        raise InputError(f"--refresh takes an age with its unit, such as 30m, 12h, 7d or 2w, not {text!r}.")
+        raise InputError(f"--refresh takes an age such as 30m, 12h, 7d or 2w, with its unit, not {text!r}.")
     return float(age[1]) * _SECONDS[age[2]]
