@@ -93,6 +93,8 @@ def plain_text(value: object) -> str:
         return str(value).lower()
     if isinstance(value, list):
         return "; ".join(map(plain_text, value))
+    if isinstance(value, dict):  # A nested record.
+        return ", ".join(map(plain_text, value.values()))
     if isinstance(value, float | Decimal):
         return f"{value:.4f}".rstrip("0").rstrip(".") if abs(float(value)) >= 0.001 else f"{float(value):.2g}"
     return " ".join(printable(str(value)).translate(_DIRECTION_MARKS).split())

@@ -119,4 +119,6 @@ def parsed_pages(reader: StoreReader, pages: Iterable[str]) -> Iterator[Page]:
 def _text(value: object) -> str:
     if isinstance(value, list):
         return "; ".join(map(_text, value))
+    if isinstance(value, dict):  # A nested record.
+        return ", ".join(map(_text, value.values()))
     return "" if value is None or isinstance(value, bool) else str(value)

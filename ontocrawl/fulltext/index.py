@@ -22,7 +22,7 @@ from ontocrawl.store.graph import Row
 from ontocrawl.store.reader import StoreReader
 from ontocrawl.web import urls
 
-_VERSION = 3
+_VERSION = 4
 """Raise it when the tables or the tokens change, and older files are built anew."""
 _BATCH = 200
 _QUIET_BELOW = 1000

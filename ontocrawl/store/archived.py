@@ -1,9 +1,11 @@
 """Random access to the archive: the response from which the graph took a page."""
 
 import sqlite3
+import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from datetime import datetime
+from functools import cached_property
 from hashlib import blake2b
 
 from ontocrawl.rdf import PROV, iri
@@ -44,11 +46,17 @@ class ArchiveIndex:
         return None
 
     def _start(self, key: int) -> Position | None:
-        address = f"{self._path.absolute().as_uri()}?mode=ro"
-        with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as index:
-            for row in index.execute("SELECT file, offset FROM places WHERE key = ?", (key,)):
+        with suppress(sqlite3.Error):
+            for row in self._reading.execute("SELECT file, offset FROM places WHERE key = ?", (key,)).fetchall():
                 return Position(*row)
         return None
+
+    @cached_property
+    def _reading(self) -> sqlite3.Connection:
+        """Kept open, since connecting costs as much as reading a page. It is closed when the index is dropped."""
+        connection = sqlite3.connect(f"{self._path.absolute().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+        weakref.finalize(self, connection.close)
+        return connection
 
 
 def archived_pages(layout: StoreFolder, graph: Graph, urls: Iterable[str]) -> Iterator[Response]:

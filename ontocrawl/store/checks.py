@@ -29,9 +29,12 @@ def check_ontology(domain: Domain) -> Iterator[Finding]:
     yield from violations(store, domain.shapes, "ontology")
 
     reasoner = Reasoner(domain.graph)
-    for each in reasoner.unsupported:
+    names = (re.escape(field.name) for shape in compile_shapes(domain) for field in shape.fields)
+    # A record's required value is no gap: the extractor looks for it, and `validate` reports where it is missing.
+    required = re.compile(f"rules do not invent the value that `({'|'.join(names)}) ")
+    for each in (each for each in reasoner.unsupported if not required.match(each.reason)):
         # The reason quotes the part at fault. Without that, axioms of one kind are listed together.
-        reason = re.sub("`[^`]*`", "`…`", each.reason)
+        reason = re.sub("`[^`]*`", "the expression", each.reason)
         yield Finding(severity=Severity.NOTE, message=f"Outside the reasoner's rules: {reason}.", subject=each.axiom)
     reasoner.rebuild(store)
     yield from _clashes(Graph(store, domain.prefixes, domain.queries))

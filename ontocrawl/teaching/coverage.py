@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from zlib import crc32
 
+from pyoxigraph import NamedNode
+
 from ontocrawl.extraction.templates.template import path_shape
-from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.store.examples import examples_file, read_examples
-from ontocrawl.store.export.records import shaped_rows
+from ontocrawl.store.export.records import shapes_by_iri
 from ontocrawl.store.graph import Row
 from ontocrawl.store.reader import StoreReader
-from ontocrawl.teaching.evaluation import stored_value
 from ontocrawl.web import urls
 
 _MOST_SUGGESTIONS = 5
@@ -41,18 +41,26 @@ class Coverage:
 
 
 def coverage(store: StoreReader) -> Coverage:
+    """How well the records are filled. It scans each property once, which is faster than reading each record."""
+    graph, shapes = store.graph, shapes_by_iri(store.domain)
+    holders = {
+        each.iri: {quad.subject for quad in graph.store.quads_for_pattern(None, NamedNode(each.iri), None)}
+        for shape in shapes.values()
+        for each in shape.fields
+    }
     records: Counter[tuple[str, str, bool]] = Counter()
     filled: Counter[tuple[str, str, bool, str]] = Counter()
     gaps: dict[str, tuple[str, ...]] = {}
-    for shape, row in shaped_rows(store.graph, store.domain):
-        site = urls.site(urls.resolve(row["page"]) or "")
-        lacks = tuple(each.key for each in shape.fields if stored_value(row, each.key) is None)
-        records[site, shape.name, row["main"]] += 1
-        filled.update((site, shape.name, row["main"], each.key) for each in shape.fields if each.key not in lacks)
+    for row in graph.select("teaching/records", shape=map(NamedNode, shapes)):
+        shape, record = shapes[row["shape"]], NamedNode(row["record"])
+        group = urls.site(row["page"]), shape.name, row["main"]
+        lacks = tuple(each.key for each in shape.fields if record not in holders[each.iri])
+        records[group] += 1
+        filled.update((*group, each.key) for each in shape.fields if each.key not in lacks)
         if row["main"] and lacks:
             gaps[row["page"]] = lacks
-    gaps |= {row["page"]: () for row in store.graph.select("teaching/without-records")}
-    fields = {shape.name: [each.key for each in shape.fields] for shape in compile_shapes(store.domain)}
+    gaps |= {row["page"]: () for row in graph.select("teaching/without-records")}
+    fields = {shape.name: [each.key for each in shape.fields] for shape in shapes.values()}
     sites: list[Row] = [
         {"site": site, "type": name, "main": main, "records": count}
         | {key: round(filled[site, name, main, key] / count, 2) for key in fields[name]}

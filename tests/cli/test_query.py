@@ -65,6 +65,12 @@ def test_a_query_comes_from_standard_input_and_takes_parameters(store, tmp_path)
     assert printed.split() == ["title", "Emma"]
 
 
+def test_items_are_exported_as_a_table_of_the_properties_that_have_values(store):
+    header, _, first, *_ = succeed("export", "items", "--format", "table", *store).splitlines()
+    assert header.split() == ["title", "author", "price", "priceCurrency", "page"]
+    assert first.split() == ["Emma", "Jane", "Austen", "7.5", "GBP", "http://shop.test/Emma"]
+
+
 def test_the_list_needs_no_store(tmp_path):
     names = [line.split()[0] for line in succeed("query", "--list", cwd=tmp_path).splitlines()[2:]]
     assert {"entries", "fields", "records", "pages", "sites", "harvest"} <= set(names)

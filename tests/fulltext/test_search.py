@@ -167,6 +167,13 @@ def test_the_index_follows_the_store_and_reads_only_what_changed(folder, tmp_pat
         assert not after.find("villette", "page") and not after.find("villette") and after.find("mill", "page")
 
 
+def test_a_nested_record_is_searched_and_shown_by_its_values(tmp_path):
+    job = {"@type": "JobPosting", "title": "Weaver", "description": "We weave.", "hiringOrganization": {"name": "Mill"}}
+    (page := tmp_path / "job.html").write_text(f"<script type=application/ld+json>{json.dumps(job)}</script><h1>Weaver")
+    with ontocrawl.Store(ontocrawl.ingest(page, ontology="jobs", store=tmp_path / "s", workers=1).store) as store:
+        assert "Mill" in store.find("mill")[0]["snippet"] and not store.find("name")
+
+
 def test_a_damaged_or_unwritable_index_is_built_anew(store, folder, monkeypatch):
     (folder / "page-search.sqlite").write_bytes(b"not a database" * 100)
     assert names(store.find("leeks", "page")) == ["soup"]

@@ -79,6 +79,13 @@ def test_verdicts_and_proposals_survive_a_reload(store, original):
         proposals(store, reject_below=1)
 
 
+def test_status_says_when_the_ontology_has_changed(store):
+    assert not ontocrawl.Store(store).status().outdated
+    with (store.parent / "birds.ttl").open("a") as file:
+        file.write(f"<{BIRDS}Wader> <{rdflib.RDFS.subClassOf}> <{BIRDS}Bird> .")
+    assert ontocrawl.Store(store).status().outdated
+
+
 def test_a_misspelt_term_changes_nothing(store):
     with pytest.raises(InputError, match="Did you mean 'barn owl'"):
         proposals(store, accept=["owl", "barn owls"])

@@ -1,4 +1,4 @@
-"""Most named queries are plain SPARQL 1.1: another engine gives the same rows."""
+"""The named queries are plain SPARQL 1.1: another engine gives the same rows."""
 
 import re
 
@@ -9,9 +9,6 @@ from pyoxigraph import RdfFormat, serialize
 from ontocrawl.ontology.project import Project
 from ontocrawl.store.query.user_queries import named_queries
 from ontocrawl.store.reader import read_store
-
-NEED_LATERAL = {"pages", "records"}
-"""Without it, their first rows take seconds on a large store."""
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +31,7 @@ def rdflib_rows(other, graph, name):
     return other.query(declared + graph.queries[name])
 
 
-@pytest.mark.parametrize("name", sorted(named_queries(Project().queries()).keys() - {"harvest", *NEED_LATERAL}))
+@pytest.mark.parametrize("name", sorted(named_queries(Project().queries()).keys() - {"harvest"}))
 def test_rdflib_gives_the_same_rows(engines, name):
     graph, other = engines
     ours = [[term and rdflib.util.from_n3(str(term)) for term in row] for row in graph.solutions(name)]

@@ -68,6 +68,7 @@ def test_the_word_service_is_harmless_in_names_strings_and_comments():
         ("SELECT * { <http://a/b> foo:bar 'x:y' }", "prefix foo: is not declared"),
         ("PREFIX a: <urn:a> INSERT DATA { a:a a:b a:c }", "read-only"),
         pytest.param("ASK " + "{" * 50_000, "nested more than 100", id="deep"),
+        ("SELECT * {\n?s a ex:Page\n?s ?p ?o }", "line 2, column 6 .`ex:Page`.. A dot is missing"),
         (" # nothing\n", "empty"),
         ("SELECT * { ?s ?p '\ud800' }", "not valid SPARQL"),
     ],
