@@ -24,6 +24,8 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import mean
 
@@ -86,44 +88,59 @@ def measure(name: str, books: list[Row], absent: str, scratch: Path, what: str) 
     return {figure: round(value, 3) for figure, value in figures.items()}
 
 
-def serve(script: Path, books: Path) -> subprocess.Popen[bytes]:
-    log = books.with_name("server.log")
-    server = subprocess.Popen(
-        [script, books, str(PORT)], stdout=log.open("w"), stderr=subprocess.STDOUT, start_new_session=True
-    )
-    while server.poll() is None:
-        with socket.socket() as attempt:
-            if attempt.connect_ex(("127.0.0.1", PORT)) == 0:
-                return server
-        time.sleep(0.3)
-    sys.exit(f"{log.read_text()[-2000:]}\n{script.name} did not start")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("dataset", type=Path)
-    parser.add_argument("scripts", type=Path, nargs="+")
-    parser.add_argument("--export", default="items", help="the export to score")
-    parser.add_argument("--keep", type=Path, help="a new folder in which to keep the stores")
-    parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
-    args = parser.parse_args()
+def isolate(args: argparse.Namespace) -> None:
+    """Install the sites, then start this program again in a network namespace that has only loopback."""
     if not args.inside:
         for script in args.scripts:
             subprocess.run([script.resolve(), "install"], check=True, stdout=sys.stderr)
         inside = ["sh", "-c", 'ip link set lo up && exec "$@"', "-", sys.executable, *sys.argv, "--inside"]
         os.execvp("unshare", ["unshare", "--net", *inside])
+
+
+@contextmanager
+def serving(script: Path, books: list[Row], scratch: Path, port: int = PORT) -> Iterator[str]:
+    """Gives the site's home page, once it answers."""
+    log, listed = scratch / f"{script.stem}.log", scratch / "books.jsonl"
+    listed.write_text("".join(json.dumps(book) + "\n" for book in books))
+    command = [script.resolve(), listed, str(port)]
+    server = subprocess.Popen(command, stdout=log.open("w"), stderr=subprocess.STDOUT, start_new_session=True)
+    try:
+        while not _is_open(port):
+            if server.poll() is not None:
+                sys.exit(f"{log.read_text()[-2000:]}\n{script.name} did not start")
+            time.sleep(0.3)
+        yield f"http://127.0.0.1:{port}/"
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(server.pid, signal.SIGKILL)
+        server.wait()
+
+
+def _is_open(port: int) -> bool:
+    with socket.socket() as attempt:
+        return attempt.connect_ex(("127.0.0.1", port)) == 0
+
+
+def site_parser(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("dataset", type=Path)
+    parser.add_argument("scripts", type=Path, nargs="+")
+    parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
+    return parser
+
+
+def main() -> None:
+    parser = site_parser(__doc__)
+    parser.add_argument("--export", default="items", help="the export to score")
+    parser.add_argument("--keep", type=Path, help="a new folder in which to keep the stores")
+    isolate(args := parser.parse_args())
     (books, absent), results = catalogue(args.dataset), []
     with tempfile.TemporaryDirectory() as folder:
         scratch = (args.keep or Path(folder)).resolve()
         scratch.mkdir(exist_ok=True)
-        (scratch / "books.jsonl").write_text("".join(json.dumps(book) + "\n" for book in books))
         for script in args.scripts:
-            server = serve(script.resolve(), scratch / "books.jsonl")
-            try:
+            with serving(script, books, scratch):
                 results.append(measure(script.stem, books, absent, scratch, args.export))
-            finally:
-                os.killpg(server.pid, signal.SIGKILL)
-                server.wait()
             print(script.stem, results[-1], file=sys.stderr)
     means = {name: round(mean(r[name] for r in results if name in r), 3) for result in results for name in result}
     print(json.dumps(means | {"entries": max(result["entries"] for result in results)}))

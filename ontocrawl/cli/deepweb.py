@@ -146,7 +146,7 @@ def surface(
         )
     print_rows([*map(asdict, harvests)], ["site", "requests", "queries", "new", "known", "stopped"], format)
     if any(harvest.new for harvest in harvests):
-        tell(f"\nSee them with: ontocrawl query records{store_option(store_folder(store, demo=demo))}")
+        tell(f"\nSee them with: ontocrawl query items{store_option(store_folder(store, demo=demo))}")
     interrupted = any(harvest.stopped == INTERRUPTED for harvest in harvests)
     _end(interrupted, answered=any(harvest.new or not harvest.reason for harvest in harvests))
 

@@ -48,6 +48,8 @@ class Answer:
 
     def __str__(self) -> str:
         """What the site answered, in one line."""
+        if self.reason.startswith("needs-") and not self.pages:
+            return f"not asked, as {self.detail}."
         if self.reason and not self.records:
             return f"no answer ({self.reason}), as {self.detail}."
         if not self.records:

@@ -18,8 +18,8 @@ from ontocrawl.deepweb.question import record_fields, values_of
 from ontocrawl.deepweb.refusal import OVER_BUDGET, RefusalError
 from ontocrawl.deepweb.session import SiteClient
 from ontocrawl.extraction.page import Page
+from ontocrawl.extraction.result_pages import KEYS
 from ontocrawl.frontier.scope import compile_pattern
-from ontocrawl.ontology.shape import ValueType
 from ontocrawl.store.graph import Row
 from ontocrawl.text.tokens import words
 from ontocrawl.web import urls
@@ -65,7 +65,7 @@ class HitFinder:
     def __init__(self, site: SiteClient) -> None:
         self._site, self._holdings = site, site.holdings
         self._fields = [*record_fields(site.session.store.domain).values()]
-        self._keys = [each.key for each in self._fields if each.value_type in (ValueType.ISBN, ValueType.IDENTIFIER)]
+        self._keys = [each.key for each in self._fields if each.value_type in KEYS]
         self._excluded = [compile_pattern(text) for text in site.settings.exclude]
         self._found, self._missed = Counter[Signature](), Counter[Signature]()
         self._tried: set[str] = set()
@@ -81,32 +81,38 @@ class HitFinder:
         self, hits: list[Hit], name: str, page: Page, values: Values, form_page: Page | None, *, explore: bool
     ) -> list[Hit]:
         """These hits of a page, and those that are only links. With `explore`, a few are fetched to find the list."""
-        lists, standing = self._link_lists(page, values), self._link_lists(form_page, {}) if form_page else {}
+        # What the form's own page shows is no answer, unless everything was asked for: that page may be the catalogue.
+        is_open = not all(map(words, values.values()))
+        lists, standing = (
+            self._link_lists(page, values),
+            self._link_lists(form_page, {}) if form_page and not is_open else {},
+        )
         fresh = {key: links for key, links in lists.items() if links.keys() != standing.get(key, {}).keys()}
         listed = {url for links in fresh.values() for url in links}
         beside = {url for links in lists.values() for url in links} - listed
-        # A header that repeats the ISBN asked for may pass for a record, but it has no own page.
-        echoes = [hit for hit in hits if self._repeats_key(hit.record, values)]
-        await self.follow(echoes)
-        echoes = [hit for hit in echoes if not hit.has_own_page]
-        hits = [hit for hit in hits if hit not in echoes]
-        for hit in (*hits, *echoes):
+        for hit in hits:
             hit.is_listed = hit.link not in beside
+        if explore and len(hits) == 1:  # What stands alone may be a heading, which only its own page can show.
+            await self.follow([hit for hit in hits if hit.is_listed])
         linked = {hit.link for hit in hits if hit.link}
-        known = linked | self._holdings.main_records(listed - linked).keys()
+        sound = [hit for hit in hits if hit.has_own_page or not (hit.link in self._tried or self.is_bare(hit))]
+        known = {hit.link for hit in sound} | self._holdings.main_records(listed).keys()
         chosen = [key for key, links in fresh.items() if self._found[key] or not known.isdisjoint(links)]
-        if explore and not chosen and not any(hit.record and self.has_key(hit.record) for hit in hits):
+        # A list of known things may be a changing box of recommendations, unless it shows what was asked for.
+        typed = set(words(" ".join(values.values())))
+        is_answered = any(self._found[key] or _echo(fresh[key], typed) for key in chosen)
+        if explore and not is_answered and not any(hit.is_listed and self.has_key(hit.record) for hit in sound):
             # A script may show its hits anywhere, even in a drop-down of the header.
-            in_content = {key: links for key, links in fresh.items() if page.response.rendered or not _is_menu(links)}
-            chosen = await self._explore(name, in_content, set(words(" ".join(values.values()))))
+            others = (
+                key for key in fresh if key not in chosen and (page.response.rendered or not _is_menu(fresh[key]))
+            )
+            chosen += await self._explore(name, {key: fresh[key] for key in others}, typed, is_blind=not chosen)
         further = {url: key for key in chosen for url in fresh[key] if url not in linked}
-        unlinked = [hit for hit in hits if not hit.link]
-        if len(further) >= len(unlinked):  # Then those records describe these links.
-            hits = [hit for hit in hits if hit.link or (hit.record and self.has_key(hit.record))]
+        if len(further) >= sum(not hit.link for hit in hits):  # Then the records without links describe these.
+            hits = [hit for hit in hits if hit.link or self.has_key(hit.record)]
         links = [Hit(name, url, signature=key) for url, key in further.items()]
-        await self.follow(links[:_MOST_MISSES] if echoes else [])
         self.resolve(links)
-        return hits + links + ([] if any(self._repeats_key(hit.item, values) for hit in links) else echoes)
+        return hits + links
 
     async def follow(self, hits: Sequence[Hit]) -> None:
         """Fetch the own pages that the store lacks, as far as the budget goes."""
@@ -144,23 +150,20 @@ class HitFinder:
             hit.has_own_page = hit.link in own
             hit.item = items.get(record["record"], hit.item) if record else None
 
-    def has_key(self, row: Row) -> bool:
+    def has_key(self, row: Row | None) -> bool:
         """True if a record has a value that identifies its thing, such as an ISBN."""
-        return any(values_of(row, key) for key in self._keys)
+        return any(values_of(row or {}, key) for key in self._keys)
 
     def key(self, hit: Hit) -> str:
         """What tells a hit from those of other pages of the same results."""
         stated = [values_of(hit.record, field.key) for field in self._fields] if hit.record else []
         return str(stated) if hit.record and (not hit.link or self.has_key(hit.record)) else hit.link or ""
 
-    def _repeats_key(self, row: Row | None, values: Values) -> bool:
-        return any(value in values.values() for key in self._keys for value in values_of(row or {}, key))
-
-    async def _explore(self, name: str, lists: LinkLists, typed: set[str]) -> list[Signature]:
-        """The first list that leads to a record. Those that show the words asked for are tried first."""
+    async def _explore(self, name: str, lists: LinkLists, typed: set[str], *, is_blind: bool) -> list[Signature]:
+        """The first list that leads to a record. Those that show the words asked for go first, and others blindly."""
         echoes = {key: _echo(links, typed) for key, links in lists.items() if not self._is_given_up(key)}
-        is_first = not any(self._found[key] for key in self._found if key)
-        likely = (key for key in echoes if echoes[key] or is_first)
+        is_blind &= not any(self._found[key] for key in self._found if key)
+        likely = (key for key in echoes if echoes[key] or is_blind)
         for key in sorted(likely, key=lambda key: (-echoes[key], -len(lists[key])))[:_LISTS_TRIED]:
             unread = (hit for url in lists[key] if self.is_unread(hit := Hit(name, url, signature=key)))
             for hit in islice(unread, 1 + bool(echoes[key])):

@@ -88,6 +88,10 @@ class Inquiry:
         try:
             await self._read_all(results, filling.sent)
             answer = replace(answer, verified=await self._verify(attempt, caller, results, filling.sent))
+            # Nothing speaks for these but that the site listed them.
+            unproven = [hit for hit in results.listed if hit.item and tally([hit], filling.sent) == (0, 0)]
+            if unproven and answer.verified is not False and not results.is_jump:
+                await self._verifier.set_apart(attempt, caller, filling.sent[0], unproven)
         except RefusalError as refusal:
             if refusal.reason != OVER_BUDGET:
                 answer = replace(answer, reason=refusal.reason, detail=str(refusal))

@@ -135,7 +135,7 @@ class ResultPages:
         """The record that a page is about is a hit if the site jumped there, or if the page lists no other."""
         shown, total = self._finder.stated(name), self._session.result_pages.stated_total(page)
         own, others = ([hit for hit in shown if hit.is_main is wanted] for wanted in (True, False))
-        is_identified = any(hit.item and self._finder.has_key(hit.item) for hit in own)
+        is_identified = any(self._finder.has_key(hit.item) for hit in own)
         if has_left and own and (is_identified or not others):
             self.is_jump = True
             return own

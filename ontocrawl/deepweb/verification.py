@@ -24,6 +24,7 @@ from ontocrawl.web.messages import now, timestamp
 _ITEMS_SAMPLED = 2000
 _PROBES = 2
 _HITS_FOLLOWED = 3
+_NONSENSE = "zqvxwkj"
 
 
 def read_verdicts(graph: Graph, domain: Domain) -> dict[tuple[str, str, str], bool]:
@@ -75,6 +76,16 @@ class Verifier:
         if passed is not None:
             self.note(attempt, term, passed=passed)
         return passed
+
+    async def set_apart(self, attempt: Attempt, caller: Caller, term: Term, hits: Sequence[Hit]) -> None:
+        """Ask for nonsense. What the entry lists for that too is only a suggestion, and none of these hits."""
+        filling = attempt.filling((replace(term, text=_NONSENSE, phrases=()),), await caller.form())
+        if term.is_words and filling.sent:
+            results = ResultPages(caller, self._finder, filling.values)
+            standing = {self._finder.key(hit) for hit in await results.read()}
+            results.close()
+            for hit in hits:
+                hit.is_listed &= self._finder.key(hit) not in standing
 
     def note(self, attempt: Attempt, term: Term, *, passed: bool) -> None:
         key, session = (attempt.entry.iri, attempt.style, term.concept), self._site.session

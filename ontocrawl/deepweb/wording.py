@@ -14,11 +14,11 @@ def has_name(value: str, asked: str) -> bool:
 
 
 def has_phrase(value: str, asked: str) -> bool:
-    """True if the value has each word asked for, or an inflection of it. Words as short as "and" may be missing."""
+    """True if the value has each word asked for, or one that starts alike. Words as short as "and" may be missing."""
     for wanted in spellings(asked):
         telling = [word for word in wanted if len(word) > 3 or not word.isalpha() or not word.isascii()] or wanted
         held = {word for each in spellings(value) for word in each}
-        if all(any(_is_alike(word, other) or _is_inflection(word, other) for other in held) for word in telling):
+        if all(any(_is_alike(word, other) or _starts_alike(word, other) for other in held) for word in telling):
             return True
     return False
 
@@ -48,6 +48,7 @@ def _is_alike(word: str, other: str) -> bool:
     )
 
 
-def _is_inflection(word: str, other: str) -> bool:
+def _starts_alike(word: str, other: str) -> bool:
+    """As search engines match, in any language: "magic" finds "magician", and "dragons" finds "dragon"."""
     is_long = len(word) >= _SHORTEST_PREFIX and word.isalpha()
     return is_long and (other.startswith(word) or (word.startswith(other) and len(word) - len(other) <= 2))

@@ -1,44 +1,109 @@
-"""What a page of search results says about itself: how many hits it has, and which of its text is only an echo.
+"""What a page of search results says about itself: how many hits it has, and which of its parts are no records.
 
-Such a page repeats the question in its title and its heading, and so looks like the page of a thing by that name.
+Such a page is weak evidence. It repeats the question in its title, its box and its filters, and so looks like the page
+of a thing by that name. And the excerpts of a full-text search are scraps of other pages, which are easily misread.
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 from urllib.parse import parse_qsl
 
 from ontocrawl.extraction.dom import Layout
 from ontocrawl.extraction.page import Page
 from ontocrawl.ontology.domain import Domain
+from ontocrawl.ontology.shape import ValueType
 from ontocrawl.ontology.weights import any_pattern
 from ontocrawl.rdf import OC
 from ontocrawl.text.tokens import words
 
+if TYPE_CHECKING:
+    from ontocrawl.extraction.records.model import Candidate, Reading, Region
+
+KEYS = (ValueType.ISBN, ValueType.IDENTIFIER)
+"""The types of the values that identify a thing."""
+
+_BOXES = "input[value]:is(:not([type]), [type=text i], [type=search i])"
 _FEED_TOTAL = re.compile(rb"totalResults>\s*(\d{1,9})\s*<")
 _MOST_NODES = 60
 _LONGEST_LINE = 200
+_SHORTEST_EXCERPT = 10
+"""In words."""
 
 
 @dataclass(frozen=True)
 class Echo:
-    """The question that a page answers."""
+    """The question that a page answers, which tells what on the page only repeats it."""
 
-    asked: frozenset[str]
-    """Its words."""
+    typed: frozenset[str]
+    """What was put in the boxes, or else all that was sent."""
     total: int | None
     is_at_search: bool
     """The page's address holds the question, so the site did not go on to a thing's own page."""
+    total_line: re.Pattern[str]
 
-    def explains(self, name: str, values: Sequence[str], *, is_main: bool) -> bool:
-        """True if what looks like a record, by its name and its other values as written, is no thing at all."""
-        own = [value for value in values if not self._repeats(value)]
-        if not is_main:
-            return self.total == 0 and len(own) < len(values)
-        return self.total not in (None, 1) or len(own) < 2 or (self.is_at_search and self._repeats(name))
+    def screen(self, regions: dict[int, "Region"], reading: "Reading") -> dict[int, "Region"]:
+        """Those of the likely records that stand. A hit that is left out is still found by its link."""
+        kept = {at: each for at, each in regions.items() if not each.is_main and self._is_listed(each, reading)}
+        linked = [each for each in regions.values() if each.link and not each.is_main]
+        if 2 * sum(self._has_excerpt(each, reading) for each in linked) >= len(linked):
+            kept = {at: each for at, each in kept.items() if not each.link}
+        for at, main in regions.items():
+            if main.is_main and self._is_single_hit(main, reading):
+                if any(field.value_type in KEYS for field in main.chosen) or not self.is_at_search:
+                    kept[at] = main
+                elif not kept:  # As a page's own subject it would be a new thing, and not join the one of its name.
+                    kept[at] = replace(main, is_main=False)
+        return kept
+
+    def _is_single_hit(self, region: "Region", reading: "Reading") -> bool:
+        name = region.chosen.get(reading.shape.name_field)
+        own = [each for each in _values(region, reading) if not self._repeats(each.text)]
+        if not name or self.total not in (None, 1) or len(own) < 2 or self.total_line.search(name.text):
+            return False
+        return not (self.is_at_search and (self._repeats(name.text) or self._shows(name.text)))
+
+    def _is_listed(self, region: "Region", reading: "Reading") -> bool:
+        values = _values(region, reading)
+        echoes = [each for each in values if self._repeats(each.text)]
+        if (self.total == 0 and echoes) or self._is_furniture(region, reading.page):
+            return False
+        # Any hit may show when it was indexed, and any heading the ISBN that was asked for.
+        weak = [each for each in echoes if each.field.value_type in KEYS]
+        weak += [each for each in values if each.field.value_type is ValueType.DATE and (weak or region.link)]
+        return len(weak) < len(values)
+
+    def _is_furniture(self, region: "Region", page: Page) -> bool:
+        """True for what holds the search box, or leads to the same search, as a filter does."""
+        address, _, query = region.link.partition("?")
+        if address == page.url.partition("?")[0] and {*parse_qsl(query)} >= {*parse_qsl(page.url.partition("?")[2])}:
+            return self.is_at_search
+        boxes = region.box.element.select(_BOXES) if region.box else []
+        return any(box.attr("value") in self.typed for box in boxes)
+
+    def _has_excerpt(self, region: "Region", reading: "Reading") -> bool:
+        """True if the question stands in running text, apart from the linked name. A hit with a price is spared."""
+        if any(field.value_type is ValueType.MONEY for field in region.chosen):
+            return False
+        layout, name = reading.layout, region.chosen.get(reading.shape.name_field)
+        named = name.start if name and name.box and name.box.link else -1
+        texts = (layout.text(*each) for each in layout.lines(region.start, region.end) if named not in range(*each))
+        return any(len(words(text)) >= _SHORTEST_EXCERPT and self._shows(text) for text in texts)
 
     def _repeats(self, text: str) -> bool:
-        return self.asked.issuperset(words(text))
+        """True if the text has no words but the question's."""
+        return set(words(" ".join(self.typed))).issuperset(words(text))
+
+    def _shows(self, text: str) -> bool:
+        """True if the text has all the words of one box."""
+        held = set(words(text))
+        return any(held.issuperset(asked) for asked in map(words, self.typed) if asked)
+
+
+def _values(region: "Region", reading: "Reading") -> list["Candidate"]:
+    """What the page states of a record, apart from its name."""
+    stated = (each for field, each in region.chosen.items() if field is not reading.shape.name_field)
+    return [each for each in stated if each.method != "implied"]
 
 
 class ResultPageReader:
@@ -54,10 +119,12 @@ class ResultPageReader:
             return None
         address, _, fragment = page.url.partition("#")
         values = {value for _, value in parse_qsl(fragment or address.partition("?")[2])}
-        boxes = page.document.select("input[value]:is(:not([type]), [type=text i], [type=search i])")
-        if fragment and values.isdisjoint(box.attr("value") for box in boxes):
+        typed = values.intersection(box.attr("value") for box in page.document.select(_BOXES))
+        if fragment and not typed:
             return None
-        return Echo(frozenset(words(" ".join(values))), self.stated_total(page), is_at_search=not fragment)
+        return Echo(
+            frozenset(typed or values), self.stated_total(page), is_at_search=not fragment, total_line=self._total
+        )
 
     def stated_total(self, page: Page) -> int | None:
         """The number in a line such as "1–20 of 135", or 0 for "No results". None if the page says neither."""

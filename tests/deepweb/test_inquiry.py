@@ -40,6 +40,21 @@ def boasting(seen):
     return f"{titles(seen)}<ol>{header}</ol>"
 
 
+def recommending(seen):
+    """Other known books stand beside each answer, and in place of an empty one. No own page has a publisher."""
+    picks = BOOKS[5:] if "Austen" in seen.query["q"] else BOOKS[6:]
+    links = "".join(f'<p><a href="/book/{each["isbn"]}">{each["title"]}</a>' for each in picks)
+    hits = "".join(f'<li><a href="/book/{b["isbn"]}">{b["title"]}</a> {b["author"]}' for b in matching(seen.query))
+    return f"<title>Results</title><ul>{hits}</ul><div>{links}</div>"
+
+
+def shelf(seen):
+    """The whole catalogue, under the form that narrows it."""
+    found = matching(seen.query) if seen.query.get("q") else BOOKS
+    links = "".join(f'<li><a href="/book/{each["isbn"]}">{each["title"]}</a>' for each in found)
+    return page(f"<form>{BOX}<button>Search</button></form><ul>{links}</ul>")
+
+
 def feed(books, links=""):
     entry = """<entry><title>{title}</title><author><name>{author}</name></author><id>urn:isbn:{isbn}</id>
     <link rel="http://opds-spec.org/acquisition" href="/{isbn}.epub"/></entry>"""
@@ -64,6 +79,8 @@ def routes():
         "empty": shop(form() + SHELF, page("<p>Nothing here.")),
         "second form": shop(form().replace("/search", "/lost") + form(BOX) + SHELF) | {"/lost": page("<p>Nothing.")},
         "header": shop(form(BOX), boasting) | own_pages(),
+        "picks": shop(form(BOX), recommending)
+        | {path: own.replace("<p>Publisher: Lantern Classics", "") for path, own in own_pages().items()},
         "opds": opds(),
         "bot check": shop(search=BOT_CHECK),
         "cut": shop(search=lambda seen: page(f"<p>Results 1 - 3 of 40</p>{cards(matching(seen.query)[:3])}")),
@@ -79,6 +96,8 @@ def world(tmp_path_factory):
         sites = {name: stack.enter_context(serve(own)) for name, own in routes().items()}
         world = World(sites, tmp_path_factory.mktemp("inquiry") / "store")
         ontocrawl.run([site.url() for site in sites.values()], store=world.store, delay=0, max_depth=0, workers=1)
+        picks = [sites["picks"].url(f"/book/{book['isbn']}") for book in BOOKS[5:]]
+        ontocrawl.run(picks, store=world.store, delay=0, max_depth=0, workers=1)
         world.findings = world.ask("author=Austen")
         yield world
 
@@ -139,6 +158,18 @@ def test_a_catalogue_feed_is_searched_as_it_declares(world):
 
 def test_a_things_own_page_beats_a_record_that_repeats_the_isbn_asked_for(world):
     assert [row["title"] for row in world.ask(f"isbn={BOOKS[5]['isbn']}", sites=["header"]).records] == ["Moby-Dick"]
+
+
+def test_recommendations_neither_hide_the_hits_nor_pass_for_them(world):
+    assert world.titles("picks") == AUSTEN
+    assert world.ask("publisher=Heron", sites=["picks"]).records == ()
+
+
+def test_a_catalogue_that_stands_under_its_form_is_surfaced(tmp_path):
+    with serve({"/": shelf, **own_pages()}) as site:
+        ontocrawl.run(site.url(), store=tmp_path, delay=0, max_depth=0, workers=1)
+        (harvest,) = ontocrawl.surface(store=tmp_path, budget=9, workers=1)
+    assert harvest.new == len(BOOKS)
 
 
 def test_a_bot_check_is_a_failure(world):

@@ -1,6 +1,7 @@
 import pytest
 
 from ontocrawl.extraction.page import parse_page
+from ontocrawl.extraction.records.reader import RecordReader
 from ontocrawl.extraction.result_pages import ResultPageReader
 from ontocrawl.ontology.load import load_domain
 from ontocrawl.web.messages import Response
@@ -11,30 +12,58 @@ def reader():
     return ResultPageReader(load_domain("books"))
 
 
+@pytest.fixture(scope="module")
+def records():
+    return RecordReader(load_domain("books"))
+
+
 def answer(html, target="/search?q=Vale"):
     body = f"<meta charset=utf-8>{html}".encode()
     return parse_page(Response(f"http://shop.example{target}", 200, body=body, entry="urn:entry"))
 
 
+ISBN = "9780141439587"
+FACTS = "<p>by Nora Vale<p>Publisher: Heron Press<p>Published: 1999"
+BOX = f'<form><input name=q value="{ISBN}"></form>'
+EXCERPT = "<p>... is a book by <b>Nora Vale</b>, in print since 1999. Publisher: Heron Press. ISBN 9781999970093 ..."
+
+
+def listing(*details, link="/book/{}"):
+    names = ("Salt Roads", "The Long Tide", "Winter Harbour")
+    items = (
+        f'<li class=book><h3><a href="{link.format(at)}">{names[at]}</a></h3>{each}' for at, each in enumerate(details)
+    )
+    return f"<title>Books</title><ul>{''.join(items)}</ul>"
+
+
 @pytest.mark.parametrize(
-    ("target", "html", "name", "values", "is_echo"),
+    ("target", "html", "kept"),
     [
-        ("/search?q=Vale", "", "Vale", ["Heron Press", "1999"], True),
-        ("/search?q=Vale", "", "Results", ["Vale", "Heron Press"], True),
-        ("/search?q=Vale", "<p>7 matches", "Salt Roads", ["Heron Press", "1999"], True),
-        ("/search?q=Vale", "", "Salt Roads", ["Nora Vale", "Heron Press"], False),
-        ("/search#q=Vale", "<input value=Vale>", "Search", ["Vale"], True),
-        ("/book/7#q=Emma", "<p>3 reviews found", "Emma", ["Jane Austen"], False),
+        ("/search?q=Vale", f"<h1>Vale</h1>{FACTS}<p>ISBN: {ISBN}", []),
+        ("/search?q=Vale", f"<h1>Books by Vale</h1>{FACTS}<p>ISBN: {ISBN}", []),
+        ("/search?q=Vale", f"<h1>Salt Roads</h1>{FACTS}<p>ISBN: {ISBN}<p>7 matches", []),
+        ("/search?q=Vale", f"<h1>Salt Roads</h1>{FACTS}<p>ISBN: {ISBN}", ["main"]),
+        ("/search?q=Vale", f"<title>Books</title><h1>Salt Roads</h1>{FACTS}<p>Paperback, 300 pages", ["listed"]),
+        ("/search?q=Vale", f"<h1>1 books found</h1>{FACTS}<p>ISBN: {ISBN}", []),
+        ("/book/7#q=Emma", f"<h1>Emma</h1>{FACTS}<p>ISBN: {ISBN}<p>3 reviews found", ["main"]),
+        ("/search?q=Vale", listing(*[FACTS] * 3), ["listed"] * 3),
+        ("/search?q=Nora+Vale", listing(*[FACTS] * 3) + "<p>Nothing was found", []),
+        ("/search?q=Brook", listing(*[FACTS] * 3) + "<p>Nothing was found", ["listed"] * 3),
+        ("/search?q=Vale", listing(*[FACTS] * 3, link="?q=Vale&amp;shelf={}"), []),
+        ("/search?q=Vale", listing(EXCERPT, EXCERPT, FACTS), []),
+        ("/search?q=Vale", listing(*[f"{EXCERPT}<p class=price>$5.00"] * 3), ["listed"] * 3),
+        (f"/search?q={ISBN}", listing(f"<p>ISBN: {ISBN}", FACTS, FACTS), ["listed"] * 2),
+        (f"/search?q={ISBN}", listing(FACTS + BOX, FACTS, FACTS), ["listed"] * 2),
     ],
 )
-def test_a_page_of_results_is_not_taken_for_a_things_own_page(reader, target, html, name, values, is_echo):
-    echo = reader.echo(answer(html, target))
-    assert bool(echo and echo.explains(name, values, is_main=True)) is is_echo
-
-
-def test_under_no_results_only_what_repeats_the_question_is_no_thing(reader):
-    echo = reader.echo(answer("<p>Nothing was found"))
-    assert [echo.explains("A link", [author], is_main=False) for author in ("Vale", "Ada Brook")] == [True, False]
+def test_what_only_repeats_the_question_or_is_an_excerpt_is_no_record(reader, records, target, html, kept):
+    page = answer(html, target)
+    (reading,) = records.read(page)
+    likely = {at: each for at, each in enumerate(reading.regions) if each.score > 0}
+    assert len(likely) >= max(len(kept), 1)
+    echo = reader.echo(page)
+    screened = echo.screen(likely, reading) if echo else likely
+    assert ["main" if each.is_main else "listed" for each in screened.values()] == kept
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Puts a question's terms into an entry's fields."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from ontocrawl.deepweb.entries import Entry, Parameter
@@ -46,14 +46,23 @@ def fill(question: Question, entry: Entry, form: LiveForm | None, *, own_fields:
 def box_settings(box: Parameter, form: LiveForm | None) -> dict[str, str]:
     """How to set the menus that govern a box: what it searches by, and "contains" rather than "equals"."""
     settings = {box.selector: box.option} if box.selector and box.option is not None else {}
-    if form and form.groups and box.name in form.controls and not box.is_choice:
+    if form and box.name in form.controls and not box.is_choice:
         names = [*form.controls]
         at = names.index(box.name)
         for name in names[max(at - 1, 0) : at + 2]:
-            loose = (each for each in form.options.get(name, ()) if "contains" in form.groups.find(words_of(each.text)))
+            loose = (each for each in form.options.get(name, ()) if _says_contains(each.text, form))
             if name != box.selector and (option := next(loose, None)):
                 return settings | {name: option.value}
     return settings
+
+
+def best_first(parameters: Iterable[Parameter], form: LiveForm | None) -> list[Parameter]:
+    """Of the fields for one property, "Title contains" goes before "Title", which may want the whole value."""
+    return sorted(parameters, key=lambda each: (not _says_contains(each.label, form), -each.score))
+
+
+def _says_contains(text: str, form: LiveForm | None) -> bool:
+    return bool(form and form.groups and "contains" in form.groups.find(words_of(text)))
 
 
 def keyword_boxes(entry: Entry) -> list[Parameter]:
@@ -76,8 +85,7 @@ def _in_own_fields(term: Term, parameters: Sequence[Parameter], form: LiveForm |
     """One field for the whole value if there is one that takes it; else the ends of a range, or the parts."""
     if not term.text:
         parameters = [replace(each, bound=each.bound or each.worded_bound) for each in parameters]
-    whole = sorted((each for each in parameters if not each.bound and not each.part), key=lambda each: -each.score)
-    for parameter in whole:
+    for parameter in best_first((each for each in parameters if not each.bound and not each.part), form):
         if (value := value_for(term, parameter, form)) is not None:
             return {**(box_settings(parameter, form) if not parameter.is_choice else {}), parameter.name: value}
     pieces: dict[tuple[str, str], tuple[str, str]] = {}

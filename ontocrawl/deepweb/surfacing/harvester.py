@@ -210,7 +210,7 @@ class _Harvester:
 
     async def _read(self, selector: QuerySelector, choice: SelectedQuery, results: ResultPages) -> int:
         hits = await results.read()
-        identified = [hit for hit in hits if hit.item and self._finder.has_key(hit.item)]
+        identified = [hit for hit in hits if self._finder.has_key(hit.item)]
         self._postponed += filter(self._finder.is_unread, identified)
         await self._finder.follow([hit for hit in hits if hit not in identified])
         selector.see(hit.item for hit in hits if hit.item and not hit.is_listed)

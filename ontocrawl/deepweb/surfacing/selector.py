@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from ontocrawl.deepweb.forms.filling import box_settings, keyword_boxes
+from ontocrawl.deepweb.forms.filling import best_first, box_settings, keyword_boxes
 from ontocrawl.deepweb.forms.live_form import LiveForm
 from ontocrawl.deepweb.question import NAMING, values_of
 from ontocrawl.deepweb.surfacing.narrowing import narrowings
@@ -171,7 +171,7 @@ def _box_for(field: Field, forms: Sequence[LiveForm]) -> _Box | None:
     own = [
         (form, each)
         for form in forms
-        for each in form.entry.parameters
+        for each in best_first(form.entry.parameters, form)
         if each.concept == field.iri and each.type in ("text", "search", "number") and not each.bound
         if each.part in ("", "FamilyName", "Year") and field.value_type in NAMING | {ValueType.DATE}
     ]

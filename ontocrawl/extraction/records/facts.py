@@ -13,7 +13,7 @@ from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.records.model import Candidate, Reading, Region
 from ontocrawl.extraction.records.reader import RecordReader
 from ontocrawl.extraction.records.scorer import probability
-from ontocrawl.extraction.result_pages import Echo, ResultPageReader
+from ontocrawl.extraction.result_pages import ResultPageReader
 from ontocrawl.ontology import weights
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType
@@ -46,9 +46,10 @@ class RecordExtractor:
         page = reading.page
         stem = iri_of(mint("record", page.url, reading.shape.iri))
         likely = {rank: each for rank, each in enumerate(reading.regions) if probability(each.score) >= self._least}
-        echo = self._result_pages.echo(page) if likely else None
+        if likely and (echo := self._result_pages.echo(page)):
+            likely = echo.screen(likely, reading)
         for rank, region in likely.items():
-            if not region.chosen or (echo and _is_echo(echo, region, reading.shape)):
+            if not region.chosen:
                 continue
             # The IRIs of records sort as the page has them.
             record = iri(f"{stem}-{rank:04}")
@@ -82,13 +83,6 @@ class RecordExtractor:
             if field.value_type is ValueType.NAME:
                 facts.add(source, OC.givesName, literal(True))
         return node
-
-
-def _is_echo(echo: Echo, region: Region, shape: RecordShape) -> bool:
-    """True if a region of a page of results only repeats the question."""
-    name = region.chosen.get(shape.name_field)
-    texts = [each.text for each in region.chosen.values() if each is not name and each.method != "implied"]
-    return echo.explains(name.text if name else "", texts, is_main=region.is_main)
 
 
 def values_of(region: Region, shape: RecordShape) -> list[Candidate]:

@@ -62,6 +62,8 @@ FORMS = {
         f"<div><input name=quick><input type=submit name=x value=Search></div>{FIELDS}",
         button="<input type=submit name=y value=Go>",
     ),
+    "exact": form(KEY + box("Title", "t") + "<p>" + box("Title contains", "c")),
+    "loose": form(box("Search our fine publishers", "w")) + form(KEY + box("Publisher", "p"), "method=dialog"),
     "nameless": form('<input placeholder="Title, author or ISBN">'),
     "postback": form(FIELDS, 'method="post"', """<a href="javascript:__doPostBack('go','')">Search</a>"""),
     "hidden": form("<input type=hidden name=in value=books><input type=hidden name=csrf value=f00d1234>" + FIELDS),
@@ -108,6 +110,8 @@ def planned(store, site, question):
         ("operator", "author=Austen", "q=&by=au&op=has&w=Austen"),
         ("filtered", "author=Austen", "i=&a=Austen&p=&n=20"),
         ("page-wide", "author=Austen", "quick=&title=&author=Austen&isbn=&y=Go"),
+        ("exact", "title=Emma", "i=&t=&c=Emma"),
+        ("loose", "author=Austen", "w=Austen"),
         ("buttons", "title=Emma", "title=Emma&author=&isbn=&y=Search"),
     ],
 )

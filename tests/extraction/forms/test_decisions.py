@@ -98,6 +98,18 @@ def test_a_form_that_looks_for_nothing_of_the_domain_takes_none_from_its_page(la
     assert not forms(search_form(label), relevance={URL: 0.3})[0]["entry"]
 
 
+@pytest.mark.parametrize(("label", "is_entry"), [("Search this site", True), ("Director, actor or DVD", False)])
+def test_on_pages_with_records_a_sites_own_search_needs_no_words_of_the_domain(label, is_entry):
+    assert forms(search_form(label), relevance={URL: 0.3}, with_records=True)[0]["entry"] is is_entry
+
+
+def test_a_box_that_filters_its_own_page_neither_is_an_entry_nor_outshines_one():
+    sieve = '<nav><input type=search aria-label="Filter items"></nav>'
+    pages = {f"http://shop.test/{n}": sieve for n in range(3)} | {URL: sieve + ONE_BOX}
+    found = forms(pages, relevance=dict.fromkeys(pages, 0.3))
+    assert [form["action"] for form in found if form["entry"]] == ["http://shop.test/find"]
+
+
 def test_strict_mode_applies_the_papers_rules(tmp_path):
     strict = extending_books(tmp_path, "oc:formRules oc:strict true .")
     cases = {
