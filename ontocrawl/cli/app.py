@@ -7,13 +7,27 @@ from typing import Annotated
 
 import typer
 
-from ontocrawl.cli import deepweb, explain, find, ingest, learn, ontology, query, run, seeds, serve, status, teach
+from ontocrawl.cli import (
+    deepweb,
+    explain,
+    export,
+    find,
+    ingest,
+    learn,
+    ontology,
+    query,
+    run,
+    seeds,
+    serve,
+    status,
+    teach,
+)
 from ontocrawl.errors import OntocrawlError
 from ontocrawl.rdf import printable
 from ontocrawl.settings import VERSION
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for _group in (run, ingest, find, query, status, serve, deepweb, explain, teach, ontology, learn, seeds):
+for _group in (run, ingest, find, query, export, status, serve, deepweb, explain, teach, ontology, learn, seeds):
     app.add_typer(_group.commands)
 
 

@@ -1,48 +1,29 @@
-"""`query` and `export`: reading a store."""
+"""`query`: SPARQL on a store or an endpoint."""
 
-import io
-import json
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
-from itertools import chain
+from collections.abc import Mapping
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Annotated
 
+import pyoxigraph as ox
 import typer
 
-import ontocrawl
-from ontocrawl.cli.options import AllowServiceOption, ClassOption, RelevantOption, SiteOption, StoreOption, at_home
-from ontocrawl.cli.results import show_results
-from ontocrawl.cli.table import plain_text, print_table
+from ontocrawl.cli.options import AllowServiceOption, StoreOption
+from ontocrawl.cli.output import OutputOption, note_suffix, open_output
+from ontocrawl.cli.table import print_table
 from ontocrawl.cli.wording import tell
-from ontocrawl.errors import InputError, QueryError
+from ontocrawl.errors import InputError
+from ontocrawl.ontology.names import prefixed
 from ontocrawl.settings import DEFAULT_STORE
-from ontocrawl.store.export.kinds import Export
 from ontocrawl.store.files.folder import StoreFolder
-from ontocrawl.store.files.output import replacing, spare
-from ontocrawl.store.graph import Row
-from ontocrawl.store.query.formats import ROW_FORMATS, Format, format_of, utf8, write_rows
-from ontocrawl.wording import shortened
+from ontocrawl.store.files.output import spare
+from ontocrawl.store.graph import Node, Results, python_value
+from ontocrawl.store.query.formats import ROW_FORMATS, Format, format_of, term_rows, utf8, write_results, write_rows
 
 commands = typer.Typer()
 
-_NO_PROPERTIES = ("page", "main", "type", "incomplete", "detailPage", "record", "item", "records", "seenOn")
-_TEXT_SUFFIXES = ("", "txt", "ndjson", "rq", "sparql")
-
-
-def _file(path: Path | None) -> Path | None:
-    return None if path == Path("-") else at_home(path)
-
-
-OutputOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--output", "-o", metavar="FILE", help="Write to this file. Its suffix sets the default format.", callback=_file
-    ),
-]
+_SCREEN_ROWS = 25
 
 
 @commands.command()
@@ -88,60 +69,16 @@ def query(
         if output:
             spare(output, StoreFolder(store), target.ontology)
         text = None if names or query is None else prepare(target.graph, query, values)
-        with _output(output) as out:
+        with open_output(output) as out:
             if text is None:
                 _list(named_queries(target.graph.queries), format, out)
             elif show:
                 out.write(f"{text.rstrip()}\n".encode(errors="replace"))
-            elif not show_results(
-                target.ask(text, allow_service=allow_service), format, out, target.graph.prefixes, limit
-            ):
-                hints = [] if endpoint else [each.message for each in unknown_names(text, target.graph)]
-                tell("\n".join(["No rows.", *dict.fromkeys(hints)]))
-
-
-@commands.command()
-def export(
-    what: Annotated[Export, typer.Argument(case_sensitive=False, help="What to write.")],
-    store: StoreOption = DEFAULT_STORE,
-    format: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FORMAT",
-            help="Items, records, pages, forms, text: jsonl, json, csv, tsv. "
-            "Items, records also: jsonld, sqlite, table. Text also: markdown, as the folder --output. "
-            "Graph, owl: turtle, rdfxml, jsonld. Graph also: ntriples, nquads, trig.",
-            show_default="jsonl; graph: turtle; owl: rdfxml",
-        ),
-    ] = None,
-    output: OutputOption = None,
-    words: Annotated[
-        str | None, typer.Option("--words", metavar="WORDS", help="Only what `find` finds for these.")
-    ] = None,
-    site: SiteOption = None,
-    of_class: ClassOption = None,
-    relevant: RelevantOption = False,
-) -> None:
-    """Write items, records, pages, their main text, forms, the whole graph, or an OWL file for Protégé."""
-    if format and format.lower() in ("sqlite", "db") and not output and sys.stdout.isatty():
-        raise InputError("A SQLite database is not for the screen. Name a file with --output.")
-    with ontocrawl.Store(store, notify=tell) as opened, _output(None) as out:
-        write = partial(opened.export, what, words=words, site=site or (), of_class=of_class, relevant=relevant)
-        if format == "table" and what in (Export.ITEMS, Export.RECORDS) and not output:
-            write(rows := io.BytesIO(), Format.JSON)
-            _print_values(json.loads(rows.getvalue()))
-        else:
-            write(output or out, format)
-    if output and not format and not output.is_dir() and format_of(output) not in (*Format, "sqlite"):
-        _note_suffix(output)
-
-
-def _print_values(rows: list[Row]) -> None:
-    """Items or records as a table of the properties that have values, with long values shortened."""
-    filled = [name for name in dict.fromkeys(chain.from_iterable(rows)) if any(row.get(name) for row in rows)]
-    columns = [name for name in filled if name not in _NO_PROPERTIES]
-    cells = ([*(shortened(plain_text(row.get(name))) for name in columns), row["page"]] for row in rows)
-    print_table([*columns, "page"], cells)
+            else:
+                results = target.ask(text, allow_service=allow_service)
+                if not _show_results(results, format, out, target.graph.prefixes, limit):
+                    hints = [] if endpoint else [each.message for each in unknown_names(text, target.graph)]
+                    tell("\n".join(["No rows.", *dict.fromkeys(hints)]))
 
 
 def _list(questions: dict[str, str], format: Format | None, out: IO[bytes]) -> None:
@@ -167,29 +104,35 @@ def _format_of(path: Path | None) -> Format | None:
     if path and format_of(path) in set(Format):
         return Format(format_of(path))
     if path:
-        _note_suffix(path)
+        note_suffix(path)
     return None
 
 
-def _note_suffix(path: Path) -> None:
-    if format_of(path) not in _TEXT_SUFFIXES:
-        tell(f"{path.suffix} is no format that ontocrawl writes, so {path} is in the default one. See --format.")
+def _show_results(
+    results: Results, format: Format | None, out: IO[bytes], prefixes: dict[str, str], limit: int | None
+) -> bool:
+    """Write the results. False if they are a table with no rows."""
+    format = format or (Format.TURTLE if isinstance(results, ox.QueryTriples) else Format.TABLE)
+    if format is not Format.TABLE:
+        write_results(results, format, out, prefixes, limit or None)
+    elif isinstance(results, ox.QueryBoolean):
+        out.write(b"true\n" if results else b"false\n")
+    else:
+        most = _SCREEN_ROWS if limit is None and out.isatty() else limit or None
+        with utf8(out) as text:
+            return _write_table(results, text, prefixes, most)
+    return True
 
 
-@contextmanager
-def _output(path: Path | None) -> Iterator[IO[bytes]]:
-    # Python would handle Ctrl-C only once Oxigraph returns, which a runaway query never does.
-    handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        if path:
-            with replacing(path) as out:
-                yield out
-        else:
-            yield sys.stdout.buffer
-            sys.stdout.flush()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise QueryError(f"The answer was cut short: {error.strerror or error}.") from error
-    finally:
-        signal.signal(signal.SIGINT, handler)
+def _write_table(results: Results, out: IO[str], prefixes: Mapping[str, str], limit: int | None) -> bool:
+    names, rows = term_rows(results)
+    first = list(islice(rows, 1))
+    print_table(names, ([_shown(term, prefixes) for term in row] for row in islice(chain(first, rows), limit)), out)
+    out.flush()
+    if first and next(rows, None) is not None:
+        tell(f"These are the first {limit:,} rows. --limit 0 shows all.")
+    return bool(first)
+
+
+def _shown(term: Node | None, prefixes: Mapping[str, str]) -> object:
+    return prefixed(term.value, prefixes) if isinstance(term, ox.NamedNode) else python_value(term)

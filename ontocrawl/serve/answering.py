@@ -17,7 +17,7 @@ from ontocrawl.children import Parent
 from ontocrawl.errors import InputError, OntocrawlError, QueryError
 from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.negotiation import FOR_RESULTS, FOR_TRIPLES, choose
-from ontocrawl.serve.snapshot import OpenSnapshot, SnapshotFiles
+from ontocrawl.serve.snapshot import OpenSnapshot
 from ontocrawl.store.query.formats import write_results
 from ontocrawl.store.query.user_queries import ServiceRefusedError, UserQuery, evaluating
 
@@ -26,17 +26,8 @@ Task = Callable[[OpenSnapshot, IO[bytes]], str]
 
 
 @dataclass(frozen=True)
-class Job:
-    """A task, and the snapshot that it reads."""
-
-    task: Task
-    files: SnapshotFiles
-    is_timed: bool = True
-
-
-@dataclass(frozen=True)
 class HttpAnswer:
-    """What a job gave, as the parts of an HTTP response."""
+    """What a task gave, as the parts of an HTTP response."""
 
     status: HTTPStatus
     body: bytes
@@ -88,17 +79,18 @@ def write_answer(question: UserQuery, accept: str, snapshot: OpenSnapshot, out: 
     return choice.media_type
 
 
-def answer_jobs(parent: Parent) -> None:
+def run_tasks(parent: Parent) -> None:
+    """The limits come first, and then each task with the `SnapshotFiles` that it reads."""
     limits: QueryLimits = parent.receive()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     open_snapshot, limit_memory = lru_cache(1)(OpenSnapshot), cache(_limit_memory)
     while True:
-        job: Job = parent.receive()
+        task, files, is_timed = parent.receive()
         # The alarm ends this process. Unlike a timer in the server, it still rings if the server is killed.
-        signal.setitimer(signal.ITIMER_REAL, limits.seconds if job.is_timed else 0)
-        snapshot = open_snapshot(job.files)
+        signal.setitimer(signal.ITIMER_REAL, limits.seconds if is_timed else 0)
+        snapshot = open_snapshot(files)
         limit_memory(limits.megabytes)
-        reply = _reply(job.task, snapshot, limits)
+        reply = _reply(task, snapshot, limits)
         signal.setitimer(signal.ITIMER_REAL, 0)
         parent.send(reply)
 

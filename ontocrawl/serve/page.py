@@ -31,7 +31,6 @@ class WebInterface:
         self._pool = pool
         self._changes = changes
         self._limits = limits
-        self._shapes: tuple[bytes, list[Row]] = (b"", [])
         self._last_asked = -float("inf")
         self._shown = ""
 
@@ -76,14 +75,12 @@ class WebInterface:
 
     async def _described(self, snapshot: SharedReader) -> Row:
         reader, domain = snapshot.reader, snapshot.reader.domain
-        if self._shapes[0] != domain.triples:
-            self._shapes = domain.triples, await asyncio.to_thread(_shapes, domain)
         return {
             "ontology": Path(domain.source).name,
             "live": bool(snapshot.writer),
             "queued": reader.manifest.queued,
             "version": snapshot.version,
-            "shapes": self._shapes[1],
+            "shapes": await asyncio.to_thread(_shapes, domain),
             "prefixes": reader.graph.prefixes,
             "queries": named_queries(reader.graph.queries),
         }

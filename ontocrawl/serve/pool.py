@@ -1,4 +1,4 @@
-"""A few child processes to read the store in. One that dies takes only its own job with it."""
+"""A few child processes to read the store in. One that dies takes only its own task with it."""
 
 import asyncio
 import signal
@@ -7,14 +7,14 @@ from http import HTTPStatus
 from aiohttp import web
 
 from ontocrawl.children import Child
-from ontocrawl.serve.answering import HttpAnswer, Job, Task, answer_jobs
+from ontocrawl.serve.answering import HttpAnswer, Task, run_tasks
 from ontocrawl.serve.following import Follower
 from ontocrawl.serve.limits import QueryLimits
 from ontocrawl.serve.snapshot import SnapshotFiles
 
 _PROCESSES = 4
 _GRACE_SECONDS = 0.5
-"""How long a job may go on once nobody waits for it. Starting another process costs about as much."""
+"""How long a task may go on once nobody waits for it. Starting another process costs about as much."""
 
 
 class Pool:
@@ -51,7 +51,7 @@ class Pool:
         async with self._turns, self._follower.latest() as snapshot:
             child = await self._take()
             try:
-                child.send(Job(task, SnapshotFiles.of(snapshot.reader), is_timed))
+                child.send((task, SnapshotFiles.of(snapshot.reader), is_timed))
                 reply: HttpAnswer = await child.receive()
             except EOFError:
                 return self._explain(await child.ending())
@@ -67,7 +67,7 @@ class Pool:
         self._idle = [child for child in self._children if child in self._idle]
         if self._idle:
             return self._idle.pop(0)
-        child = await Child.start(answer_jobs, quiet=True)
+        child = await Child.start(run_tasks, quiet=True)
         child.send(self._limits)
         self._children.append(child)
         return child

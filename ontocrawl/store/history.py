@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import pyoxigraph as ox
 
-from ontocrawl.rdf import OC, PROV, RDFS
-from ontocrawl.store.graph import Graph, node, python_value, to_ntriples
+from ontocrawl.rdf import OC, PROV, RDFS, node
+from ontocrawl.store.graph import Graph, python_value, to_ntriples
 
 
 class _Price(NamedTuple):

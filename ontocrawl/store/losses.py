@@ -8,9 +8,9 @@ from typing import NamedTuple
 import pyoxigraph as ox
 
 from ontocrawl.errors import StoreError
-from ontocrawl.rdf import OC, PROV, Term
+from ontocrawl.rdf import OC, PROV, Term, node
 from ontocrawl.store.files.folder import StoreFolder
-from ontocrawl.store.graph import Graph, node
+from ontocrawl.store.graph import Graph
 
 _TORN_SHARE = 0.1
 """The share of pages that a torn end or a bad block may cost. A greater loss is refused."""

@@ -34,22 +34,6 @@ class Mistake(NamedTuple):
     found: Any
 
 
-@dataclass
-class Score:
-    """Of one property on one site, or on all. A list or a long text that is partly right counts in part."""
-
-    site: str
-    property: str
-    expected: int = 0
-    found: int = 0
-    right: float = 0.0
-
-    def as_row(self) -> Row:
-        precision, recall = (round(self.right / whole, 3) if whole else None for whole in (self.found, self.expected))
-        counts = {"expected": self.expected, "found": self.found, "precision": precision, "recall": recall}
-        return {"site": self.site, "property": self.property, **counts}
-
-
 @dataclass(frozen=True)
 class Evaluation:
     """How far a store's records agree with some rows."""
@@ -64,7 +48,7 @@ def evaluate(store: StoreReader, answers: Sequence[KnownRecord]) -> Evaluation:
     """Precision and recall for each property and site, and each mistake."""
     pages = {answer.page: find_page(store.graph, answer.page) for answer in answers}
     rows, readers = rows_by_page(store.graph, store.domain, set(pages.values())), Readers(store.domain)
-    scores: dict[tuple[str, str], Score] = {}
+    judged: dict[tuple[str, str], list[tuple[Any, Any, float]]] = defaultdict(list)
     mistakes, notes = [], []
     for answer in answers:
         if not is_read(store.graph, page := pages[answer.page]):
@@ -72,16 +56,22 @@ def evaluate(store: StoreReader, answers: Sequence[KnownRecord]) -> Evaluation:
             continue
         for name, expected, found, share in _judged(answer, rows.get(page, []), readers):
             for site in (ALL_SITES, urls.site(page)):
-                score = scores.setdefault((site, name), Score(site, name))
-                score.expected += expected is not None
-                score.found += found is not None
-                score.right += share if expected is not None else 0
+                judged[site, name].append((expected, found, share))
             if share < 1:
                 mistakes.append(Mistake(urls.site(page), page, name, expected, found))
     if taught := {each.page for each in read_examples(examples_file(store.layout))}.intersection(pages.values()):
         notes.append(f"{len(taught):,} of these pages were taught, so they say little about the rest of their sites.")
-    ordered = sorted(scores.values(), key=lambda score: (score.site != ALL_SITES, score.site))
-    return Evaluation([score.as_row() for score in ordered], mistakes, notes)
+    order = sorted(judged, key=lambda key: (key[0] != ALL_SITES, key[0]))
+    scores = [{"site": site, "property": name, **_score(judged[site, name])} for site, name in order]
+    return Evaluation(scores, mistakes, notes)
+
+
+def _score(cases: list[tuple[Any, Any, float]]) -> Row:
+    """From each expected value, found value and credit. A list or a long text that is partly right counts in part."""
+    expected, found = (sum(case[at] is not None for case in cases) for at in (0, 1))
+    right = sum(share for wanted, _, share in cases if wanted is not None)
+    precision, recall = (round(right / whole, 3) if whole else None for whole in (found, expected))
+    return {"expected": expected, "found": found, "precision": precision, "recall": recall}
 
 
 def _judged(answer: KnownRecord, rows: Sequence[Row], readers: Readers) -> Iterator[tuple[str, Any, Any, float]]:

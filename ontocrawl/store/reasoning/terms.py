@@ -6,6 +6,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Variable
 
 from ontocrawl import rdf
 from ontocrawl.ontology import names
+from ontocrawl.ontology.entities import RESERVED
 
 Node = NamedNode | BlankNode | Literal
 Slot = Node | Variable
@@ -49,4 +50,4 @@ def key_of(predicate: NamedNode, value: Slot) -> Key:
 
 def is_builtin(node: object) -> bool:
     """Whether a term belongs to the languages that ontologies are written in."""
-    return node in OWL or node in RDF or node in RDFS or node in XSD or node in SWRL
+    return isinstance(node, NamedNode) and node.value.startswith(RESERVED)
