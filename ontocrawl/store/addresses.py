@@ -33,10 +33,15 @@ def find_thing(graph: Graph, typed: str) -> ox.NamedNode:
 
 def find_page(graph: Graph, typed: str) -> str:
     """The page that a URL or a file stands for, once redirects are followed."""
-    url = find_thing(graph, typed).value
-    for _ in range(_MOST_REDIRECTS):
-        url = graph.value(iri(url), OC.redirectsTo) or url
-    return url
+    return redirect_chain(graph, find_thing(graph, typed).value)[-1]
+
+
+def redirect_chain(graph: Graph, url: str, most: int = _MOST_REDIRECTS) -> list[str]:
+    """A URL, and each that the stored redirects lead to from there."""
+    chain = [url]
+    while len(chain) <= most and (target := graph.value(iri(chain[-1]), OC.redirectsTo)):
+        chain.append(target)
+    return chain
 
 
 def _file_url(path: str) -> str:
