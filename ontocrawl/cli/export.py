@@ -49,7 +49,8 @@ def export(
     relevant: RelevantOption = False,
 ) -> None:
     """Write items, records, pages, their main text, forms, the whole graph, or an OWL file for Protégé."""
-    if format and format.lower() in ("sqlite", "db") and not output and sys.stdout.isatty():
+    format = format and format.lower()
+    if format in ("sqlite", "db") and not output and sys.stdout.isatty():
         raise InputError("A SQLite database is not for the screen. Name a file with --output.")
     with ontocrawl.Store(store, notify=tell) as opened, open_output(None) as out:
         write = partial(opened.export, what, words=words, site=site or (), of_class=of_class, relevant=relevant)

@@ -126,7 +126,8 @@ def _stray_tokens(found: list[Token], prefixes: dict[str, str]) -> Iterator[Quer
             advice = did_you_mean(similar, f"Add a PREFIX line, or use one of: {' '.join(sorted(prefixes))}.")
             yield QueryMistake(*token.span(), f"The prefix {prefix}: is not declared.{advice}", similar)
         elif token.lastgroup == "word" and text.upper() not in _KEYWORDS:
-            similar = f"?{text}" if text in variables else closest(text.upper(), _KEYWORDS, 0.75)
+            keyword = {"AND": "&&", "OR": "||"}.get(text.upper()) or closest(text.upper(), _KEYWORDS, 0.75)
+            similar = f"?{text}" if text in variables else keyword
             advice = did_you_mean(similar, "A variable starts with ?, a term has a prefix, and text has quotes.")
             yield QueryMistake(*token.span(), f"{text} is no keyword.{advice}", similar)
 

@@ -69,6 +69,7 @@ def test_the_word_service_is_harmless_in_names_strings_and_comments():
         ("PREFIX a: <urn:a> INSERT DATA { a:a a:b a:c }", "read-only"),
         pytest.param("ASK " + "{" * 50_000, "nested more than 100", id="deep"),
         ("SELECT * {\n?s a ex:Page\n?s ?p ?o }", "line 2, column 6 .`ex:Page`.. A dot is missing"),
+        ("ASK { FILTER(1 < 2 and true) }", "Did you mean &&"),
         (" # nothing\n", "empty"),
         ("SELECT * { ?s ?p '\ud800' }", "not valid SPARQL"),
     ],
