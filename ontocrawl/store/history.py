@@ -1,7 +1,7 @@
 """Price history: the prices of replaced versions of a page, less those that did not change."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from itertools import pairwise
 from typing import NamedTuple
@@ -29,13 +29,21 @@ def repeated_prices(graph: Graph, urls: Iterable[str]) -> bytes:
     return to_ntriples(triple for url in urls for triple in _repeats(graph, ox.NamedNode(url)))
 
 
-def _repeats(graph: Graph, page: ox.NamedNode) -> Iterator[ox.Triple]:
+def lasting_history(old: Graph, new: Graph, urls: Collection[str]) -> bytes | None:
+    """The past prices of these pages in an earlier graph, if it read their present prices just as the new one does."""
+    if set(past_prices(old, urls).splitlines()) != set(past_prices(new, urls).splitlines()):
+        return None
+    return to_ntriples(triple for url in urls for triple in _stored(old, ox.NamedNode(url)))
+
+
+def _stored(graph: Graph, page: ox.NamedNode) -> list[ox.Triple]:
     links = graph.store.quads_for_pattern(None, node(OC.formerlyOn), page)
-    stored = [
-        quad.triple
-        for link in links
-        for quad in graph.store.quads_for_pattern(link.subject, None, None, ox.DefaultGraph())
-    ]
+    about = (graph.store.quads_for_pattern(link.subject, None, None, ox.DefaultGraph()) for link in links)
+    return [quad.triple for quads in about for quad in quads]
+
+
+def _repeats(graph: Graph, page: ox.NamedNode) -> Iterator[ox.Triple]:
+    stored = _stored(graph, page)
     if not stored:
         return
     prices = list(_prices([*stored, *graph.construct("crawl/history", page=page)]))
