@@ -171,9 +171,9 @@ class Pipeline:
         """Pages in flight may rely on a form that is about to go, so they are finished first."""
         await self._until(lambda: not self._analysing)
         await self._write()
-        await self._revise()
         outdated = [item.response.url for item in items if item.version is Version.NEWER]
-        await self._on_writer(self._writer.forget, [item.response.url for item in items], outdated)
+        async with self._writing:
+            await self._on_writer(self._writer.forget, [item.response.url for item in items], outdated)
         self._epoch += 1
 
     async def _analyse(self, worker: Worker, items: list[_Item]) -> Analysis:

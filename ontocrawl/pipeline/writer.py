@@ -37,25 +37,29 @@ class Writer:
         ArchiveIndex(self._store.layout).add(places)
         self._store.add(b"".join(analysis.ntriples for analysis in analyses))
         self._store.advance(written=end)
-        self._revise_later(outcome.url for analysis in analyses for outcome in analysis.outcomes if outcome.is_page)
+        outcomes = (outcome for analysis in analyses for outcome in analysis.outcomes)
+        self._revise_later(outcome.url for outcome in outcomes if outcome.is_page or outcome.redirect)
 
     def forget(self, urls: Sequence[str], outdated: Sequence[str]) -> None:
         """Make way for other versions of these pages. The prices of those that are `outdated` become history."""
+        self._revise(with_items=False)
         self._revise_later(urls)  # What replaces one may be a redirect, and its site must be revised all the same.
         self._store.add(past_prices(self._store.graph, outdated))
         self._store.change(b"", self._forgetter.facts_of(map(NamedNode, urls)))
 
     def settle(self) -> Row:
         """Finish what was written, and give the numbers of entries and records in the store."""
-        self.templates.revise(self._new_pages)
-        if self._new_pages:
-            self._sites.decide(self._new_pages)
-            self.drop_repeated_prices(url for urls in self._new_pages.values() for url in urls)
-            self._new_pages = defaultdict(set)
-            if leftovers := self._forgetter.leftovers():
-                self._store.change(b"", leftovers)
+        self._revise(with_items=True)
         self._store.advance(checkpoint=self._store.written)
         return next(self._store.graph.select("crawl/totals"))
+
+    def _revise(self, *, with_items: bool) -> None:
+        self.templates.revise(self._new_pages)
+        self._sites.decide(self._new_pages, with_items=with_items)
+        self.drop_repeated_prices(url for urls in self._new_pages.values() for url in urls)
+        self._new_pages = defaultdict(set)
+        if leftovers := self._forgetter.leftovers():
+            self._store.change(b"", leftovers)
 
     def drop_repeated_prices(self, urls: Iterable[str]) -> None:
         """Of these pages' past prices, keep those that the next version changed."""

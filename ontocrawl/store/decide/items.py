@@ -1,11 +1,13 @@
 """Items: one for each thing on a site, however many pages have a record of it. `queries/items/` decides which.
 
-They are worked out afresh from all the records of a site, so they do not depend on the order of the crawl.
+They follow from all the records of a site, so they do not depend on the order of the crawl. Reading those from the
+graph costs most, so the records of the sites that were decided last are kept in memory.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import pyoxigraph as ox
 
@@ -18,8 +20,7 @@ from ontocrawl.text.tokens import words
 
 _MENTION = f"{MINTED}mention#"
 _SITES_AT_ONCE = 200
-_Record = list[ox.QuerySolution]
-"""The rows of one record in `items/records`. It has several if it has several keys."""
+_TO_ITEM = (node(OC.item), node(OC.leads))
 
 
 class _Mention(NamedTuple):
@@ -34,12 +35,33 @@ class _Mention(NamedTuple):
     repeat: int
 
 
+@dataclass(eq=False, slots=True)
+class _Record:
+    """A record as it was read from the graph. One that is read again is not equal to it."""
+
+    rows: list[ox.QuerySolution]
+    """From `items/records`. There are several if it has several keys."""
+    mention: _Mention
+
+
+class _Item(NamedTuple):
+    """All that an item's facts follow from."""
+
+    records: list[_Record]
+    currency: ox.Literal | None
+    """The site's, for a price that names none."""
+
+
 class ItemDecider:
     """Keeps the items in the graph in step with the records."""
 
     def __init__(self, domain: Domain, graph: Graph, apply: Callable[[bytes, bytes], None]) -> None:
         """`apply` takes the triples to assert and those to retract."""
         self._graph, self._apply = graph, apply
+        self._records: dict[tuple[ox.NamedNode, ox.Literal], list[_Record]] = {}
+        """By the rows of `items/pages`."""
+        self._redirects: set[ox.Quad] = set()
+        self._items: dict[ox.NamedNode, _Item] = {}
         self._joins = queries_in(domain, "items/join")
         shapes = compile_shapes(domain)
         fields = [field for shape in shapes for field in shape.fields]
@@ -59,26 +81,54 @@ class ItemDecider:
             self._decide(sites[start : start + _SITES_AT_ONCE])
 
     def _decide(self, sites: list[ox.NamedNode]) -> None:
-        scopes: dict[tuple[ox.NamedNode, str], dict[str, _Record]] = defaultdict(lambda: defaultdict(list))
-        for row in self._graph.solutions("items/records", site=sites, **self._properties):
-            scopes[row["site"], row["class"].value][row["record"].value].append(row)
-        items = [
-            (site, node(mint("item", site.value, kind, identity)), members)
+        scopes: dict[tuple[ox.NamedNode, str], list[_Record]] = defaultdict(list)
+        for record in self._read(sites):
+            scopes[record.rows[0]["site"], record.rows[0]["class"].value].append(record)
+        currencies = self._currencies({site for (site, _), own in scopes.items() if any(map(_lacks_currency, own))})
+        items = {
+            node(mint("item", site.value, kind, identity)): _Item(members, currencies.get(site))
             for (site, kind), records in scopes.items()
-            for identity, members in self._join([records[iri] for iri in sorted(records)]).items()
-        ]
-        currencies = self._currencies({site for site, _, members in items if any(map(_lacks_currency, members))})
-        now = {triple for site, item, members in items for triple in _describe(site, item, members, currencies)}
-        before = set(self._graph.construct("items/stored", site=sites))
+            for identity, members in self._join(records).items()
+        }
+        same = {name for name, item in items.items() if self._items.get(name) == item}
+        stored = {quad.subject for site in sites for quad in self._quads(None, node(OC.foundOn), site)}
+        before = {triple for name in stored - same for triple in self._stored(name)}
+        now = {triple for name in items.keys() - same for triple in _describe(name, items[name])}
         if now != before:
             self._apply(to_ntriples(now - before), to_ntriples(before - now))
+        self._items = items
+
+    def _read(self, sites: list[ox.NamedNode]) -> list[_Record]:
+        """The records of these sites, by page and then as the page has them."""
+        self._forget_redirected()
+        pages = sorted(((page, state) for page, state in self._graph.solutions("items/pages", site=sites)), key=str)
+        unread = [each[0] for each in pages if each not in self._records]
+        rows: dict[ox.NamedNode, dict[str, list[ox.QuerySolution]]] = defaultdict(lambda: defaultdict(list))
+        for row in self._graph.solutions("items/records", page=unread, **self._properties):
+            rows[row["page"]][row["record"].value].append(row)
+        self._records = {each: self._records.get(each) or list(_records(rows[each[0]])) for each in pages}
+        return [record for records in self._records.values() for record in records]
+
+    def _forget_redirected(self) -> None:
+        """A new redirect moves the records that had its URL as their address. One that has gone may move any."""
+        redirects = set(self._quads(None, node(OC.redirectsTo)))
+        moved = {quad.subject for quad in redirects - self._redirects}
+        kept = self._records.items() if self._redirects <= redirects else ()
+        self._records = {page: own for page, own in kept if all(each.rows[0]["address"] not in moved for each in own)}
+        self._redirects = redirects
+
+    def _stored(self, item: Any) -> Iterator[ox.Triple]:
+        links = (quad for quad in self._quads(None, None, item) if quad.predicate in _TO_ITEM)
+        return (quad.triple for quad in (*self._quads(item), *links))
+
+    def _quads(self, subject: Any, predicate: Any = None, value: Any = None) -> Iterator[ox.Quad]:
+        return self._graph.store.quads_for_pattern(subject, predicate, value, ox.DefaultGraph())
 
     def _join(self, records: list[_Record]) -> dict[str, list[_Record]]:
         """The records of one class on one site, by the identity that the queries give them."""
         mentions: dict[_Mention, list[_Record]] = defaultdict(list)
-        repeats: Counter[tuple[object, str]] = Counter()
         for record in records:
-            mentions[_mention(record, repeats)].append(record)
+            mentions[record.mention].append(record)
         scratch = Graph(ox.Store(), self._graph.prefixes, self._graph.queries)
         scratch.store.extend(quad for number, each in enumerate(mentions) for quad in _mention_facts(number, each))
         for name in self._joins:
@@ -87,7 +137,7 @@ class ItemDecider:
         identities = dict(sorted(((str(quad.subject), str(quad.object)) for quad in found), reverse=True))
         joined: dict[str, list[_Record]] = defaultdict(list)
         for number, members in enumerate(mentions.values()):
-            joined[identities.get(f"<{_MENTION}{number}>", members[0][0]["record"].value)] += members
+            joined[identities.get(f"<{_MENTION}{number}>") or members[0].rows[0]["record"].value] += members
         return joined
 
     def _currencies(self, sites: set[ox.NamedNode]) -> dict[ox.NamedNode, ox.Literal | None]:
@@ -106,17 +156,20 @@ def _nodes(fields: Iterable[Field | None]) -> set[ox.NamedNode]:
 
 
 def _lacks_currency(record: _Record) -> bool:
-    return record[0]["price"] is not None and record[0]["currency"] is None
+    return record.rows[0]["price"] is not None and record.rows[0]["currency"] is None
 
 
-def _mention(record: _Record, repeats: Counter[tuple[object, str]]) -> _Mention:
-    first = record[0]
-    name = " ".join(words(first["name"].value))
-    address, canonical = (first[each].value if first[each] else "" for each in ("address", "canonical"))
-    keys, codes = (frozenset(row[each].value for row in record if row[each]) for each in ("key", "code"))
-    repeats[first["page"], name] += not address
-    repeat = 0 if address else repeats[first["page"], name]
-    return _Mention(name, first["main"] is not None, address, canonical, keys, codes, repeat)
+def _records(of_page: dict[str, list[ox.QuerySolution]]) -> Iterator[_Record]:
+    """The records of one page, from the rows of each."""
+    repeats: Counter[tuple[object, str]] = Counter()
+    for rows in map(of_page.__getitem__, sorted(of_page)):
+        first = rows[0]
+        name = " ".join(words(first["name"].value))
+        address, canonical = (first[each].value if first[each] else "" for each in ("address", "canonical"))
+        keys, codes = (frozenset(row[each].value for row in rows if row[each]) for each in ("key", "code"))
+        repeats[first["class"], name] += not address
+        repeat = 0 if address else repeats[first["class"], name]
+        yield _Record(rows, _Mention(name, first["main"] is not None, address, canonical, keys, codes, repeat))
 
 
 def _mention_facts(number: int, mention: _Mention) -> Iterator[ox.Quad]:
@@ -126,21 +179,19 @@ def _mention_facts(number: int, mention: _Mention) -> Iterator[ox.Quad]:
             yield ox.Quad(subject, ox.NamedNode(_MENTION + name), ox.Literal(each))
 
 
-def _describe(
-    site: ox.NamedNode, item: ox.NamedNode, records: list[_Record], currencies: dict[ox.NamedNode, ox.Literal | None]
-) -> Iterator[ox.Triple]:
-    rows = sorted((row for record in records for row in record), key=lambda row: (row["rank"].value, str(row["key"])))
+def _describe(name: ox.NamedNode, item: _Item) -> Iterator[ox.Triple]:
+    rows = [row for record in item.records for row in record.rows]
+    rows.sort(key=lambda row: (row["rank"].value, str(row["key"])))
     offer = next((row for row in rows if row["price"] is not None), None)
     values = {
         RDF.type: node(OC.Item),
         RDFS.label: rows[0]["name"],
-        OC.foundOn: site,
+        OC.foundOn: rows[0]["site"],
         OC.ownPage: next(filter(None, (row["address"] for row in rows)), None),
         OC.key: next(filter(None, (row["key"] for row in rows)), None),
         OC.price: offer["price"] if offer else None,
-        OC.currency: offer["currency"] or currencies.get(site) if offer else None,
+        OC.currency: offer["currency"] or item.currency if offer else None,
     }
-    yield from (ox.Triple(item, node(name), value) for name, value in values.items() if value is not None)
-    yield ox.Triple(rows[0]["record"], node(OC.leads), item)
-    belongs = node(OC.item)
-    yield from (ox.Triple(record[0]["record"], belongs, item) for record in records)
+    yield from (ox.Triple(name, node(term), value) for term, value in values.items() if value is not None)
+    yield ox.Triple(rows[0]["record"], node(OC.leads), name)
+    yield from (ox.Triple(row["record"], node(OC.item), name) for row in rows)

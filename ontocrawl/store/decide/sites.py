@@ -19,18 +19,22 @@ class SiteDecider:
         self._graph = graph
         self._apply = apply
         self._items = ItemDecider(domain, graph, apply)
+        self._itemless: set[ox.NamedNode] = set()
 
-    def decide(self, sites: Iterable[str]) -> None:
-        """Revise the sites of these IRIs, which each query takes as `?site`."""
+    def decide(self, sites: Iterable[str], *, with_items: bool = True) -> None:
+        """Revise the sites of these IRIs, which each query takes as `?site`. Items may wait for a later call."""
         nodes = [ox.NamedNode(site) for site in sites]
-        for name in self._decisions:
-            self._run(name, site=nodes)
-        self._items.decide(nodes)
+        for name in self._decisions if nodes else ():
+            self._run(name, nodes)
+        self._itemless.update(nodes)
+        if with_items:
+            self._items.decide(sorted(self._itemless, key=str))
+            self._itemless.clear()
 
-    def _run(self, name: str, **values: list[ox.NamedNode]) -> None:
+    def _run(self, name: str, sites: list[ox.NamedNode]) -> None:
         added: set[ox.Triple] = set()
         removed: set[ox.Triple] = set()
-        for row in self._graph.solutions(name, **values):
+        for row in self._graph.solutions(name, site=sites):
             quad = ox.Quad(row["subject"], row["predicate"], row["object"])
             holds = python_value(row["holds"]) is True
             if holds != (quad in self._graph.store):

@@ -6,7 +6,7 @@ import pyoxigraph as ox
 import pytest
 
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.rdf import OC, RDF, RDFS, Facts, Namespace, iri, literal, mint, node
+from ontocrawl.rdf import OC, PROV, RDF, RDFS, Facts, Namespace, iri, literal, mint, node
 from ontocrawl.store.decide.items import ItemDecider
 from ontocrawl.store.export.items import item_rows
 from ontocrawl.store.graph import Graph
@@ -46,6 +46,7 @@ class Site:
         for number, (path, about, values) in enumerate(records):
             record, source = iri(f"{mint('record', path, about, values)[1:-1]}-{number}"), mint("source")
             facts.describe(url(path), {RDF.type: OC.Page, OC.site: SITE, OC.hasRecord: record})
+            facts.describe(url(path), {OC.digest: literal(path), PROV.generatedAtTime: literal("2026")})
             facts.describe(record, {OC.recordSource: source, RDFS.label: literal(values["title"]), **about})
             facts.describe(record, {BOOK[name]: literal(value) for name, value in values.items()})
             facts.add(source, OC.proposes, BOOK.Book)
@@ -77,6 +78,15 @@ def test_an_item_has_its_own_page_s_values_first_in_any_order_of_the_crawl(domai
         found = site.items("page", "main", "title", "price", "priceCurrency", "publisher", "pages", "records")
         assert found == [("b/1", "True", "Emma", "7", "GBP", "Penguin", "474", "3")]
     assert len(graphs) == 1
+
+
+def test_a_redirect_that_comes_later_or_goes_moves_a_teaser(domain):
+    site = Site(domain).add(own("b/1"), teaser("new", "old", "Something else"))
+    redirect = f"{url('old')} {OC.redirectsTo} {url('b/1')} .".encode()
+    site.graph.write(redirect)
+    assert site.add().items("page", "records") == [("b/1", "2")]
+    site.graph.retract(redirect)
+    assert site.add().items("page", "records") == [("b/1", "1"), ("old", "1")]
 
 
 @pytest.mark.parametrize(
