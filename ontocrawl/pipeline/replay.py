@@ -1,5 +1,6 @@
 """Opening a store for writing, which brings its graph up to date with its archive and its ontology."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, replace
@@ -25,8 +26,10 @@ from ontocrawl.store.files.folder import FORMAT, Manifest, StoreFolder
 from ontocrawl.store.files.learned import with_learned
 from ontocrawl.store.files.ontology import remembered_ontology, stored_domain
 from ontocrawl.store.graph import Graph
+from ontocrawl.store.history import lasting_history
 from ontocrawl.store.losses import check_sources, find_loss, set_aside
 from ontocrawl.store.writable import WritableStore, hold
+from ontocrawl.web import urls
 from ontocrawl.web.archive.archive import Archived
 from ontocrawl.web.messages import NOT_MODIFIED
 
@@ -140,7 +143,7 @@ async def _fill(
 ) -> WritableStore:
     """Replay the archive into a draft, and publish it."""
     try:
-        await _replay(store, settings, progress, activity)
+        await _replay(store, settings, progress, activity, old)
         if old:
             _carry_over(old, store, progress)
         store.publish()
@@ -162,7 +165,9 @@ def _carry_over(old: Graph, store: WritableStore, progress: Progress) -> None:
     store.rename(renamed)
 
 
-async def _replay(store: WritableStore, settings: Settings, progress: Progress, activity: str) -> None:
+async def _replay(
+    store: WritableStore, settings: Settings, progress: Progress, activity: str, old: Graph | None = None
+) -> None:
     """Bring the graph up to the end of the archive. A draft takes only the last version of each page."""
     if not any(islice(store.archive.read(store.written), 1)) and store.written <= store.checkpoint:
         return
@@ -181,17 +186,33 @@ async def _replay(store: WritableStore, settings: Settings, progress: Progress, 
     async with open_pipeline(store, replace(settings, ray=None), uncounted) as pipeline:
         pipeline.listener = show
         fates = {} if store.is_current else sort_versions(store, tail())
+        changed: defaultdict[str, set[str]] = defaultdict(set)
         for archived in tail():
             response, fate = archived.response, fates.get(archived.end)
+            if fate is Fate.PAST:
+                changed[urls.site(response.url)].add(response.url)
             if fate in (Fate.PAST, Fate.IGNORED):
                 pipeline.pass_over(archived.end)
                 continue
             if fate is Fate.CONFIRMS:
                 response = replace(response, status=NOT_MODIFIED)
             await pipeline.submit(replace(response, entry=store.present_name(response.entry)), archived.end)
-        if Fate.PAST in fates.values():
-            await pipeline.settle()
+        await pipeline.settle()
+        if unread := {site for site, pages in changed.items() if not (old and _copy_history(old, store, pages))}:
             progress.activity = f"{activity} (past prices)"
-            await pipeline.add_history(each.response for each in tail() if fates.get(each.end) is Fate.PAST)
+            past = (each.response for each in tail() if fates.get(each.end) is Fate.PAST)
+            await pipeline.add_history(each for each in past if urls.site(each.url) in unread)
     if store.archive.damaged:
         progress.notify(f"Passed over {store.archive.damaged} torn or damaged stretch(es) of {store.layout.archive}.")
+
+
+def _copy_history(old: Graph, store: WritableStore, pages: set[str]) -> bool:
+    """Spare reading a site's earlier versions, if nothing suggests that they would now give other prices."""
+    manifest = store.layout.read_manifest()
+    try:
+        is_comparable = manifest.format == FORMAT and manifest.undone == store.undone
+        history = lasting_history(old, store.graph, pages) if is_comparable else None
+    except _DAMAGE:
+        return False
+    store.add(history or b"")
+    return history is not None

@@ -50,6 +50,9 @@ def test_changed_pages_replace_their_facts_and_prices_keep_their_history(tmp_pat
     before = timeless(tmp_path / "kept")
     ontocrawl.reload(store=tmp_path / "kept")
     assert timeless(tmp_path / "kept") == before
+    for ontology in ("java", "books"):  # The first has no prices to copy, so they must come from the archive.
+        ontocrawl.reload(ontology, store=tmp_path / "kept")
+    assert timeless(tmp_path / "kept") == before
 
 
 def test_only_a_definite_answer_retires_a_page(tmp_path):
