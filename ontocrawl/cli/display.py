@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from ontocrawl.cli.wording import count_items, count_reasons, counted, store_option, tell
+from ontocrawl.cli.wording import count_items, count_reasons, store_option, tell
 from ontocrawl.pipeline.progress import INTERRUPTED, Progress
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEMO_STORE
+from ontocrawl.wording import counted
 
 if TYPE_CHECKING:
     from ontocrawl.pipeline.runs import Summary

@@ -12,6 +12,7 @@ from ontocrawl.frontier.scope import Scope
 from ontocrawl.pipeline.batches import Outcome
 from ontocrawl.pipeline.pipeline import Pipeline
 from ontocrawl.rdf import OC, PROV, Facts, iri
+from ontocrawl.store.addresses import redirect_chain
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web import urls
 from ontocrawl.web.messages import NOT_MODIFIED, Fetching, Response, Role
@@ -77,9 +78,8 @@ class Documents:
 
     def _take_up(self, url: str, role: Role) -> None:
         """Go on from wherever the redirects of an earlier run left off."""
-        for _ in range(self._settings.max_redirects):
-            target = self._store.graph.value(iri(url), OC.redirectsTo)
-            if not target or not self._has_moved(url, target):
+        for target in redirect_chain(self._store.graph, url, self._settings.max_redirects)[1:]:
+            if not self._has_moved(url, target):
                 break
             url = target
         self._want(url, role)

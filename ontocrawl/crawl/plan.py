@@ -8,6 +8,7 @@ from ontocrawl.crawl.site_options import SiteOptions, stated_options
 from ontocrawl.errors import CrawlError, InputError
 from ontocrawl.rdf import OC, RDFS, Term, iri, literal
 from ontocrawl.settings import Settings
+from ontocrawl.store.addresses import redirect_chain
 from ontocrawl.store.graph import Graph
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web import urls
@@ -98,9 +99,7 @@ def seed_failure(graph: Graph, seeds: Sequence[str], max_redirects: int) -> Craw
     """The error to raise if every seed has been tried and none gave a page."""
     failures = []
     for seed in seeds:
-        url = seed
-        for _ in range(max_redirects + 1):
-            url = graph.value(iri(url), OC.redirectsTo) or url
+        url = redirect_chain(graph, seed, max_redirects + 1)[-1]
         status, reason = graph.value(iri(url), OC.status), graph.value(iri(url), OC.reason)
         if not (status or reason) or (200 <= (status or 0) < 300 and reason not in set(StandIn)):
             return None

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from pyoxigraph import Literal
 
 from ontocrawl.crawl.plan import Plan
-from ontocrawl.rdf import XSD
+from ontocrawl.rdf import XSD, node
 from ontocrawl.settings import Render
-from ontocrawl.store.graph import Graph, Row, node
+from ontocrawl.store.graph import Graph, Row
 from ontocrawl.web import urls
 from ontocrawl.web.messages import Headers, timestamp
 

@@ -31,7 +31,7 @@ _CLASSES = {each.__name__: each for each in (*_RECORDS, Snapshot, Position, Coun
 
 
 class FrontierCheckpoint:
-    """A `position` is the place in the archive up to which the frontier has learned every outcome."""
+    """The saved queue. A `position` is the place in the archive up to which the frontier has seen every outcome."""
 
     def __init__(self, frontier: Frontier, store: WritableStore, seeds: Sequence[str]) -> None:
         self._frontier = frontier

@@ -15,8 +15,9 @@ from ontocrawl.frontier.checkpoint import FrontierCheckpoint
 from ontocrawl.frontier.frontier import Frontier, Visit, is_final
 from ontocrawl.pipeline.batches import Outcome
 from ontocrawl.pipeline.progress import Progress
-from ontocrawl.rdf import OC, Facts, Term, iri, literal
-from ontocrawl.store.graph import Graph, node, python_value
+from ontocrawl.rdf import OC, Facts, Term, iri, literal, node
+from ontocrawl.store.addresses import redirect_chain
+from ontocrawl.store.graph import Graph, python_value
 from ontocrawl.store.writable import WritableStore
 
 _MOST_ANCHORS = 3
@@ -64,10 +65,8 @@ def describe_drops(drops: Mapping[str, str]) -> Facts:
 def _welcome_moved_seeds(frontier: Frontier, graph: Graph, seeds: Sequence[str]) -> None:
     if not any(each.same_site for each in frontier.settings.variants()):
         return
-    for url in seeds:
-        for _ in range(frontier.settings.max_redirects):
-            if not (url := graph.value(iri(url), OC.redirectsTo)):
-                break
+    for seed in seeds:
+        for url in redirect_chain(graph, seed, frontier.settings.max_redirects)[1:]:
             frontier.scope.welcome(url)
 
 

@@ -32,6 +32,7 @@ from ontocrawl.store.writable import WritableStore, hold
 from ontocrawl.web import urls
 from ontocrawl.web.archive.archive import Archived
 from ontocrawl.web.messages import NOT_MODIFIED
+from ontocrawl.wording import counted
 
 DEFAULT_ONTOLOGY = "books"
 _DAMAGE = (OSError, RuntimeError)
@@ -203,7 +204,8 @@ async def _replay(
             past = (each.response for each in tail() if fates.get(each.end) is Fate.PAST)
             await pipeline.add_history(each for each in past if urls.site(each.url) in unread)
     if store.archive.damaged:
-        progress.notify(f"Passed over {store.archive.damaged} torn or damaged stretch(es) of {store.layout.archive}.")
+        stretches = counted(store.archive.damaged, "torn or damaged stretch", "torn or damaged stretches")
+        progress.notify(f"Passed over {stretches} of {store.layout.archive}.")
 
 
 def _copy_history(old: Graph, store: WritableStore, pages: set[str]) -> bool:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ontocrawl.pipeline.progress import Progress
-from ontocrawl.rdf import MINTED, OC, PROV, RDF, XSD, Facts, Term, iri, iri_of, literal
-from ontocrawl.store.graph import node
+from ontocrawl.rdf import MINTED, OC, PROV, RDF, XSD, Facts, Term, iri, iri_of, literal, node
 from ontocrawl.store.reasoning import Reasoner
 from ontocrawl.store.writable import WritableStore
 from ontocrawl.web.messages import now

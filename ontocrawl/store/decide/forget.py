@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import pyoxigraph as ox
 
-from ontocrawl.rdf import MINTED, OC, PROV
-from ontocrawl.store.graph import Graph, node, to_ntriples
+from ontocrawl.rdf import MINTED, OC, PROV, node
+from ontocrawl.store.graph import Graph, to_ntriples
 
 _OUTLIVE_PAGES = frozenset(map(node, (OC.site, OC.answers, PROV.wasGeneratedBy)))
 _SAID_BY_OTHERS = frozenset(map(node, (OC.anchor, OC.droppedAs)))

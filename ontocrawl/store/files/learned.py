@@ -8,9 +8,8 @@ from pyoxigraph import NamedNode, Quad
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.io.reading import read_document
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.rdf import OWL, RDF
+from ontocrawl.rdf import OWL, RDF, node
 from ontocrawl.store.files.folder import StoreFolder
-from ontocrawl.store.graph import node
 
 
 @dataclass(frozen=True)
