@@ -127,12 +127,16 @@ class Pipeline:
 
     async def settle(self) -> None:
         """Wait until all that was submitted is in the graph, decided and reasoned over."""
+        await self.flush()
+        await self._revise()
+
+    async def flush(self) -> None:
+        """Wait until all that was submitted is in the graph. Its sites' items and entries may still be behind."""
         if self._analysed_bytes > _WRITE_BYTES // 8:  # While the workers finish, rather than after.
             await self._write()
         await self._until(lambda: not self._backlog and not self._analysing)
         self.heard = self._submitted  # The last responses may have been refused.
         await self._write()
-        await self._revise()
 
     async def _on_writer(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Call a function that writes to the store, between the pipeline's own writes."""
