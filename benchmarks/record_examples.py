@@ -124,5 +124,5 @@ def test_examples() -> Iterator[Example]:
         body = (TEST_PAGES / f"{name}.html").read_bytes()
         main, items = (records[0], records[1:]) if has_main else (None, records)
         yield Example(
-            "tests", case.get("ontology", "books"), name, case["url"], "text/html", body, 6, main, items, has_main
+            "tests", case.get("ontology", "books"), name, case["url"], "text/html", body, 3, main, items, has_main
         )

@@ -40,6 +40,8 @@ class Field:
     value_type: ValueType
     scheme: str = ""
     """For an identifier with a check digit, which one it is, such as "gtin"."""
+    declared: str = ""
+    """The local name of the XML Schema datatype that is its range."""
     options: tuple[Option, ...] = ()
     """The values of an enumeration."""
     nested: "RecordShape | None" = None
@@ -59,6 +61,11 @@ class Field:
     @cached_property
     def is_list(self) -> bool:
         return self.most != 1
+
+    @property
+    def datatype(self) -> str:
+        """The one that it declares if its values can be written so, lest they contradict the ontology."""
+        return self.declared if self.declared in self.value_type.datatypes else self.value_type.datatypes[0]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -90,6 +97,14 @@ class RecordShape:
 
 # A class with no property for its name still has one on the page.
 _LABEL = Field(iri=iri_of(RDFS.label), name="label", key="label", value_type=ValueType.NAME, necessary=True)
+# An amount means nothing without its currency.
+_CURRENCY = Field(
+    iri=iri_of(SCHEMA.priceCurrency),
+    name="currency",
+    key="currency",
+    value_type=ValueType.CURRENCY,
+    maps_to=(iri_of(SCHEMA.priceCurrency),),
+)
 
 
 def _distinct(names: Iterable[str], taken: Iterable[str]) -> list[str]:
@@ -153,6 +168,9 @@ class _Compiler:
             for field in fields
             if field.iri != name.iri
         ]
+        kinds = [field.value_type for field in others]
+        if ValueType.MONEY in kinds and ValueType.CURRENCY not in kinds:
+            others.insert(kinds.index(ValueType.MONEY) + 1, _CURRENCY)
         keys = _distinct((field.name for field in (name, *others)), taken=_PART_KEYS if holders else _ROW_KEYS)
         return RecordShape(
             iri=root,
@@ -192,6 +210,7 @@ class _Compiler:
             key=concept.name,
             value_type=value_type,
             scheme=scheme,
+            declared=next((local_name(each) for each in ontology.iris(iri, RDFS.range)), ""),
             options=options if value_type is ValueType.ENUMERATION else (),
             nested=nested,
             terms=concept.terms,

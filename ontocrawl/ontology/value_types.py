@@ -11,6 +11,7 @@ from ontocrawl.ontology.domain import Concept, Phrase
 from ontocrawl.ontology.index import TripleIndex
 from ontocrawl.ontology.names import local_name
 from ontocrawl.rdf import OC, RDFS, XSD
+from ontocrawl.text.tokens import split_humps, words
 
 
 class ValueType(StrEnum):
@@ -40,9 +41,13 @@ class ValueType(StrEnum):
     RECORD = "record"
 
     @property
+    def datatypes(self) -> tuple[str, ...]:
+        """The XML Schema datatypes that its values can have, the usual one first."""
+        return _DATATYPES.get(self, ("string",))
+
+    @property
     def datatype(self) -> str:
-        """The local name of its XML Schema datatype. A date is a string, as it may be only a year or a month."""
-        return _DATATYPES.get(self, "string")
+        return self.datatypes[0]
 
 
 CHECKED_IDENTIFIERS = {
@@ -58,12 +63,11 @@ _SCHEMES = {
 }
 """Words for `oc:valueType` that name a variety of a type."""
 _DATATYPES = {
-    ValueType.INTEGER: "integer",
-    ValueType.NUMBER: "decimal",
-    ValueType.MONEY: "decimal",
-    ValueType.DURATION: "duration",
-    ValueType.URL: "anyURI",
-    ValueType.IMAGE: "anyURI",
+    ValueType.INTEGER: ("integer",),
+    ValueType.DATE: ("string", "date", "dateTime", "gYear", "gYearMonth"),  # A page may give only a year or a month.
+    ValueType.DURATION: ("duration", "dayTimeDuration", "string"),
+    **dict.fromkeys((ValueType.NUMBER, ValueType.MONEY), ("decimal", "double", "float")),
+    **dict.fromkeys((ValueType.URL, ValueType.IMAGE), ("anyURI", "string")),
 }
 _INTEGERS = ("integer", "int", "long", "short", "nonNegativeInteger", "positiveInteger", "unsignedInt")
 _TYPE_OF_RANGE = {
@@ -79,6 +83,10 @@ _NARROWS = {
     ValueType.URL: {ValueType.IMAGE},
 }
 """The types that a property's name may choose although its range is another."""
+_TOLD_BY_A_WORD = (
+    ValueType.DATE, ValueType.MONEY, ValueType.DURATION, ValueType.URL, ValueType.IMAGE, ValueType.INTEGER,
+    ValueType.PHONE, ValueType.EMAIL,
+)  # fmt: skip
 TYPE_OF_LOOSE_RANGE = {
     "Person": ValueType.PERSON,
     "Organization": ValueType.ORGANIZATION,
@@ -106,7 +114,7 @@ def word_list(ontology: TripleIndex, subject: str, predicate: str = "word") -> t
 def word_table(ontology: TripleIndex, subject: str, predicate: str) -> dict[str, list[str]]:
     """A list whose phrases have the form "key = word word"."""
     entries = (phrase.text.partition("=") for phrase in word_list(ontology, subject, predicate))
-    return {key.strip(): words.split() for key, _, words in entries}
+    return {key.strip(): said.split() for key, _, said in entries}
 
 
 class TypeChooser:
@@ -126,12 +134,19 @@ class TypeChooser:
         for stated in self._ontology.texts(concept.iri, OC.valueType):
             kind, scheme = _stated(concept, stated)
             return hint if hint and hint[0] is kind and not scheme else (kind, scheme)
-        for iri in self._ontology.texts(concept.iri, RDFS.range):
+        ranges = self._ontology.texts(concept.iri, RDFS.range)
+        for iri in ranges:
             if iri in _TYPE_OF_RANGE:
                 kind, scheme = _TYPE_OF_RANGE[iri], "datetime" if "dateTime" in iri else ""
                 return hint if hint and hint[0] in _NARROWS.get(kind, ()) else (kind, scheme)
         loose = (kind for name, kind in TYPE_OF_LOOSE_RANGE.items() if name in map(local_name, loose_ranges))
-        return hint or (next(loose, ValueType.TEXT), "")
+        return hint or (next(loose, ValueType.TEXT if ranges else self._by_word(concept.name)), "")
+
+    def _by_word(self, name: str) -> ValueType:
+        """The type that the last word of a name gives, as in "releaseDate", or the first, as in "dateOfBirth"."""
+        said = words(split_humps(name))
+        kinds = (self._by_name.get(word, (ValueType.TEXT,))[0] for word in (*said[-1:], *{"date"} & {*said[:1]}))
+        return next((kind for kind in kinds if kind in _TOLD_BY_A_WORD), ValueType.TEXT)
 
     def rank(self, name: str) -> int:
         """The place of a name among those that give a type. "price" is among them, and "listPrice" comes after all."""

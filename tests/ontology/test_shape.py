@@ -43,7 +43,19 @@ def test_plain_properties_take_their_types_from_their_names_and_ranges(tmp_path)
         :type a owl:DatatypeProperty ; rdfs:domain [ owl:unionOf ( :Tea ) ] .""",
     )
     types = {field.key: field.value_type for field in tea.fields}
-    assert types == {"label": "name", "price": "money", "grams": "integer", "type_": "text"}
+    assert types == {"label": "name", "price": "money", "currency": "currency", "grams": "integer", "type_": "text"}
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        *[("releaseDate", "date"), ("dateOfBirth", "date"), ("runningTime", "duration"), ("entryFee", "money")],
+        *[("trailerUrl", "url"), ("seatCount", "integer"), ("director", "person"), ("update", "text")],
+    ],
+)
+def test_a_word_of_its_name_gives_a_property_its_type(tmp_path, name, kind):
+    (tea,) = shapes_of(tmp_path, f":{name} a owl:DatatypeProperty ; rdfs:domain :Tea .")
+    assert tea.fields[1].value_type == kind
 
 
 def test_an_unknown_value_type_is_refused_with_the_choices(tmp_path):

@@ -59,7 +59,8 @@ class TypeMatcher:
         return not self._pages.isdisjoint(_names(types))
 
     def is_named_in(self, text: str) -> bool:
-        return any(f'{name}"' in text for name in self._own)
+        """A key, such as a breadcrumb's "position", is no type."""
+        return any(text.count(f'{name}"') > text.count(f'{name}":') for name in self._own)
 
     def _with_subtypes(self, names: Iterable[str]) -> set[str]:
         found = list(map(key, names))

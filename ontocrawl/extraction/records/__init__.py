@@ -1,6 +1,7 @@
 """Extract records from a page, knowing only the ontology. `reader.py` runs the stages in this order:
 
 prefilter.py    Is the page worth reading at all?
+visible.py      Lay out its text, less menus and comments, unless its markup says all.
 recognisers/    Propose candidates for each field's value.
 segment.py      Part the page into its own record and the items of its listings.
 listings.py     Read those items.

@@ -1,21 +1,33 @@
 """Choose the values of a region whose name is chosen: the same steps for a page's own record and for an item."""
 
+from collections import defaultdict
+
 from ontocrawl.extraction.records.features.values import describe_values
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.recognisers import merged, nearby
 from ontocrawl.extraction.records.scan import Scan, is_passage
 from ontocrawl.extraction.records.scorer import Scorer
+from ontocrawl.ontology.shape import Field
+
+_TOP = {"in-h1", "in-title:50up"}
+_NAMED_ONLY = {"by:class"}
+_MOST_RIVALS = 10
+"""Of a field's visible candidates, so many that have a label are described, and as many that have none."""
 
 
 def choose_values(scan: Scan, region: Region, scorer: Scorer) -> None:
     name = _shown_name(region, region.chosen.get(scan.shape.name_field))
-    if name:
-        stated = [each for each in region.candidates if each.method == "markup" or is_passage(each.field)]
-        shown = [each for each in region.candidates if each.method != "markup" and not is_passage(each.field)]
-        region.candidates = merged([*shown, *nearby.beside_name(scan, region, name)]) + stated
-    region.candidates += nearby.implied(scan, region) if region.is_main else ()
-    describe_values(scan, region, name)
-    scorer.choose(region, scan.shape, scan.shape.fields[1:])
+    by_field: dict[Field, list[Candidate]] = defaultdict(list)
+    added = [*(nearby.beside_name(scan, region, name) if name else ()), *nearby.implied(scan, region)]
+    for each in filter(None, (*region.candidates, *added)):
+        by_field[each.field].append(each)
+    names = by_field.pop(scan.shape.name_field, [])
+    for field, rivals in by_field.items():
+        if len(rivals) > 1 and not is_passage(field):
+            by_field[field] = _nearest(merged(rivals), name.start if name else region.start)
+    region.candidates = names + [each for rivals in by_field.values() for each in rivals]
+    describe_values(scan, by_field, name)
+    scorer.choose(region, scan.shape, by_field)
 
 
 def _shown_name(region: Region, name: Candidate | None) -> Candidate | None:
@@ -23,4 +35,18 @@ def _shown_name(region: Region, name: Candidate | None) -> Candidate | None:
     if not name:
         return None
     shown = [each for each in region.of(name.field) if each.box]
-    return max(shown, key=lambda each: each.score + 3 * (each.key == name.key), default=name)
+    return max(
+        shown, key=lambda each: each.score + 3 * (each.key == name.key) + 5 * (each.features >= _TOP), default=name
+    )
+
+
+def _nearest(rivals: list[Candidate], anchor: int) -> list[Candidate]:
+    """Those nearest to the name, which most values follow, and no piece of a value, such as an amount's cents."""
+    pieces = {at for each in rivals if "by:form" in each.features for at in range(each.start, each.end)}
+    rivals = [each for each in rivals if each.features != _NAMED_ONLY or each.start not in pieces]
+    if len(rivals) <= _MOST_RIVALS:
+        return rivals
+    ranked = sorted(rivals, key=lambda each: max(each.start - anchor, 2 * (anchor - each.start)) if each.box else -1)
+    labelled = [each for each in ranked if "by:label" in each.features]
+    kept = {*labelled[:_MOST_RIVALS], *[each for each in ranked if "by:label" not in each.features][:_MOST_RIVALS]}
+    return [each for each in rivals if each in kept or not each.box or each.field.known_values]

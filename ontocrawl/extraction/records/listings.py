@@ -24,8 +24,7 @@ from ontocrawl.text.tokens import words
 from ontocrawl.web import urls
 
 MOST_RECORDS = 10_000
-DOUBTFUL = -6
-"""Below this score an item is not even a repeated part of the page."""
+_HOPELESS = -6
 _SAMPLE = 3
 """So many items of a listing are read before it is known whether the rest are worth it."""
 _SURE = 0.6
@@ -47,10 +46,10 @@ class ListingReader:
         """In page order. `name` is that of the page's own record, and `stated` is what markup says of other things."""
         listings = segment.listings(self._scan, visible, name)
         if stated:
-            listings = [self._named_items(items) for items in listings]
+            listings = [self._named_items(items, items) for items in listings]
             listings.append(list(self._add_stated(stated, list(chain(*listings)))))
             for listing in listings:
-                self._describe(listing, listing)
+                self._describe(listing)
         else:
             listings = [self._read(items) for items in listings]
         for listing in listings:
@@ -75,12 +74,12 @@ class ListingReader:
         return [item for item in listing if item.chosen]
 
     def _read_in_full(self, items: list[Region], listing: list[Region]) -> None:
-        self._describe(self._named_items(items), listing)
+        self._describe(self._named_items(items, listing))
 
-    def _describe(self, items: list[Region], listing: list[Region]) -> None:
+    def _describe(self, items: list[Region]) -> None:
         for item in items:
             choose_values(self._scan, item, self._scorer)
-            item.features = self._describer.of_item(item, listing)
+            item.features = self._describer.of_item(item)
 
     def _score(self, listing: list[Region]) -> None:
         """A listing is mostly of one kind, so an item follows the majority unless it is sure."""
@@ -95,7 +94,7 @@ class ListingReader:
     def _is_hopeless(self, sample: list[Region]) -> bool:
         trial = [replace(item, features=set(item.features)) for item in sample if item.chosen]
         self._score(trial)
-        return all(item.score < DOUBTFUL for item in trial)
+        return all(item.score < _HOPELESS for item in trial)
 
     def _build(self, item: Region) -> Hashable:
         """Equal for items with the same elements, and with the same kinds of value under the same labels."""
@@ -127,10 +126,10 @@ class ListingReader:
         item.features, item.link = set(model.features), _link(scan, item)
         return True
 
-    def _named_items(self, items: list[Region]) -> list[Region]:
+    def _named_items(self, items: list[Region], listing: list[Region]) -> list[Region]:
         for item in items:
             item.candidates = merged([*item.candidates, *names.item_names(self._scan, item, item.candidates)])
-        describe_item_names(self._scan, items)
+        describe_item_names(self._scan, items, listing)
         for item in items:
             self._scorer.choose(item, self._shape, [self._shape.name_field])
             item.link = _link(self._scan, item)

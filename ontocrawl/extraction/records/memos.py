@@ -3,6 +3,7 @@
 from ontocrawl.extraction.values import Found, PageLocale, Readers
 from ontocrawl.memo import Memo
 from ontocrawl.ontology.shape import Field, ValueType
+from ontocrawl.web import urls
 
 _ROOM = 1_000_000
 _LINKING = (ValueType.URL, ValueType.IMAGE, ValueType.RECORD)
@@ -22,7 +23,9 @@ class RememberedValues:
 def locales(fields: list[Field], locale: PageLocale) -> dict[Field, PageLocale]:
     """The locale for each field. It keeps the page's address only where that matters, so that pages share answers."""
     shared = locale._replace(base="")
-    return {field: locale if field.value_type in _LINKING else shared for field in fields}
+    # The ontology may state a site's currency.
+    own = dict.fromkeys(_LINKING, locale) | {ValueType.MONEY: locale._replace(base=f"http://{urls.site(locale.base)}/")}
+    return {field: own.get(field.value_type, shared) for field in fields}
 
 
 def _size(key: tuple[str, Field] | _Question) -> int:

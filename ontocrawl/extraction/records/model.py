@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ontocrawl.extraction.dom import Box, Layout
 from ontocrawl.extraction.page import Page
+from ontocrawl.extraction.records.visible import visible_layout
 from ontocrawl.extraction.values import PageLocale, Value
 from ontocrawl.memo import Memo
 from ontocrawl.ontology.shape import Field, RecordShape
@@ -84,7 +85,8 @@ class Reading:
 
     page: Page
     shape: RecordShape
-    layout: Layout
+    scanned: Layout | None
+    """None if markup said all, and the visible page was not read."""
     locale: PageLocale
     regions: list[Region]
     """The main region comes first."""
@@ -92,3 +94,8 @@ class Reading:
     """Labels that name no field, with their values."""
     is_likely: bool = True
     """False if the prefilter would have stopped the page."""
+
+    @property
+    def layout(self) -> Layout:
+        self.scanned = self.scanned or visible_layout(self.page)
+        return self.scanned

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from math import inf
 
 from turbohtml import Element
 
 from ontocrawl.extraction.dom import Layout
-from ontocrawl.extraction.markup import Markup, MarkupMapper, MarkupRecord, read_markup
+from ontocrawl.extraction.markup import MarkupMapper, MarkupRecord, read_markup
 from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.records.choice import choose_values
 from ontocrawl.extraction.records.features.names import describe_page_names
 from ontocrawl.extraction.records.features.records import RecordFeatures
-from ontocrawl.extraction.records.listings import DOUBTFUL, ListingReader
+from ontocrawl.extraction.records.listings import ListingReader
 from ontocrawl.extraction.records.memos import RememberedValues
 from ontocrawl.extraction.records.model import Candidate, Reading, Region
 from ontocrawl.extraction.records.prefilter import Prefilter
@@ -20,14 +21,13 @@ from ontocrawl.extraction.records.recognisers import elements, labels, markup, m
 from ontocrawl.extraction.records.scan import Scan, is_passage
 from ontocrawl.extraction.records.scorer import Scorer, kinds_of_region
 from ontocrawl.extraction.records.terms import Terms
-from ontocrawl.extraction.values import PageLocale, Readers, locale_of
+from ontocrawl.extraction.records.visible import visible_layout
+from ontocrawl.extraction.values import Readers, locale_of
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.shape import RecordShape, compile_shapes
+from ontocrawl.ontology.shape import RecordShape, ValueType, compile_shapes
 
 _LIKELY, _SURE = -1, 2
 """The scores from which an item may be another record, and surely is one."""
-_MENUS = "nav, [role=navigation], [class*=megamenu], [class*=mega-menu], ul[class*=sub-menu], ul[class*=submenu]"
-_NO_MENU = "h1, main, article, [class*=readcrumb], [aria-label*=readcrumb]"
 _MOST_PAIRS = 30
 _PAIR_LENGTH = 80
 
@@ -47,11 +47,10 @@ class RecordReader:
         if body is None:
             return []
         likely = [each for each in self._by_shape if each.prefilter.passes(page, body)]
-        readings = []
-        if wanted := self._by_shape if every_class else likely:
-            layout, stated = Layout(body, skipped=_menus(body)), read_markup(page)
-            locale = locale_of(page, layout.texts)._replace(currency=stated.currency)
-            readings = [replace(each.read(page, layout, stated, locale), is_likely=each in likely) for each in wanted]
+        readings: list[Reading] = []
+        for reader in self._by_shape if every_class else likely:
+            readings.append(reader.read(page, next((each.scanned for each in readings if each.scanned), None)))
+            readings[-1].is_likely = reader in likely
         return readings
 
     def rescore(self, reading: Reading) -> None:
@@ -77,16 +76,28 @@ class _ShapeReader:
         self._mapper = MarkupMapper(self._shape, readers)
         self.prefilter = Prefilter(terms, readers, self._mapper)
 
-    def read(self, page: Page, layout: Layout, stated: Markup, locale: PageLocale) -> Reading:
+    def read(self, page: Page, layout: Layout | None) -> Reading:
+        """`layout` is that of the page, if another class has needed it."""
+        stated = read_markup(page)
+        currency = stated.currency if self._shape.first(ValueType.MONEY) else ""
+        locale = locale_of(page)._replace(currency=currency)
         records = self._mapper.records(stated, locale)
-        scan = Scan(page, layout, locale, self._terms, self._values, stated, markup.settled(records, self._shape))
+        settled = markup.settled(records, self._terms, stated)
+        if markup.says_all(settled, self._terms):
+            scan = Scan(page, Layout(Element("body")), locale, self._terms, self._values, stated, settled)
+            return replace(self._read(scan, records), scanned=layout)
+        layout = layout or visible_layout(page)
+        locale = locale_of(page, layout.texts)._replace(currency=currency)
+        return self._read(Scan(page, layout, locale, self._terms, self._values, stated, settled), records)
+
+    def _read(self, scan: Scan, records: list[MarkupRecord]) -> Reading:
         pairs = list(labels.colon_pairs(scan))
         proposed = labels.labelled(scan, pairs), typed.typed(scan), elements.named_elements(scan), elements.linked(scan)
         visible = merged(chain(*proposed))
         own, others = markup.part_records(records, self._shape, visible)
         main = self._main_region(scan, visible, own)
 
-        describer = RecordFeatures(scan, visible, self._mapper.other_types(stated))
+        describer = RecordFeatures(scan, visible, not scan.settled and self._mapper.other_types(scan.markup))
         name = main.chosen.get(self._shape.name_field)
         items = ListingReader(scan, self._scorer, describer).items(visible, name, others)
         self._set_items_apart(scan, main, items)
@@ -94,15 +105,14 @@ class _ShapeReader:
         main.features = describer.of_main(main, [item for item in items if item.score >= _LIKELY])
         main.score = self._scorer.score(main.features, kinds_of_region(main))
         unknown = list(islice(_unknown_pairs(scan, pairs, items), _MOST_PAIRS))
-        return Reading(page, self._shape, layout, locale, [main, *items], unknown)
+        return Reading(scan.page, self._shape, scan.layout, scan.locale, [main, *items], unknown)
 
     def _main_region(self, scan: Scan, visible: list[Candidate], own: list[MarkupRecord]) -> Region:
         """The whole page, with its name chosen."""
         name_field = self._shape.name_field
         found = [each.copy() if each.field is name_field else each for each in visible]
-        stated = [
-            each for record in own for each in markup.stated(record, {name for each in visible for name in each.others})
-        ]
+        others = {name for each in visible for name in each.others}
+        stated = [each for record in own for each in markup.stated(record, others, scan.settled)]
         main = Region(True, scan.layout.root, 0, len(scan.texts))
         main.candidates = merged([*found, *names.page_names(scan, found)]) + stated
         if any(map(is_passage, scan.fields)):
@@ -113,24 +123,18 @@ class _ShapeReader:
 
     def _set_items_apart(self, scan: Scan, main: Region, items: list[Region]) -> None:
         """What lies in another record is not the page's own. What lies in some other repeated part still may be."""
-        places = [""] * (len(scan.texts) + 1)
-        for item in (each for each in items if each.score > DOUBTFUL):
-            place = "record" if item.score >= _SURE else "item" if item.score >= _LIKELY else "repeat"
-            places[item.start : item.end] = [place] * (item.end - item.start)
+        scores = [-inf] * (len(scan.texts) + 1)
+        for item in items:
+            scores[item.start : item.end] = [item.score] * (item.end - item.start)
         kept = []
         for each in main.candidates:
-            place = places[each.start] if each.box and not is_passage(each.field) else ""
-            if place != "record":
+            score = scores[each.start] if each.box and not is_passage(each.field) else -inf
+            if score < _SURE:
                 kept.append(each)
-            if place and each.field is not self._shape.name_field:
-                each.features.add(f"in-{place}")
+            if score > -inf:
+                each.features.add("in-item" if score >= _LIKELY else "in-repeat")
         main.candidates = kept
         self._scorer.choose(main, self._shape, [self._shape.name_field])
-
-
-def _menus(body: Element) -> Iterator[Element]:
-    """The site's menus, which on many pages have most of the text nodes and never a record."""
-    return (each for each in body.select(_MENUS) if not each.select_one(_NO_MENU) and not each.matches(_NO_MENU))
 
 
 def _unknown_pairs(scan: Scan, pairs: list[labels.Pair], items: list[Region]) -> Iterator[tuple[str, str]]:

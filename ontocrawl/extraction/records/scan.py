@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice
 from urllib.parse import unquote
 
 from ontocrawl.extraction.dom import GLUED, HEADINGS, LINE, Box, Layout
@@ -24,13 +24,18 @@ COLONS = (":", "：")
 _NAMING = ("class", "id", "itemprop", "data-testid", "rel")
 _CHOSEN = ("aria-selected", "aria-checked", "aria-pressed")
 _OF_VALUES = frozenset({"selected", "struck"})
+_NO_ZONES = frozenset[str]()
 _VALUE_NODES = 10
 _ZONE_OF_TAG = {
     "nav": "nav", "header": "header", "footer": "footer", "aside": "aside", "form": "form", "button": "button",
     "del": "struck", "s": "struck", "strike": "struck", "figure": "caption", "figcaption": "caption",
-    "blockquote": "quote", "dialog": "unseen",
+    "dialog": "unseen",
 }  # fmt: skip
-_TITLE_SEPARATOR = re.compile(r"\s+[-–—|·•»›>/:]+\s+|\s*[|｜]\s*|:\s+|(?<=[^\x00-\u2e7f])[-_：]")
+_POINTS = (".", ",")
+_CENTS = re.compile(r"\d\d(?: ?[^\w\s.,%:/-].*)?")
+_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])\d{1,3}(?:[., ]?\d{3})*$")
+_TITLE_BAR = re.compile(r"\s+[-–—|·•»›>/]+\s+|\s*[|｜]\s*|\s::\s|(?<=[^\x00-\u2e7f])[-_]")
+_TITLE_SEPARATOR = re.compile(rf"{_TITLE_BAR.pattern}|\s*:+\s+|：")
 
 
 def is_passage(field: Field) -> bool:
@@ -56,8 +61,9 @@ class Scan:
         settled: set[Field],
     ) -> None:
         self.markup = markup
-        self.fields = [field for field in terms.fields if field not in settled]
-        """Those to look for."""
+        self.settled = settled
+        self.fields = [terms.fields[0], *(field for field in terms.fields[1:] if field not in settled)]
+        """Those to look for. The name is always among them, since its place anchors the others."""
         self.page, self.layout, self.locale, self.terms, self._values = page, layout, locale, terms, values
         self.readers = values.readers
         self.shape = terms.shape
@@ -75,6 +81,11 @@ class Scan:
 
     def looks_like(self, field: Field, text: str) -> bool:
         return self._values.looks_like[text, field]
+
+    def has_given_name(self, name: str) -> bool:
+        """True for "Jane Austen" and "Austen, Jane"."""
+        said = self.said(name.rpartition(", ")[2]).words
+        return 0 < len(said) < 5 and said[0] in self.terms.given_names
 
     @cached_property
     def mentions(self) -> dict[int, Said]:
@@ -107,6 +118,12 @@ class Scan:
         return [part for part in _TITLE_SEPARATOR.split(self.page.title) if has_words(part)]
 
     @cached_property
+    def title_subject(self) -> str:
+        """The longest part of the title that is not the site's name. A colon does not end it."""
+        parts = (part for part in _TITLE_BAR.split(self.page.title) if has_words(part))
+        return max(parts, key=lambda part: (not self.markup.is_site_name(part), len(part)), default="")
+
+    @cached_property
     def title_words(self) -> Words:
         return words(self.page.title)
 
@@ -123,10 +140,7 @@ class Scan:
     @cached_property
     def lengths(self) -> list[int]:
         """How many characters lie before each text node."""
-        lengths = [0]
-        for text in self.texts:
-            lengths.append(lengths[-1] + len(text))
-        return lengths
+        return [0, *accumulate(map(len, self.texts))]
 
     def length(self, start: int, end: int) -> int:
         return self.lengths[end] - self.lengths[start]
@@ -134,23 +148,27 @@ class Scan:
     def own_zones(self, box: Box) -> frozenset[str]:
         """The kinds of part, such as "aside" or "struck", that an element's tag, style or names mark it as."""
         if (zones := self._zones.get(box)) is None:
-            found = {_ZONE_OF_TAG.get(box.tag), "hidden" if box.is_hidden else None}
-            if "line-through" in (box.element.attr("style") or ""):
-                found.add("struck")
-            if "true" in map(box.element.attr, _CHOSEN):
-                found.add("selected")
-            named = self.class_names.get(box)
-            zones = frozenset(filter(None, found)).union(named.zones if named else ())
-            # On a whole panel, "active" or "old" says nothing of the prices in it.
-            zones = self._zones[box] = zones - _OF_VALUES if box.end - box.start > _VALUE_NODES else zones
+            element, named = box.element, self.class_names.get(box)
+            zones = named.zones if named else _NO_ZONES
+            if zone := _ZONE_OF_TAG.get(box.tag):
+                zones |= {zone}
+            if box.is_hidden:
+                zones |= {"hidden"}
+            if box.end - box.start > _VALUE_NODES:  # On a whole panel, "active" or "old" says nothing of its prices.
+                zones -= _OF_VALUES
+            elif "line-through" in (element.attr("style") or ""):
+                zones |= {"struck"}
+            elif "true" in map(element.attr, _CHOSEN):
+                zones |= {"selected"}
+            self._zones[box] = zones
         return zones
 
     def zones(self, box: Box, anchor: int = -1) -> frozenset[str]:
         """The zones of a box and of those around it, up to one that holds the `anchor` node or half of the page."""
         if box.start <= anchor < box.end or 2 * (box.end - box.start) > len(self.texts) + 20:
-            return frozenset()
+            return _NO_ZONES
         if (found := self._all_zones.get((box, anchor))) is None:
-            outer = self.zones(box.parent, anchor) if box.parent else frozenset[str]()
+            outer = self.zones(box.parent, anchor) if box.parent else _NO_ZONES
             found = self._all_zones[box, anchor] = outer | self.own_zones(box)
         return found
 
@@ -175,10 +193,25 @@ class Scan:
                 return each
         return None
 
+    def joined(self, start: int, end: int) -> tuple[str, list[int]]:
+        """A line, and where each node begins in it. Digits of two nodes stay two numbers, unless they are cents."""
+        line, offsets = self.texts[start], [0]
+        for at in range(start + 1, end):
+            text, last = "" if self.is_spoken(at) else self.texts[at], self.texts[at - 1]
+            is_in_amount = text in _POINTS or (last in _POINTS and _CENTS.fullmatch(text))
+            is_apart = self.layout.gaps[at] != GLUED or (line[-1].isalnum() and text[:1].isalnum())
+            if line[-1].isdigit() and text[:1].isdigit():
+                line += "." if _CENTS.fullmatch(text) and _WHOLE_AMOUNT.search(last) else ", "
+            elif text and is_apart and not is_in_amount:
+                line += " "
+            offsets.append(len(line))
+            line += text
+        return line, offsets
+
     def text_for(self, field: Field, start: int, end: int) -> str:
         """These text nodes as one text. For a list, a line break parts what the page has in separate elements."""
-        if field.value_type is ValueType.DURATION:
-            return " ".join(self.texts[at] for at in range(start, end) if at == start or not self.is_spoken(at))
+        if field.value_type in (ValueType.DURATION, ValueType.MONEY):
+            return self.joined(start, end)[0]
         if not field.is_list and field.value_type is not ValueType.PERSON:
             return self.layout.text(start, end)
         is_person = field.value_type is ValueType.PERSON
@@ -201,27 +234,13 @@ class Scan:
         text = self.text_for(field, start, end) if text is None else text
         if not (found := self._values.parsed[text, field, self._locales[field]]) or not found.values:
             return None
-        is_button = (
-            end == start + 1
-            and start in self.mentions
-            and self.mentions[start].roles.get(PhraseRole.ACTION) is PhrasePlace.WHOLE
-        )
-        if is_button and field.value_type in (ValueType.PERSON, ValueType.ORGANIZATION):
+        said = self.mentions.get(start) if end == start + 1 and field.value_type in NAMED_TYPES else None
+        if said and said.roles.get(PhraseRole.ACTION) is PhrasePlace.WHOLE:
             return None
         box = self.layout.holder(start, end) if start < end else None
-        features = {f"by:{method}"}
-        return Candidate(
-            field,
-            found.values,
-            text,
-            method,
-            box,
-            start,
-            end,
-            currency=found.currency,
-            others=found.others,
-            features=features,
-        )
+        candidate = Candidate(field, found.values, text, method, box, start, end, features={f"by:{method}"})
+        candidate.currency, candidate.others = found.currency, found.others
+        return candidate
 
 
 def names_of(box: Box) -> str:

@@ -22,6 +22,7 @@ from ontocrawl.rdf import OC, iri
 FEATURES = "https://w3id.org/ontocrawl/features#"
 KINDS = "https://w3id.org/ontocrawl/scored#"
 Kinds = tuple[str, ...]
+_FAR_FETCHED = 0.9
 _KIND_OF_TYPE = {
     ValueType.PERSON: "person",
     ValueType.MONEY: "money",
@@ -51,7 +52,7 @@ def kinds_of(field: Field, shape: RecordShape, is_main: bool) -> Kinds:
     if field.value_type is ValueType.IMAGE:
         return "any", "image"
     if is_passage(field):
-        return "any", "passage", "list" if field.is_list else "body" if _is_body(field) else "section"
+        return "any", "passage", "list" if field.is_list else "body" if is_body(field) else "section"
     kind = "choice" if field.known_values else _KIND_OF_TYPE.get(field.value_type, "text")
     return ("any", "value", kind) if is_main else ("any", "value", "item-value", kind)
 
@@ -59,10 +60,10 @@ def kinds_of(field: Field, shape: RecordShape, is_main: bool) -> Kinds:
 @lru_cache(100)
 def is_text_class(shape: RecordShape) -> bool:
     """True for a class such as Article, whose records are the text of their page."""
-    return any(map(_is_body, shape.fields))
+    return any(map(is_body, shape.fields))
 
 
-def _is_body(field: Field) -> bool:
+def is_body(field: Field) -> bool:
     names = (field.name, *map(local_name, field.maps_to))
     return field.value_type is ValueType.LONG_TEXT and any(name.lower().endswith(("body", "text")) for name in names)
 
@@ -109,9 +110,9 @@ class Scorer:
                 rivals[each.field].append(each)
         for field, candidates in rivals.items():
             region.chosen.pop(field, None)
-            # A page always has a name. Whether it is a record's is judged later.
-            is_needed = region.is_main and field is shape.name_field
             best, no_value = _likeliest(candidates) if candidates else (None, 1.0)
+            # A page always has a name, and an item any that is not far-fetched. Whether it is a record's comes later.
+            is_needed = field is shape.name_field and (region.is_main or no_value < _FAR_FETCHED)
             if best and (is_needed or best.confidence >= max(self._least, no_value)):
                 region.chosen[field] = best
         # One text is not the value of two fields: "by Acme" names an author or a maker.

@@ -6,13 +6,13 @@ from statistics import median_low
 
 from ontocrawl.extraction.dom import HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate, Region
-from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan, is_passage
+from ontocrawl.extraction.records.scan import COLONS, NAMED_TYPES, SHORT, Scan, is_passage
 from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import Field, ValueType
 
 _ANCHORS = HEADINGS | {"a", "tr", "li", "article"}
 _WHOLE_ITEMS = frozenset({"tr", "li", "article"})
-_SURE_NAMES = ("in-h1", "title:opens", "title:first-part", "markup:agrees", "of-title:60up")
+_SURE_NAMES = ("in-h1", "title:opens", "title:subject", "title:part", "markup:agrees", "of-title:60up")
 _MOST_NODES = 150
 _STYLE_STEPS = 4
 
@@ -27,6 +27,11 @@ class _Values:
     def within(self, start: int, end: int) -> list[Candidate]:
         found = self.candidates[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
         return [each for each in found if each.end <= end]
+
+    def is_labelled(self, anchor: Box) -> bool:
+        """True for a link that is the value of a label, as a director's name is."""
+        found = self.within(anchor.start, anchor.end) if anchor.tag == "a" else ()
+        return any(each.method == "label" and each.field.value_type in NAMED_TYPES for each in found)
 
     def fields(self, item: Region, anchor: Box) -> set[Field]:
         """A link that is itself a value, such as an author's name, makes no item by that value."""
@@ -51,7 +56,7 @@ def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) ->
     if values.candidates:
         for box in scan.layout.boxes:
             if box.tag in _ANCHORS or _is_named_title(scan, box):
-                groups[style_of(box)].append(box)
+                groups[_style(box)].append(box)
     least = 1 if scan.is_search and subject is None else 2
     rated = [_rated(scan, anchors, values, subject, least) for anchors in groups.values() if len(anchors) >= least]
     taken = bytearray(len(scan.texts))
@@ -78,7 +83,7 @@ def _is_subject(scan: Scan, name: Candidate) -> bool:
     return "in-h1" in name.features or not is_listed
 
 
-def style_of(box: Box) -> tuple[str, ...]:
+def _style(box: Box) -> tuple[str, ...]:
     """What the same part of each item has in common: its first class name, and the tags above it."""
     first = (box.element.attr("class") or "").strip().partition(" ")[0] if box.tag not in _WHOLE_ITEMS else ""
     style, above = [box.tag, first.rstrip("0123456789")], box.parent
@@ -108,12 +113,14 @@ def _rated(
     ]
     usual = median_low([item.end - item.start for _, item in pairs] or [0])
     pairs = [(anchor, item) for anchor, item in pairs if item.end - item.start <= 5 * usual + 10]
-    labels = sum(_is_label(scan, anchor) for anchor, _ in pairs)
+    labels = sum(_is_label(scan, anchor) or values.is_labelled(anchor) for anchor, _ in pairs)
     if 2 * labels >= len(pairs) or (len(pairs) == 1 and pairs[0][0].tag != "a"):
         return None
     fields = [values.fields(item, anchor) for anchor, item in pairs]
     commonest = max(Counter(field for each in fields for field in each).values(), default=0)
     if commonest < max(least, len(pairs) / 2):
+        return None
+    if len(pairs) > 1 and _share_a_key(scan, [values.within(item.start, item.end) for _, item in pairs]):
         return None
     worth: dict[str, float] = {}
     for (anchor, item), found in zip(pairs, fields, strict=True):
@@ -124,6 +131,13 @@ def _rated(
     if len(worth) < max(least, len(pairs) / 3):
         return None
     return sum(worth.values()), [item for _, item in pairs]
+
+
+def _share_a_key(scan: Scan, items: list[list[Candidate]]) -> bool:
+    """True if all have one ISBN or the like, and no offer of their own: they are parts of one thing, as reviews are."""
+    keys = [{each.key for each in item if each.field in scan.terms.decisive} for item in items]
+    are_offers = all(any(each.field.value_type is ValueType.MONEY for each in item) for item in items)
+    return bool(set.intersection(*keys)) and not are_offers
 
 
 def _is_label(scan: Scan, anchor: Box) -> bool:

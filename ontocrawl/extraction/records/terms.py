@@ -63,6 +63,8 @@ class PhrasePlace(StrEnum):
     WITHIN = "within"
 
 
+_PLACES = dict(zip([(False, True), (True, True), (False, False), (True, False)], PhrasePlace, strict=True))
+"""By whether a phrase has words before it, and whether it is the last."""
 _RANKS = {each: rank for kinds in (PhraseRole, PhrasePlace) for rank, each in enumerate(kinds)}
 
 
@@ -115,6 +117,7 @@ class Terms:
         """True for a class such as Product, of which a page need not say that it is one."""
         self.implied_by_price = {each.text for each in self.general("impliedByPrice")}
         self.kind_words = {kind.text.lower() for kind in shape.kinds if kind.serves_english and kind.text.isalpha()}
+        self.given_names = frozenset(words(" ".join(each.text for each in self.general("person", "givenName"))))
         makers = {words(each.text) for each in self.general("maker")}
         self.makers = [field for field in self.fields if any(words(term.text) in makers for term in field.terms)]
         self._default_evidence = weights.number(domain, OC.defaultEvidence)
@@ -158,6 +161,8 @@ class Terms:
             singulars = [" ".join(term)[:-1] for term in english if term and re.fullmatch(r"\w{4,}s", term[-1])]
             yield PhraseRole.TERM, field, [*field.terms, *map(Phrase, singulars)]
             yield PhraseRole.KEYWORD, field, list(field.keywords)
+            for iri in field.maps_to:
+                yield PhraseRole.TYPE_WORD, field, list(self._index.word_list(iri, OC.word))
             yield (
                 PhraseRole.HEAD_WORD,
                 field,
@@ -166,11 +171,11 @@ class Terms:
             yield PhraseRole.COUNTER, field, [*field.counter_keywords, *avoided]
             yield PhraseRole.KNOWN_VALUE, field, list(field.known_values)
             if self.takes_unlabelled(field):
-                yield (
-                    PhraseRole.TYPE_WORD,
-                    field,
-                    self.general(field.value_type) + self.general(field.value_type, "byline"),
-                )
+                # Whoever has "posted" a thing with an ISBN or the like has not made it.
+                doubtful = {each.text for each in avoided if self.decisive}
+                bylines = self.general(field.value_type, "byline")
+                bylines = [each for each in bylines if each.text.split()[0] not in doubtful]
+                yield PhraseRole.TYPE_WORD, field, self.general(field.value_type) + bylines
 
     def evidence(self, field: Field) -> float:
         """How far a value of the field sets the class apart from others. At 1 it is enough by itself."""
@@ -203,13 +208,8 @@ class Terms:
         for start, end, (role, field, tongue) in found:
             if tongue not in (language, "") and (start, end) in native:
                 continue
-            fit = (
-                (PhrasePlace.WITHIN if start else PhrasePlace.START)
-                if end < length
-                else PhrasePlace.END
-                if start
-                else PhrasePlace.WHOLE
-            )
+            is_last = end in (length, len(said.words)) or start < length < end
+            fit = _PLACES[bool(start), is_last]
             is_foreign = language == "en" and tongue not in ("", "en") and text.isascii()
             if is_foreign and role in _LABELLING and fit is not PhrasePlace.WHOLE and not is_class_name:
                 continue  # "Editorial Reviews" holds the Spanish for "publisher".

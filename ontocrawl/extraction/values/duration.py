@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -85,7 +86,12 @@ class DurationReader(ValueReader):
 
 def total_duration(durations: Iterable[str]) -> str:
     """The sum of durations in ISO 8601."""
-    return _iso(sum((_seconds(parts) for parts in map(_ISO.fullmatch, durations) if parts), Fraction()))
+    return _iso(sum(map(seconds, durations), Fraction()))
+
+
+@lru_cache(1000)
+def seconds(duration: str) -> Fraction:
+    return _seconds(parts) if (parts := _ISO.fullmatch(duration)) else Fraction()
 
 
 def _seconds(parts: re.Match[str]) -> Fraction:
@@ -100,8 +106,8 @@ def _number(text: str | None) -> Fraction:
 
 def _iso(total: Fraction) -> str:
     """The canonical form of xsd:duration, so that the store gives back what was written."""
-    minutes, seconds = divmod(round(total), 60)
+    minutes, rest = divmod(round(total), 60)
     hours, minutes = divmod(minutes, 60)
     days, hours = divmod(hours, 24)
-    time = "".join(f"{count}{unit}" for count, unit in zip((hours, minutes, seconds), "HMS", strict=True) if count)
+    time = "".join(f"{count}{unit}" for count, unit in zip((hours, minutes, rest), "HMS", strict=True) if count)
     return f"P{days}D{time and 'T'}{time}" if days else f"PT{time or '0S'}"

@@ -198,7 +198,7 @@ class PersonReader(ValueReader):
         general = [each for each in readers.phrases("person", "counterWord") if words(each.text) not in own]
         firms = [other for other in readers.fields if other.scheme == "imprint"]
         lists = {
-            _Word.TERM: field.terms,
+            _Word.TERM: (*field.terms, *readers.phrases("person", "occupation")),
             _Word.KEYWORD: field.keywords,
             _Word.BYLINE: readers.phrases("person", "byline"),
             _Word.OTHER_ROLE: (*field.counter_keywords, *general),

@@ -60,6 +60,7 @@ READERS: dict[str, type[ValueReader]] = {
     **dict.fromkeys(CHECKED_IDENTIFIERS, CheckedIdentifierReader),
 }
 """By a field's scheme, or else by its value type."""
+_DATE_LENGTHS = {"gYear": 4, "gYearMonth": 7, "date": 10}
 
 
 class Readers(dict[Field, ValueReader]):
@@ -90,7 +91,11 @@ class Readers(dict[Field, ValueReader]):
             return self._describe_nested(value, facts, mint("part", owner, field.iri, _content(value)))
         if individual := next((option.iri for option in field.options if option.name == value), ""):
             return iri(individual)
-        datatype = field.value_type.datatype
+        datatype = field.datatype
+        if field.value_type is ValueType.DATE and datatype != "string":  # It may be less precise than was declared.
+            value = str(value)[: _DATE_LENGTHS.get(datatype)]
+            datatype = next((name for name, length in _DATE_LENGTHS.items() if length == len(value)), datatype)
+        value = str(value) if datatype in ("double", "float") else value
         return literal(value, None if datatype == "string" else XSD[datatype])
 
     def describe_list(self, record: Term, field: Field, terms: Sequence[Term], facts: Facts) -> None:

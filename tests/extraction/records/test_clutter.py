@@ -12,7 +12,7 @@ ISBN = "<p>ISBN 9780141439587</p>"
     ("details", "expected"),
     [
         ("<p class=publisher>Penguin, 2003</p>", {"publisher": "Penguin", "datePublished": "2003"}),
-        ("<p>London, Penguin 2003. Cloth.</p>", {"author": []}),
+        ("<p>London, Penguin 2003. Cloth.</p>", {"publisher": "Penguin", "author": []}),
         ("<p>Publisher: Penguin, London</p>", {"publisher": "Penguin"}),
         ("<dl><dt>Published:<dd><span>Leeds :</span> <span>Dent,</span> <span>1906</span></dl>", {"publisher": "Dent"}),
         ("<p>Austen, Jane, 1775-1817</p><p>2003</p>", {"datePublished": "2003"}),

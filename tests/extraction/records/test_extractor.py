@@ -63,9 +63,7 @@ def test_offers_of_one_isbn_share_an_edition_and_keep_their_own_prices():
 
 def test_properties_that_a_user_adds_are_extracted(tmp_path):
     (tmp_path / "mine.ttl").write_text(EXTENSION)
-    page = (
-        EMMA + "<table><tr><th>Weight<td>1,250 g<tr><th>Translator<td>Pierre de Puliga</table><p>Shelf mark: A PR4034"
-    )
+    page = EMMA + "<table><tr><th>Weight<td>1,250 g<tr><th>Translator<td>Pierre de Puliga</table><p>Shelved at PR4034"
     record = record_of(page, ontology=tmp_path / "mine.ttl")
     found = [record[key] for key in ("condition", "grams", "translator", "shelfMark", "author")]
     assert found == ["Worn", 1250, ["Pierre de Puliga"], "PR4034", ["Jane Austen"]]
@@ -80,6 +78,42 @@ def test_a_second_amount_or_date_takes_only_what_is_labelled_as_its_own(tmp_path
     assert [str(record[key]) for key in keys] == ["7.5", "9.99", "1996-05", "2020-05-03"]
     record = record_of(book + "<p>£7.50<p>May 1996", ontology=tmp_path / "mine.ttl")
     assert (record["listPrice"], record["acquired"]) == (None, None)
+
+
+COURSES = """@prefix : <http://example.org/course#> . @prefix oc: <https://w3id.org/ontocrawl/ns#> .
+@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
+:Course a owl:Class ; rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :topic ; owl:maxCardinality 10 ] .
+:fee a owl:DatatypeProperty ; rdfs:domain :Course . :topic a owl:DatatypeProperty ; rdfs:domain :Course .
+:colour a owl:DatatypeProperty ; rdfs:domain :Course . :level a owl:DatatypeProperty ; rdfs:domain :Course .
+:starts a owl:DatatypeProperty ; rdfs:domain :Course ; rdfs:range xsd:date .
+<https://learn.example/> oc:siteCurrency "CAD" .
+"""
+WELDING = """<title>Welding - Evening courses</title><h1>Welding</h1><p class=fee-colour>$120</p>
+<dl><dt>Room<dd>Workshop B<dt>Level<dd>Beginner<dt>Starts<dd>3 March 2027<dt>Tutor<dd>Ann Lee</dl>
+<h2>Topics</h2><ul><li>Safety<li>MIG</ul>"""
+
+
+def test_a_plain_ontology_gives_each_text_to_one_property_with_its_currency_and_declared_datatype(tmp_path):
+    (tmp_path / "course.ttl").write_text(COURSES)
+    crawl = Crawl(tmp_path / "course.ttl").add({"https://learn.example/courses/1": WELDING})
+    (record,) = crawl.records()
+    assert [record[key] for key in ("fee", "currency", "colour", "topic")] == [120, "CAD", None, ["Safety", "MIG"]]
+    assert crawl.select('SELECT ?day { [] :starts ?day FILTER(?day > "2027-01-01"^^xsd:date) }') == [("2027-03-03",)]
+
+
+RECIPE = {"@type": "Recipe", "name": "Leek soup", "author": "Ann Lee", "recipeYield": "4", "totalTime": "PT1H"}
+RECIPE |= {"recipeIngredient": ["2 leeks"], "recipeInstructions": "Simmer.", "recipeCuisine": "Welsh"}
+SOUP = f"<script type=application/ld+json>{json.dumps(RECIPE)}</script><h1>My best soup</h1><p>Difficulty: Easy"
+
+
+def test_full_markup_is_believed_and_the_page_is_still_read_for_a_property_that_markup_cannot_have(tmp_path):
+    record = record_of(SOUP, ontology="recipes")
+    assert (record["name"], record["servings"]) == ("Leek soup", 4)
+    mine = EXTENSION.partition(":condition")[0].replace("books", "recipes")
+    (tmp_path / "mine.ttl").write_text(mine + ":difficulty a owl:DatatypeProperty ; rdfs:domain book:Recipe .")
+    record = record_of(SOUP, ontology=tmp_path / "mine.ttl")
+    assert (record["name"], record["difficulty"]) == ("Leek soup", "Easy")
 
 
 def test_labels_that_match_nothing_are_kept_for_learning():

@@ -9,13 +9,15 @@ from functools import cache
 
 
 def steps(name: str, quantity: float, thresholds: tuple[int, ...]) -> tuple[str, ...]:
-    return () if quantity < thresholds[0] else _steps(name, thresholds[: bisect_right(thresholds, quantity)])
+    return _ladder(name, thresholds)[bisect_right(thresholds, quantity)]
 
 
 def share(name: str, part: float, whole: float, percentages: tuple[int, ...] = (20, 50, 80)) -> tuple[str, ...]:
-    return steps(name, 100 * part / whole if whole else 0, percentages)
+    return _ladder(name, percentages)[bisect_right(percentages, 100 * part / whole if whole else 0)]
 
 
 @cache
-def _steps(name: str, reached: tuple[int, ...]) -> tuple[str, ...]:
-    return tuple(f"{name}:{threshold}up" for threshold in reached)
+def _ladder(name: str, thresholds: tuple[int, ...]) -> list[tuple[str, ...]]:
+    """The features of a quantity that reaches none of the thresholds, one, two, and so on."""
+    features = tuple(f"{name}:{threshold}up" for threshold in thresholds)
+    return [features[:reached] for reached in range(len(features) + 1)]

@@ -1,13 +1,13 @@
 """Features of the candidates for a record's name."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from ontocrawl.extraction.records.features import context, share, steps
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import SHORT, Scan
-from ontocrawl.extraction.records.segment import style_of
 from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import ValueType
 from ontocrawl.text.tokens import Words, word_count, words
@@ -21,141 +21,129 @@ def describe_page_names(scan: Scan, region: Region) -> None:
     names = region.of(scan.shape.name_field)
     others = [each for each in region.candidates if each.box and each.field is not scan.shape.name_field]
     starts = [each.start for each in others]
-    repeats = Counter(each.key for each in names if each.box)
     stated = [each for each in names if each.method == "markup"]
-    headings = Counter(box.tag for box in scan.layout.boxes if box.tag in ("h1", "h2", "h3"))
-    first_h1 = next((box for box in scan.layout.boxes if box.tag == "h1"), None)
+    headings = {each.key for each in names if each.box and scan.heading(each.start)}
+    has_h1 = any(box.tag == "h1" for box in scan.layout.boxes)
     for name in names:
         name.features.update(_wording(scan, name), _agreement(scan, name))
+        context.add_markup(name, stated)
     is_title_shown = any(name.box and {"in-title:50up", "of-title:30up"} <= name.features for name in names)
     for name in names:
         found = name.features
-        found.update(steps("repeats", repeats[name.key], (2, 3)), list(context.markup_features(name, stated)))
         if not name.box:
-            found.add(f"{name.method}:{'shown' if is_title_shown else 'not-shown'}")
-            found.update(
-                {
-                    "shown-in-heading" if scan.heading(each.start) else "shown"
-                    for each in names
-                    if each.box and each.key == name.key
-                }
-            )
+            if name.method == "title":
+                found.add("title:shown" if is_title_shown else "title:not-shown")
+            if name.key in headings:
+                found.add("shown-in-heading")
             continue
-        found.update(_placing(scan, name))
-        following = others[bisect_left(starts, name.end) : bisect_left(starts, name.end + _FOLLOWING)]
+        first, after = bisect_left(starts, name.start), bisect_left(starts, name.end)
+        _add_place(scan, name, others[first:after])
+        following = others[after : bisect_left(starts, name.end + _FOLLOWING)]
         found.update(steps("fields-below", len({each.field for each in following}), (1, 2, 3)))
-        if heading := scan.heading(name.start):
-            found.update(steps("like-headings", headings[heading.tag], (2, 4)))
-            if heading is first_h1:
-                found.add("first-h1")
-        if not first_h1:
+        if not has_h1:
             found.add("no-h1")
         if link := name.box.link:
             target = urls.resolve(link.attr("href") or "", scan.page.base) or scan.page.url
-            found.add(
-                "links-here" if target == scan.page.url else "links-home" if target.count("/") < 4 else "links-away"
-            )
-        found.update(_rivals(name, others[bisect_left(starts, name.start) : bisect_left(starts, name.end)]))
+            if target != scan.page.url:
+                found.add("links-home" if target.count("/") < 4 else "links-away")
 
 
-def describe_item_names(scan: Scan, items: list[Region]) -> None:
-    """A listing's names are alike in style and differ in text, which one item cannot show."""
+def describe_item_names(scan: Scan, items: list[Region], listing: list[Region]) -> None:
+    """A name is borne out by its item's picture and link, and differs from item to item, which one cannot show."""
     field = scan.shape.name_field
-    people = [each for each in scan.terms.fields if each.value_type is ValueType.PERSON][:1]
-    by_style: dict[object, list[Candidate]] = defaultdict(list)
-    texts = Counter(key for item in items for key in {name.key for name in item.of(field)})
+    texts = Counter(chain.from_iterable(set(scan.texts[each.start : each.end]) for each in listing if items))
     for item in items:
         names = [name for name in item.of(field) if name.box]
         pictures = item.box.element.select("img")[:3] if item.box else []
-        captions = {words(each.attr("alt") or "")[:4] for each in pictures}
+        captions = [scan.said((each.attr("alt") or "")[:SHORT]).words for each in pictures]
         targets = {link.attr("href") for each in pictures if (link := each.closest("a"))}
         longest = max((len(name.text) for name in names), default=0)
-        links = sorted({name.start for name in names if name.box and name.box.link})
+        starts = sorted({name.start for name in names})
+        first_link = min((name.start for name in names if name.box and name.box.link), default=-1)
         for name in names:
             assert name.box
-            found = name.features
-            by_style[style_of(name.box), name.start - item.start if not name.box.link else 0].append(name)
-            found.update(_wording(scan, name), _placing(scan, name, item.start))
-            found.update(
-                steps("place-in-item", len({each.start for each in names if each.start < name.start}), (1, 2, 4))
+            found, own = name.features, scan.said(name.text[:SHORT]).words
+            found.update(_wording(scan, name), steps("place-in-item", starts.index(name.start), (1, 2, 4)))
+            _add_place(
+                scan, name, [each for each in item.candidates if name.start <= each.start < name.end], item.start
             )
-            found.update(_rivals(name, [each for each in item.candidates if name.start <= each.start < name.end]))
-            if len(items) > 1:
-                found.update(share("same-in-items", texts[name.key] - 1, len(items) - 1, (30, 70)))
+            repeats = texts[max(scan.texts[name.start : name.end], key=len)]
+            found.update(share("same-in-items", repeats - 1, len(listing) - 1, (30, 70)))
+            target = (name.box.link and name.box.link.attr("href")) or ""
             tests = {
-                "is-caption": words(name.text)[:4] in captions,
-                "picture-link": name.box.link is not None and name.box.link.attr("href") in targets,
+                "is-caption": any(_is_most_of(own, caption) for caption in captions),
+                "spells-link": any(_is_most_of(own, words(step)) for step in target[:300].split("/") if "-" in step),
+                "picture-link": target in targets,
                 "longest": len(name.text) == longest,
-                "first-link": links[:1] == [name.start],
+                "first-link": name.start == first_link,
             }
             found.update(feature for feature, holds in tests.items() if holds)
-    for alike in by_style.values():
-        are_people = sum(scan.looks_like(each, name.text) for name in alike for each in people)
-        for name in alike:
-            name.features.update(share("style-of-people", are_people, len(alike), (80,)))
+
+
+def _is_most_of(name: Words, text: Words) -> bool:
+    """True if a text is the name, but for some words that either adds or cuts."""
+    return 2 * _common(name, text) > max(len(name), min(len(text), 10))
 
 
 def _wording(scan: Scan, name: Candidate) -> Iterator[str]:
-    said = scan.said(name.text[:SHORT])
+    text, said = name.text, scan.said(name.text[:SHORT])
     yield "name"
-    yield from steps("words", word_count(name.text, said.words), (2, 3, 6, 14, 25))
+    yield from steps("words", word_count(text, said.words), (2, 14, 25))
     if name.field in said.counters:
         yield "text:counter" + "-whole" * (said.counters[name.field] is PhrasePlace.WHOLE)
-    if any(each.fit is PhrasePlace.WHOLE for each in said.labels.values()) or name.text.endswith(":"):
+    for field, each in said.labels.items():
+        if each.fit is PhrasePlace.WHOLE:
+            yield "text:is-label"
+        elif each.fit is PhrasePlace.END and field.value_type is ValueType.PERSON:
+            yield "text:ends-in-label"
+    if text[-1] == ":" and text[-2:] != " :":
         yield "text:is-label"
     if PhrasePlace.WHOLE in (*said.known_values.values(), *said.roles.values()):
         yield "text:is-term"
-    if 2 * sum(map(str.isalpha, name.text)) < len(name.text):
+    elif said.roles.get(PhraseRole.ACTION) is PhrasePlace.END:
+        yield "text:ends-in-action"
+    if 2 * sum(map(str.isalpha, text)) < len(text):
         yield "text:few-letters"
-    if name.text[-1] == "." or name.text[0].islower():
+    if text[-1] == "." or text[0].islower():
         yield "text:sentence"
-    if any(each.fit is PhrasePlace.END and field.value_type is ValueType.PERSON for field, each in said.labels.items()):
-        yield "text:ends-in-label"
     if PhraseRole.TOPIC in said.roles and len(said.words) < 4:
         yield "text:has-topic"
-    if " | " in name.text:
+    if " | " in text:
         yield "text:has-bar"
 
 
-def _placing(scan: Scan, name: Candidate, anchor: int = -1) -> Iterator[str]:
+def _add_place(scan: Scan, name: Candidate, inside: list[Candidate], anchor: int = -1) -> None:
+    """`inside` are the candidates within its text nodes: a text that is another field's value is seldom the name."""
     assert name.box
-    yield from context.element_features(scan, name.field, name.box, anchor)
-    yield from context.line_features(scan, name)
-    yield from context.label_features(scan, name)
-
-
-def _rivals(name: Candidate, inside: list[Candidate]) -> Iterator[str]:
-    """A text that is another field's value is seldom the name."""
+    context.add_element(scan, name, name.box, anchor)
+    context.add_line(scan, name)
+    context.add_label(scan, name)
+    if heading := scan.heading(name.start):
+        name.features.update(("in-heading", f"in-{heading.tag}") if heading.tag < "h3" else ("in-heading",))
     for each in inside:
         if each.field is not name.field and each.method != "place" and 2 * len(each.text) > len(name.text):
-            yield "is-other-value"
+            name.features.add("is-other-value")
 
 
 def _agreement(scan: Scan, name: Candidate) -> Iterator[str]:
     """How far a name is also in the page's title and address, and whether it is only the site's."""
-    own, parts = words(name.text), [words(part) for part in scan.title_parts]
-    squashed, host = "".join(own), scan.host
+    own, title = scan.said(name.text[:SHORT]).words, scan.title_words
+    squashed = "".join(own)
     if scan.markup.is_site_name(name.text):
         yield "is-site-name"
-    if squashed and (host.startswith(squashed) or (len(squashed) > 5 and squashed in host)):
+    if squashed and (scan.host.startswith(squashed) or (len(squashed) > 5 and squashed in scan.host)):
         yield "is-host"
-    elif any(len(word) > 4 and host.startswith(word) for word in own[-2:]):
-        yield "ends-in-host"
     if name.method != "title":
-        if own in parts or own == scan.title_words:
-            yield (
-                "title:first-part"
-                if own in (parts[0], scan.title_words)
-                else "title:last-part"
-                if own == parts[-1]
-                else "title:part"
-            )
-        if own and scan.title_words[: len(own)] == own:
+        if own == scan.said(scan.title_subject[:SHORT]).words:
+            yield "title:subject"
+        if any(own == scan.said(part[:SHORT]).words for part in scan.title_parts):
+            yield "title:part"
+        if own and title[: len(own)] == own:
             yield "title:opens"
-        yield from share("in-title", _common(own, scan.title_words), len(own), (1, 50, 100))
-        yield from share("of-title", _common(scan.title_words, own), len(scan.title_words), (30, 60))
+        yield from share("in-title", _common(own, title), len(own), (50, 100))
+        yield from share("of-title", _common(title, own), len(title), (30, 60))
     yield from share("in-url", _common(own, scan.url_words), len(own), (50, 90))
 
 
 def _common(these: Words, those: Words) -> int:
-    return sum(map(set(those).__contains__, these))
+    return sum(map(those.__contains__, these))

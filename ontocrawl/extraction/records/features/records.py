@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from urllib.parse import parse_qsl, urlsplit
 
-from ontocrawl.extraction.records.features import share, steps
+from ontocrawl.extraction.records.features import steps
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import SHORT, Scan, is_passage
 from ontocrawl.extraction.records.scorer import is_text_class, kinds_of
@@ -21,7 +21,16 @@ _REACH = 120
 """How many text nodes from the name a word still speaks of the record, rather than of the site."""
 _DATED_ADDRESS = re.compile(r"/20\d\d/[01]\d/")
 _OF_NAMES = frozenset(
-    {"in-h1", "is-caption", "is-host", "is-other-value", "label:other-field", "links-away", "same-in-items:30up"}
+    {
+        "in-h1",
+        "in-item",
+        "in-repeat",
+        "is-host",
+        "is-other-value",
+        "label:other-field",
+        "links-away",
+        "same-in-items:30up",
+    }
     | {
         f"text:{each}"
         for each in ("counter", "counter-whole", "few-letters", "has-topic", "is-term", "is-label", "ends-in-label")
@@ -80,12 +89,13 @@ class RecordFeatures:
         found.update(f"name:{each}" for each in name.features & doubts)
         return found
 
-    def of_item(self, item: Region, listing: list[Region]) -> set[str]:
+    def of_item(self, item: Region) -> set[str]:
         name = item.chosen.get(self._scan.shape.name_field)
         if not name:
             return {"no-name"}
         found = {*self._of_region(item, name), *self._page, *self._words(item.start, item.end)}
-        found.update(steps("listed-with", len(listing), (2, 4, 10)))
+        if name.score < 0 or name.confidence < _FIRM / 2:
+            found.add("name-unlikely")
         found.add("has-link" if item.link else "no-link")
         if _DATED_ADDRESS.search(item.link):
             found.add("dated-address")
@@ -95,14 +105,18 @@ class RecordFeatures:
             found.add("page-says-nothing-found")
         if item.box:
             found.update(f"zone:{zone}" for zone in self._scan.zones(item.box))
-            if item.box.element.select_one("img"):
-                found.add("has-picture")
+            links = {box.link for box in self._scan.layout.parents[item.start : item.end]}
+            if len(links) > 3 and None not in links and not item.box.element.select_one("img"):
+                found.add("only-links")
         found.update(f"name:{each}" for each in name.features & _OF_NAMES)
         return found
 
     def add_company(self, listing: list[Region]) -> None:
         """The items of one listing are mostly of one kind, so each is also judged by what the others hold."""
-        for feature in ("evidence:40up", "evidence:90up", "decisive", "known-value-near", "foreign-near:1up"):
+        for item in listing if len(listing) == 2 else ():
+            if not item.link:
+                item.features.add("one-of-two-without-link")  # More often two parts of the page's own record.
+        for feature in ("evidence:40up", "evidence:90up", "foreign-near:1up"):
             if len(listing) > 1 and 2 * sum(feature in item.features for item in listing) >= len(listing):
                 for item in listing:
                     item.features.add(f"most:{feature}")
@@ -136,7 +150,6 @@ class RecordFeatures:
         telling = [each for each in firm if terms.evidence(each.field) > _TRIFLE]
         yield from steps("evidence", 100 * sum(map(self._worth, firm)), (1, 40, 90, 140, 200))
         yield from steps("labelled-evidence", 100 * sum(terms.evidence(each.field) for each in vouched), (40, 90, 140))
-        yield from share("filled", len(telling), min(8, len(terms.fields) - 1), (30, 60, 100))
         for each in telling:
             kind = kinds_of(each.field, shape, True)[-1]
             if terms.evidence(each.field) >= 1:
@@ -189,7 +202,8 @@ class RecordFeatures:
         mentions = self._scan.mentions
         parents, places = self._scan.layout.parents, range(max(0, start), min(end, len(self._scan.texts)))
         near = [mentions[at] for at in places if at in mentions and not (parents[at].link and at < start + before)]
-        yield from steps("kind-near", sum(PhraseRole.KIND in said.roles for said in near), (1, 3, 8))
+        if any(PhraseRole.KIND in said.roles for said in near):
+            yield "kind-near"
         if any(PhrasePlace.WHOLE in (*said.known_values.values(), said.roles.get(PhraseRole.KIND)) for said in near):
             yield "known-value-near"
         foreign = {
@@ -217,18 +231,10 @@ class RecordFeatures:
         for place, texts in places.items():
             roles = {role for text in texts for role in scan.said(text[:SHORT]).roles}
             if PhraseRole.KIND in roles or PhraseRole.TOPIC in roles:
-                found |= {"context", "context:subject"} if place in ("title", "heading") else {"context"}
+                found.add("context")
             if PhraseRole.FOREIGN in roles and place != "url":
                 found.add("context:foreign")
         if scan.terms.names_host(page.url):
             found.add("context:host")
-        kinds = sum(PhraseRole.KIND in said.roles or PhraseRole.TOPIC in said.roles for said in scan.mentions.values())
-        found.update(steps("kind-on-page", kinds, (1, 4, 12)))
-        found.update(
-            steps(
-                "kind-in-classes",
-                sum(PhraseRole.KIND in each.said.roles for each in scan.class_names.values()),
-                (3, 12),
-            )
-        )
-        return found
+        kinds = sum(PhraseRole.KIND in each.said.roles for each in scan.class_names.values())
+        return found.union(steps("kind-in-classes", kinds, (3, 12)))

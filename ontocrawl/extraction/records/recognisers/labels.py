@@ -118,14 +118,17 @@ def _without_colon(scan: Scan, field: Field, at: int, mention: LabelPhrase) -> I
     ):
         return
     is_last = mention.fit in (PhrasePlace.WHOLE, PhrasePlace.END)
-    if (is_short or (is_person and is_last)) and (start := scan.neighbour(at + 1, 1)) is not None:
+    labels_next = (is_last or (is_short and mention.fit is PhrasePlace.START)) if is_person else is_short
+    if labels_next and (start := scan.neighbour(at + 1, 1)) is not None:
         yield from _values(scan, field, _from_node(scan, text, start))
     if mention.role is PhraseRole.HEAD_WORD or field is scan.shape.name_field:
         return
     places = spans(text)
     first, last = places[mention.start][0], places[mention.end - 1][1]
-    if mention.fit is PhrasePlace.START or (mention.fit is PhrasePlace.WITHIN and (is_person or is_short)):
-        yield from _values(scan, field, Pair(text[:last], at, _line_end(scan, at), text[last:].strip(_TRIM + ".")))
+    rest = text[last:].lstrip()
+    is_menu = rest.startswith(("& ", "and ")) or (scan.layout.parents[at].link and rest[:1].islower())  # Cast and crew
+    if not is_last and not is_menu and (mention.fit is PhrasePlace.START or is_person or is_short):
+        yield from _values(scan, field, Pair(text[:last], at, _line_end(scan, at), rest.strip(_TRIM + ".")))
     if field.value_type is ValueType.TEXT and mention.start and is_short and text[0].isdigit():
         yield scan.candidate(field, at, at + 1, "unit")  # The term is the value's unit: "27 mpg".
     if is_person and is_last:  # The role follows the name: "Jane Austen (Author)".

@@ -6,38 +6,59 @@ the scorer weighs it too, mostly by whether the visible page agrees.
 
 from collections.abc import Container, Iterator
 
-from ontocrawl.extraction.markup import MarkupRecord
+from ontocrawl.extraction.markup import Markup, MarkupRecord
 from ontocrawl.extraction.records.model import Candidate
-from ontocrawl.extraction.records.scorer import is_text_class
+from ontocrawl.extraction.records.scan import SHORT, is_passage
+from ontocrawl.extraction.records.scorer import is_body, is_text_class
+from ontocrawl.extraction.records.terms import Terms
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType
 from ontocrawl.text.tokens import Words, words
 
-_ALWAYS_SOUGHT = (
+_CHANGING = (
     ValueType.NAME, ValueType.PERSON, ValueType.MONEY, ValueType.DATE, ValueType.ISBN, ValueType.IDENTIFIER,
     ValueType.ENUMERATION,
 )  # fmt: skip
+"""What differs between the offers and editions of a thing for sale, so that markup may be of another than the page."""
 
 
-def settled(records: list[MarkupRecord], shape: RecordShape) -> set[Field]:
+def settled(records: list[MarkupRecord], terms: Terms, markup: Markup) -> set[Field]:
     """The fields that the page's own markup gives so reliably that the visible page need not be searched for them."""
-    own = [each for each in records if each.main and each.typed and each.syntax != "meta"]
-    if not own or is_text_class(shape):
+    own, shape = next(filter(_is_declared, records), None), terms.shape
+    if not own:
         return set()
-    return {field for field in own[0].values if field.value_type not in _ALWAYS_SOUGHT}
+    if terms.decisive or shape.first(ValueType.MONEY):
+        return {field for field in own.values if field.value_type not in _CHANGING}
+    if not is_text_class(shape):
+        return set(own.values)
+    # Markup often has only the opening of a text, and its site for its author.
+    named = (field for field, found in own.values.items() if not markup.is_site_name(str(found.values[0])[:SHORT]))
+    return {field for field in named if not is_body(field)}
 
 
-def stated(record: MarkupRecord, others: Container[str] = ()) -> Iterator[Candidate]:
+def says_all(fields: set[Field], terms: Terms) -> bool:
+    """True if what is settled lacks only a few minor fields, which markup could have stated if the site had them."""
+    lacking = [field for field in terms.fields if field not in fields]
+    return len(lacking) <= len(fields) and all(
+        field.maps_to and field is not terms.shape.name_field and not (is_passage(field) and terms.evidence(field))
+        for field in lacking
+    )
+
+
+def _is_declared(record: MarkupRecord) -> bool:
+    return record.main and record.typed and record.syntax != "meta"
+
+
+def stated(record: MarkupRecord, others: Container[str] = (), sure: Container[Field] = ()) -> Iterator[Candidate]:
     """`others` are people to whom the visible page gives another role: markup often calls translators authors."""
     for field, found in record.values.items():
-        syntax = record.syntaxes.get(field, record.syntax)
-        features = {"by:markup", f"markup:{syntax}", "markup:typed" if record.typed else "markup:untyped"}
+        features = {"by:markup", f"markup:{record.syntaxes.get(field, record.syntax)}"}
         if record.typed:
-            features.add(f"markup:{syntax}:typed")
-        values = tuple(each for each in found.values if each not in others) or found.values
-        if values:
-            yield Candidate(
-                field, values, "\n".join(map(str, values)), "markup", currency=found.currency, features=features
-            )
+            features.add("markup:typed")
+        if field in sure and _is_declared(record):
+            features.add("markup:settles")
+        if values := tuple(each for each in found.values if each not in others) or found.values:
+            text = "\n".join(map(str, values))
+            yield Candidate(field, values, text, "markup", currency=found.currency, features=features)
 
 
 def part_records(

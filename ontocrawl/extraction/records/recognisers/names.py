@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ontocrawl.extraction.dom import GLUED, HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate, Region
@@ -13,7 +14,6 @@ from ontocrawl.text.tokens import spans
 _LONGEST = 2 * SHORT
 _MOST_NODES = 12
 _MOST_HEADINGS = 12
-"""Of each rank, and of the elements whose class says "title"."""
 _ITEM_NODES = 14
 _AMOUNT_LENGTH = 24
 _STATEMENT = re.compile(r" /(?: |$)")
@@ -26,28 +26,38 @@ _HIGHLIGHTS = frozenset({"mark", "em", "i", "b", "strong", "sup", "sub", "ruby",
 
 def page_names(scan: Scan, labelled: list[Candidate]) -> Iterator[Candidate | None]:
     """`labelled` are the candidates of other recognisers, for any field."""
-    field, layout = scan.shape.name_field, scan.layout
-    named = (each for each in labelled if each.label.endswith(COLONS) or "by:class" in each.features)
-    people = {str(each.values[0]) for each in named if each.field.value_type is ValueType.PERSON}
-    counts: dict[str, int] = {}
-    for box in layout.boxes:
-        names = scan.class_names.get(box)
-        kind = box.tag if box.tag in HEADINGS else "class" if names and field in names.said.labels else ""
-        if kind:
-            counts[kind] = counts.get(kind, 0) + 1
-            if counts[kind] <= _MOST_HEADINGS * (1 + 2 * (kind == "class")) or _in_title(scan, box.start):
-                for each in _variants(scan, box.start, box.end, "heading" if box.tag in HEADINGS else "class"):
-                    yield from _without_person(scan, each, people)
-    for at in [at for at in range(len(scan.texts)) if _in_title(scan, at)][:_MOST_HEADINGS]:
-        for each in _variants(scan, at, at + 1, "title-match"):
+    field = scan.shape.name_field
+    named = ((str(each.values[0]), each.label) for each in labelled if each.field.value_type is ValueType.PERSON)
+    people = {name for name, label in named if label.endswith(COLONS) or scan.has_given_name(name)}
+    for start, end, method in dict.fromkeys(_places(scan, labelled)):
+        for each in _variants(scan, start, end, method):
             yield from _without_person(scan, each, people)
-    firsts = [each.start for each in labelled if each.label and each.field is not field and each.box][:1]
-    for at in (at for first in firsts for at in range(max(0, first - 4), first - 1)):
-        yield from _variants(scan, at, at + 1, "place")
     for each in labelled:
         if each.field is field:
             yield from _cut(scan, each)
     yield from _from_title(scan)
+
+
+def _places(scan: Scan, labelled: list[Candidate]) -> Iterator[tuple[int, int, str]]:
+    """Where the page repeats its title, and its top headings. If none is like the title, other headings will do."""
+    field, names = scan.shape.name_field, scan.class_names
+    headings = [(box.start, box.end, "heading") for box in scan.layout.boxes if box.tag in HEADINGS]
+    named = [(box.start, box.end, "class") for box, each in names.items() if field in each.said.labels]
+    alike = [each for each in (*headings, *named) if _is_like_title(scan, each[0], each[1])]
+    yield from alike[:_MOST_HEADINGS]
+    yield from [(box.start, box.end, "heading") for box in scan.layout.boxes if box.tag == "h1"][:_MOST_HEADINGS]
+    title, parts = scan.page.title, scan.title_parts
+    found = (at for at, text in enumerate(scan.texts) if text[:40] in title and (len(text) > 8 or text in parts))
+    yield from ((at, at + 1, "title-match") for at in islice(found, _MOST_HEADINGS // 2))
+    if not any(len(scan.texts[start]) > 3 and scan.texts[start][:20] in scan.title_subject for start, _, _ in alike):
+        yield from (*headings[:_MOST_HEADINGS], *named[:_MOST_HEADINGS])
+        firsts = [each.start for each in labelled if each.label and each.field is not field and each.box][:1]
+        yield from ((at, at + 1, "place") for first in firsts for at in range(max(0, first - 4), first - 1))
+
+
+def _is_like_title(scan: Scan, start: int, end: int) -> bool:
+    said = scan.said(scan.layout.text(start, min(end, start + _MOST_NODES))[:SHORT]).words
+    return 2 * sum(map(scan.title_words.__contains__, said)) > min(len(said), 8)
 
 
 def _without_person(scan: Scan, whole: Candidate, people: set[str]) -> Iterator[Candidate | None]:
@@ -61,19 +71,12 @@ def _without_person(scan: Scan, whole: Candidate, people: set[str]) -> Iterator[
         yield _shortened(scan, whole, "person", parts[parts[0] in people])
 
 
-def _in_title(scan: Scan, at: int) -> bool:
-    text, title = scan.texts[at], scan.page.title
-    return len(text) > 1 and (text in scan.title_parts or (len(text) > 8 and (text in title or text[:40] in title)))
-
-
 def _from_title(scan: Scan) -> Iterator[Candidate | None]:
-    parts, title = scan.title_parts, scan.page.title
-    variants = {part: "first" if part is parts[0] else "later" for part in parts[:3]}
-    if len(parts) > 2:
-        variants[title[: title.rindex(parts[-2]) + len(parts[-2])]] = "all-but-last"
-    for text, which in variants.items():
+    parts = scan.title_parts
+    for text in dict.fromkeys([*parts[:2], scan.title_subject]):
         if candidate := scan.candidate(scan.shape.name_field, 0, 0, "title", text):
-            candidate.features.add(f"title-part:{which}")
+            kinds = {"title-part:first": text == parts[0], "title-part:subject": text == scan.title_subject}
+            candidate.features.update(kind for kind, holds in kinds.items() if holds)
             yield from _cut(scan, candidate)
 
 
@@ -112,16 +115,14 @@ def _variants(scan: Scan, start: int, end: int, method: str) -> Iterator[Candida
     parents = scan.layout.parents
     cuts = [at for at in range(start + 1, end) if not _continues(scan, at)]
     parts = list(zip([start, *cuts], [*cuts, end], strict=True))
-    longest = max(parts, key=lambda part: scan.length(*part))
+    longest = max(parts, key=lambda part: scan.length(*part)) if cuts else parts[0]
     for part in dict.fromkeys([(start, end), parts[0], longest]):
         if candidate := scan.candidate(scan.shape.name_field, *part, method, _completed(scan, *part)):
-            if cuts:
-                which = "all" if part == (start, end) else "first" if part == parts[0] else "later"
-                candidate.features.add(f"part:{which}")
-                if part == longest:
-                    candidate.features.add("part:longest")
-                if which == "all" and "unseen" in scan.own_zones(parents[end - 1]) | scan.own_zones(parents[start]):
-                    candidate.features.add("part:with-unseen")
+            if part != (start, end):
+                candidate.features.add("part:first" if part == parts[0] else "part:later")
+                candidate.features.add("part:longest" if part == longest else "part:shorter")
+            elif cuts and "unseen" in scan.own_zones(parents[end - 1]) | scan.own_zones(parents[start]):
+                candidate.features.add("part:with-unseen")
             yield from _cut(scan, candidate)
 
 

@@ -11,7 +11,8 @@ from ontocrawl.ontology.shape import Field, ValueType
 _BEFORE, _AFTER = 5, 14
 """How many text nodes on each side of the name are tried."""
 _LIST_NODES = 30
-_MOST_IMAGES = 12
+_BYLINE_WORDS = 10
+_MOST_IMAGES = 8
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 _AFTER_NAME = re.compile(r" ?(?:/|[-–—:,]) ")
 
@@ -19,7 +20,7 @@ _AFTER_NAME = re.compile(r" ?(?:/|[-–—:,]) ")
 def beside_name(scan: Scan, region: Region, name: Candidate) -> Iterator[Candidate | None]:
     opening = next((word for word in name.text.split()[:-1][:2] if word.isalpha()), "")
     # Without a model number after it, a first word is as likely to be "Desk" as "Canon".
-    if any(map(str.isdigit, name.text)):
+    if scan.terms.makers and any(map(str.isdigit, name.text)) and (region.is_main or opening in scan.texts):
         yield from (scan.candidate(field, 0, 0, "name-opening", opening) for field in scan.terms.makers)
     for field in scan.fields:
         if name.box and field.value_type in NAMED_TYPES and scan.terms.takes_unlabelled(field):
@@ -30,7 +31,7 @@ def beside_name(scan: Scan, region: Region, name: Candidate) -> Iterator[Candida
 
 def implied(scan: Scan, region: Region) -> Iterator[Candidate]:
     """The option that a price implies, such as being in stock."""
-    if any(each.field.value_type is ValueType.MONEY for each in region.candidates):
+    if region.is_main and any(each.field.value_type is ValueType.MONEY for each in region.candidates):
         for field in scan.terms.fields:
             for option in (each.name for each in field.options if each.name in scan.terms.implied_by_price):
                 yield Candidate(field, (option,), option, "implied", features={"by:implied"})
@@ -48,6 +49,7 @@ def _named_things(scan: Scan, field: Field, region: Region, name: Candidate) -> 
             continue
         is_echoed = text in scan.title_parts or name.text.startswith(f"{text} ")
         is_person = field.value_type is ValueType.PERSON
+        is_person = is_person and (text.count(" ") < _BYLINE_WORDS or text.count(",") > 1)
         if not (is_person or is_echoed or scan.looks_like(field, text)) or text[0].islower() or text[0].isdigit():
             continue
         candidate = scan.candidate(field, at, at + 1, "place")

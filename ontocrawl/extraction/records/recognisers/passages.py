@@ -3,12 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
-from math import inf
 
 from ontocrawl.extraction.dom import BLOCKS, HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scan import Scan, has_words, is_passage
+from ontocrawl.extraction.records.scorer import is_body
 from ontocrawl.extraction.records.terms import PhraseRole
 from ontocrawl.ontology.shape import Field
 
@@ -19,6 +18,7 @@ _CLUTTER = frozenset({"aside", "button", "caption", "chrome", "comment", "footer
 _ROWS = frozenset({"li", "tr"})
 _INNER_NODES = 40
 _ROW_NODES = 8
+_LEAD_LINES, _LEAD_LENGTH = 30, 70
 
 Extent = tuple[int, int]
 
@@ -36,7 +36,6 @@ class Line:
     is_link: bool
     is_heading: bool
     text: str | None = None
-    clutter: float | None = None
 
 
 class Passages:
@@ -49,13 +48,12 @@ class Passages:
         self._line_at.append(len(self.lines))
 
     def candidates(self) -> Iterator[Candidate]:
-        runs = list(self._runs())
         for field in filter(is_passage, self._scan.fields):
             found: dict[tuple[Extent, ...], Candidate | None] = {}
             for method, (start, end), label in (
                 *self._headed(field),
                 *self._named(field),
-                *runs * self._may_guess(field),
+                *(self._runs(field) if self._may_guess(field) else ()),
             ):
                 for kept, lines in self._selections(field, start, end):
                     key = tuple([(line.start, line.end) for line in lines])
@@ -131,7 +129,7 @@ class Passages:
             for start, end in _clusters([(box.start, box.end) for box in boxes])[:2]:
                 yield f"class:{role}", (start, end), ""
 
-    def _runs(self) -> Iterator[tuple[str, Extent, str]]:
+    def _runs(self, field: Field) -> Iterator[tuple[str, Extent, str]]:
         """The longest runs of lines in one style, and the lists, whatever they are called."""
         alike: dict[tuple[str, ...], list[Line]] = defaultdict(list)
         for line in self.lines:
@@ -142,10 +140,11 @@ class Passages:
             for start, end in _clusters([(line.start, line.end) for line in lines]):
                 inside = [line for line in lines if start <= line.start < end]
                 runs.append((sum(line.length for line in inside), len(inside), (start, end)))
-        longest = sorted(runs, reverse=True)[: _MOST_EXTENTS // 2]
+        longest = sorted(runs, reverse=True)[: _MOST_EXTENTS // 3]
         for rank, (_, _, extent) in enumerate(longest):
             yield f"run:{min(rank, 2)}", extent, ""
-        for _, _, extent in sorted(runs, key=lambda run: -min(run[1], 8) * min(run[0], 200))[:_MOST_EXTENTS]:
+        lists = [] if is_body(field) else sorted(runs, key=lambda run: -min(run[1], 8) * min(run[0], 200))
+        for _, _, extent in lists[: _MOST_EXTENTS // 2]:
             yield "run:list", extent, ""
         for _, _, extent in longest[:2]:
             box = self._scan.layout.holder(*extent)
@@ -157,11 +156,13 @@ class Passages:
         """An extent's lines less clutter, and several narrower choices among them."""
         if start >= end:
             return
-        scan, holder = self._scan, self._scan.layout.holder(start, end)
-        # What marks most of the extent as an aside marks no line of it as clutter.
-        half = scan.length(holder.start, holder.end) / 2
+        holder = self._scan.layout.holder(start, end)
         lines = self.lines[self._line_at[start] : self._line_at[end - 1] + 1]
-        clean = [line for line in lines if self._clutter(line) > half and (field.is_list or not line.is_link)]
+        lines = [line for line in lines if (field.is_list or not line.is_link) and has_words(self._text(line))]
+        clean = [line for line in lines if not self._is_clutter(line, holder)]
+        # What marks most of the extent as an aside marks no line of it as clutter.
+        if 3 * sum(line.length for line in clean) < sum(line.length for line in lines):
+            clean = lines
         plain = [line for line in clean if not line.is_heading]
         styles: Counter[tuple[str, ...]] = Counter()
         for line in plain:
@@ -177,7 +178,19 @@ class Passages:
             yield "rows", self._rows(holder, start, end)
         else:
             inner = (each for each in clean if tagged[0].start <= each.start <= tagged[-1].start)
-            yield "with-headings", tuple(each for each in inner if each.style[0] != "div" or each.style[0] == style[0])
+            whole = tuple(each for each in inner if each.style[0] != "div" or each.style[0] == style[0])
+            yield "with-headings", whole
+            if is_body(field) and (lead := self._lead(whole[0])):
+                yield "with-lead", (lead, *whole)
+
+    def _lead(self, first: Line) -> Line | None:
+        """The paragraph that is set apart between the top heading and a text."""
+        number = self._line_at[first.start]
+        before = self.lines[max(0, number - _LEAD_LINES) : number]
+        top = max((at for at, line in enumerate(before) if line.block.tag == "h1"), default=len(before))
+        holder = self._scan.layout.holder(before[top].start, first.end) if top < len(before) else first.block
+        long = (line for line in before[top + 1 :] if line.length > _LEAD_LENGTH and not line.is_link)
+        return next((line for line in long if not self._is_clutter(line, holder)), None)
 
     def _rows(self, holder: Box, start: int, end: int) -> tuple[Line, ...]:
         """The like children of an element as the members of a list, though each has several lines or none its own."""
@@ -191,37 +204,43 @@ class Passages:
             return ()
         return tuple(self._line(each.start, each.end, each) for each in rows)
 
-    def _clutter(self, line: Line) -> float:
-        """The length of the smallest aside, button or the like that holds a line. 0 if the line has no words."""
-        if line.clutter is None:
-            scan = self._scan
-            around = scan.layout.holder(line.start, line.end).outwards()
-            box = next((each for each in around if not _CLUTTER.isdisjoint(scan.own_zones(each))), None)
-            line.clutter = 0 if not has_words(self._text(line)) else scan.length(box.start, box.end) if box else inf
-        return line.clutter
+    def _is_clutter(self, line: Line, holder: Box) -> bool:
+        """True if a line lies in an aside, a button or the like within the holder."""
+        box: Box | None = self._scan.layout.holder(line.start, line.end)
+        while box and box.end - box.start < holder.end - holder.start:
+            if not _CLUTTER.isdisjoint(self._scan.own_zones(box)):
+                return True
+            box = box.parent
+        return False
 
     def _candidate(self, field: Field, method: str, lines: tuple[Line, ...]) -> Candidate | None:
-        if not lines:
-            return None
+        """This goes past the scan's memo, since no other page has the same text."""
         text = "\n".join(map(self._text, lines))
-        if candidate := self._scan.candidate(field, lines[0].start, lines[-1].end, method, text):
-            candidate.features = {f"lines:{Counter(line.style[0] for line in lines).most_common(1)[0][0]}"}
-            if 2 * sum(line.is_link for line in lines) > len(lines):
-                candidate.features.add("lines:links")
+        if not (found := self._scan.readers[field].parse(text, self._scan.locale)):
+            return None
+        start, end = lines[0].start, lines[-1].end
+        candidate = Candidate(field, found.values, text, method, self._scan.layout.holder(start, end), start, end)
+        if 2 * sum(line.style[0] == "li" for line in lines) > len(lines):
+            candidate.features.add("lines:items")
+        if 2 * sum(line.is_link for line in lines) > len(lines):
+            candidate.features.add("lines:links")
         return candidate
 
     def _text(self, line: Line) -> str:
         """A line without its buttons and hidden parts."""
         if line.text is None:
             scan, layout = self._scan, self._scan.layout
-            shown = (at for at in range(line.start, line.end) if _is_shown(scan, layout.parents[at], line))
+            shown = [at for at in range(line.start, line.end) if _is_shown(scan, layout.parents[at], line)]
             line.text = "".join(" " * bool(layout.gaps[at]) + scan.texts[at] for at in shown).strip()
         return line.text
 
 
 def _is_shown(scan: Scan, box: Box, line: Line) -> bool:
-    inside = takewhile(lambda each: each.end - each.start < line.end - line.start, box.outwards())
-    return all(scan.own_zones(each).isdisjoint(("button", "hidden", "unseen")) for each in inside)
+    while box.parent and box.end - box.start < line.end - line.start:
+        if not scan.own_zones(box).isdisjoint(("button", "hidden", "unseen")):
+            return False
+        box = box.parent
+    return True
 
 
 def _row_around(block: Box, start: int) -> Box | None:

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from ontocrawl.extraction.dom import GLUED
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scan import SHORT, Scan, has_words
+from ontocrawl.extraction.values import Found
 from ontocrawl.ontology.shape import Field, ValueType
 
 _NUMBERS = (ValueType.INTEGER, ValueType.NUMBER, ValueType.QUANTITY)
@@ -17,8 +17,6 @@ _MOST_OF_A_TYPE = 3
 _LINE_NODES = 30
 _DIGIT = re.compile(r"\d")
 _THIRTEEN_DIGITS = re.compile(r"(?<!\d)\d{13}(?!\d)")
-_CENTS = re.compile(r"\d\d(?: ?[^\w\s.,%:/-].*)?")
-_WHOLE_AMOUNT = re.compile(r"(?<![\d.,])\d{1,3}(?:[., ]?\d{3})*$")
 
 
 def typed(scan: Scan) -> Iterator[Candidate | None]:
@@ -31,19 +29,24 @@ def typed(scan: Scan) -> Iterator[Candidate | None]:
         for field in said.labels.keys() & set(fields).difference(anywhere):
             for each in (at - 1, at, at + 1):
                 near.setdefault(each, []).append(field)
-    for start, end in scan.layout.lines(0, len(scan.texts) if fields else 0):
-        if end - start > _LINE_NODES or scan.length(start, end) > 2 * SHORT:
-            runs = [(at, at + 1) for at in range(start, end) if len(scan.texts[at]) <= SHORT]
-        else:
-            runs = [(start, end)]
-        for first, last in runs:
-            text, offsets = _joined(scan, first, last)
-            wanted = wordy
-            if _DIGIT.search(text):
-                wanted = list(dict.fromkeys(anywhere + [f for at in range(first, last) for f in near.get(at, ())]))
-            for field in wanted:
-                yield from _found(scan, field, text, offsets, first)
+    for start, end in _stretches(scan) if fields else ():
+        text, offsets = scan.joined(start, end)
+        wanted = wordy
+        if _DIGIT.search(text):
+            wanted = anywhere + list(dict.fromkeys(field for at in range(start, end) for field in near.get(at, ())))
+        for field in wanted:
+            if found := scan.find(field, text):
+                yield from _candidates(scan, field, found, text, offsets, start)
     yield from _unseen(scan, anywhere)
+
+
+def _stretches(scan: Scan) -> Iterator[tuple[int, int]]:
+    """Each line or, of a long one, each short text node."""
+    for start, end in scan.layout.lines(0, len(scan.texts)):
+        if end - start <= _LINE_NODES and scan.lengths[end] - scan.lengths[start] <= 2 * SHORT:
+            yield start, end
+        else:
+            yield from ((at, at + 1) for at in range(start, end) if len(scan.texts[at]) <= SHORT)
 
 
 def _is_own_form(field: Field) -> bool:
@@ -58,23 +61,10 @@ def _needs_no_label(scan: Scan, field: Field) -> bool:
     return field.value_type not in _NUMBERS and scan.terms.takes_unlabelled(field) and is_few
 
 
-def _joined(scan: Scan, start: int, end: int) -> tuple[str, list[int]]:
-    """A line, and where each node begins in it. Digits of two nodes stay two numbers, unless they are raised cents."""
-    line, offsets = scan.texts[start], [0]
-    for at in range(start + 1, end):
-        text = "" if scan.is_spoken(at) else scan.texts[at]
-        if line[-1].isdigit() and text[:1].isdigit():
-            line += "." if _CENTS.fullmatch(text) and _WHOLE_AMOUNT.search(scan.texts[at - 1]) else ", "
-        elif text and (scan.layout.gaps[at] != GLUED or (line[-1].isalnum() and text[0].isalnum())):
-            line += " "
-        offsets.append(len(line))
-        line += text
-    return line, offsets
-
-
-def _found(scan: Scan, field: Field, line: str, offsets: list[int], first: int) -> Iterator[Candidate]:
+def _candidates(
+    scan: Scan, field: Field, found: list[Found], line: str, offsets: list[int], first: int
+) -> Iterator[Candidate]:
     """Each value in a line, with the words between it and its neighbours as its label and what follows it."""
-    found = scan.find(field, line)
     # In "£10 net / £12 gross" the words between two values belong to the first.
     are_suffixed = len(found) > 1 and not has_words(line[: found[0].start]) and has_words(line[found[-1].end :])
     for number, each in enumerate(found):
@@ -88,8 +78,8 @@ def _found(scan: Scan, field: Field, line: str, offsets: list[int], first: int) 
         after = _nearest([line[each.end : at] for at in [*cuts, until] if at > each.end])
         box = scan.layout.holder(first + start, first + end)
         features = {"by:pattern" if field.patterns else "by:form"}
-        if number:
-            features.add("line:later" if before else "line:after-another")
+        if number and not before:
+            features.add("after-another")
         text = line[each.start : each.end]
         yield Candidate(
             field, each.values, text, "form", box, first + start, first + end, before, after, each.currency,

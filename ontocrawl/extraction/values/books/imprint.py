@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ontocrawl.extraction.values.readers import Readers
 
 _IMPRINT = re.compile(r"\[?[^\W\da-z][^:\d]{1,58}? ?: ([^:]{2,100}?), ?\[?(?:c|©|cop\. ?)? ?(?:1[5-9]|20)\d\d\b")
+_WITHOUT_COLON = re.compile(r"[^,]+, ([^\W\da-z][^,\d]{1,60}?),? (?:1[5-9]|20)\d\d\b")
 _PLACE = re.compile(r"^[^:]{2,60}? ?: (?=\S)")
 _YEAR = re.compile(r"[,，/ ]+\[?(?:c|©|℗|cop\. ?|impr\. )? ?\d{4}\b.*")
 _HAS_YEAR = re.compile(r"\d{4}")
@@ -28,8 +29,9 @@ class ImprintReader(OrganizationReader):
         self._dates = DateReader(field, readers)
 
     def spot(self, text: str, locale: PageLocale) -> Iterable[Found]:
-        imprint = _IMPRINT.match(text) if ": " in text else None
-        is_sure = imprint and (" : " in text or text.partition(":")[0].partition(",")[0] in self._places)
+        is_placed = text.partition(":")[0].partition(",")[0] in self._places
+        imprint = _IMPRINT.match(text) if ": " in text else _WITHOUT_COLON.match(text) if is_placed else None
+        is_sure = is_placed or " : " in text
         found = self.convert(imprint[0], locale) if imprint and is_sure else None
         return [found._replace(start=imprint.start(1), end=imprint.end(1))] if imprint and found else []
 
