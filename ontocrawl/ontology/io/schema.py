@@ -56,7 +56,7 @@ def _node_shape(shape: RecordShape) -> str:
 def _constraints(field: Field, is_name: bool) -> Iterator[str]:
     yield f"sh:path <{field.iri}>"
     is_node = field.nested or any(option.iri for option in field.options)
-    yield "sh:nodeKind sh:IRI" if is_node else f"sh:datatype xsd:{field.value_type.datatype}"
+    yield "sh:nodeKind sh:IRI" if is_node else f"sh:datatype xsd:{field.datatype}"
     if is_name:
         yield "sh:minCount 1"
     if field.most:
