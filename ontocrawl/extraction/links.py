@@ -104,7 +104,7 @@ def _describe(page: Page, found: _Found, canonical: str, facts: Facts) -> None:
     """An anchor is said of the target, so a menu's anchors are stored once however many pages have it."""
     facts.add_all(page.term, OC.linksTo, {Term(f"<{url}>"): None for url, _, _ in found}, bulk=True)
     anchors = [Term(f"<{url}> {OC.anchor} {literal(anchor)} .\n") for url, anchor, _ in found if anchor]
-    facts.bulk += filter(facts.once, anchors)
+    facts.bulk += [each for each in anchors if facts.once(each)]
     if "nofollow" not in page.robots and (marked := {url for url, _, nofollow in found if nofollow}):
         marked.difference_update(url for url, _, nofollow in found if not nofollow)
         facts.add_all(page.term, OC.nofollowLink, map(iri, sorted(marked)), bulk=True)
