@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ontocrawl.store.graph import Row
+from ontocrawl.wording import counted
 
 
 class AnswerKind(StrEnum):
@@ -60,7 +61,7 @@ class Answer:
             parts = ["1 record, on its own page"]
         else:
             found = len(self.records)
-            parts = [f"{found:,} record{'s' * (found != 1)} on {self.pages:,} page{'s' * (self.pages != 1)}"]
+            parts = [f"{counted(found, 'record')} on {counted(self.pages, 'page')}"]
         if unchecked := sum(bool(row["unchecked"]) for row in self.records):
             parts.append(f"{unchecked:,} could not be checked in full")
         if self.unmatched:

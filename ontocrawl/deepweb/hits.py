@@ -142,13 +142,13 @@ class HitFinder:
         return not hit.has_own_page and bool(self._holdings.destination(hit.link)) if hit.link else not has_values
 
     def resolve(self, hits: Sequence[Hit]) -> None:
-        """Give each hit its item, as the store has it now."""
+        """Give each hit its item. Until its site is settled, which is slow on a large one, a new record stands for it."""
         own = self._holdings.main_records(hit.link for hit in hits if hit.link)
         items = self._holdings.items_on([*(hit.page for hit in hits), *(row["page"] for row in own.values())])
         for hit in hits:
             record = own.get(hit.link or "") or hit.record
             hit.has_own_page = hit.link in own
-            hit.item = items.get(record["record"], hit.item) if record else None
+            hit.item = items.get(record["record"], record) if record else None
 
     def has_key(self, row: Row | None) -> bool:
         """True if a record has a value that identifies its thing, such as an ISBN."""
@@ -160,7 +160,7 @@ class HitFinder:
         return str(stated) if hit.record and (not hit.link or self.has_key(hit.record)) else hit.link or ""
 
     async def _explore(self, name: str, lists: LinkLists, typed: set[str], *, is_blind: bool) -> list[Signature]:
-        """The first list that leads to a record. Those that show the words asked for go first, and others blindly."""
+        """The first list that leads to a record. Unless `is_blind`, it must show the words asked for."""
         echoes = {key: _echo(links, typed) for key, links in lists.items() if not self._is_given_up(key)}
         is_blind &= not any(self._found[key] for key in self._found if key)
         likely = (key for key in echoes if echoes[key] or is_blind)

@@ -8,11 +8,10 @@ from ontocrawl.deepweb.entries import Entry
 from ontocrawl.extraction.response import site_term
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, iri, iri_of
+from ontocrawl.store.addresses import redirect_chain
 from ontocrawl.store.export.items import item_rows
 from ontocrawl.store.export.records import shaped_rows
 from ontocrawl.store.graph import Graph, Row
-
-_MOST_HOPS = 10
 
 
 class Holdings:
@@ -37,10 +36,7 @@ class Holdings:
 
     def destination(self, url: str) -> str | None:
         """The stored page that a URL leads to, after any redirects. None if it has not been fetched."""
-        for _ in range(_MOST_HOPS):
-            if not (target := self._graph.value(iri(url), OC.redirectsTo)):
-                break
-            url = target
+        url = redirect_chain(self._graph, url)[-1]
         return url if 200 <= (self._graph.value(iri(url), OC.status) or 0) < 300 else None
 
     def is_crawled_own_page(self, url: str) -> bool:

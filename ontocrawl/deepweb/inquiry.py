@@ -96,6 +96,8 @@ class Inquiry:
             if refusal.reason != OVER_BUDGET:
                 answer = replace(answer, reason=refusal.reason, detail=str(refusal))
         results.close()
+        await self._session.pipeline.settle()
+        self._finder.resolve(results.hits)
         return self._concluded(answer, results, filling.sent)
 
     async def _read_all(self, results: ResultPages, sent: Sequence[Term]) -> None:
@@ -134,13 +136,12 @@ class Inquiry:
         return bool(hit.item) and any(term.check(hit.item or {}) is False for term in self._question)
 
     def _concluded(self, answer: Answer, results: ResultPages, sent: Sequence[Term]) -> Answer:
-        self._finder.resolve(results.hits)  # Later pages may have taught the site's layout better.
-        listed = {hit.item["item"] for hit in results.listed if hit.item}
+        listed = {hit.item["item"] for hit in results.listed if hit.item and hit.item["item"]}
         # Where the site did not keep to a term for the hits that can be checked, it is not believed for the others.
         unheeded = [term for term in sent if (counts := tally(results.listed, [term]))[1] > counts[0]]
         rows: dict[str, Row] = {}
         for hit in results.hits:
-            if hit.item and not self._is_contradicted(hit):
+            if hit.item and hit.item["item"] and not self._is_contradicted(hit):
                 unchecked = [term for term in self._question if term.check(hit.item) is None]
                 is_believed = hit.is_listed and answer.verified is not False and not set(unchecked) & set(unheeded)
                 if len(unchecked) == len(self._question) and self._finder.is_bare(hit):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from difflib import get_close_matches
 
 from ontocrawl.deepweb.wording import has_name, has_phrase
 from ontocrawl.errors import InputError
@@ -14,6 +13,7 @@ from ontocrawl.ontology.shape import Field, ValueType, compile_shapes
 from ontocrawl.rdf import printable
 from ontocrawl.store.graph import Row
 from ontocrawl.text.tokens import words
+from ontocrawl.wording import closest, did_you_mean
 
 LONGEST_TERM = 500
 NUMERIC = frozenset({ValueType.MONEY, ValueType.INTEGER, ValueType.NUMBER})
@@ -187,6 +187,5 @@ def _concept(name: str, domain: Domain) -> Concept:
     if found := next((concept for text, concept in spellings if "".join(words(text)) == wanted), None):
         return found
     properties = sorted(concept.name for concept in concepts if concept.kind is Kind.PROPERTY)
-    close = get_close_matches(name, properties, 1)
-    advice = f"Did you mean {close[0]}?" if close else f"Its properties are: {', '.join(properties[:30]) or 'none'}."
-    raise InputError(f"The ontology has nothing called {name!r}. {advice}")
+    advice = did_you_mean(closest(name, properties), f"Its properties are: {', '.join(properties[:30]) or 'none'}.")
+    raise InputError(f"The ontology has nothing called {name!r}.{advice}")

@@ -7,10 +7,9 @@ from pyoxigraph import NamedNode
 from ontocrawl.errors import InputError
 from ontocrawl.pipeline.progress import Progress
 from ontocrawl.pipeline.replay import OntologyChoice, open_store
-from ontocrawl.rdf import OC, PROV, RDF, XSD, Facts, iri, literal, mint
+from ontocrawl.rdf import OC, PROV, RDF, XSD, Facts, iri, literal, mint, node
 from ontocrawl.settings import Settings
 from ontocrawl.store.decide.sites import SiteDecider
-from ontocrawl.store.graph import node
 from ontocrawl.web.messages import now
 
 

@@ -122,8 +122,8 @@ class SiteClient:
             raise RefusalError(OVER_BUDGET, self.stopped)
 
     async def store(self, *responses: Response) -> None:
-        """Archive and analyse them, and wait until the graph has their records."""
+        """Archive and analyse them, and wait until the graph has their records. Items wait for `settle`."""
         for response in responses:
             await self.session.pipeline.submit(replace(response, run=self.session.run.iri))
         if responses:
-            await self.session.pipeline.settle()
+            await self.session.pipeline.flush()

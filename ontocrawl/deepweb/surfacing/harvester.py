@@ -88,18 +88,19 @@ class _Harvester:
         self._is_verified = self._is_complete = False
 
     async def harvest(self) -> Harvest:
-        before = self._count()
+        before = await self._count()
         try:
             async with self._open:
                 stopped, reason = await self._work(await self._forms()), ""
                 await self._finder.follow(self._postponed)
         except RefusalError as refusal:
             stopped, reason = str(refusal), "" if refusal.reason == OVER_BUDGET else refusal.reason
-        known = self._count()
+        known = await self._count()
         counts = {"requests": self._site.requests, "queries": self._queries, "new": max(known - before, 0)}
         return Harvest(site=self._site.name, stopped=stopped, reason=reason, known=known, **counts)
 
-    def _count(self) -> int:
+    async def _count(self) -> int:
+        await self._session.pipeline.settle()
         return sum(1 for _ in self._site.holdings.items())
 
     async def _forms(self) -> list[LiveForm]:
@@ -143,6 +144,7 @@ class _Harvester:
 
     async def _verify(self, forms: Sequence[LiveForm]) -> None:
         """An entry is refused if it finds known things by none of the first two properties that it takes."""
+        await self._session.pipeline.settle()
         verifier = Verifier(self._site, self._finder)
         fields = [each for each in record_fields(self._session.store.domain).values() if each.value_type in NAMING]
         terms = [

@@ -29,6 +29,10 @@ class Probe(NamedTuple):
     def adding(self, values: Mapping[str, str]) -> "Probe":
         return Probe(self.entry, tuple(sorted({**dict(self.values), **values}.items())))
 
+    def wider(self) -> list["Probe"]:
+        """The probes that set one control fewer."""
+        return [Probe(self.entry, self.values[:at] + self.values[at + 1 :]) for at in range(len(self.values))]
+
 
 class QueryCoverage(NamedTuple):
     """What the known records say of a probe."""

@@ -68,6 +68,8 @@ class QuerySelector:
         self._values: set[tuple[Field, str]] = set()
         self._choices: dict[tuple[str, ...], OptionProbe] = {}
         self._tried: set[Probe] = set()
+        self._whole: set[Probe] = set()
+        """The probes whose hits were all shown, so that no narrower one can add any."""
         self._page_size = self._most_hits = 0
         self._starters = OptionProbe()
         self._catch_alls = OptionProbe()
@@ -84,12 +86,13 @@ class QuerySelector:
         """The probe that promises the most new records for each request. None when all have been tried."""
         size = self._page_size or _USUAL_PAGE
         for families in ([self._catch_alls], self._families(), [self._starters]):
-            if offers := [(*best, family) for family in families if (best := family.best(size))]:
+            while offers := [(*best, family) for family in families if (best := family.best(size))]:
                 _, probe, family = max(offers, key=lambda offer: offer[0] * (_LOYALTY if offer[2] is self._last else 1))
-                self._last = family
                 choice = SelectedQuery(probe, family, family.withdraw(probe))
                 self.strike(probe)
-                return choice
+                if self._whole.isdisjoint(probe.wider()):
+                    self._last = family
+                    return choice
         return None
 
     def report(self, choice: SelectedQuery, records: Sequence[Row], *, more: bool) -> int:
@@ -101,6 +104,8 @@ class QuerySelector:
         for family in self._terms.values():
             if new and family is not choice.family:
                 family.rest(new / len(self.known))
+        if more and new and choice.family is self._catch_alls:  # The others would list the same again.
+            self._catch_alls = OptionProbe()
         if more or len(records) > _USUAL_PAGE:
             self._page_size = max(self._page_size, len(records))
         return new
@@ -108,9 +113,14 @@ class QuerySelector:
     def finish(self, probe: Probe, hits: int) -> None:
         """Sites cut their results off at a round number, and then narrower queries show more."""
         self._most_hits = max(self._most_hits, hits)
+        has_words = any(box.name in dict(probe.values) for box in self._boxes.values())
+        if hits and not has_words:  # It needs no wildcard.
+            for box in self._boxes.values():
+                self.strike(probe.adding({box.name: "*"}))
+        if 0 < hits < self._most_hits and probe not in self.unrestricted:
+            self._whole.add(probe)
         if hits == self._most_hits >= _USUAL_PAGE and hits % 5 == 0 and probe.entry in self._forms:
             ways = narrowings(probe, self._forms[probe.entry], self._fields, [*self.known.values()])
-            has_words = any(box.name in dict(probe.values) for box in self._boxes.values())
             self._offer(next(ways, []), _HOPE_WITH_WORDS if has_words else 1)
 
     def strike(self, probe: Probe) -> None:
@@ -143,7 +153,7 @@ class QuerySelector:
             telling = (field for field in self._fields if field.value_type in kinds)
             if key := tuple(value for field in telling for value in values_of(record, field.key)):
                 return key
-        return (record["item"],)
+        return (record["item"] or record["record"],)
 
     def _draw_terms(self, record: Row, source: Field | None) -> None:
         for field, box in self._boxes.items():
