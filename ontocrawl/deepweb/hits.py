@@ -160,7 +160,7 @@ class HitFinder:
         return str(stated) if hit.record and (not hit.link or self.has_key(hit.record)) else hit.link or ""
 
     async def _explore(self, name: str, lists: LinkLists, typed: set[str], *, is_blind: bool) -> list[Signature]:
-        """The first list that leads to a record. Unless `is_blind`, it must show the words asked for."""
+        """The first list that leads to a record. Those that show the words asked for go first, the others if blind."""
         echoes = {key: _echo(links, typed) for key, links in lists.items() if not self._is_given_up(key)}
         is_blind &= not any(self._found[key] for key in self._found if key)
         likely = (key for key in echoes if echoes[key] or is_blind)
