@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ontocrawl.deepweb.search import Findings
 
 _TABLE_COLUMNS = 6
+_SITES_NAMED = 5
 
 
 def print_answers(findings: "Findings", format: RowFormat) -> None:
@@ -31,6 +32,11 @@ def print_answers(findings: "Findings", format: RowFormat) -> None:
         tell("")
     for answer in findings.answers:
         tell(f"{answer.address}: {answer}")
+    if sites := findings.unasked:
+        named = ", ".join(sites[:_SITES_NAMED]) + f" and {len(sites) - _SITES_NAMED:,} more" * (
+            len(sites) > _SITES_NAMED
+        )
+        tell(f"Not asked, as no form there takes this question: {named}.")
 
 
 def _priced(record: Row, findings: "Findings") -> Row:

@@ -67,7 +67,9 @@ class Answer:
         if self.unmatched:
             parts.append(f"{self.unmatched:,} more did not match")
         if self.cut_short:
-            of_total = f" after {self.hits:,} of the site's {self.total:,} hits" if self.total else ""
+            of_total = (
+                f" after {self.hits:,} of the site's {self.total:,} hits" if self.hits < (self.total or 0) else ""
+            )
             parts.append(f"cut short{of_total}: {self.cut_short}")
         if self.detail:
             parts.append(f"{'then' if self.reason else 'but'} {self.detail}")

@@ -142,7 +142,7 @@ class HitFinder:
         return not hit.has_own_page and bool(self._holdings.destination(hit.link)) if hit.link else not has_values
 
     def resolve(self, hits: Sequence[Hit]) -> None:
-        """Give each hit its item. Until its site is settled, which is slow on a large one, a new record stands for it."""
+        """Give each hit its item. A new record stands for it until the site is settled, which is slow."""
         own = self._holdings.main_records(hit.link for hit in hits if hit.link)
         items = self._holdings.items_on([*(hit.page for hit in hits), *(row["page"] for row in own.values())])
         for hit in hits:

@@ -13,6 +13,7 @@ from ontocrawl.deepweb.paging import Click, Step
 from ontocrawl.deepweb.refusal import OVER_BUDGET, RefusalError
 from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
 from ontocrawl.rdf import OC, PROV, RDF, XSD, Facts, iri, literal, mint
+from ontocrawl.web import urls
 from ontocrawl.web.messages import Response, now
 
 _MOST_TRIES = 3
@@ -144,7 +145,7 @@ class ResultPages:
         for hit in hits:
             hit.is_listed &= total != 0  # What stands under "No results" is only a suggestion.
         listed = sum(hit.is_listed for hit in hits)
-        if not self._number and total and total >= listed:
+        if not self._number and total and total >= listed and not _lists_twice(page, hits, total):
             self.total = total
         return hits + own if has_left or (not listed and total in (None, 1)) else hits
 
@@ -177,3 +178,10 @@ class ResultPages:
         body = tokens.scrub(response.body, form.token_names)
         await self._site.store(replace(response, url=name, body=body, entry=self._caller.entry.iri))
         return name
+
+
+def _lists_twice(page: Page, hits: list[Hit], total: int) -> bool:
+    """True if the total counts each showing of a hit, as where matches in titles and in texts are listed apart."""
+    links = {hit.link for hit in hits if hit.is_listed}
+    named = (each.attr("href") or "" for each in page.document.select("a[href]") if each.text.strip())
+    return len(links) < total == sum(urls.resolve(href, page.base) in links for href in named)

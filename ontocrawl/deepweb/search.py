@@ -37,6 +37,8 @@ class Findings:
     interrupted: bool = False
     run: str = ""
     """The IRI of the run that stored the pages."""
+    unasked: tuple[str, ...] = ()
+    """The sites that have entries, but none that can take the question."""
 
 
 async def search(
@@ -45,14 +47,15 @@ async def search(
     """Ask, and store the pages that come of it. A site that fails has an `Answer` with a reason, and raises nothing."""
     async with open_store(folder, OntologyChoice(), settings, progress, create=False) as store:
         question = parse_question(terms, store.domain)
-        entries = able_entries(question, chosen_entries(store.graph, limits))
+        entries = able_entries(question, chosen := chosen_entries(store.graph, limits))
         async with open_session(store, "search", entries, limits, settings, progress) as session:
             progress.activity = "Searching"
             inquiries = (Inquiry(session, own, question) for own in by_site(entries).values())
             answers = await asyncio.gather(*(inquiry.answer() for inquiry in inquiries))
         progress.dropped.update(answer.reason for answer in answers if answer.reason)
         session.run.finish(INTERRUPTED if progress.stop_requested else "every site was asked", progress)
-        return _merged(answers, store.domain, progress.stop_requested, session.run.iri)
+        unasked = tuple(sorted(by_site(chosen).keys() - by_site(entries).keys()))
+        return Findings(*_merged(answers, store.domain), progress.stop_requested, session.run.iri, unasked)
 
 
 def able_entries(question: Question, entries: Sequence[Entry]) -> list[Entry]:
@@ -65,8 +68,8 @@ def able_entries(question: Question, entries: Sequence[Entry]) -> list[Entry]:
     raise InputError(f"No entry can search by {asked}. {advice}")
 
 
-def _merged(answers: Sequence[Answer], domain: Domain, interrupted: bool, run: str) -> Findings:
+def _merged(answers: Sequence[Answer], domain: Domain) -> tuple[tuple[Field, ...], tuple[Row, ...], tuple[Answer, ...]]:
     fields = tuple({field.key: field for field in record_fields(domain).values()}.values())
     rows = [row for answer in answers for row in answer.records]
     rows.sort(key=lambda row: (str(row.get(fields[0].key) or "").casefold(), row["site"], row["item"]))
-    return Findings(fields, tuple(rows), tuple(sorted(answers, key=lambda answer: answer.site)), interrupted, run)
+    return fields, tuple(rows), tuple(sorted(answers, key=lambda answer: answer.site))

@@ -84,6 +84,8 @@ def routes():
         "opds": opds(),
         "bot check": shop(search=BOT_CHECK),
         "cut": shop(search=lambda seen: page(f"<p>Results 1 - 3 of 40</p>{cards(matching(seen.query)[:3])}")),
+        "twice": shop(form(BOX), lambda seen: f"<p>10 results{titles(seen) * 2}") | own_pages(),
+        "dates only": shop(form("<p>Publication date <input name=d><p>Price <input name=p><p>ISBN <input name=i>")),
         "no price": shop(
             search=page(f"<ul>{card(BOOKS[0])}{card(BOOKS[2]).replace('$7.25', '')}{card(BOOKS[4])}</ul>")
         ),
@@ -205,6 +207,14 @@ def test_the_user_can_choose_an_entry_or_rule_it_out(world):
 def test_an_answer_short_of_the_stated_total_says_so(world):
     answer = world.answer("cut")
     assert (answer.hits, answer.total, answer.cut_short) == (3, 40, "no way to the rest was found")
+
+
+def test_a_total_that_counts_each_hit_twice_raises_no_alarm(world):
+    assert (world.titles("twice"), world.answer("twice").cut_short) == (AUSTEN, "")
+
+
+def test_a_site_that_cannot_take_the_question_is_named(world):
+    assert world.findings.unasked == (world.name("dates only"),)
 
 
 def test_each_hit_is_checked_against_the_whole_question_or_marked(world):
