@@ -149,4 +149,4 @@ def test_an_action_has_a_template_with_the_hidden_constants_and_no_token(store):
 def test_the_named_query_finds_the_sites_with_isbn_and_price(store):
     with ontocrawl.Store(store) as reader:
         sites = [row["site"] for row in reader.query("isbn-and-price")]
-    assert sites == [f"{name}.example" for name in ("bands", "ceiling", "range", "steps")]
+    assert sites == [f"{name}.example" for name in ("bands", "ceiling", "compared", "range", "steps")]
