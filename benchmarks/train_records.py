@@ -15,7 +15,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from statistics import mean
 
@@ -52,8 +52,8 @@ HEADER = f"""# What each feature adds to the log-odds of a candidate or a record
 """
 RIVALS = 30
 """How many of a field's wrong candidates are kept, best first."""
-LEAST_SITES, LEAST_WEIGHT = 5, 0.1
-WITHOUT_ANSWER = 0.15
+LEAST_WEIGHT = 0.1
+WITHOUT_ANSWER = 0.1
 """The weight of a choice from which the right candidates were taken out. It teaches that no value beats a wrong one."""
 LEAST_CONFIDENCE = 0.25
 MOST_FITS = 4
@@ -168,22 +168,11 @@ def _of_values(example: Example, reading: Reading, region: Region, truth: Row, w
 
 
 def _parameters(choices: Sequence[Choice], priors: Weights) -> dict[tuple[str, str], int]:
-    """The weights to fit. A word must recur across sites, and across domains, or it would be knowledge of one."""
-    sites: dict[tuple[str, str], set[str]] = defaultdict(set)
-    ontologies: dict[tuple[str, str], set[str]] = defaultdict(set)
-    # Few domains are at hand to say what makes a record, so only the features that have a prior count for that.
+    """The weights to fit. Few domains are at hand to say what makes a record, so there only those with a prior."""
+    keys = set(priors)
     for choice in (each for each in choices if each.kinds[1] != "record"):
-        for feature in set().union(*choice.features):
-            is_word = feature.startswith(("word:", "before:"))
-            for kind in choice.kinds[1:2] if is_word and choice.kinds[1] != "value" else choice.kinds[1 + is_word :]:
-                sites[kind, feature].add(choice.site)
-                ontologies[kind, feature].add(choice.ontology)
-
-    def recurs(key: tuple[str, str]) -> bool:
-        is_word = key[1].startswith(("word:", "before:"))
-        return not is_word or (len(sites[key]) >= LEAST_SITES and len(ontologies[key]) > 1)
-
-    return {key: number for number, key in enumerate(sorted({*filter(recurs, sites), *priors}))}
+        keys.update(product(choice.kinds[1:], set().union(*choice.features)))
+    return {key: number for number, key in enumerate(sorted(keys))}
 
 
 def _matrix(choices: Sequence[Choice], parameters: dict[tuple[str, str], int]) -> sparse.csr_matrix:
@@ -207,7 +196,7 @@ def _spread(kind: str, has_prior: bool) -> float:
     """How far a weight is expected to lie from its prior."""
     if kind.endswith("record"):
         return 0.1
-    return 0.7 if has_prior or kind in ("name", "value", "passage", "image") else 0.5
+    return 0.8 if has_prior or kind in ("name", "value", "passage", "image") else 0.6
 
 
 def _bounds(kind: str, feature: str, family: Kinds, priors: Weights) -> tuple[float | None, float | None]:

@@ -2,7 +2,7 @@
 
 from ontocrawl.extraction.markup.graph import Markup, read_markup
 from ontocrawl.extraction.markup.mapping import MarkupMapper
-from ontocrawl.extraction.markup.node import Item, Node
 from ontocrawl.extraction.markup.record import MarkupRecord
+from ontocrawl.extraction.values.node import Item, Node
 
 __all__ = ["Item", "Markup", "MarkupMapper", "MarkupRecord", "Node", "read_markup"]

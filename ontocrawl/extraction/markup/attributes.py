@@ -9,7 +9,7 @@ from typing import NamedTuple
 from turbohtml import Document, Element
 
 from ontocrawl.extraction.markup.budget import Budget
-from ontocrawl.extraction.markup.node import Item, Node, element_text, plain_text
+from ontocrawl.extraction.values.node import Item, Node, element_text, plain_text
 from ontocrawl.ontology.names import local_name
 
 _MOST_REFERENCES = 1000

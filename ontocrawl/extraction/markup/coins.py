@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 
 from turbohtml import Document
 
-from ontocrawl.extraction.markup.node import Node
+from ontocrawl.extraction.values.node import Node
 
 _NAMES = {"btitle": "name", "atitle": "headline", "au": "author", "pub": "publisher", "tpages": "numberOfPages"}
 """The keys of OpenURL that schema.org calls otherwise."""

@@ -11,7 +11,7 @@ import webencodings
 
 from ontocrawl.extraction.markup.budget import Budget
 from ontocrawl.extraction.markup.json_data import MOST_OBJECTS, JsonGraph, decode_linked_data, json_objects
-from ontocrawl.extraction.markup.node import Item, Node, key, plain_text
+from ontocrawl.extraction.values.node import Item, Node, key, plain_text
 from ontocrawl.web.messages import Response
 from ontocrawl.web.sitemaps import with_ampersands_escaped
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from ontocrawl.extraction.markup.node import Item, Node, key
 from ontocrawl.extraction.values import Found, Nested, PageLocale, Readers
 from ontocrawl.extraction.values.duration import total_duration
+from ontocrawl.extraction.values.node import Item, Node, key
 from ontocrawl.ontology.names import local_name
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType
 from ontocrawl.text.phrases import PhraseIndex

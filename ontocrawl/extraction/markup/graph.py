@@ -10,8 +10,8 @@ from ontocrawl.extraction.markup.attributes import MICRODATA, RDFA, AttributeGra
 from ontocrawl.extraction.markup.budget import Budget
 from ontocrawl.extraction.markup.coins import coins_nodes
 from ontocrawl.extraction.markup.json_data import JsonGraph, decode_linked_data
-from ontocrawl.extraction.markup.node import Node, key, plain_text
 from ontocrawl.extraction.page import Page
+from ontocrawl.extraction.values.node import Node, key, plain_text
 from ontocrawl.text.tokens import words
 from ontocrawl.web import urls
 
@@ -41,16 +41,19 @@ class Markup:
         """The nodes that are no other's value, or that stand at the top of a JSON-LD script."""
         return [*self._json.roots(), *(node for graph in self._attributes for node in graph.roots), *self._coins]
 
-    @cached_property
-    def nodes(self) -> list[Node]:
-        """The nodes at any depth."""
-        in_json = dict.fromkeys(map(self._json.node, self._json.objects))
-        return [*in_json, *(node for graph in self._attributes for node in graph.nodes)]
+    def having(self, name: str) -> list[Node]:
+        """The nodes at any depth that have a property. Most objects of a script never need to become nodes."""
+        objects = self._json.objects if name.lower() in self.type_text else []
+        in_json = dict.fromkeys(self._json.node(each) for each in objects if key(name) in map(key, each))
+        nodes = (*in_json, *(node for graph in self._attributes for node in (*graph.nodes, graph.loose)))
+        return [node for node in nodes if key(name) in node.properties]
 
     def of_type(self, name: str) -> list[Node]:
-        if name.lower() not in self.type_text:
-            return []
-        return [node for node in self.nodes if key(name) in map(key, node.types)]
+        """The nodes at any depth."""
+        objects = self._json.objects
+        typed = (self._json.node(each) for each in objects if name in str(each.get("@type", each.get("type"))))
+        nodes = dict.fromkeys([*typed, *(node for graph in self._attributes for node in graph.nodes)])
+        return [node for node in nodes if key(name) in map(key, node.types)]
 
     @property
     def loose(self) -> Node:
@@ -111,7 +114,7 @@ class Markup:
         """The ISO 4217 code in which the page's markup gives all its prices, or else nothing."""
         texts = [text for name in _CURRENCY_TAGS for text in self.meta.get(name, ())]
         with self.budget.limit():
-            texts += [node.text("priceCurrency") for node in (*self.nodes, self.loose)]
+            texts += [node.text("priceCurrency") for node in self.having("priceCurrency")]
         codes = {text.upper() for text in texts if re.fullmatch("[A-Za-z]{3}", text)}
         return codes.pop() if len(codes) == 1 else ""
 

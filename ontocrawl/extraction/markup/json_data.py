@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from ontocrawl.extraction.markup.budget import Budget
-from ontocrawl.extraction.markup.node import Item, Node, plain_text
+from ontocrawl.extraction.values.node import Item, Node, plain_text
 from ontocrawl.ontology.names import local_name
 
 Json = dict[str, Any]

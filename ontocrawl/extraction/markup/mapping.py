@@ -9,13 +9,13 @@ from ontocrawl.extraction.markup.fields import FieldMapper
 from ontocrawl.extraction.markup.graph import Markup, read_markup
 from ontocrawl.extraction.markup.json_data import JsonGraph, decode_assignments
 from ontocrawl.extraction.markup.meta import meta_nodes, shared_image
-from ontocrawl.extraction.markup.node import Node, key
 from ontocrawl.extraction.markup.record import MarkupRecord
 from ontocrawl.extraction.markup.subject import Thing, choose_subject, walk
 from ontocrawl.extraction.markup.type_fit import Fit, TypeMatcher
 from ontocrawl.extraction.markup.variants import IDENTIFYING, VariantReader
 from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.values import Found, PageLocale, Readers
+from ontocrawl.extraction.values.node import Node, key
 from ontocrawl.ontology.shape import RecordShape, ValueType
 from ontocrawl.text.phrases import any_of
 from ontocrawl.web import urls
@@ -59,7 +59,8 @@ class MarkupMapper:
 
     def records(self, markup: Markup, locale: PageLocale) -> list[MarkupRecord]:
         """The page's likeliest subject comes first, and the record of its meta tags last."""
-        locale = locale._replace(currency=locale.currency or markup.currency)
+        if self._shape.first(ValueType.MONEY):
+            locale = locale._replace(currency=locale.currency or markup.currency)
         with markup.budget.limit():
             return self._records(markup, locale)
         return []
@@ -99,7 +100,7 @@ class MarkupMapper:
         """The records of each thing. Here `main` says only that it is not listed inside another."""
         read: set[Node] = set()
         offers: dict[Node, list[Node]] = defaultdict(list)
-        for offer in markup.nodes:
+        for offer in markup.having("itemOffered"):
             for item in offer.nodes("itemOffered"):
                 offers[item].append(offer)
         for node, is_subject in walk(markup, self._readers):

@@ -3,8 +3,8 @@
 import re
 
 from ontocrawl.extraction.markup.graph import Markup
-from ontocrawl.extraction.markup.node import Node
 from ontocrawl.extraction.values import Readers
+from ontocrawl.extraction.values.node import Node
 
 _SEPARATOR = re.compile("[:._]")
 _IMAGE_TAGS = {"url": "", "width": ":width", "height": ":height"}

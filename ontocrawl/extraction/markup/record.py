@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from ontocrawl.extraction.markup.node import Node
 from ontocrawl.extraction.values import Found
+from ontocrawl.extraction.values.node import Node
 from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.text.tokens import Words, words
 

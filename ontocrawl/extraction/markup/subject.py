@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ontocrawl.extraction.markup.graph import Markup
-from ontocrawl.extraction.markup.node import Node, key
 from ontocrawl.extraction.markup.record import MarkupRecord
 from ontocrawl.extraction.values import Readers
+from ontocrawl.extraction.values.node import Node, key
 from ontocrawl.text.tokens import words
 
 Thing = list[MarkupRecord]
@@ -15,7 +15,7 @@ Thing = list[MarkupRecord]
 def walk(markup: Markup, readers: Readers) -> Iterator[tuple[Node, bool]]:
     """Each node that may be a thing, outermost first, with False if it is only listed or mentioned by another."""
     to_subject, to_value = (set(map(key, readers.words("markup", kind))) for kind in ("subjectKey", "valueOnlyKey"))
-    listed = {item for node in markup.nodes for item in _listed_by(node)}
+    listed = {item for node in markup.having("itemListElement") for item in _listed_by(node)}
     queue = [(node, node not in listed) for node in markup.roots]
     seen = set(markup.roots)
     for node, is_subject in queue:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
-from ontocrawl.extraction.markup.node import key
 from ontocrawl.extraction.values import Readers
+from ontocrawl.extraction.values.node import key
 from ontocrawl.ontology.names import local_name
 from ontocrawl.ontology.shape import RecordShape, ValueType
 from ontocrawl.text.tokens import split_humps, words

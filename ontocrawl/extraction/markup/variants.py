@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ontocrawl.extraction.markup.fields import FieldMapper, Values
-from ontocrawl.extraction.markup.node import Node
 from ontocrawl.extraction.values import PageLocale, Readers
+from ontocrawl.extraction.values.node import Node
 from ontocrawl.ontology.shape import ValueType
 
 IDENTIFYING = (ValueType.ISBN, ValueType.IDENTIFIER)

@@ -16,7 +16,7 @@ from ontocrawl.extraction.records.features.names import describe_item_names
 from ontocrawl.extraction.records.features.records import RecordFeatures
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.recognisers import markup, merged, names, nearby, typed
-from ontocrawl.extraction.records.scan import Scan
+from ontocrawl.extraction.records.scan import Scan, first_class
 from ontocrawl.extraction.records.scorer import Scorer, kinds_of_region
 from ontocrawl.extraction.records.terms import PhraseRole
 from ontocrawl.ontology.shape import Field
@@ -63,7 +63,7 @@ class ListingReader:
         builds = {item: self._build(item) if self.by_position else item for item in listing}
         sample, rest = listing[:_SAMPLE], listing[_SAMPLE:]
         self._read_in_full(sample, listing)
-        if len(listing) > 3 * _SAMPLE and self._is_hopeless(sample):
+        if len(listing) > 2 * _SAMPLE and self._is_hopeless(sample):
             return []
         firsts = {builds[item]: item for item in reversed(listing)}
         others = [item for item in firsts.values() if item not in sample]
@@ -101,7 +101,7 @@ class ListingReader:
         scan = self._scan
         nodes = range(item.start, item.end)
         return (
-            tuple([(box.tag, box.element.attr("class")) for box in scan.layout.parents[item.start : item.end]]),
+            tuple([(box.tag, first_class(box)) for box in scan.layout.parents[item.start : item.end]]),
             tuple([(*_place(each, item), each.label) for each in item.candidates]),
             any(PhraseRole.FOREIGN in scan.mentions[at].roles for at in nodes if at in scan.mentions),
         )

@@ -14,7 +14,6 @@ from ontocrawl.extraction.records.choice import choose_values
 from ontocrawl.extraction.records.features.names import describe_page_names
 from ontocrawl.extraction.records.features.records import RecordFeatures
 from ontocrawl.extraction.records.listings import ListingReader
-from ontocrawl.extraction.records.memos import RememberedValues
 from ontocrawl.extraction.records.model import Candidate, Reading, Region
 from ontocrawl.extraction.records.prefilter import Prefilter
 from ontocrawl.extraction.records.recognisers import elements, labels, markup, merged, names, passages, typed
@@ -24,7 +23,7 @@ from ontocrawl.extraction.records.terms import Terms
 from ontocrawl.extraction.records.visible import visible_layout
 from ontocrawl.extraction.values import Readers, locale_of
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.shape import RecordShape, ValueType, compile_shapes
+from ontocrawl.ontology.shape import compile_shapes
 
 _LIKELY, _SURE = -1, 2
 """The scores from which an item may be another record, and surely is one."""
@@ -39,7 +38,7 @@ class RecordReader:
         self.shapes = compile_shapes(domain)
         self.readers = Readers(domain)
         self.scorer = Scorer(domain)
-        self._by_shape = [_ShapeReader(Terms(domain, shape), self.readers, self.scorer) for shape in self.shapes]
+        self._by_shape = [_ShapeReader(Terms(shape, self.readers), self.scorer) for shape in self.shapes]
 
     def read(self, page: Page, every_class: bool = False) -> list[Reading]:
         """A reading for each class that the page shows a sign of, or else for `every_class`."""
@@ -70,25 +69,22 @@ class RecordReader:
 class _ShapeReader:
     """Runs the stages for one class of record."""
 
-    def __init__(self, terms: Terms, readers: Readers, scorer: Scorer) -> None:
-        self._terms, self._values, self._scorer = terms, RememberedValues(readers), scorer
-        self._shape: RecordShape = terms.shape
+    def __init__(self, terms: Terms, scorer: Scorer) -> None:
+        self._terms, self._shape, self._scorer, readers = terms, terms.shape, scorer, terms.readers
         self._mapper = MarkupMapper(self._shape, readers)
         self.prefilter = Prefilter(terms, readers, self._mapper)
 
     def read(self, page: Page, layout: Layout | None) -> Reading:
         """`layout` is that of the page, if another class has needed it."""
-        stated = read_markup(page)
-        currency = stated.currency if self._shape.first(ValueType.MONEY) else ""
-        locale = locale_of(page)._replace(currency=currency)
+        stated, locale = read_markup(page), locale_of(page)
         records = self._mapper.records(stated, locale)
         settled = markup.settled(records, self._terms, stated)
         if markup.says_all(settled, self._terms):
-            scan = Scan(page, Layout(Element("body")), locale, self._terms, self._values, stated, settled)
+            scan = Scan(page, Layout(Element("body")), locale, self._terms, settled)
             return replace(self._read(scan, records), scanned=layout)
         layout = layout or visible_layout(page)
-        locale = locale_of(page, layout.texts)._replace(currency=currency)
-        return self._read(Scan(page, layout, locale, self._terms, self._values, stated, settled), records)
+        locale = locale_of(page, layout.texts)._replace(currency=stated.currency)
+        return self._read(Scan(page, layout, locale, self._terms, settled), records)
 
     def _read(self, scan: Scan, records: list[MarkupRecord]) -> Reading:
         pairs = list(labels.colon_pairs(scan))

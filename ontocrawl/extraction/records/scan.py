@@ -6,9 +6,8 @@ from itertools import accumulate, islice
 from urllib.parse import unquote
 
 from ontocrawl.extraction.dom import GLUED, HEADINGS, LINE, Box, Layout
-from ontocrawl.extraction.markup import Markup
+from ontocrawl.extraction.markup import read_markup
 from ontocrawl.extraction.page import Page
-from ontocrawl.extraction.records.memos import RememberedValues, locales
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.terms import ClassNames, PhrasePlace, PhraseRole, Said, Terms
 from ontocrawl.extraction.values import Found, PageLocale
@@ -21,6 +20,7 @@ SHORT = 160
 """A text node longer than this is prose: it is no label, and holds no value but a passage."""
 COLONS = (":", "：")
 
+_LINKING = (ValueType.URL, ValueType.IMAGE, ValueType.RECORD)
 _NAMING = ("class", "id", "itemprop", "data-testid", "rel")
 _CHOSEN = ("aria-selected", "aria-checked", "aria-pressed")
 _OF_VALUES = frozenset({"selected", "struck"})
@@ -50,37 +50,25 @@ def has_words(text: str) -> bool:
 class Scan:
     """Each question about the page is answered when it is first asked, and then kept."""
 
-    def __init__(
-        self,
-        page: Page,
-        layout: Layout,
-        locale: PageLocale,
-        terms: Terms,
-        values: RememberedValues,
-        markup: Markup,
-        settled: set[Field],
-    ) -> None:
-        self.markup = markup
+    def __init__(self, page: Page, layout: Layout, locale: PageLocale, terms: Terms, settled: set[Field]) -> None:
+        self.markup = read_markup(page)
         self.settled = settled
         self.fields = [terms.fields[0], *(field for field in terms.fields[1:] if field not in settled)]
         """Those to look for. The name is always among them, since its place anchors the others."""
-        self.page, self.layout, self.locale, self.terms, self._values = page, layout, locale, terms, values
-        self.readers = values.readers
-        self.shape = terms.shape
-        self.texts = layout.texts
+        self.page, self.layout, self.locale, self.terms = page, layout, locale, terms
+        self.readers, self.shape, self.texts = terms.readers, terms.shape, layout.texts
         self._zones: dict[Box, frozenset[str]] = {}
         self._all_zones: dict[tuple[Box, int], frozenset[str]] = {}
-        self._locales = locales(terms.fields, locale)
+        # Pages share what readers remember, if the address is left out where no link or site's currency needs it.
+        bases = dict.fromkeys(_LINKING, locale.base) | {ValueType.MONEY: f"http://{urls.site(locale.base)}/"}
+        self._locales = {each: locale._replace(base=bases.get(each.value_type, "")) for each in terms.fields}
         self._language = locale.language or "en"
 
     def said(self, text: str) -> Said:
         return self.terms.said[text, self._language]
 
     def find(self, field: Field, text: str) -> list[Found]:
-        return self._values.found[text, field, self._locales[field]]
-
-    def looks_like(self, field: Field, text: str) -> bool:
-        return self._values.looks_like[text, field]
+        return self.readers.found[text, field, self._locales[field]]
 
     def has_given_name(self, name: str) -> bool:
         """True for "Jane Austen" and "Austen, Jane"."""
@@ -168,6 +156,8 @@ class Scan:
         if box.start <= anchor < box.end or 2 * (box.end - box.start) > len(self.texts) + 20:
             return _NO_ZONES
         if (found := self._all_zones.get((box, anchor))) is None:
+            if 2 * self.length(box.start, box.end) > self.lengths[-1] + 1000:
+                return _NO_ZONES
             outer = self.zones(box.parent, anchor) if box.parent else _NO_ZONES
             found = self._all_zones[box, anchor] = outer | self.own_zones(box)
         return found
@@ -232,7 +222,7 @@ class Scan:
         if field not in self.fields:
             return None
         text = self.text_for(field, start, end) if text is None else text
-        if not (found := self._values.parsed[text, field, self._locales[field]]) or not found.values:
+        if not (found := self.readers.parsed[text, field, self._locales[field]]) or not found.values:
             return None
         said = self.mentions.get(start) if end == start + 1 and field.value_type in NAMED_TYPES else None
         if said and said.roles.get(PhraseRole.ACTION) is PhrasePlace.WHOLE:
@@ -241,6 +231,11 @@ class Scan:
         candidate = Candidate(field, found.values, text, method, box, start, end, features={f"by:{method}"})
         candidate.currency, candidate.others = found.currency, found.others
         return candidate
+
+
+def first_class(box: Box) -> str:
+    """An element's first class name, without the digits that number a list's items."""
+    return (box.element.attr("class") or "").strip().partition(" ")[0].rstrip("0123456789")
 
 
 def names_of(box: Box) -> str:

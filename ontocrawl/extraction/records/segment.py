@@ -2,11 +2,12 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from itertools import pairwise
 from statistics import median_low
 
 from ontocrawl.extraction.dom import HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate, Region
-from ontocrawl.extraction.records.scan import COLONS, NAMED_TYPES, SHORT, Scan, is_passage
+from ontocrawl.extraction.records.scan import COLONS, NAMED_TYPES, SHORT, Scan, first_class, is_passage
 from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import Field, ValueType
 
@@ -15,6 +16,7 @@ _WHOLE_ITEMS = frozenset({"tr", "li", "article"})
 _SURE_NAMES = ("in-h1", "title:opens", "title:subject", "title:part", "markup:agrees", "of-title:60up")
 _MOST_NODES = 150
 _STYLE_STEPS = 4
+_FEW = 6
 
 
 class _Values:
@@ -84,15 +86,14 @@ def _is_subject(scan: Scan, name: Candidate) -> bool:
 
 
 def _style(box: Box) -> tuple[str, ...]:
-    """What the same part of each item has in common: its first class name, and the tags above it."""
-    first = (box.element.attr("class") or "").strip().partition(" ")[0] if box.tag not in _WHOLE_ITEMS else ""
-    style, above = [box.tag, first.rstrip("0123456789")], box.parent
-    while above and len(style) <= _STYLE_STEPS:
-        style.append(above.tag)
+    """What the same part of each item has in common: the tags above it, and its first class name or its parent's."""
+    tags, above = [box.tag], box.parent
+    while above and len(tags) < _STYLE_STEPS:
+        tags.append(above.tag)
         above = above.parent
-    if box.parent and not first and box.parent.tag not in _WHOLE_ITEMS:
-        style.append((box.parent.element.attr("class") or "").strip().partition(" ")[0].rstrip("0123456789"))
-    return tuple(style)
+    own = first_class(box) if box.tag not in _WHOLE_ITEMS else ""
+    is_inherited = box.parent and not own and box.parent.tag not in _WHOLE_ITEMS
+    return *tags, own, first_class(box.parent) if box.parent and is_inherited else ""
 
 
 def _is_named_title(scan: Scan, box: Box) -> bool:
@@ -114,13 +115,14 @@ def _rated(
     usual = median_low([item.end - item.start for _, item in pairs] or [0])
     pairs = [(anchor, item) for anchor, item in pairs if item.end - item.start <= 5 * usual + 10]
     labels = sum(_is_label(scan, anchor) or values.is_labelled(anchor) for anchor, _ in pairs)
+    labels += sum(_is_menu(scan, item) for _, item in pairs)
     if 2 * labels >= len(pairs) or (len(pairs) == 1 and pairs[0][0].tag != "a"):
         return None
     fields = [values.fields(item, anchor) for anchor, item in pairs]
     commonest = max(Counter(field for each in fields for field in each).values(), default=0)
     if commonest < max(least, len(pairs) / 2):
         return None
-    if len(pairs) > 1 and _share_a_key(scan, [values.within(item.start, item.end) for _, item in pairs]):
+    if _are_parts(scan, [item for (_, item), found in zip(pairs, fields, strict=True) if found], values):
         return None
     worth: dict[str, float] = {}
     for (anchor, item), found in zip(pairs, fields, strict=True):
@@ -133,10 +135,16 @@ def _rated(
     return sum(worth.values()), [item for _, item in pairs]
 
 
-def _share_a_key(scan: Scan, items: list[list[Candidate]]) -> bool:
-    """True if all have one ISBN or the like, and no offer of their own: they are parts of one thing, as reviews are."""
-    keys = [{each.key for each in item if each.field in scan.terms.decisive} for item in items]
-    are_offers = all(any(each.field.value_type is ValueType.MONEY for each in item) for item in items)
+def _are_parts(scan: Scan, items: list[Region], values: _Values) -> bool:
+    """True for a few sections of one thing's page: they are built differently, or all cite its ISBN as reviews do."""
+    if not 1 < len(items) <= _FEW:
+        return False
+    builds = [{(box.tag, first_class(box)) for box in scan.layout.parents[each.start : each.end]} for each in items]
+    if all(2 * len(one & other) <= max(len(one), len(other)) for one, other in pairwise(builds)):
+        return True
+    held = [values.within(each.start, each.end) for each in items]
+    keys = [{each.key for each in own if each.field in scan.terms.decisive} for own in held]
+    are_offers = all(any(each.field.value_type is ValueType.MONEY for each in own) for own in held)
     return bool(set.intersection(*keys)) and not are_offers
 
 
@@ -147,10 +155,18 @@ def _is_label(scan: Scan, anchor: Box) -> bool:
         return not (said and scan.shape.name_field in said.labels)
     if not said or len(said.words) > 4:
         return False
+    if anchor.tag in HEADINGS and scan.shape.name_field in said.counters:
+        return True  # The heading of a section, such as "Product details".
     mentions = (mention for field, mention in said.labels.items() if field is not scan.shape.name_field)
     return PhrasePlace.WHOLE in said.known_values.values() or any(
         each.fit is not PhrasePlace.WITHIN and each.role is not PhraseRole.HEAD_WORD for each in mentions
     )
+
+
+def _is_menu(scan: Scan, item: Region) -> bool:
+    """True for nothing but links, and several."""
+    links = {box.link for box in scan.layout.parents[item.start : item.end]}
+    return None not in links and len(links) > 3 and bool(item.box and not item.box.element.select_one("img"))
 
 
 def _is_bare_row(scan: Scan, row: Box, fields: set[Field]) -> bool:

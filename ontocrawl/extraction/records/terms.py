@@ -4,13 +4,14 @@ The phrases are the ontology's own, and the general ones that `weights/records.t
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from ontocrawl.extraction.values import Readers
 from ontocrawl.memo import Memo
 from ontocrawl.ontology import weights
-from ontocrawl.ontology.domain import Domain, Phrase
+from ontocrawl.ontology.domain import Phrase
 from ontocrawl.ontology.shape import Field, RecordShape, ValueType, schema_org_name
 from ontocrawl.rdf import OC
 from ontocrawl.text.phrases import PhraseIndex, any_of
@@ -108,17 +109,17 @@ class ClassNames(NamedTuple):
 class Terms:
     """The phrases of one class of record, with memos of what texts and class names say by them."""
 
-    def __init__(self, domain: Domain, shape: RecordShape) -> None:
-        self.shape = shape
+    def __init__(self, shape: RecordShape, readers: Readers) -> None:
+        self.shape, self.readers, domain = shape, readers, readers.domain
         self._index = domain.index
         self.fields = [field for field in shape.fields if field.value_type is not ValueType.CURRENCY]
         self._first_of_type = {field.value_type: field for field in reversed(self.fields)}
-        self.is_broad = schema_org_name(shape.own_maps_to) in {each.text for each in self.general("broadClass")}
+        self.is_broad = schema_org_name(shape.own_maps_to) in readers.words("broadClass")
         """True for a class such as Product, of which a page need not say that it is one."""
-        self.implied_by_price = {each.text for each in self.general("impliedByPrice")}
+        self.implied_by_price = readers.words("impliedByPrice")
         self.kind_words = {kind.text.lower() for kind in shape.kinds if kind.serves_english and kind.text.isalpha()}
-        self.given_names = frozenset(words(" ".join(each.text for each in self.general("person", "givenName"))))
-        makers = {words(each.text) for each in self.general("maker")}
+        self.given_names = frozenset(words(" ".join(readers.words("person", "givenName"))))
+        makers = set(map(words, readers.words("maker")))
         self.makers = [field for field in self.fields if any(words(term.text) in makers for term in field.terms)]
         self._default_evidence = weights.number(domain, OC.defaultEvidence)
         self.decisive = [field for field in self.fields[1:] if self.evidence(field) >= 1]
@@ -137,45 +138,39 @@ class Terms:
         names = any_of(each.name.lower() for each in self.fields if len(each.name) > _PARTICLE + 1)
         self._glued = re.compile(rf"\b(?:{names})s?|(?:{names})s?\b")
         """Finds a field's name inside a class name such as "pricenew"."""
-        self._zones = PhraseIndex((each.text, zone) for zone in ZONES for each in self.general(zone, "classWord"))
+        self._zones = PhraseIndex((text, zone) for zone in ZONES for text in readers.words(zone, "classWord"))
         self.said = Memo[tuple[str, str], Said](lambda key: self._read(*key), _ROOM, lambda key: 3 * len(key[0]))
         """By a text and the page's language."""
         self.class_names = Memo[str, ClassNames](self._read_class_names, _ROOM, lambda key: 3 * len(key))
 
-    def general(self, name: str, predicate: str = "word") -> list[Phrase]:
-        """The list `oc:{name}Words`."""
-        return list(self._index.word_list(OC[f"{name}Words"], OC[predicate]))
-
-    def _lists(self) -> Iterator[tuple[PhraseRole, Field | None, list[Phrase]]]:
+    def _lists(self) -> Iterator[tuple[PhraseRole, Field | None, Iterable[Phrase]]]:
+        general = self.readers.phrases
         short = [kind.text for kind in self.shape.kinds if kind.serves_english and len(kind.text) == _PARTICLE]
         yield PhraseRole.KIND, None, [*self.shape.kinds, *(Phrase(f"{text}s") for text in short)]
-        yield PhraseRole.TOPIC, None, list(self.shape.topics)
-        yield PhraseRole.FOREIGN, None, list(self.shape.counter_keywords)
+        yield PhraseRole.TOPIC, None, self.shape.topics
+        yield PhraseRole.FOREIGN, None, self.shape.counter_keywords
         for role in (PhraseRole.ABSENCE, PhraseRole.RESULTS, PhraseRole.ACTION):
-            yield role, None, self.general(role)
+            yield role, None, general(role)
         for field in self.fields:
             own = {words(phrase.text) for phrase in (*field.terms, *field.keywords)}
             # What one ontology avoids, such as a list price, may be just what another asks for.
-            avoided = [each for each in self.general(field.value_type, "counterWord") if words(each.text) not in own]
+            avoided = [each for each in general(field.value_type, "counterWord") if words(each.text) not in own]
             english = [words(term.text) for term in field.terms if term.serves_english]
             singulars = [" ".join(term)[:-1] for term in english if term and re.fullmatch(r"\w{4,}s", term[-1])]
             yield PhraseRole.TERM, field, [*field.terms, *map(Phrase, singulars)]
-            yield PhraseRole.KEYWORD, field, list(field.keywords)
+            yield PhraseRole.KEYWORD, field, field.keywords
             for iri in field.maps_to:
-                yield PhraseRole.TYPE_WORD, field, list(self._index.word_list(iri, OC.word))
-            yield (
-                PhraseRole.HEAD_WORD,
-                field,
-                [Phrase(term[-1]) for term in english if len(term) > 1 and term[-1].isalpha()],
-            )
+                yield PhraseRole.TYPE_WORD, field, self._index.word_list(iri, OC.word)
+            heads = [Phrase(term[-1]) for term in english if len(term) > 1 and term[-1].isalpha()]
+            yield PhraseRole.HEAD_WORD, field, heads
             yield PhraseRole.COUNTER, field, [*field.counter_keywords, *avoided]
-            yield PhraseRole.KNOWN_VALUE, field, list(field.known_values)
+            yield PhraseRole.KNOWN_VALUE, field, field.known_values
             if self.takes_unlabelled(field):
                 # Whoever has "posted" a thing with an ISBN or the like has not made it.
                 doubtful = {each.text for each in avoided if self.decisive}
-                bylines = self.general(field.value_type, "byline")
+                bylines = general(field.value_type, "byline")
                 bylines = [each for each in bylines if each.text.split()[0] not in doubtful]
-                yield PhraseRole.TYPE_WORD, field, self.general(field.value_type) + bylines
+                yield PhraseRole.TYPE_WORD, field, (*general(field.value_type), *bylines)
 
     def evidence(self, field: Field) -> float:
         """How far a value of the field sets the class apart from others. At 1 it is enough by itself."""

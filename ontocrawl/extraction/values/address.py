@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
-
-if TYPE_CHECKING:
-    from ontocrawl.extraction.markup.node import Node
+from ontocrawl.extraction.values.node import Node
 
 _POSTCODE = re.compile(
     r", [A-Z]{2,3},? \d{4,5}(?:-\d{4})?\b"  # After a state.
@@ -28,14 +25,14 @@ class AddressReader(ValueReader):
         parts = dict.fromkeys(filter(None, (line.strip(" ,") for line in text.split("\n"))))
         return Found((", ".join(parts),)) if any(map(str.isalpha, text)) else None
 
-    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+    def from_node(self, node: Node, locale: PageLocale) -> Found | None:
         return self.convert(address_text(node, self), locale) or super().from_node(node, locale)
 
     def split(self, text: str) -> list[str]:
         return text.split(";")
 
 
-def address_text(node: "Node", reader: ValueReader) -> str:
+def address_text(node: Node, reader: ValueReader) -> str:
     """The parts of a PostalAddress, or of the address of a Place, with commas between them."""
     address = next(iter(node.values("address")), node)
     parts = [address] if isinstance(address, str) else map(address.text, reader.readers.words("address", "part"))

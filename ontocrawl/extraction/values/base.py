@@ -6,12 +6,12 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeAlias
 
 from ontocrawl.extraction.values.locale import PageLocale
+from ontocrawl.extraction.values.node import Item, Node
 from ontocrawl.ontology.patterns import compile_linear
 from ontocrawl.ontology.shape import Field, RecordShape
 from ontocrawl.text.tokens import words
 
 if TYPE_CHECKING:
-    from ontocrawl.extraction.markup.node import Item, Node
     from ontocrawl.extraction.values.readers import Readers
 
 _LIST_SEPARATOR = re.compile(r" ?(?:[;|、，•·]|,(?!\d)| / ) ?")
@@ -60,6 +60,10 @@ class ValueReader:
         self._searches = [each for each in self._patterns if not each.pattern.startswith("^")]
         self.finds = bool(self._searches) or type(self).spot is not ValueReader.spot
         """Whether `find` can return anything."""
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Compile what the type needs of its field and of the word lists."""
 
     def find(self, text: str, locale: PageLocale) -> list[Found]:
         """The values that a text shows by their form alone."""
@@ -76,11 +80,11 @@ class ValueReader:
         found = self.merge([each for member in members if member and (each := self.convert(member, locale))])
         return found and (found if found.end and not self.field.is_list else found._replace(start=0, end=len(text)))
 
-    def read(self, items: "Sequence[Item]", locale: PageLocale) -> Found | None:
+    def read(self, items: Sequence[Item], locale: PageLocale) -> Found | None:
         """The value that markup gives the field, as texts or as nodes."""
         return self.merge(list(self.read_each(items, locale)))
 
-    def read_each(self, items: "Iterable[Item]", locale: PageLocale) -> Iterator[Found]:
+    def read_each(self, items: Iterable[Item], locale: PageLocale) -> Iterator[Found]:
         for item in items:
             if isinstance(item, str):
                 found = self.exact(text, locale) if (text := self._narrowed(item)) else None
@@ -109,7 +113,7 @@ class ValueReader:
         """One value from a text in markup."""
         return self.convert(text, locale)
 
-    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+    def from_node(self, node: Node, locale: PageLocale) -> Found | None:
         """One value from an object in markup."""
         return self.read(node.texts(*self.readers.words("valueKey")), locale)
 

@@ -4,15 +4,10 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale, cldr_locale
-from ontocrawl.ontology.shape import Field
 from ontocrawl.text.tokens import primary_language, unaccented
-
-if TYPE_CHECKING:
-    from ontocrawl.extraction.values.readers import Readers
 
 _YEARS = range(1450, 2100)
 _YEAR = re.compile(r"\d(?<![\d$€£#]\d)(?<!\d[.,]\d\d)\d{3}(?![\d%]|[.,]\d{3})")
@@ -36,10 +31,9 @@ _PIVOT = 50
 class DateReader(ValueReader):
     """Reads a year, a month or a day. A field of dates with times keeps the time that markup gives."""
 
-    def __init__(self, field: Field, readers: "Readers") -> None:
-        super().__init__(field, readers)
+    def prepare(self) -> None:
         # Many pages declare the wrong language, so those of the ontology are tried as well.
-        self._languages = sorted({primary_language(term.language) for term in field.terms} - {""})
+        self._languages = sorted({primary_language(term.language) for term in self.field.terms} - {""})
 
     def spot(self, text: str, locale: PageLocale) -> Iterator[Found]:
         for year in _YEAR.finditer(text):

@@ -6,17 +6,12 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
-from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale, cldr_locale
+from ontocrawl.extraction.values.node import Node
 from ontocrawl.memo import Memo
-from ontocrawl.ontology.shape import Field
 from ontocrawl.text.phrases import any_of
-
-if TYPE_CHECKING:
-    from ontocrawl.extraction.markup.node import Node
-    from ontocrawl.extraction.values.readers import Readers
 
 _SECONDS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 _PART = r"(?:(\d{1,9}(?:[.,]\d{1,9})?)%s)?"
@@ -33,8 +28,7 @@ _ROOM = 10_000
 class DurationReader(ValueReader):
     """Reads durations with the units of the page's language, which come from the Unicode CLDR, or of English."""
 
-    def __init__(self, field: Field, readers: "Readers") -> None:
-        super().__init__(field, readers)
+    def prepare(self) -> None:
         self._units = Memo(self._compile_units, _ROOM)
 
     def spot(self, text: str, locale: PageLocale) -> Iterator[Found]:
@@ -67,7 +61,7 @@ class DurationReader(ValueReader):
             return super().convert(text.replace("\n", " ").removeprefix("PT"), locale)
         return Found((_iso(total),)) if total else None
 
-    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+    def from_node(self, node: Node, locale: PageLocale) -> Found | None:
         """Of a range, the longest time."""
         return self.read(node.texts("maxValue", "value", "minValue"), locale)
 

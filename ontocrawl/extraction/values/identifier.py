@@ -3,15 +3,10 @@
 import re
 from collections.abc import Iterator
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
-from ontocrawl.ontology.shape import Field
 from ontocrawl.ontology.value_types import CHECKED_IDENTIFIERS
-
-if TYPE_CHECKING:
-    from ontocrawl.extraction.values.readers import Readers
 
 _CODE = re.compile(r"(?<![\w./-])(?=[\w./-]*\d)[^\W_](?:[\w./-]{0,62}[^\W_])?(?: (?=[A-Z./-]*\d)[A-Z\d./-]+\b)*")
 _CHECKED = re.compile(r"(?<![\w-])[A-Z\d](?:-?[A-Z\d]){6,33}(?![\w-])")
@@ -39,9 +34,8 @@ class IdentifierReader(ValueReader):
 class CheckedIdentifierReader(ValueReader):
     """Reads a code that python-stdnum accepts, in its compact form."""
 
-    def __init__(self, field: Field, readers: "Readers") -> None:
-        super().__init__(field, readers)
-        self._standard = import_module(f"stdnum.{CHECKED_IDENTIFIERS[field.scheme]}")
+    def prepare(self) -> None:
+        self._standard = import_module(f"stdnum.{CHECKED_IDENTIFIERS[self.field.scheme]}")
 
     def spot(self, text: str, locale: PageLocale) -> Iterator[Found]:
         return (found for found in self._valid(text) if found.end - found.start >= _SHORTEST_UNMISTAKABLE)

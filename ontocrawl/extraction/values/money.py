@@ -3,17 +3,12 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
+from ontocrawl.extraction.values.node import Node
 from ontocrawl.extraction.values.number import EXACT_NUMBER, NUMBER, parse_number
-from ontocrawl.ontology.shape import Field
 from ontocrawl.text.phrases import any_of
-
-if TYPE_CHECKING:
-    from ontocrawl.extraction.markup.node import Node
-    from ontocrawl.extraction.values.readers import Readers
 
 _NUMBER = re.compile(NUMBER)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
@@ -27,15 +22,14 @@ _LETTER = r"[A-Za-zÀ-ɏͰ-ۿ]"
 class MoneyReader(ValueReader):
     """Reads an amount as a decimal number, with the code of its currency beside it."""
 
-    def __init__(self, field: Field, readers: "Readers") -> None:
-        super().__init__(field, readers)
-        self._signs = readers.currency_signs
-        self._thousandths = frozenset(readers.words("money", "dividedInThousandths"))
-        self._undivided = frozenset(readers.words("money", "undivided"))
+    def prepare(self) -> None:
+        self._signs = self.readers.currency_signs
+        self._thousandths = frozenset(self.readers.words("money", "dividedInThousandths"))
+        self._undivided = frozenset(self.readers.words("money", "undivided"))
         sign = any_of(self._signs.codes)
         self._before = re.compile(rf"(?:(?<!{_LETTER})|(?=[^\w:]))(?!:)({sign})\.? ?$")
         self._after = re.compile(rf"(?:[.,:] ?[-–]{{1,2}})? ?({sign})(?:(?<=€) ?(\d\d)(?![\d.,%]| \S))?(?!{_LETTER})")
-        table = readers.table("money", "multiplier")
+        table = self.readers.table("money", "multiplier")
         self._multipliers = {word: int(times) for times, said in table.items() for word in said}
         # A lone letter after a space is more likely a size.
         self._times = re.compile(rf"(?<=\d)(?: (?=\w\w))?(?:{any_of(self._multipliers)})\b")
@@ -80,7 +74,7 @@ class MoneyReader(ValueReader):
             return self.convert(text, locale)
         return Found((Decimal(text),), currency=locale.currency) if text[0] != "-" else None
 
-    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+    def from_node(self, node: Node, locale: PageLocale) -> Found | None:
         code = self._signs.declared(node.text(*self.readers.words("currency", "keyName")), locale)
         amounts = node.texts(*self.readers.words("money", "valueKey"))
         return self.read(amounts, locale._replace(currency=code or locale.currency))

@@ -1,15 +1,10 @@
 """Names of organisations and brands."""
 
 import re
-from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
-from ontocrawl.ontology.shape import Field
 from ontocrawl.text.phrases import PhraseIndex
-
-if TYPE_CHECKING:
-    from ontocrawl.extraction.values.readers import Readers
 
 PUNCTUATION = ' ,;:/|·•-–—"“”«»，、：>¬'
 _REMARK = re.compile(r" ?[;|•\n].*| ?[(（][^)）]*\d.*| [-–/] .*", re.DOTALL)
@@ -20,9 +15,8 @@ _MOST_WORDS = 12
 class OrganizationReader(ValueReader):
     """Reads a name without the remarks after it. A sentence is no name."""
 
-    def __init__(self, field: Field, readers: "Readers") -> None:
-        super().__init__(field, readers)
-        said = [*(each.text for each in field.value_keywords), *readers.words("organization", "legalForm")]
+    def prepare(self) -> None:
+        said = [*(each.text for each in self.field.value_keywords), *self.readers.words("organization", "legalForm")]
         self._keywords = PhraseIndex((text, True) for text in said)
 
     def looks_like(self, text: str) -> bool:

@@ -3,18 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
+from ontocrawl.extraction.values.node import Node
 from ontocrawl.extraction.values.organization import PUNCTUATION
-from ontocrawl.ontology.shape import Field
 from ontocrawl.text.phrases import PhraseIndex, any_of
 from ontocrawl.text.tokens import UNSPACED, spans, words
-
-if TYPE_CHECKING:
-    from ontocrawl.extraction.markup.node import Node
-    from ontocrawl.extraction.values.readers import Readers
 
 _PARTS = re.compile(r"([(\[（【〔][^)\]）】〕]*[)\]）】〕]?)|[;；、|/／•·\n]")
 _LIFE = re.compile(r"(?:(?:b|d|ca|fl)\. ?)?\d{3,4}\??(?: ?[-–] ?(?:\d{3,4}\??|\.+)?)?")
@@ -52,16 +47,15 @@ class PersonReader(ValueReader):
 
     longest = 10_000
 
-    def __init__(self, field: Field, readers: "Readers") -> None:
-        super().__init__(field, readers)
+    def prepare(self) -> None:
         self._phrases = PhraseIndex(self._entries(), plurals=True)
-        self._roles = [said[0] for each in field.counter_keywords if len(said := words(each.text)) == 1]
-        self._fillers = {words(text) for kind in ("filler", "honorific") for text in readers.words("person", kind)}
-        self._generations = {words(text) for text in readers.words("person", "generation")}
+        self._roles = [said[0] for each in self.field.counter_keywords if len(said := words(each.text)) == 1]
+        self._fillers = {words(text) for kind in ("filler", "honorific") for text in self.readers.words("person", kind)}
+        self._generations = {words(text) for text in self.readers.words("person", "generation")}
         self._fillers -= self._generations
-        self._particles = frozenset(readers.words("person", "particle"))
-        self._subtitle = re.compile(rf"(?:{any_of(readers.words('subtitle'))}) \w\w")
-        self._conjunction = re.compile(rf"(?:^| )(?:{any_of(readers.words('person', 'conjunction'))})(?: |$)")
+        self._particles = frozenset(self.readers.words("person", "particle"))
+        self._subtitle = re.compile(rf"(?:{any_of(self.readers.words('subtitle'))}) \w\w")
+        self._conjunction = re.compile(rf"(?:^| )(?:{any_of(self.readers.words('person', 'conjunction'))})(?: |$)")
 
     def looks_like(self, text: str) -> bool:
         """A few words with capitals, and perhaps a "van"."""
@@ -99,7 +93,7 @@ class PersonReader(ValueReader):
         )
         return Found((name,)) if is_name else found
 
-    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+    def from_node(self, node: Node, locale: PageLocale) -> Found | None:
         whole = " ".join(filter(None, map(node.text, self.readers.words("person", "part"))))
         return super().from_node(node, locale) or self.read([whole], locale)
 

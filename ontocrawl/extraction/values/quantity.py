@@ -3,17 +3,12 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
+from ontocrawl.extraction.values.node import Node
 from ontocrawl.extraction.values.number import EXACT_NUMBER, NUMBER, parse_number
-from ontocrawl.ontology.shape import Field
 from ontocrawl.text.phrases import any_of
-
-if TYPE_CHECKING:
-    from ontocrawl.extraction.markup.node import Node
-    from ontocrawl.extraction.values.readers import Readers
 
 _OTHER_UNIT = re.compile(rf"({NUMBER}) ?([^\W\d_][\w/²³]{{0,14}})?")
 
@@ -21,12 +16,11 @@ _OTHER_UNIT = re.compile(rf"({NUMBER}) ?([^\W\d_][\w/²³]{{0,14}})?")
 class QuantityReader(ValueReader):
     """Reads a number with its unit. It converts nothing: pounds stay pounds."""
 
-    def __init__(self, field: Field, readers: "Readers") -> None:
-        super().__init__(field, readers)
-        units = readers.table("quantity", "unit")
+    def prepare(self) -> None:
+        units = self.readers.table("quantity", "unit")
         self._symbols = {word.lower(): symbol for symbol, said in units.items() for word in (*said, symbol)}
         self._codes = {
-            code: symbol for symbol, codes in readers.table("quantity", "unitCode").items() for code in codes
+            code: symbol for symbol, codes in self.readers.table("quantity", "unitCode").items() for code in codes
         }
         self._quantity = re.compile(
             rf"(?<![\w.,/×])(?<![x×] )({NUMBER}) ?({any_of(self._symbols)})(?![\w/])", re.IGNORECASE
@@ -45,7 +39,7 @@ class QuantityReader(ValueReader):
         other = _OTHER_UNIT.fullmatch(text)
         return found[0] if found else other and self._found(other, locale)
 
-    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+    def from_node(self, node: Node, locale: PageLocale) -> Found | None:
         number, unit = node.text("value"), self._codes.get(node.text("unitCode")) or node.text("unitText", "unit")
         if EXACT_NUMBER.fullmatch(number):
             return Found((self._written(Decimal(number), unit),))

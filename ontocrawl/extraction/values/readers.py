@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from ontocrawl.extraction.values.address import AddressReader
-from ontocrawl.extraction.values.base import Nested, Value, ValueReader
+from ontocrawl.extraction.values.base import Found, Nested, Value, ValueReader
 from ontocrawl.extraction.values.books.imprint import ImprintReader
 from ontocrawl.extraction.values.books.isbn import IsbnReader
 from ontocrawl.extraction.values.currency import CurrencyReader, CurrencySigns
@@ -18,6 +18,7 @@ from ontocrawl.extraction.values.enumeration import EnumerationReader
 from ontocrawl.extraction.values.identifier import CheckedIdentifierReader, IdentifierReader
 from ontocrawl.extraction.values.image import ImageReader
 from ontocrawl.extraction.values.language import LanguageReader
+from ontocrawl.extraction.values.locale import PageLocale
 from ontocrawl.extraction.values.money import MoneyReader
 from ontocrawl.extraction.values.number import NumberReader
 from ontocrawl.extraction.values.organization import OrganizationReader
@@ -27,6 +28,7 @@ from ontocrawl.extraction.values.quantity import QuantityReader
 from ontocrawl.extraction.values.record import NestedReader
 from ontocrawl.extraction.values.text import LongTextReader, NameReader, TextReader
 from ontocrawl.extraction.values.url import UrlReader
+from ontocrawl.memo import Memo
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.shape import Field, ValueType, compile_shapes
 from ontocrawl.ontology.value_types import CHECKED_IDENTIFIERS, word_list, word_table
@@ -60,6 +62,8 @@ READERS: dict[str, type[ValueReader]] = {
     **dict.fromkeys(CHECKED_IDENTIFIERS, CheckedIdentifierReader),
 }
 """By a field's scheme, or else by its value type."""
+_ROOM = 1_000_000
+_Question = tuple[str, Field, PageLocale]
 _DATE_LENGTHS = {"gYear": 4, "gYearMonth": 7, "date": 10}
 
 
@@ -75,6 +79,9 @@ class Readers(dict[Field, ValueReader]):
         self.table = cache(lambda name, predicate: word_table(ontology, name, predicate))
         self.placeholders = frozenset(map(words, self.words("placeholder")))
         self.currency_signs = CurrencySigns(self)
+        self.parsed = Memo[_Question, Found | None](lambda key: self[key[1]].parse(key[0], key[2]), _ROOM, _size)
+        """`parse`, remembered, since the pages of a site repeat most of their short texts."""
+        self.found = Memo[_Question, list[Found]](lambda key: self[key[1]].find(key[0], key[2]), _ROOM, _size)
 
     def __missing__(self, field: Field) -> ValueReader:
         reader = self[field] = READERS.get(field.scheme, READERS[field.value_type])(field, self)
@@ -113,6 +120,10 @@ class Readers(dict[Field, ValueReader]):
             facts.add_all(node, iri(field.iri), dict.fromkeys(terms), bulk=True)
             self.describe_list(node, field, terms, facts)
         return node
+
+
+def _size(question: _Question) -> int:
+    return 2 * len(question[0])
 
 
 def _content(value: Value) -> object:

@@ -2,18 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.address import address_text
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
-from ontocrawl.ontology.shape import Field
+from ontocrawl.extraction.values.node import Item, Node
 from ontocrawl.text.phrases import PhraseIndex
 from ontocrawl.text.tokens import spans
-
-if TYPE_CHECKING:
-    from ontocrawl.extraction.markup.node import Item, Node
-    from ontocrawl.extraction.values.readers import Readers
 
 _SCHEMA_ORG = re.compile(r"^https?://schema\.org/")
 _LONGEST_TEXT = 1_000_000
@@ -24,10 +19,9 @@ class TextReader(ValueReader):
 
     longest = 2000
 
-    def __init__(self, field: Field, readers: "Readers") -> None:
-        super().__init__(field, readers)
-        self._known = PhraseIndex(((term.text, True) for term in field.known_values), plurals=True)
-        self.finds = bool(self._searches or field.known_values)
+    def prepare(self) -> None:
+        self._known = PhraseIndex(((term.text, True) for term in self.field.known_values), plurals=True)
+        self.finds = bool(self._searches or self.field.known_values)
 
     def spot(self, text: str, locale: PageLocale) -> Iterable[Found]:
         if not self.field.known_values or not (matches := self._known.find(text)):
@@ -39,7 +33,7 @@ class TextReader(ValueReader):
     def convert(self, text: str, locale: PageLocale) -> Found | None:
         return Found((text.replace("\n", " ").strip(" :;,|"),)) if any(map(str.isalnum, text)) else None
 
-    def read(self, items: "Sequence[Item]", locale: PageLocale) -> Found | None:
+    def read(self, items: Sequence[Item], locale: PageLocale) -> Found | None:
         """Sites also write a whole list as one text."""
         if self.field.is_list and len(items) == 1 and isinstance(items[0], str):
             items = self.split(items[0])
@@ -48,7 +42,7 @@ class TextReader(ValueReader):
     def exact(self, text: str, locale: PageLocale) -> Found | None:
         return self.convert(_SCHEMA_ORG.sub("", text), locale)
 
-    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+    def from_node(self, node: Node, locale: PageLocale) -> Found | None:
         """A feature that is absent is no value. A number keeps its unit, and a place with no name is its address."""
         if node.text("value").lower() == "false":
             return None
@@ -72,11 +66,11 @@ class NameReader(TextReader):
 
     longest = 400
 
-    def __init__(self, field: Field, readers: "Readers") -> None:
-        super().__init__(field, readers)
+    def prepare(self) -> None:
+        super().prepare()
         self._searches, self.finds = [], False
 
-    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+    def from_node(self, node: Node, locale: PageLocale) -> Found | None:
         return ValueReader.from_node(self, node, locale)
 
     def unmatched(self, text: str) -> str:
@@ -97,7 +91,7 @@ class LongTextReader(TextReader):
     def convert(self, text: str, locale: PageLocale) -> Found | None:
         return Found((text.strip(),)) if any(map(str.isalnum, text)) else None
 
-    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+    def from_node(self, node: Node, locale: PageLocale) -> Found | None:
         """A step has a text, and a section has a heading and steps. A step's name often only repeats its text."""
         texts, seen = [], set()
         stack: list[Item] = [node]

@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
+from ontocrawl.extraction.values.node import Node
 from ontocrawl.web import urls
-
-if TYPE_CHECKING:
-    from ontocrawl.extraction.markup.node import Node
 
 _WRITTEN_OUT = re.compile(r"(?:https?://|(?<![\w.@/])www\.)[^\s<>\"]*[^\s<>\".,;:!?)]", re.IGNORECASE)
 _BARE_HOST = re.compile(r"(?:[a-z0-9-]+\.)+(?:com|org|net|edu|gov|info|[a-z]{2})(?:/\S*)?", re.IGNORECASE)
@@ -34,7 +31,7 @@ class UrlReader(ValueReader):
         url = urls.resolve(text, locale.base)
         return Found((url,)) if url and url.startswith((locale.base[:5], "http")) else None
 
-    def from_node(self, node: "Node", locale: PageLocale) -> Found | None:
+    def from_node(self, node: Node, locale: PageLocale) -> Found | None:
         return self.read(node.texts(*self.readers.words("url", "valueKey")) or [node.id] * ("#" not in node.id), locale)
 
     def split(self, text: str) -> list[str]:

@@ -125,8 +125,6 @@ def _read_class_names(said: Said, field: Field, prefix: str) -> Iterator[str]:
         yield f"{prefix}:counter"
     if PhraseRole.KIND in said.roles and field.value_type is ValueType.NAME and prefix == "class":
         yield "class:kind"
-    if field.value_type is not ValueType.LONG_TEXT:
-        yield from (f"word:{word}" for word in said.words[:12] if len(word) > 2 and word.isalpha())
 
 
 def add_markup(candidate: Candidate, stated: list[Candidate]) -> None:

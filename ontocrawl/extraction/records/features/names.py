@@ -22,7 +22,6 @@ def describe_page_names(scan: Scan, region: Region) -> None:
     others = [each for each in region.candidates if each.box and each.field is not scan.shape.name_field]
     starts = [each.start for each in others]
     stated = [each for each in names if each.method == "markup"]
-    headings = {each.key for each in names if each.box and scan.heading(each.start)}
     has_h1 = any(box.tag == "h1" for box in scan.layout.boxes)
     for name in names:
         name.features.update(_wording(scan, name), _agreement(scan, name))
@@ -33,8 +32,6 @@ def describe_page_names(scan: Scan, region: Region) -> None:
         if not name.box:
             if name.method == "title":
                 found.add("title:shown" if is_title_shown else "title:not-shown")
-            if name.key in headings:
-                found.add("shown-in-heading")
             continue
         first, after = bisect_left(starts, name.start), bisect_left(starts, name.end)
         _add_place(scan, name, others[first:after])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ontocrawl.extraction.records.features import share, steps
 from ontocrawl.extraction.records.model import Candidate
-from ontocrawl.extraction.records.scan import Scan, is_passage
+from ontocrawl.extraction.records.scan import Scan
 
 _FIGURE_FIRST = re.compile(r"^(?!\d+[.)] )[\d¼-¾⅐-⅞]", re.MULTILINE)
 """A quantity, and not the number of a step."""
@@ -20,13 +20,9 @@ def passage_features(scan: Scan, candidate: Candidate, rivals: list[Candidate]) 
     yield from steps("line-length", len(text) / len(lines), (15, 30, 60, 120, 250))
     yield from share("sentences", len(_SENTENCE_END.findall(text)), len(lines))
     yield from share("figures-first", len(_FIGURE_FIRST.findall(text)), len(lines))
-    short = [line for line in lines if len(line) < 40]
-    yield from share("scraps", sum(len(line) < 16 for line in short), len(lines), (1, 15, 40))
+    yield from share("scraps", sum(len(line) < 16 for line in lines), len(lines), (1, 15, 40))
     if not candidate.box:
-        yield from share("of-longest", len(text), max(len(each.text) for each in rivals), (30, 70))
         return
-    if any(is_passage(field) and field is not candidate.field for line in short for field in scan.said(line).labels):
-        yield "holds-other-heading"
     # Among the variants of one passage, the fuller is better as long as it adds no clutter.
     around = (len(each.text) for each in rivals if each.start < candidate.end and candidate.start < each.end)
     yield from share("of-fullest", len(text), max(around), (30, 60, 80, 95))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from urllib.parse import parse_qsl, urlsplit
 
 from ontocrawl.extraction.records.features import steps
 from ontocrawl.extraction.records.model import Candidate, Region
@@ -20,26 +19,13 @@ _TAGS = ("markup:meta", "markup:page")
 _REACH = 120
 """How many text nodes from the name a word still speaks of the record, rather than of the site."""
 _DATED_ADDRESS = re.compile(r"/20\d\d/[01]\d/")
-_OF_NAMES = frozenset(
-    {
-        "in-h1",
-        "in-item",
-        "in-repeat",
-        "is-host",
-        "is-other-value",
-        "label:other-field",
-        "links-away",
-        "same-in-items:30up",
-    }
-    | {
-        f"text:{each}"
-        for each in ("counter", "counter-whole", "few-letters", "has-topic", "is-term", "is-label", "ends-in-label")
-    }
-)
+_OF_NAMES = frozenset({
+    "in-h1", "in-item", "in-repeat", "is-host", "is-other-value", "label:other-field", "links-away",
+    "same-in-items:30up", "text:counter", "text:counter-whole", "text:has-topic", "text:is-term", "text:is-label",
+})  # fmt: skip
 """The features of a name that also speak for or against its record."""
-_VOUCHING = frozenset(
-    {"label:matches", "after:matches", "markup:typed", "by:role", "by:heading:section", "by:class:term"}
-)
+_VOUCHING = frozenset({"label:matches", "after:matches", "markup:typed", "by:role"})
+_OF_PASSAGES = _VOUCHING | {"by:heading", "by:class"}
 
 
 class RecordFeatures:
@@ -105,9 +91,6 @@ class RecordFeatures:
             found.add("page-says-nothing-found")
         if item.box:
             found.update(f"zone:{zone}" for zone in self._scan.zones(item.box))
-            links = {box.link for box in self._scan.layout.parents[item.start : item.end]}
-            if len(links) > 3 and None not in links and not item.box.element.select_one("img"):
-                found.add("only-links")
         found.update(f"name:{each}" for each in name.features & _OF_NAMES)
         return found
 
@@ -132,8 +115,6 @@ class RecordFeatures:
         if self._is_a_value(name, others):
             yield "name-is-a-value"
         telling = [each for each in others if self._scan.terms.evidence(each.field) > _TRIFLE]
-        if region.is_main and telling and all(map(self._is_asked, telling)):
-            yield "only-repeats-question"
         if typed := [each for each in region.candidates if "markup:typed" in each.features]:
             yield "declared"
             if any(each.field is name.field and each.features.isdisjoint(_TAGS) for each in typed):
@@ -146,7 +127,7 @@ class RecordFeatures:
     def _evidence(self, firm: list[Candidate]) -> Iterator[str]:
         """How much the values say. A field's oc:evidence tells how far it sets the class apart from others."""
         terms, shape = self._scan.terms, self._scan.shape
-        vouched = [each for each in firm if not _VOUCHING.isdisjoint(each.features)]
+        vouched = [each for each in firm if each.features & (_OF_PASSAGES if is_passage(each.field) else _VOUCHING)]
         telling = [each for each in firm if terms.evidence(each.field) > _TRIFLE]
         yield from steps("evidence", 100 * sum(map(self._worth, firm)), (1, 40, 90, 140, 200))
         yield from steps("labelled-evidence", 100 * sum(terms.evidence(each.field) for each in vouched), (40, 90, 140))
@@ -173,8 +154,6 @@ class RecordFeatures:
                 yield "lacks-decisive"
             elif evidence > _TRIFLE and field.is_list and is_passage(field):
                 yield "lacks-list"
-                if self._page.isdisjoint(("context", "kind-in-classes:3up")):
-                    yield "lacks-list-and-context"
 
     def _is_a_value(self, name: Candidate, others: list[Candidate]) -> bool:
         """True for a facet or a heading such as "Publisher: Penguin", which names a value and not a thing."""
@@ -189,13 +168,6 @@ class RecordFeatures:
         is_mentioned = candidate.field.value_type is ValueType.INTEGER and "line-rest:20up" in candidate.features
         is_guess = (is_mentioned or candidate.method in ("place", "run")) and not is_text_class(self._scan.shape)
         return self._scan.terms.evidence(candidate.field) / (3 if is_guess else 1)
-
-    def _is_asked(self, candidate: Candidate) -> bool:
-        """True for a value that stands in the query of the page's address, and so may only be an echo."""
-        scan = self._scan
-        asked = (text for part in urlsplit(scan.page.url)[3:] for _, text in parse_qsl(part[:1000]))
-        found = (scan.candidate(candidate.field, 0, 0, "address", text) for text in asked)
-        return any(each and each.key == candidate.key for each in found)
 
     def _words(self, start: int, end: int, before: int = 0) -> Iterator[str]:
         """Words for the class, and its counter-keywords, in a range of text nodes. Its first links are a menu."""
@@ -221,19 +193,11 @@ class RecordFeatures:
         crumbs = [box for box, names in scan.class_names.items() if "breadcrumb" in names.zones][:2]
         crumbs += [box for box in scan.layout.boxes if box.tag == "h1"]
         logo = next((box for box in scan.layout.widgets if box.tag == "img"), None)
-        places = {
-            "title": [page.title],
-            "url": [page.url[:SHORT]],
-            "heading": [scan.layout.text(box.start, min(box.end, box.start + 12)) for box in crumbs[:4]],
-            "logo": [logo.element.attr("alt") or "" if logo else ""],
-        }
+        texts = [page.title, page.url, logo.element.attr("alt") or "" if logo else ""]
+        texts += [scan.layout.text(box.start, min(box.end, box.start + 12)) for box in crumbs[:4]]
         found = {"context", "context:entry"} if page.response.entry else set()
-        for place, texts in places.items():
-            roles = {role for text in texts for role in scan.said(text[:SHORT]).roles}
-            if PhraseRole.KIND in roles or PhraseRole.TOPIC in roles:
-                found.add("context")
-            if PhraseRole.FOREIGN in roles and place != "url":
-                found.add("context:foreign")
+        if any(role in (PhraseRole.KIND, PhraseRole.TOPIC) for text in texts for role in scan.said(text[:SHORT]).roles):
+            found.add("context")
         if scan.terms.names_host(page.url):
             found.add("context:host")
         kinds = sum(PhraseRole.KIND in each.said.roles for each in scan.class_names.values())

@@ -57,9 +57,11 @@ def compare(rivals: list[Candidate], name: Candidate | None) -> None:
             each.features.add("only-value")
     if field.value_type is ValueType.DATE:
         shown = {each.values[0] for each in visible}
-        for each in stated:
+        for each in rivals:
             date = str(each.values[0])
-            if date not in shown and not shown.isdisjoint(date.removesuffix("-01" * count) for count in (1, 2)):
+            if each.box and any(str(other).startswith(date) for other in shown - {date}):
+                each.features.add("coarser-date")
+            elif date not in shown and not shown.isdisjoint(date.removesuffix("-01" * count) for count in (1, 2)):
                 each.features.add("padded-date")
     elif field.value_type in (ValueType.MONEY, ValueType.DURATION):
         _compare_neighbours(visible)
@@ -73,6 +75,7 @@ def _compare_lists(visible: list[Candidate]) -> None:
         for each in visible:
             if row.start <= each.start < row.end and set(each.values) < set(row.values):
                 each.features.add("part-of-row")
+        row.features -= {"lines:2up", "lines:4up"}
 
 
 def _compare_neighbours(visible: list[Candidate]) -> None:

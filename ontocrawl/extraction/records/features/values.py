@@ -116,7 +116,7 @@ def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterat
 def _of_names(scan: Scan, candidate: Candidate, first: str) -> Iterator[str]:
     """Whether people or organisations are written as such."""
     field, names = candidate.field, [str(each)[:SHORT] for each in candidate.values]
-    yield from share("resembles", sum(scan.looks_like(field, each) for each in names), len(names), (50, 100))
+    yield from share("resembles", sum(scan.readers[field].looks_like(each) for each in names), len(names), (50, 100))
     if field.value_type is ValueType.PERSON:
         yield from share("given-name", sum(map(scan.has_given_name, names)), len(names), (1, 100))
     if any(map(str.isdigit, candidate.text)):
@@ -141,7 +141,7 @@ def _echoes(scan: Scan, own: tuple[str, ...], name: Candidate | None) -> Iterato
 
 def _image(candidate: Candidate, name: Candidate | None) -> Iterator[str]:
     address = words(str(candidate.values[0]).rpartition("/")[2])
-    yield from (f"word:{word}" for word in address if word in ("svg", "gif", "png", "logo", "icon", "avatar"))
+    yield from (f"file:{word}" for word in address if word in ("svg", "gif", "png", "logo", "icon", "avatar"))
     if candidate.box:
         element, named = candidate.box.element, set(words(name.text)) if name else set()
         yield from share("alt-is-name", len(named.intersection(words(element.attr("alt") or ""))), len(named), (30, 70))

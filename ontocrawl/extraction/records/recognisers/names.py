@@ -28,7 +28,7 @@ def page_names(scan: Scan, labelled: list[Candidate]) -> Iterator[Candidate | No
     """`labelled` are the candidates of other recognisers, for any field."""
     field = scan.shape.name_field
     named = ((str(each.values[0]), each.label) for each in labelled if each.field.value_type is ValueType.PERSON)
-    people = {name for name, label in named if label.endswith(COLONS) or scan.has_given_name(name)}
+    people = {name for name, label in named if scan.has_given_name(name) or _is_plain_label(scan, label)}
     for start, end, method in dict.fromkeys(_places(scan, labelled)):
         for each in _variants(scan, start, end, method):
             yield from _without_person(scan, each, people)
@@ -36,6 +36,10 @@ def page_names(scan: Scan, labelled: list[Candidate]) -> Iterator[Candidate | No
         if each.field is field:
             yield from _cut(scan, each)
     yield from _from_title(scan)
+
+
+def _is_plain_label(scan: Scan, label: str) -> bool:
+    return label.endswith(COLONS) and any(each.fit is PhrasePlace.WHOLE for each in scan.said(label).labels.values())
 
 
 def _places(scan: Scan, labelled: list[Candidate]) -> Iterator[tuple[int, int, str]]:

@@ -1,6 +1,5 @@
 """Values that only their place beside a record's name points to: a byline, a maker, a picture."""
 
-import re
 from collections.abc import Iterator
 
 from ontocrawl.extraction.dom import LINE, Box
@@ -14,7 +13,6 @@ _LIST_NODES = 30
 _BYLINE_WORDS = 10
 _MOST_IMAGES = 8
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
-_AFTER_NAME = re.compile(r" ?(?:/|[-–—:,]) ")
 
 
 def beside_name(scan: Scan, region: Region, name: Candidate) -> Iterator[Candidate | None]:
@@ -38,10 +36,7 @@ def implied(scan: Scan, region: Region) -> Iterator[Candidate]:
 
 
 def _named_things(scan: Scan, field: Field, region: Region, name: Candidate) -> Iterator[Candidate | None]:
-    layout = scan.layout
-    whole = layout.text(name.start, name.end)
-    if whole.startswith(name.text) and (rest := _AFTER_NAME.match(whole, len(name.text))):
-        yield scan.candidate(field, name.start, name.end, "in-name", whole[rest.end() :])
+    layout, looks_like = scan.layout, scan.readers[field].looks_like
     before = range(max(region.start, name.start - _BEFORE), name.start)
     for at in (*before, *range(name.end, min(region.end, name.end + _AFTER))):
         text = scan.texts[at]
@@ -50,12 +45,12 @@ def _named_things(scan: Scan, field: Field, region: Region, name: Candidate) -> 
         is_echoed = text in scan.title_parts or name.text.startswith(f"{text} ")
         is_person = field.value_type is ValueType.PERSON
         is_person = is_person and (text.count(" ") < _BYLINE_WORDS or text.count(",") > 1)
-        if not (is_person or is_echoed or scan.looks_like(field, text)) or text[0].islower() or text[0].isdigit():
+        if text[0].islower() or text[0].isdigit() or not (is_person or is_echoed or looks_like(text)):
             continue
         candidate = scan.candidate(field, at, at + 1, "place")
         if not candidate or str(candidate.values[0]) not in text:
             continue
-        if not is_person or layout.parents[at].link or scan.looks_like(field, str(candidate.values[0])):
+        if not is_person or layout.parents[at].link or looks_like(str(candidate.values[0])):
             yield candidate
             end = layout.line_end(at, _LIST_NODES)
             if field.is_list and layout.gaps[at] == LINE and end > at + 1:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ontocrawl.extraction.dom import BLOCKS, HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate
-from ontocrawl.extraction.records.scan import Scan, has_words, is_passage
+from ontocrawl.extraction.records.scan import Scan, first_class, has_words, is_passage
 from ontocrawl.extraction.records.scorer import is_body
 from ontocrawl.extraction.records.terms import PhraseRole
 from ontocrawl.ontology.shape import Field
@@ -17,8 +17,6 @@ _MOST_EXTENTS = 12
 _CLUTTER = frozenset({"aside", "button", "caption", "chrome", "comment", "footer", "form", "hidden", "nav"})
 _ROWS = frozenset({"li", "tr"})
 _INNER_NODES = 40
-_ROW_NODES = 8
-_LEAD_LINES, _LEAD_LENGTH = 30, 70
 
 Extent = tuple[int, int]
 
@@ -79,19 +77,15 @@ class Passages:
             if row := _row_around(block, start):
                 block, end = row, row.end
             done = end
-            yield self._line(start, end, block)
-
-    def _line(self, start: int, end: int, block: Box) -> Line:
-        scan, layout, above = self._scan, self._scan.layout, block.parent or block
-        linked = sum(len(scan.texts[at]) for at in range(start, end) if layout.parents[at].link)
-        length = scan.length(start, end)
-        is_bold = length < 60 and layout.holder(start, end).tag in ("b", "strong")
-        is_heading = block.tag in HEADINGS or is_bold or (length < 40 and scan.texts[end - 1].endswith(":"))
-        style = (block.tag, _first_class(block), above.tag, _first_class(above))
-        return Line(start, end, block, style, length, linked > 0.8 * length, is_heading)
+            linked = sum(len(scan.texts[at]) for at in range(start, end) if layout.parents[at].link)
+            length, above = scan.length(start, end), block.parent or block
+            is_bold = length < 60 and layout.holder(start, end).tag in ("b", "strong")
+            is_heading = block.tag in HEADINGS or is_bold or (length < 40 and scan.texts[end - 1].endswith(":"))
+            style = (block.tag, first_class(block), above.tag, first_class(above))
+            yield Line(start, end, block, style, length, linked > 0.8 * length, is_heading)
 
     def _headed(self, field: Field) -> Iterator[tuple[str, Extent, str]]:
-        """What follows a line that labels the field: up to the next heading, or the next that is no subheading."""
+        """What follows a line that labels the field, up to the next heading that is no subheading."""
         scan, count = self._scan, 0
         for at, said in scan.mentions.items():
             number = self._line_at[at]
@@ -103,10 +97,8 @@ class Passages:
             holders = [box for box in line.block.outwards() if scan.length(start, max(start, box.end)) > 60]
             limit = holders[0].end if holders else len(scan.texts)
             following = self.lines[number + 1 : self._line_at[limit]]
-            ends = [each.start for each in following if self._ends_section(field, each, line)]
-            yield "heading:section", (start, min([limit, *ends])), scan.texts[at]
-            if headings := [each.start for each in following[1:] if each.is_heading]:
-                yield "heading:to-next", (start, min([headings[0], *ends])), scan.texts[at]
+            end = next((each.start for each in following if self._ends_section(field, each, line)), limit)
+            yield "heading", (start, end), scan.texts[at]
 
     def _ends_section(self, field: Field, line: Line, heading: Line) -> bool:
         if line.length > 60:
@@ -122,12 +114,11 @@ class Passages:
         """Elements that are named for the field. Those named alike and near each other are also taken together."""
         alike: dict[tuple[str, ...], list[Box]] = defaultdict(list)
         for box, names in self._scan.class_names.items():
-            if field in names.said.labels:
-                role = "head-word" if names.said.labels[field].role is PhraseRole.HEAD_WORD else "term"
-                alike[role, box.tag, _first_class(box)].append(box)
-        for (role, *_), boxes in list(alike.items())[: 2 * _MOST_EXTENTS]:
-            for start, end in _clusters([(box.start, box.end) for box in boxes])[:2]:
-                yield f"class:{role}", (start, end), ""
+            if (mention := names.said.labels.get(field)) and mention.role is not PhraseRole.HEAD_WORD:
+                alike[box.tag, first_class(box)].append(box)
+        for boxes in list(alike.values())[:_MOST_EXTENTS]:
+            for extent in _clusters([(box.start, box.end) for box in boxes])[:2]:
+                yield "class", extent, ""
 
     def _runs(self, field: Field) -> Iterator[tuple[str, Extent, str]]:
         """The longest runs of lines in one style, and the lists, whatever they are called."""
@@ -140,13 +131,13 @@ class Passages:
             for start, end in _clusters([(line.start, line.end) for line in lines]):
                 inside = [line for line in lines if start <= line.start < end]
                 runs.append((sum(line.length for line in inside), len(inside), (start, end)))
-        longest = sorted(runs, reverse=True)[: _MOST_EXTENTS // 3]
-        for rank, (_, _, extent) in enumerate(longest):
-            yield f"run:{min(rank, 2)}", extent, ""
+        longest = sorted(runs, reverse=True)[:2]
+        for name, (_, _, extent) in zip(("run:longest", "run:second"), longest, strict=False):
+            yield name, extent, ""
         lists = [] if is_body(field) else sorted(runs, key=lambda run: -min(run[1], 8) * min(run[0], 200))
         for _, _, extent in lists[: _MOST_EXTENTS // 2]:
             yield "run:list", extent, ""
-        for _, _, extent in longest[:2]:
+        for _, _, extent in longest:
             box = self._scan.layout.holder(*extent)
             yield "run:element", (box.start, box.end), ""
             if wider := next((each for each in box.outwards() if each.end - each.start > box.end - box.start), None):
@@ -170,39 +161,12 @@ class Passages:
         if not styles:
             return
         style = styles.most_common(1)[0][0]
-        tagged = [line for line in plain if line.style[0] == style[0]]
         yield "plain", tuple(plain)
         yield "style", tuple(line for line in plain if line.style == style)
-        yield "tag", tuple(tagged)
-        if field.is_list:
-            yield "rows", self._rows(holder, start, end)
-        else:
+        if not field.is_list:
+            tagged = [line for line in plain if line.style[0] == style[0]]
             inner = (each for each in clean if tagged[0].start <= each.start <= tagged[-1].start)
-            whole = tuple(each for each in inner if each.style[0] != "div" or each.style[0] == style[0])
-            yield "with-headings", whole
-            if is_body(field) and (lead := self._lead(whole[0])):
-                yield "with-lead", (lead, *whole)
-
-    def _lead(self, first: Line) -> Line | None:
-        """The paragraph that is set apart between the top heading and a text."""
-        number = self._line_at[first.start]
-        before = self.lines[max(0, number - _LEAD_LINES) : number]
-        top = max((at for at, line in enumerate(before) if line.block.tag == "h1"), default=len(before))
-        holder = self._scan.layout.holder(before[top].start, first.end) if top < len(before) else first.block
-        long = (line for line in before[top + 1 :] if line.length > _LEAD_LENGTH and not line.is_link)
-        return next((line for line in long if not self._is_clutter(line, holder)), None)
-
-    def _rows(self, holder: Box, start: int, end: int) -> tuple[Line, ...]:
-        """The like children of an element as the members of a list, though each has several lines or none its own."""
-        parents = [holder, *holder.children, *(each for child in holder.children[:5] for each in child.children)]
-        children = max((each.children for each in parents[:40]), key=len)
-        tags = Counter((each.tag, _first_class(each)) for each in children).most_common(1)
-        rows = [
-            each for each in children if (each.tag, _first_class(each)) == tags[0][0] and start < each.end <= end + 3
-        ]
-        if len(rows) < 3 or any(each.end - each.start > _ROW_NODES for each in rows):
-            return ()
-        return tuple(self._line(each.start, each.end, each) for each in rows)
+            yield "with-headings", tuple(each for each in inner if each.style[0] != "div" or each.style[0] == style[0])
 
     def _is_clutter(self, line: Line, holder: Box) -> bool:
         """True if a line lies in an aside, a button or the like within the holder."""
@@ -251,11 +215,6 @@ def _row_around(block: Box, start: int) -> Box | None:
         if box.tag in _ROWS:
             return None if box.element.select_one("li, tr, h2, h3, h4") else box
     return None
-
-
-def _first_class(box: Box) -> str:
-    """The first class name, without the digits that number a list's items."""
-    return (box.element.attr("class") or "").strip().partition(" ")[0].rstrip("0123456789")
 
 
 def _clusters(extents: list[Extent], gap: int = 12) -> list[Extent]:

@@ -2,16 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from ontocrawl.extraction.values.base import Found
 from ontocrawl.extraction.values.date import DateReader
 from ontocrawl.extraction.values.locale import PageLocale
 from ontocrawl.extraction.values.organization import PUNCTUATION, OrganizationReader
-from ontocrawl.ontology.shape import Field
-
-if TYPE_CHECKING:
-    from ontocrawl.extraction.values.readers import Readers
 
 _IMPRINT = re.compile(r"\[?[^\W\da-z][^:\d]{1,58}? ?: ([^:]{2,100}?), ?\[?(?:c|©|cop\. ?)? ?(?:1[5-9]|20)\d\d\b")
 _WITHOUT_COLON = re.compile(r"[^,]+, ([^\W\da-z][^,\d]{1,60}?),? (?:1[5-9]|20)\d\d\b")
@@ -23,10 +18,10 @@ _HAS_YEAR = re.compile(r"\d{4}")
 class ImprintReader(OrganizationReader):
     """Reads a publisher's name without the place before it and the year after it."""
 
-    def __init__(self, field: Field, readers: "Readers") -> None:
-        super().__init__(field, readers)
-        self._places = frozenset(readers.words("place"))
-        self._dates = DateReader(field, readers)
+    def prepare(self) -> None:
+        super().prepare()
+        self._places = frozenset(self.readers.words("place"))
+        self._dates = DateReader(self.field, self.readers)
 
     def spot(self, text: str, locale: PageLocale) -> Iterable[Found]:
         is_placed = text.partition(":")[0].partition(",")[0] in self._places
