@@ -49,6 +49,7 @@ def _root(
 
 def main() -> None:
     gc.set_threshold(50_000)  # A crawl makes millions of small objects, and few cycles.
+    sys.setswitchinterval(0.0002)  # After each read or write, the crawl loop waits this long for the graph's writer.
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Pages hold characters that the terminal's encoding may lack.
         sys.stdout.reconfigure(errors="backslashreplace")
