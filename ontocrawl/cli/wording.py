@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ontocrawl.rdf import printable
 from ontocrawl.settings import DEFAULT_STORE
-from ontocrawl.wording import counted as counted
+from ontocrawl.wording import counted
 
 
 def tell(message: str) -> None:
