@@ -1,5 +1,6 @@
 """Find the items of a page's listings: stretches that are built alike, each with values of the same field."""
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from itertools import pairwise
@@ -17,6 +18,7 @@ _SURE_NAMES = ("in-h1", "title:opens", "title:subject", "title:part", "markup:ag
 _MOST_NODES = 150
 _STYLE_STEPS = 4
 _FEW = 6
+_COUNT = re.compile(r"\(\d{1,3}\)")
 
 
 class _Values:
@@ -164,7 +166,9 @@ def _is_label(scan: Scan, anchor: Box) -> bool:
 
 
 def _is_menu(scan: Scan, item: Region) -> bool:
-    """True for nothing but links, and several."""
+    """True for nothing but several links, or for a filter with its count."""
+    if item.end - item.start < 4 and _COUNT.fullmatch(scan.texts[item.end - 1]):
+        return True
     links = {box.link for box in scan.layout.parents[item.start : item.end]}
     return None not in links and len(links) > 3 and bool(item.box and not item.box.element.select_one("img"))
 

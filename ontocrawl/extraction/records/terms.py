@@ -219,6 +219,8 @@ class Terms:
 
     def _read_class_names(self, names: str) -> ClassNames:
         said = self._read(self._glued.sub(r" \g<0> ", split_humps(names[:200]).lower()), "en", is_class_name=True)
+        if not self.kind_words.isdisjoint(said.words):  # Also within a longer term, such as "recipe name".
+            said.roles.setdefault(PhraseRole.KIND, PhrasePlace.WITHIN)
         return ClassNames(said, frozenset(zone for _, _, zone in self._zones.find(said.words)), {})
 
 

@@ -40,11 +40,8 @@ class RecordFeatures:
         scan, name = self._scan, region.chosen.get(self._scan.shape.name_field)
         if not name:
             return {"no-name"}
-        found = {
-            *self._of_region(region, name),
-            *self._page,
-            *self._words(name.start - _REACH // 4, name.start + _REACH, _REACH // 4),
-        }
+        end = min([name.start + _REACH, *(item.start for item in items if item.start >= name.end)])
+        found = {*self._of_region(region, name), *self._page, *self._words(name.start - _REACH // 4, end, _REACH // 4)}
         near = (each for each in region.chosen.values() if each is not name and each.box and each.method != "place")
         is_valued = any(
             each.features.isdisjoint(("in-item", "zone:aside", "zone:chrome"))

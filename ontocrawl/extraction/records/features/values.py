@@ -71,11 +71,9 @@ def _add_place(scan: Scan, candidate: Candidate, name: Candidate | None) -> None
         found.add("second-of-type")
     if scan.terms.decisive and "zone:posting" in found:
         found.add("of-the-posting")  # A thing with an ISBN or the like is older than the post about it.
-    if field.value_type is ValueType.MONEY:
-        if "struck" in scan.own_zones(scan.layout.parents[start]):  # A label's line may hold both prices.
-            found.add("zone:struck")
-        if (label := candidate.box.element.closest("label")) and label.select_one("input[checked]"):
-            found.add("zone:selected")
+    label = candidate.box.element.closest("label") if field.value_type is ValueType.MONEY else None
+    if label and label.select_one("input[checked]"):
+        found.add("zone:selected")
 
 
 def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterator[str]:

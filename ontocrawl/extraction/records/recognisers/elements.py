@@ -22,12 +22,9 @@ def named_elements(scan: Scan) -> Iterator[Candidate | None]:
     members: dict[tuple[Field, int], list[Candidate]] = defaultdict(list)
     for box, names in scan.class_names.items():
         if names.said.labels and box.end - box.start <= _MOST_NODES and scan.length(box.start, box.end) <= 2 * SHORT:
-            for field in names.said.labels:
-                if (
-                    field is not scan.shape.name_field
-                    and not is_passage(field)
-                    and (found := _after_label(scan, field, box))
-                ):
+            for field, mention in names.said.labels.items():
+                is_named = mention.role is not PhraseRole.HEAD_WORD and field is not scan.shape.name_field
+                if is_named and not is_passage(field) and (found := _after_label(scan, field, box)):
                     yield found
                     members[field, id(names)] += [found] * field.is_list
     for (field, _), alike in members.items():
