@@ -147,6 +147,8 @@ class Terms:
         general = self.readers.phrases
         short = [kind.text for kind in self.shape.kinds if kind.serves_english and len(kind.text) == _PARTICLE]
         yield PhraseRole.KIND, None, [*self.shape.kinds, *(Phrase(f"{text}s") for text in short)]
+        for iri in self.shape.maps_to:
+            yield PhraseRole.KIND, None, self._index.word_list(iri, OC.word)
         yield PhraseRole.TOPIC, None, self.shape.topics
         yield PhraseRole.FOREIGN, None, self.shape.counter_keywords
         for role in (PhraseRole.ABSENCE, PhraseRole.RESULTS, PhraseRole.ACTION):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _LIST_SEPARATOR = re.compile(r" ?(?:[;|、，•·]|,(?!\d)| / ) ?")
 _ONLY_DIGITS = re.compile(r"[\d.,\s]*")
+_SLOT = re.compile(r"\{\{|\$\{|\$[a-z][A-Za-z_]+$")
 _LONGEST_PLACEHOLDER = 30
 
 
@@ -141,6 +142,6 @@ class ValueReader:
 
     def is_placeholder(self, text: str) -> bool:
         """True for "N/A" and the like, and for a slot that a template has left unfilled."""
-        return text.startswith(("{{", "${")) or (
+        return bool(_SLOT.match(text)) or (
             len(text) < _LONGEST_PLACEHOLDER and words(text) in self.readers.placeholders
         )

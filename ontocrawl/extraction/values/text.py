@@ -58,6 +58,8 @@ class TextReader(ValueReader):
         return Found(tuple(values) if self.field.is_list else (self.join(list(dict.fromkeys(values))),))
 
     def join(self, texts: list[str]) -> str:
+        """Markup gives "8" beside "8 slices"."""
+        texts = texts[1:] if len(texts) == 2 and texts[1].startswith(f"{texts[0]} ") else texts
         return ("; " if any("," in text for text in texts) else ", ").join(texts)
 
 

@@ -116,6 +116,19 @@ def test_full_markup_is_believed_and_the_page_is_still_read_for_a_property_that_
     assert (record["name"], record["difficulty"]) == ("Leek soup", "Easy")
 
 
+def test_a_first_word_is_a_brand_only_if_the_page_also_has_it_alone():
+    page = "<title>{0} | Shop</title>{1}<h1>{0}</h1><p class=price>£25</p><p>SKU: L-300"
+    assert record_of(page.format("Desk lamp 300", ""), ontology="products")["brand"] is None
+    assert record_of(page.format("Lumo lamp 300", "<a href=/l>Lumo</a>"), ontology="products")["brand"] == "Lumo"
+
+
+def test_filters_with_counts_are_no_records_and_a_label_passes_over_a_struck_price():
+    filters = "".join(f"<li><a href=?at={n}>Branch {n}</a> <span class=pages>({n})</span>" for n in range(1, 6))
+    details = "<table><tr><td>Price:<td><s>£9.99</s> <b>£7.50</b></table><p>ISBN 0141439580"
+    record = record_of(f"<title>Emma | Books</title><h1>Emma</h1>{details}<ul>{filters}</ul>")
+    assert record["price"] == Decimal("7.5")
+
+
 def test_labels_that_match_nothing_are_kept_for_learning():
     crawl = Crawl().add({"https://shop.example/emma": EMMA + "<dl><dt>Weight<dd>320 g<dt>Publisher<dd>Murray</dl>"})
     assert crawl.select("SELECT ?pair { [] oc:otherPair ?pair }") == [("Condition: Worn",), ("Weight: 320 g",)]

@@ -102,6 +102,8 @@ def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterat
         yield f"known-value:{said.known_values.get(field, 'none')}"
     elif PhrasePlace.WHOLE in said.roles.values():
         yield "text:is-term"
+    elif said.roles and field.value_type is ValueType.PERSON:
+        yield "text:has-term"
     if any(each.fit is PhrasePlace.WHOLE for each in said.labels.values()) or candidate.text.endswith(COLONS):
         yield "text:is-label"
     elif any(each is not field for each in said.labels):

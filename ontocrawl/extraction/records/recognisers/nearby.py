@@ -16,10 +16,11 @@ _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 
 
 def beside_name(scan: Scan, region: Region, name: Candidate) -> Iterator[Candidate | None]:
-    opening = next((word for word in name.text.split()[:-1][:2] if word.isalpha()), "")
-    # Without a model number after it, a first word is as likely to be "Desk" as "Canon".
-    if scan.terms.makers and any(map(str.isdigit, name.text)) and (region.is_main or opening in scan.texts):
-        yield from (scan.candidate(field, 0, 0, "name-opening", opening) for field in scan.terms.makers)
+    if scan.terms.makers and any(map(str.isdigit, name.text)):
+        opening = next((word for word in name.text.split()[:-1][:2] if word.isalpha()), "")
+        # Before a model number, the first word is a camera's maker. For just any product it may well be "Desk".
+        if opening in scan.texts or (region.is_main and not scan.terms.is_broad):
+            yield from (scan.candidate(field, 0, 0, "name-opening", opening) for field in scan.terms.makers)
     for field in scan.fields:
         if name.box and field.value_type in NAMED_TYPES and scan.terms.takes_unlabelled(field):
             yield from _named_things(scan, field, region, name)
