@@ -118,7 +118,7 @@ def _first_end_tag(source: str, start: int) -> Token | None:
 
 def _formless(controls: list[Control]) -> Iterator[Form]:
     """A group is what lies near one button, or else side by side. Lone ticks and menus only change the view."""
-    if not any(control.type in BOXES or control.type in ("password", "email", "select") for control in controls):
+    if not _is_form([control.type for control in controls]):
         return
     near = {control: _near(control.element) for control in controls}
     with_button = {node for control in controls if control.type in BUTTONS for node in near[control]}
@@ -132,13 +132,14 @@ def _formless(controls: list[Control]) -> Iterator[Form]:
         if home := next((node for node in near[control] if node in homes), None):
             groups[home].append(control)
     for group in groups.values():
-        types = [control.type for control in group]
-        if not BOXES.isdisjoint(types) or "password" in types or "email" in types or _is_menu_search(types):
+        if _is_form([control.type for control in group]):
             yield Form.of(None, group)
 
 
-def _is_menu_search(types: list[str]) -> bool:
-    return types.count("select") > 1 and not BUTTONS.isdisjoint(types)
+def _is_form(types: list[str]) -> bool:
+    """True of controls with a box, or with several menus and a button."""
+    has_box = not BOXES.isdisjoint(types) or "password" in types or "email" in types
+    return has_box or (types.count("select") > 1 and not BUTTONS.isdisjoint(types))
 
 
 def _near(element: Element) -> list[Node]:
