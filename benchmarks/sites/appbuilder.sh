@@ -11,6 +11,7 @@ from flask_appbuilder.models.sqla.base import SQLA
 from flask_appbuilder.models.sqla.interface import SQLAInterface
 from sqlalchemy import Column, Integer, String
 class Book(Model):
+    __tablename__ = "book"
     id = Column(Integer, primary_key=True); title = Column(String); author = Column(String); publisher = Column(String); published = Column(String); isbn = Column(String)
 class Books(ModelView):
     datamodel = SQLAInterface(Book); list_columns = ["title", "author"]; base_permissions = ["can_list", "can_show"]

@@ -1,14 +1,13 @@
 #!/bin/bash
 # WordPress on MariaDB and php's own server: a post for each book, stock theme, with its search block on the front page.
-# Needs Debian php-cli php-mysql php-xml mariadb-server-core; wordpress, its theme and mariadb's scripts are only unpacked.
+# Needs Debian php-cli php-mysql php-xml mariadb-server-core mariadb-client-core; wordpress and its theme are only unpacked.
 . "$(dirname "$0")/common.sh"
 debs php-cli php-mysql php-xml mariadb-server-core mariadb-client-core
-unpack wordpress wordpress wordpress-theme-twentytwentyone mariadb-server mariadb-client
+unpack wordpress wordpress wordpress-theme-twentytwentyone
 R=$CACHE/wordpress/root
 begin "$@"
 cp -a "$R/usr/share/wordpress" www; rm -rf www/wp-config.php www/wp-content; cp -rL "$R/var/lib/wordpress/wp-content" www/ 2>/dev/null || true
-mkdir -p db base/bin base/share; ln -s /usr/sbin/mariadbd "$R"/usr/bin/{my_print_defaults,resolveip} base/bin; ln -s /usr/share/mysql base/share/mysql
-sh "$R/usr/bin/mariadb-install-db" --no-defaults --basedir="$STATE/base" --datadir="$STATE/db" --force >/dev/null
+mariadb-install-db --no-defaults --datadir="$STATE/db" --force >/dev/null
 mariadbd --no-defaults --user="$(id -un)" --datadir="$STATE/db" --socket="$STATE/db.sock" --skip-networking --skip-grant-tables --innodb-flush-log-at-trx-commit=0 &
 until mariadb --no-defaults -S db.sock -e 'create database wp' 2>/dev/null; do sleep 0.5; done
 cat > www/wp-config.php <<P
