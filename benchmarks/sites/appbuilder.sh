@@ -16,9 +16,10 @@ class Book(Model):
 class Books(ModelView):
     datamodel = SQLAInterface(Book); list_columns = ["title", "author"]; base_permissions = ["can_list", "can_show"]
 app = Flask(__name__)
-app.config.update(SECRET_KEY="yardstick", APP_NAME="Library", SQLALCHEMY_DATABASE_URI=f"sqlite:///{os.environ['STATE']}/app.db", FAB_ROLES={"Public": [["Books", ".*"]]})
+app.config.update(SECRET_KEY="yardstick", APP_NAME="Library", SQLALCHEMY_DATABASE_URI=f"sqlite:///{os.environ['STATE']}/app.db")
 with app.app_context():
     db = SQLA(app); builder = AppBuilder(app, db.session); builder.add_view(Books, "Books")
+    for right in builder.sm.find_permissions_view_menu(builder.sm.find_view_menu("Books")): builder.sm.add_permission_role(builder.sm.get_public_role(), right)
     Model.metadata.create_all(db.engine)
     db.session.add_all(Book(title=b["title"], author=", ".join(b["author"]), publisher=b["publisher"], published=b["datePublished"], isbn=b["isbn"]) for b in map(json.loads, open(os.environ["BOOKS"])))
     db.session.commit()
