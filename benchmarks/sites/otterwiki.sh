@@ -9,6 +9,7 @@ import json, os, re
 open("pages/home.md", "w").write("# Reading room\n\nSee the [index](/-/index) of our books, or search for one.\n")
 for b in map(json.loads, open(os.environ["BOOKS"])):
     name = re.sub(r"[^a-z0-9 ]", "", b["title"].lower())[:80].strip()
+    if os.path.exists(f"pages/{name}.md"): name += " " + b["isbn"]
     open(f"pages/{name}.md", "w").write(f"# {b['title']}\n\n| | |\n|---|---|\n| Author | {', '.join(b['author'])} |\n| Publisher | {b['publisher']} |\n| Published | {b['datePublished']} |\n| ISBN | {b['isbn']} |\n")
 P
 git -C pages add .; git -C pages -c user.name=Librarian -c user.email=librarian@example.org commit -qm "Add the books"

@@ -21,6 +21,9 @@ from ontocrawl.rdf import OC
 from ontocrawl.web import urls
 
 _ORNAMENT = re.compile(r"^\W+|\W+$")
+_NUMBER = re.compile(r"\d+")
+_DELIMITER = re.compile(r"[/=&?#_.-]")
+_PAGE_NUMBER = re.compile(r"(?i)page[a-z]{0,3}[=/](\d+)\b")
 _LONGEST = 60
 
 
@@ -77,15 +80,18 @@ class Pager:
         text = " ".join(link.text[: 5 * _LONGEST].split())
         if self._previous.search(text):  # Whatever its attributes say.
             return None
-        image = link.select_one("img[alt]")
+        image, href, following = link.select_one("img[alt]"), link.attr("href") or "", str(number + 1)
         names = [link.attr("aria-label"), link.attr("title"), image and image.attr("alt")]
         signs = (
             "next" in (link.attr("rel") or "").lower().split(),
             self._says_next(text),
-            text.strip("[]() ") == str(number + 1),
+            text.strip("[]() ") == following,
             any(self._says_next(name) for name in names if name),
             self._sign.fullmatch(text),
-            not text and link.matches('[class*="next" i], [class*="next" i] > *'),
+            # "Page 2" in any language. A filter's "Poetry (2)" does not have that number in its address too.
+            _NUMBER.findall(text) == [following] and following in _DELIMITER.split(href),
+            following in _PAGE_NUMBER.findall(href),
+            link.matches('[class~="next" i]' if text else '[class*="next" i], [class*="next" i] > *'),
         )
         return next((rank for rank, holds in enumerate(signs) if holds), None)
 

@@ -36,6 +36,9 @@ def following(pager):
         '<li class="pager-next"><a href="?p=3"><i></i></a>',
         '<a href="/offers/2" rel="next">Next</a> <a href="?p=3">3</a>',
         '<a aria-label="next page" href="?p=1">« Previous</a> <a aria-label="next page" href="?p=3">Next »</a>',
+        '<a href="?p=9">Sivu 9</a> <a href="?p=3">Sivu 3</a>',
+        '<a class="next page-numbers" href="?p=3">Vanhemmat artikkelit</a>',
+        '<div class="nav-previous"><a href="?p=3">← Older posts</a></div>',
         '<a href="#">Next</a> <a href="?p=3">Next</a>',
         '<form action="/search"><button name=p value=1>Back</button><button name=p value=3>Next</button></form>',
     ],
@@ -44,11 +47,16 @@ def test_the_next_page_is_found(following, html):
     assert following(html) == f"{SEARCH}?p=3"
 
 
+def test_an_address_can_say_that_it_is_the_next_page(following):
+    assert following('<a href="?paged=1">Uudemmat</a> <a href="?paged=3">Vanhemmat</a>') == f"{SEARCH}?paged=3"
+
+
 @pytest.mark.parametrize(
     "html",
     [
         '<a href="/book/7">The Next Generation</a>',
         '<a href="http://other.example/search?p=3">Next</a>',
+        '<a href="?shelf=poetry">Poetry (3)</a>',
         '<a href="/cart/add">Next</a>',
         '<form action="/checkout"><button>Next</button></form>',
         '<form action="/search"><input type="password" name="pw"><button>Next</button></form>',
