@@ -7,7 +7,7 @@ import pyoxigraph as ox
 from ontocrawl.extraction.forms import FormExtractor
 from ontocrawl.extraction.page import parse_page
 from ontocrawl.ontology.load import load_domain
-from ontocrawl.rdf import OC, Facts, iri, iri_of, literal
+from ontocrawl.rdf import OC, Facts, iri_of, literal
 from ontocrawl.store.decide.pages import Decider
 from ontocrawl.store.decide.sites import SiteDecider
 from ontocrawl.store.export.forms import rows
@@ -27,11 +27,12 @@ def stages(ontology):
     return domain, FormExtractor(domain), Decider(domain)
 
 
-def decide(pages, ontology="books", relevance=None, with_records=False):
+def decide(pages, ontology="books", relevance=None, stated=""):
     """The graph of some pages, given as HTML by URL, each decided in a batch of its own."""
     domain, observer, decider = stages(ontology)
     graph, known = Graph(ox.Store(), domain.prefixes, domain.queries), set()
     graph.write(domain.triples, ONTOLOGY_GRAPH)
+    graph.write(stated.encode())
 
     def change(added, removed):
         graph.retract(removed)
@@ -42,7 +43,6 @@ def decide(pages, ontology="books", relevance=None, with_records=False):
         observer.extract(page, facts)
         score = (relevance or {}).get(url, 0.0)
         about = {OC.site: page.site, OC.relevance: literal(score), OC.relevant: literal(score > 0.16)}
-        about[OC.hasRecord] = iri(f"{url}#record") if with_records else None
         facts.describe(page.term, about, bulk=True)
         evidence = "".join(facts.evidence).encode()
         graph.write(evidence + decider.decide(evidence) + "".join(facts.bulk).encode())
@@ -50,8 +50,8 @@ def decide(pages, ontology="books", relevance=None, with_records=False):
     return graph
 
 
-def forms(pages, ontology="books", relevance=None, with_records=False):
-    return list(rows(decide(pages, ontology, relevance, with_records), stages(ontology)[0]))
+def forms(pages, ontology="books", relevance=None, stated=""):
+    return list(rows(decide(pages, ontology, relevance, stated), stages(ontology)[0]))
 
 
 def select(graph, query):

@@ -1,5 +1,6 @@
 import pytest
 
+from ontocrawl.rdf import OC
 from tests.extraction.forms.reading import URL, decide, forms, select
 
 KINDS = [
@@ -100,7 +101,17 @@ def test_a_form_that_looks_for_nothing_of_the_domain_takes_none_from_its_page(la
 
 @pytest.mark.parametrize(("label", "is_entry"), [("Search this site", True), ("Director, actor or DVD", False)])
 def test_on_pages_with_records_a_sites_own_search_needs_no_words_of_the_domain(label, is_entry):
-    assert forms(search_form(label), relevance={URL: 0.3}, with_records=True)[0]["entry"] is is_entry
+    assert (
+        forms(search_form(label), relevance={URL: 0.3}, stated=f"<{URL}> {OC.hasRecord} <urn:book> .")[0]["entry"]
+        is is_entry
+    )
+
+
+def test_on_a_site_that_the_user_named_half_the_context_is_enough():
+    graph = decide(ONE_BOX, relevance={URL: 0.11})
+    assert not select(graph, "SELECT ?form { ?form a oc:DeepWebEntry }")
+    graph = decide(ONE_BOX, relevance={URL: 0.11}, stated=f"<urn:run> {OC.seed} <{URL}> .")
+    assert select(graph, "SELECT ?form { ?form a oc:DeepWebEntry }")
 
 
 def test_a_box_that_filters_its_own_page_neither_is_an_entry_nor_outshines_one():
