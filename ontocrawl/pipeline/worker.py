@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+from itertools import count
 from typing import Protocol
 
 from ontocrawl.children import Child, Parent
@@ -10,6 +11,7 @@ from ontocrawl.ontology.domain import Domain
 from ontocrawl.pipeline.batches import Analysis, Batch
 
 SECONDS_FOR_A_BATCH = 120
+_BATCHES_FOR_A_FULL_COLLECTION = 64
 
 
 class WorkerLostError(Exception):
@@ -64,9 +66,10 @@ def work(parent: Parent) -> None:
 
     try:
         analyser = Analyser(parent.receive())
-        gc.freeze()  # With the default settings, collecting takes up to a sixth of a worker's time.
-        gc.set_threshold(50_000)
-        while True:
+        # Between batches, next to nothing is in use. What outlives a collection within one keeps its page in memory.
+        gc.set_threshold(500_000)
+        for number in count(1):
             parent.send(analyser.analyse(parent.receive()))
+            gc.collect(0 if number % _BATCHES_FOR_A_FULL_COLLECTION else 2)
     except OntocrawlError as error:
         parent.send(error)
