@@ -1,7 +1,11 @@
 """An Oxigraph store, queried as the union of its graphs."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
+from itertools import chain
+from math import ceil
 from typing import Any
 
 import pyoxigraph as ox
@@ -20,6 +24,7 @@ Row = dict[str, Any]
 
 # The bulk loader costs a third as much for each triple, but makes new files on each call.
 _BULK_BYTES = 500_000
+_TERMS_FOR_A_THREAD = 100
 _PYTHON_TYPES: dict[str, Callable[[str], object]] = {
     iri_of(XSD.integer): int,
     iri_of(XSD.decimal): Decimal,
@@ -69,6 +74,18 @@ class Graph:
         if not isinstance(results, ox.QuerySolutions):
             raise QueryError(f"queries/{name}.rq must be a SELECT query.")
         return results
+
+    def solutions_for(
+        self, name: str, parameter: str, terms: Sequence[ox.NamedNode], /, **values: Any
+    ) -> list[ox.QuerySolution]:
+        """The rows of a query that answers for each of many terms by itself. The cores share the terms."""
+        count = min(os.cpu_count() or 1, ceil(len(terms) / _TERMS_FOR_A_THREAD))
+
+        def answer(share: int) -> list[ox.QuerySolution]:
+            return list(self.solutions(name, **{parameter: terms[share::count]}, **values))
+
+        with ThreadPoolExecutor(count or 1) as threads:
+            return list(chain.from_iterable(threads.map(answer, range(count))))
 
     def select(self, name: str, /, **values: Any) -> Iterator[Row]:
         """The rows of a named SELECT query, as Python values."""

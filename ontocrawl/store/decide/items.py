@@ -104,7 +104,7 @@ class ItemDecider:
         pages = sorted(((page, state) for page, state in self._graph.solutions("items/pages", site=sites)), key=str)
         unread = [each[0] for each in pages if each not in self._records]
         rows: dict[ox.NamedNode, dict[str, list[ox.QuerySolution]]] = defaultdict(lambda: defaultdict(list))
-        for row in self._graph.solutions("items/records", page=unread, **self._properties):
+        for row in self._graph.solutions_for("items/records", "page", unread, **self._properties):
             rows[row["page"]][row["record"].value].append(row)
         self._records = {each: self._records.get(each) or list(_records(rows[each[0]])) for each in pages}
         return [record for records in self._records.values() for record in records]

@@ -24,7 +24,7 @@ class SiteDecider:
     def decide(self, sites: Iterable[str], *, with_items: bool = True) -> None:
         """Revise the sites of these IRIs, which each query takes as `?site`. Items may wait for a later call."""
         nodes = [ox.NamedNode(site) for site in sites]
-        for name in self._decisions if nodes else ():
+        for name in self._decisions:
             self._run(name, nodes)
         self._itemless.update(nodes)
         if with_items:
@@ -34,7 +34,7 @@ class SiteDecider:
     def _run(self, name: str, sites: list[ox.NamedNode]) -> None:
         added: set[ox.Triple] = set()
         removed: set[ox.Triple] = set()
-        for row in self._graph.solutions(name, site=sites):
+        for row in self._graph.solutions_for(name, "site", sites):
             quad = ox.Quad(row["subject"], row["predicate"], row["object"])
             holds = python_value(row["holds"]) is True
             if holds != (quad in self._graph.store):
