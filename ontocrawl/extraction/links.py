@@ -101,9 +101,10 @@ def _nearby(element: Element) -> str:
 
 
 def _describe(page: Page, found: _Found, canonical: str, facts: Facts) -> None:
-    """An anchor is said of the target, so a menu's anchors are stored once however many pages have it."""
-    facts.add_all(page.term, OC.linksTo, {Term(f"<{url}>"): None for url, _, _ in found}, bulk=True)
-    anchors = [Term(f"<{url}> {OC.anchor} {literal(anchor)} .\n") for url, anchor, _ in found if anchor]
+    """A page gives each target its longest anchor. That is said of the target, so a menu's are stored only once."""
+    longest = {url: anchor for url, anchor, _ in sorted(found, key=lambda link: len(link[1]))}
+    facts.add_all(page.term, OC.linksTo, map(iri, longest), bulk=True)
+    anchors = [Term(f"<{url}> {OC.anchor} {literal(anchor)} .\n") for url, anchor in longest.items() if anchor]
     facts.bulk += [each for each in anchors if facts.once(each)]
     if "nofollow" not in page.robots and (marked := {url for url, _, nofollow in found if nofollow}):
         marked.difference_update(url for url, _, nofollow in found if not nofollow)

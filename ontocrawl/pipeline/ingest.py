@@ -47,7 +47,7 @@ async def _submit(responses: Iterable[Response], run: Run, pipeline: Pipeline, p
     for response in responses:
         if progress.stop_requested:
             return
-        if pipeline.versions.standing(response) in (Version.SAME, Version.STALE):
+        if pipeline.versions.judge(response).version in (Version.SAME, Version.STALE):
             progress.dropped["already-stored"] += 1
         else:
             await pipeline.submit(replace(response, run=run.iri))

@@ -52,9 +52,6 @@ class Versions:
         self._index = ArchiveIndex(store.layout)
         self._unwritten: dict[str, tuple[str, Position]] = {}
 
-    def standing(self, response: Response) -> Version:
-        return self.judge(response).version
-
     def judge(self, response: Response) -> Verdict:
         held = self._held(response.url)
         if not held:

@@ -20,8 +20,8 @@ _COOKIELESS_SESSION = re.compile(r"/\((?:[A-Z]\([^/()]*\))+\)(?=/)")
 """ASP.NET's `/(S(...))/`."""
 _PART = re.compile(r"(?<=[/=])[\w.~%-]{8,128}(?![^/?&;#])")
 """A path segment or a parameter's value that is long enough to be a token."""
-_ADDRESS = re.compile(r"=((?:/|%2[Ff]|https?(?::|%3[Aa]))[^&#\s]*)")
-"""A parameter's value that is a URL or a path."""
+_ADDRESS = re.compile(r"=((?:/|%2[Ff]|https?(?::|%3[Aa])|[\w.-]{1,40}%3[Dd])[^&#\s]*)")
+"""A parameter's value that is a URL, a path or a query."""
 _ELSEWHERE = re.compile(r"#|(?:https?:)?//[^/?#]*|[a-z]+:", re.IGNORECASE)
 _HOME = re.compile(r"((https?:)?//[^/?#]+)?/?((index|default|home)(\.\w+)?/?)?(#.*)?", re.IGNORECASE)
 _SAMPLED_LINKS = 8
@@ -91,13 +91,11 @@ class UrlIdentity:
         return self._way_back(references, page)
 
     def _way_back(self, references: Sequence[str], page: str) -> str:
-        """The page's own address, if it passes that on to many others, as a list does for its items' "Back" links."""
+        """The page's own address or query, if it passes that on to many others, as a list does for "Back" links."""
         queries = _within(set(filter(_ADDRESS.search, references)), page)
         addresses = Counter(_ADDRESS.findall("\n".join(queries)))
-        path = unquote(urls.target(page)).partition("?")[0]
         for address, count in addresses.most_common(1):
-            url = count >= self._least_stamped and urls.resolve(unquote(address), page)
-            if url and urls.site(url) == urls.site(page) and unquote(urls.target(url)).partition("?")[0] == path:
+            if count >= self._least_stamped and _leads_back(unquote(address), page):
                 return str(address)
         return ""
 
@@ -113,6 +111,14 @@ class UrlIdentity:
         name, _, value = pair[:_EXAMINED].partition("=")
         is_session = self._session_name.fullmatch(name) and self._random.search(value)
         return bool(pair) and not is_session and not self._ignored.fullmatch(pair)
+
+
+def _leads_back(address: str, page: str) -> bool:
+    path, _, query = unquote(urls.target(page)).partition("?")
+    if not address.startswith(("/", "http")):
+        return unquote(address) == query
+    url = urls.resolve(address, page)
+    return url is not None and urls.site(url) == urls.site(page) and unquote(urls.target(url)).partition("?")[0] == path
 
 
 def _within(references: Iterable[str], page: str) -> list[str]:

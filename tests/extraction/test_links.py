@@ -79,6 +79,12 @@ def test_a_repeated_menu_costs_little_more_than_its_edges():
     assert len(lines) == 202
 
 
+def test_the_graph_keeps_a_page_s_longest_anchor_for_a_target_and_the_frontier_hears_all():
+    html = "<a href=/emma><img alt=Cover></a><a href=/emma>Emma, a novel</a><a href=/emma>More</a>"
+    assert len(outlinks(html, facts=(facts := Facts())).links) == 3
+    assert [line.split('"')[1] for line in facts.bulk if OC.anchor in line] == ["Emma, a novel"]
+
+
 def test_a_refresh_header_is_a_link_whatever_the_body():
     page = parse_page(Response("http://site.test/a/b", 200, (("Content-Type", "text/plain"), ("Refresh", "0; url=c"))))
     assert extractor().extract(page, Facts(), Detail.LINKS).links == (Link("http://site.test/a/c"),)

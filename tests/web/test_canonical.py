@@ -72,6 +72,12 @@ def test_the_way_back_to_a_list_is_cut_from_its_links(identity, back):
     assert [without_stamp(each, stamp) for each in references] == [f"/books/emma/copy?id={n}" for n in range(5)]
 
 
+def test_a_list_that_passes_on_its_own_query_has_that_cut_and_no_other(identity):
+    references = [f"/books/{n}/change/?filters=o%3D1%26p%3D2" for n in range(5)]
+    assert without_stamp(references[0], identity.stamp(references, f"{PAGE}?o=1&p=2")) == "/books/0/change/"
+    assert not identity.stamp(references, f"{PAGE}?o=2")
+
+
 def test_a_form_action_loses_the_stamp_of_its_page_and_no_other_number(identity):
     page = turbohtml.parse("".join(f"<a href='{each}'>x</a>" for each in links("id=8021934471205")))
     assert identity.lasting("http://shop.example/find/8021934471205", PAGE, page) == "http://shop.example/find"
