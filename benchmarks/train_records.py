@@ -210,7 +210,7 @@ def _bounds(kind: str, feature: str, family: Kinds, priors: Weights) -> tuple[fl
         return (own or 0) - room, (own or 0) + room
     if own is None and kind == family[0] and any((each, feature) in priors for each in family):
         return 0, 0
-    sign, limit = own or shared, 0 if own else -shared / 2
+    sign, limit = own or shared, own / 3 if own else -shared / 3
     return limit if sign > 0 else None, limit if sign < 0 else None
 
 

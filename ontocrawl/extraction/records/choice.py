@@ -12,7 +12,7 @@ from ontocrawl.ontology.shape import Field
 _TOP = {"in-h1", "in-title:50up"}
 _NAMED_ONLY = {"by:class"}
 _MOST_RIVALS = 10
-"""Of a field's visible candidates, so many that have a label are described, and as many that have none."""
+"""Of a field's visible candidates, so many that follow some label are described, and as many that do not."""
 
 
 def choose_values(scan: Scan, region: Region, scorer: Scorer) -> None:
@@ -22,9 +22,10 @@ def choose_values(scan: Scan, region: Region, scorer: Scorer) -> None:
     for each in filter(None, (*region.candidates, *added)):
         by_field[each.field].append(each)
     names = by_field.pop(scan.shape.name_field, [])
+    labelled = {each.start for each in region.candidates if "by:label" in each.features}
     for field, rivals in by_field.items():
         if len(rivals) > 1 and not is_passage(field):
-            by_field[field] = _nearest(merged(rivals), name.start if name else region.start)
+            by_field[field] = _nearest(merged(rivals), name.start if name else region.start, labelled)
     region.candidates = names + [each for rivals in by_field.values() for each in rivals]
     describe_values(scan, by_field, name)
     scorer.choose(region, scan.shape, by_field)
@@ -40,13 +41,15 @@ def _shown_name(region: Region, name: Candidate | None) -> Candidate | None:
     )
 
 
-def _nearest(rivals: list[Candidate], anchor: int) -> list[Candidate]:
+def _nearest(rivals: list[Candidate], anchor: int, labelled: set[int]) -> list[Candidate]:
     """Those nearest to the name, which most values follow, and no piece of a value, such as an amount's cents."""
     pieces = {at for each in rivals if "by:form" in each.features for at in range(each.start, each.end)}
     rivals = [each for each in rivals if each.features != _NAMED_ONLY or each.start not in pieces]
     if len(rivals) <= _MOST_RIVALS:
         return rivals
     ranked = sorted(rivals, key=lambda each: max(each.start - anchor, 2 * (anchor - each.start)) if each.box else -1)
-    labelled = [each for each in ranked if "by:label" in each.features]
-    kept = {*labelled[:_MOST_RIVALS], *[each for each in ranked if "by:label" not in each.features][:_MOST_RIVALS]}
+    kept = {
+        *[each for each in ranked if each.start in labelled][:_MOST_RIVALS],
+        *[each for each in ranked if each.start not in labelled][:_MOST_RIVALS],
+    }
     return [each for each in rivals if each in kept or not each.box or each.field.known_values]

@@ -78,7 +78,8 @@ class ListingReader:
 
     def _describe(self, items: list[Region]) -> None:
         for item in items:
-            choose_values(self._scan, item, self._scorer)
+            if all(name.score >= 0 for name in item.chosen.values()):
+                choose_values(self._scan, item, self._scorer)
             item.features = self._describer.of_item(item)
 
     def _score(self, listing: list[Region]) -> None:

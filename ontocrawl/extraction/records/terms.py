@@ -170,8 +170,7 @@ class Terms:
             if self.takes_unlabelled(field):
                 # Whoever has "posted" a thing with an ISBN or the like has not made it.
                 doubtful = {each.text for each in avoided if self.decisive}
-                bylines = general(field.value_type, "byline")
-                bylines = [each for each in bylines if each.text.split()[0] not in doubtful]
+                bylines = [each for each in general(field.value_type, "byline") if each.text.split()[0] not in doubtful]
                 yield PhraseRole.TYPE_WORD, field, (*general(field.value_type), *bylines)
 
     def evidence(self, field: Field) -> float:

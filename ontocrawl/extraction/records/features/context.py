@@ -46,7 +46,7 @@ def add_label(scan: Scan, candidate: Candidate) -> None:
         found.add("label:other-field")
     elif form in ("colon", "cell"):
         found.add("label:unknown")
-    if field in said.counters:
+    if field in said.counters and (mention or form != "link"):
         found.add("label:counter")
 
 

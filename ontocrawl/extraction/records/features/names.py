@@ -22,7 +22,7 @@ def describe_page_names(scan: Scan, region: Region) -> None:
     others = [each for each in region.candidates if each.box and each.field is not scan.shape.name_field]
     starts = [each.start for each in others]
     stated = [each for each in names if each.method == "markup"]
-    has_h1 = any(box.tag == "h1" for box in scan.layout.boxes)
+    h1_starts = [box.start for box in scan.layout.boxes if box.tag == "h1"]
     for name in names:
         name.features.update(_wording(scan, name), _agreement(scan, name))
         context.add_markup(name, stated)
@@ -37,7 +37,9 @@ def describe_page_names(scan: Scan, region: Region) -> None:
         _add_place(scan, name, others[first:after])
         following = others[after : bisect_left(starts, name.end + _FOLLOWING)]
         found.update(steps("fields-below", len({each.field for each in following}), (1, 2, 3)))
-        if not has_h1:
+        if following and any(name.end <= at < following[0].start for at in h1_starts):
+            found.add("above-other-h1")
+        if not h1_starts:
             found.add("no-h1")
         if link := name.box.link:
             target = urls.resolve(link.attr("href") or "", scan.page.base) or scan.page.url

@@ -14,7 +14,8 @@ from ontocrawl.ontology.shape import Field, ValueType
 from ontocrawl.text.tokens import word_count, words
 
 _FAR = 20
-"""From so many text nodes after the name on, a label counts for more among other labels: in a table of details."""
+_FARTHER = frozenset(f"after-name:{nodes}up" for nodes in (_FAR, 50, 150))
+"""These do not count in a table of details, which may stand anywhere below the name."""
 
 
 def describe_values(scan: Scan, by_field: dict[Field, list[Candidate]], name: Candidate | None) -> None:
@@ -34,15 +35,17 @@ def describe_values(scan: Scan, by_field: dict[Field, list[Candidate]], name: Ca
         if not is_passage(field):
             compare(rivals, anchor)
     labelled = [each for each in visible if "label:matches" in each.features]
-    for each in (each for each in labelled if anchor and each.start >= anchor.end + _FAR):
-        around = {other.field for other in labelled if abs(other.start - each.start) <= 12}
-        is_detail = len(around) > 2 and "label:plain" in each.features
-        each.features.add("detail-far-from-name" if is_detail else "labelled-far-from-name")
     details = [each for each in labelled if "label:plain" in each.features and not is_passage(each.field)]
     for each in (each for each in visible if each.field.is_list and is_passage(each.field)):
         if sum(each.start <= other.start < each.end for other in details) > 1:
             each.features.add("holds-other-values")
     compare_fields(scan, visible, name)
+    for each in (each for each in visible if f"after-name:{_FAR}up" in each.features):
+        around = {other.field for other in labelled if abs(other.start - each.start) <= 12}
+        if len(around) > 2 and not each.features.isdisjoint(("label:plain", "in-imprint")):
+            each.features -= _FARTHER
+        elif "label:matches" in each.features:
+            each.features.add("labelled-far-from-name")
 
 
 def _add_place(scan: Scan, candidate: Candidate, name: Candidate | None) -> None:
@@ -63,6 +66,8 @@ def _add_place(scan: Scan, candidate: Candidate, name: Candidate | None) -> None
         context.add_label(scan, candidate)
     if is_passage(field):
         return
+    if candidate.method != "place":
+        found.discard("by:place")  # It is no mere guess if another recogniser has it too.
     context.add_after(scan, candidate)
     context.add_line(scan, candidate)
     if candidate.end > start + 1:

@@ -14,6 +14,7 @@ _MOST_NODES = 14
 _MOST_BETWEEN = 3
 _LINKED = (ValueType.PERSON, ValueType.ORGANIZATION, ValueType.TEXT, ValueType.RECORD)
 _STEM_LENGTH = 50
+_NUMBER = re.compile(r"\d\d+")
 _LEADING_LABEL = re.compile(r"([^:：\d]{2,30}[:：]) ?(?=[^/\s])")
 
 
@@ -78,4 +79,4 @@ def _stem(link: str) -> str:
     """The part of a link that says what kind of page it leads to: what comes just before its last step."""
     path = link.split("/", 3)[-1] if "//" in link else link
     path = path.rstrip("/")
-    return path[: max(path.rfind("/"), path.rfind("="), 0)][-_STEM_LENGTH:]
+    return _NUMBER.sub("", path[: max(path.rfind("/"), path.rfind("="), 0)][-_STEM_LENGTH:])
