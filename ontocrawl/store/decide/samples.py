@@ -4,7 +4,7 @@ Both follow from the pages' summaries in the graph. So a site with one page, or 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from heapq import nsmallest
 from typing import TYPE_CHECKING
@@ -30,11 +30,30 @@ _DEFAULT = ox.DefaultGraph()
 class SiteSample:
     """For each class: the records' pages whose URLs hash smallest, and the fields that some page is weak in."""
 
-    def __init__(self, store: StoreReader | WritableStore, pages: Iterable[str]) -> None:
+    def __init__(self, store: StoreReader | WritableStore, pages: Iterable[str] = ()) -> None:
         self._store = store
+        self.summaries: dict[str, list[UnaidedRecord]] = {}
+        """Of the site's pages that have any."""
+        self._members: dict[str, dict[str, UnaidedRecord]] = {}
+        self._wanted: dict[str, set[str]] = {}
+        self._learned_from: object = None
+        self._positions: tuple[TemplatePosition, ...] = ()
+        self.update(pages)
+
+    def update(self, pages: Iterable[str]) -> None:
+        """Take in these new or changed pages. Most change neither the sample nor what is wanted of it."""
+        new = {page: summaries_of(self._store.graph, page) for page in pages}
+        is_absorbed = self.summaries.keys().isdisjoint(new) and all(
+            self._absorbs(page, each) for page, own in new.items() for each in own
+        )
+        self.summaries.update(new)
+        for page in (page for page, own in new.items() if not own):
+            del self.summaries[page]
+        if is_absorbed:
+            return
         by_class: dict[str, dict[str, UnaidedRecord]] = defaultdict(dict)
-        for page in pages:
-            for summary in summaries_of(store.graph, page):
+        for page, own in self.summaries.items():
+            for summary in own:
                 by_class[summary.record_class][page] = summary
         self._members = {
             kind: {
@@ -45,21 +64,11 @@ class SiteSample:
         self._wanted = {
             kind: {key for each in own.items() for key in self._gaps(*each)} for kind, own in by_class.items()
         }
-        self._versions = {
-            page: store.graph.value(iri(page), OC.digest) for own in self._members.values() for page in own
-        }
-        self._positions: tuple[TemplatePosition, ...] = ()
 
-    def absorbs(self, new_pages: Set[str]) -> bool:
-        """True if these pages change neither the sample nor what is wanted of it."""
-        last = {kind: max(map(_rank, own)) for kind, own in self._members.items() if len(own) == _SIZE}
-        return new_pages.isdisjoint(self._versions) and all(
-            each.record_class in last
-            and (each.standing == "near" or _rank(page) > last[each.record_class])
-            and self._gaps(page, each) <= self._wanted[each.record_class]
-            for page in new_pages
-            for each in summaries_of(self._store.graph, page)
-        )
+    def _absorbs(self, page: str, summary: UnaidedRecord) -> bool:
+        members = self._members.get(summary.record_class, {})
+        is_outside = summary.standing == "near" or (len(members) == _SIZE and _rank(page) > _rank(list(members)[-1]))
+        return bool(members) and is_outside and self._gaps(page, summary) <= self._wanted[summary.record_class]
 
     def _gaps(self, page: str, summary: UnaidedRecord) -> set[str]:
         """The fields in which the sample could help a page. An empty key stands for the name, if it never varies."""
@@ -73,13 +82,14 @@ class SiteSample:
         helped = seen | (set() if 2 * len(summary.stated) > len(stated) else stated)
         return {key for key in helped if not summary.is_sure_of(key)} | ({""} if is_constant else set())
 
-    def positions(
-        self, reader: Callable[[], "RecordReader"], earlier: "SiteSample | None" = None
-    ) -> tuple[TemplatePosition, ...]:
+    def positions(self, reader: Callable[[], "RecordReader"]) -> tuple[TemplatePosition, ...]:
         """The reader is asked for only if there is something to learn."""
-        if earlier and (earlier._versions, earlier._wanted) == (self._versions, self._wanted):
-            self._positions = earlier._positions
-        elif any(self._wanted.values()):
+        if not any(self._wanted.values()):
+            return ()
+        graph = self._store.graph
+        versions = {page: graph.value(iri(page), OC.digest) for own in self._members.values() for page in own}
+        if self._learned_from != (versions, self._wanted):
+            self._learned_from, self._positions = (versions, self._wanted), ()
             # Pages that trip the learner must not end the crawl and block every resume. They keep what they have.
             with suppress(ArithmeticError, LookupError, RecursionError, ValueError):
                 self._positions = tuple(self._learn(reader()))
@@ -108,8 +118,13 @@ def summaries_of(graph: Graph, page: str) -> list[UnaidedRecord]:
 
 def pages_of(graph: Graph, site: str) -> list[str]:
     """The pages of a site that were read for records."""
+    return [page for page in urls_of(graph, site) if is_read(graph, page)]
+
+
+def urls_of(graph: Graph, site: str) -> list[str]:
+    """All that was fetched from a site."""
     quads = graph.store.quads_for_pattern(None, node(OC.site), ox.NamedNode(site), _DEFAULT)
-    return [page for quad in quads if is_read(graph, page := quad.subject.value)]  # type: ignore[union-attr]
+    return [quad.subject.value for quad in quads]  # type: ignore[union-attr]
 
 
 def is_read(graph: Graph, url: str) -> bool:

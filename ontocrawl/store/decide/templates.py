@@ -14,7 +14,7 @@ from ontocrawl.extraction.response import site_term
 from ontocrawl.extraction.templates.template import Example, SiteTemplate
 from ontocrawl.rdf import OC, iri, iri_of, node
 from ontocrawl.store.decide.rereading import RecordAnalyser, Watcher, read_again, replace_triples, triples
-from ontocrawl.store.decide.samples import SiteSample, is_read, pages_of, summaries_of
+from ontocrawl.store.decide.samples import SiteSample, is_read, urls_of
 from ontocrawl.store.decide.sites import SiteDecider
 from ontocrawl.store.examples import examples_file, graph_triples, read_examples
 from ontocrawl.store.writable import WritableStore
@@ -54,19 +54,18 @@ class SiteTemplates:
 
     def _stale_pages(self, site: str, new_pages: Set[str]) -> list[str]:
         """Learn the site's positions anew if its sample has changed, and find the pages whose marks are out of date."""
-        known, old = self._samples.get(site), self._templates.get(site, _NOTHING_KNOWN)
-        if known and known.absorbs(new_pages):
-            pages: Iterable[str] = new_pages if site in self._templates else ()
-        else:
-            pages = pages_of(self._graph, site)
-            sample = self._samples[site] = SiteSample(self._store, pages)
-            positions = sample.positions(lambda: self._analyser.extractor.reader, known)
-            if positions or site in self._templates:
-                self._templates[site] = SiteTemplate(old.examples, positions)
-        template = self._templates.get(site, _NOTHING_KNOWN)
+        is_first, old = site not in self._samples, self._templates.get(site, _NOTHING_KNOWN)
+        sample = self._samples.setdefault(site, SiteSample(self._store))
+        pages = urls_of(self._graph, site) if is_first else new_pages
+        sample.update(pages)
+        template = SiteTemplate(old.examples, sample.positions(lambda: self._analyser.extractor.reader))
+        if template != old:
+            self._templates[site], pages = template, {*pages, *sample.summaries}
+        elif not is_first and site not in self._templates:
+            return []
 
         def is_stale(page: str) -> bool:
-            mark = template.mark(page, summaries_of(self._graph, page) if template.positions else ())
+            mark = template.mark(page, sample.summaries.get(page, ()))
             return mark != (self._graph.value(iri(page), OC.readWith) or "") and is_read(self._graph, page)
 
         return sorted(filter(is_stale, pages))
