@@ -12,11 +12,11 @@ from statistics import median_high
 from ontocrawl.extraction.markup import MarkupRecord
 from ontocrawl.extraction.records import segment
 from ontocrawl.extraction.records.choice import choose_values
-from ontocrawl.extraction.records.features.names import describe_item_names
+from ontocrawl.extraction.records.features.names import describe_item_names, repeats_in
 from ontocrawl.extraction.records.features.records import RecordFeatures
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.recognisers import markup, merged, names, nearby, typed
-from ontocrawl.extraction.records.scan import Scan, first_class
+from ontocrawl.extraction.records.scan import SHORT, Scan, first_class
 from ontocrawl.extraction.records.scorer import Scorer, kinds_of_region
 from ontocrawl.extraction.records.terms import PhraseRole
 from ontocrawl.ontology.shape import Field
@@ -46,10 +46,10 @@ class ListingReader:
         """In page order. `name` is that of the page's own record, and `stated` is what markup says of other things."""
         listings = segment.listings(self._scan, visible, name)
         if stated:
-            listings = [self._named_items(items, items) for items in listings]
+            listings = [self._named(items) for items in listings]
             listings.append(list(self._add_stated(stated, list(chain(*listings)))))
-            for listing in listings:
-                self._describe(listing)
+            for item in chain(*listings):
+                self._describe(item)
         else:
             listings = [self._read(items) for items in listings]
         for listing in listings:
@@ -60,27 +60,33 @@ class ListingReader:
 
     def _read(self, listing: list[Region]) -> list[Region]:
         """The items that have a name. None of a long listing, such as one of comments, that is far from records."""
-        builds = {item: self._build(item) if self.by_position else item for item in listing}
-        sample, rest = listing[:_SAMPLE], listing[_SAMPLE:]
-        self._read_in_full(sample, listing)
-        if len(listing) > 2 * _SAMPLE and self._is_hopeless(sample):
-            return []
-        firsts = {builds[item]: item for item in reversed(listing)}
-        others = [item for item in firsts.values() if item not in sample]
-        self._read_in_full(others, listing)
-        models = {builds[item]: item for item in sorted(sample + others, key=_sureness) if _sureness(item) >= _SURE}
-        rest = [item for item in rest if firsts[builds[item]] is not item]
-        self._read_in_full([item for item in rest if not self._follow(models.get(builds[item]), item)], listing)
+        models: dict[Hashable, Region] = {}
+        repeats = repeats_in(self._scan, listing)
+        for number, item in enumerate(listing):
+            if number == _SAMPLE and len(listing) > 2 * _SAMPLE and self._is_hopeless(listing[:_SAMPLE]):
+                return []
+            build = self._build(item) if self.by_position else item
+            if not self._follow(models.get(build), item) and self._name(item, repeats):
+                self._describe(item)
+                if _sureness(item) >= _SURE:
+                    models[build] = item
         return [item for item in listing if item.chosen]
 
-    def _read_in_full(self, items: list[Region], listing: list[Region]) -> None:
-        self._describe(self._named_items(items, listing))
+    def _named(self, listing: list[Region]) -> list[Region]:
+        repeats = repeats_in(self._scan, listing)
+        return [item for item in listing if self._name(item, repeats)]
 
-    def _describe(self, items: list[Region]) -> None:
-        for item in items:
-            if all(name.score >= 0 for name in item.chosen.values()):
-                choose_values(self._scan, item, self._scorer)
-            item.features = self._describer.of_item(item)
+    def _name(self, item: Region, repeats: dict[str, float]) -> bool:
+        item.candidates = merged([*item.candidates, *names.item_names(self._scan, item, item.candidates)])
+        describe_item_names(self._scan, item, repeats)
+        self._scorer.choose(item, self._shape, [self._shape.name_field])
+        item.link = _link(self._scan, item)
+        return bool(item.chosen)
+
+    def _describe(self, item: Region) -> None:
+        if all(name.score >= 0 for name in item.chosen.values()):
+            choose_values(self._scan, item, self._scorer)
+        item.features = self._describer.of_item(item)
 
     def _score(self, listing: list[Region]) -> None:
         """A listing is mostly of one kind, so an item follows the majority unless it is sure."""
@@ -103,7 +109,7 @@ class ListingReader:
         nodes = range(item.start, item.end)
         return (
             tuple([(box.tag, first_class(box)) for box in scan.layout.parents[item.start : item.end]]),
-            tuple([(*_place(each, item), each.label) for each in item.candidates]),
+            tuple([(*_place(each, item), *_meaning(scan, each)) for each in item.candidates]),
             any(PhraseRole.FOREIGN in scan.mentions[at].roles for at in nodes if at in scan.mentions),
         )
 
@@ -126,15 +132,6 @@ class ListingReader:
         item.candidates, item.chosen = list(found.values()), {own.field: own for own in found.values()}
         item.features, item.link = set(model.features), _link(scan, item)
         return True
-
-    def _named_items(self, items: list[Region], listing: list[Region]) -> list[Region]:
-        for item in items:
-            item.candidates = merged([*item.candidates, *names.item_names(self._scan, item, item.candidates)])
-        describe_item_names(self._scan, items, listing)
-        for item in items:
-            self._scorer.choose(item, self._shape, [self._shape.name_field])
-            item.link = _link(self._scan, item)
-        return [item for item in items if item.chosen]
 
     def _add_stated(self, records: list[MarkupRecord], items: list[Region]) -> Iterator[Region]:
         """Give each listed record's values to the visible item of its link or name. Yields items for the others."""
@@ -182,6 +179,12 @@ def _sureness(item: Region) -> float:
 def _place(candidate: Candidate, item: Region) -> _Place:
     start = item.start if candidate.box else 0
     return candidate.field, candidate.start - start, candidate.end - start, candidate.method
+
+
+def _meaning(scan: Scan, candidate: Candidate) -> tuple[bool, bool]:
+    """Whether its label speaks for or against it. The text before a price may be no label, but the item's name."""
+    said = scan.said(candidate.label[-SHORT:])
+    return candidate.field in said.labels, candidate.field in said.counters
 
 
 def _counterpart(value: Candidate, model: Region, item: Region, offered: list[Candidate]) -> Candidate | None:

@@ -47,36 +47,37 @@ def describe_page_names(scan: Scan, region: Region) -> None:
                 found.add("links-home" if target.count("/") < 4 else "links-away")
 
 
-def describe_item_names(scan: Scan, items: list[Region], listing: list[Region]) -> None:
-    """A name is borne out by its item's picture and link, and differs from item to item, which one cannot show."""
-    field = scan.shape.name_field
-    texts = Counter(chain.from_iterable(set(scan.texts[each.start : each.end]) for each in listing if items))
-    for item in items:
-        names = [name for name in item.of(field) if name.box]
-        pictures = item.box.element.select("img")[:3] if item.box else []
-        captions = [scan.said((each.attr("alt") or "")[:SHORT]).words for each in pictures]
-        targets = {link.attr("href") for each in pictures if (link := each.closest("a"))}
-        longest = max((len(name.text) for name in names), default=0)
-        starts = sorted({name.start for name in names})
-        first_link = min((name.start for name in names if name.box and name.box.link), default=-1)
-        for name in names:
-            assert name.box
-            found, own = name.features, scan.said(name.text[:SHORT]).words
-            found.update(_wording(scan, name), steps("place-in-item", starts.index(name.start), (1, 2, 4)))
-            _add_place(
-                scan, name, [each for each in item.candidates if name.start <= each.start < name.end], item.start
-            )
-            repeats = texts[max(scan.texts[name.start : name.end], key=len)]
-            found.update(share("same-in-items", repeats - 1, len(listing) - 1, (30, 70)))
-            target = (name.box.link and name.box.link.attr("href")) or ""
-            tests = {
-                "is-caption": any(_is_most_of(own, caption) for caption in captions),
-                "spells-link": any(_is_most_of(own, words(step)) for step in target[:300].split("/") if "-" in step),
-                "picture-link": target in targets,
-                "longest": len(name.text) == longest,
-                "first-link": name.start == first_link,
-            }
-            found.update(feature for feature, holds in tests.items() if holds)
+def repeats_in(scan: Scan, listing: list[Region]) -> dict[str, float]:
+    """For each text, the share of a listing's other items that have it too."""
+    counts = Counter(chain.from_iterable(set(scan.texts[each.start : each.end]) for each in listing))
+    return {text: (count - 1) / (len(listing) - 1) for text, count in counts.items() if count > 1}
+
+
+def describe_item_names(scan: Scan, item: Region, repeats: dict[str, float]) -> None:
+    """A name is borne out by its item's picture and link, and differs from item to item."""
+    names = item.of(scan.shape.name_field)
+    pictures = item.box.element.select("img")[:3] if item.box else []
+    captions = [words((each.attr("alt") or "")[:SHORT]) for each in pictures]
+    targets = {link.attr("href") for each in pictures if (link := each.closest("a"))}
+    longest = max((len(name.text) for name in names), default=0)
+    starts = sorted({name.start for name in names})
+    first_link = min((name.start for name in names if name.box and name.box.link), default=-1)
+    for name in names:
+        assert name.box
+        found, own = name.features, scan.said(name.text[:SHORT]).words
+        found.update(_wording(scan, name), steps("place-in-item", starts.index(name.start), (1, 2, 4)))
+        _add_place(scan, name, [each for each in item.candidates if name.start <= each.start < name.end], item.start)
+        repeated = repeats.get(max(scan.texts[name.start : name.end], key=len), 0)
+        found.update(share("same-in-items", repeated, 1, (30, 70)))
+        target = (name.box.link and name.box.link.attr("href")) or ""
+        tests = {
+            "is-caption": any(_is_most_of(own, caption) for caption in captions),
+            "spells-link": any(_is_most_of(own, words(step)) for step in target[:300].split("/") if "-" in step),
+            "picture-link": target in targets,
+            "longest": len(name.text) == longest,
+            "first-link": name.start == first_link,
+        }
+        found.update(filter(tests.get, tests))
 
 
 def _is_most_of(name: Words, text: Words) -> bool:

@@ -144,7 +144,9 @@ def _without_colon(scan: Scan, field: Field, at: int, mention: LabelPhrase) -> I
 def _values(scan: Scan, field: Field, pair: Pair) -> Iterator[Candidate | None]:
     """A value may be the first node after its label, the rest of the line, or the whole element that follows."""
     label, start, line_end, first = pair
-    if field.value_type is ValueType.MONEY:  # The label is that of the price after a former one.
+    if (
+        field.value_type is ValueType.MONEY and line_end > start + 1
+    ):  # The label is that of the price after a former one.
         shown = (at for at in range(start, line_end) if "struck" not in scan.zones(scan.layout.parents[at]))
         if (at := next(shown, start)) > start and scan.find(field, scan.text_for(field, at, line_end)):
             start, first = at, scan.texts[at]

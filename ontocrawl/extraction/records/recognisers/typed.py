@@ -23,17 +23,18 @@ def typed(scan: Scan) -> Iterator[Candidate | None]:
     """A number could be anything, and so could one of a class's many dates: those are sought only near their label."""
     fields = [field for field in scan.fields[1:] if scan.readers[field].finds]
     anywhere = [field for field in fields if _needs_no_label(scan, field)]
-    wordy = [field for field in anywhere if field.value_type in _WITHOUT_DIGITS or _is_own_form(field)]
+    wordy = [field for field in anywhere if field.value_type in _WITHOUT_DIGITS or field.patterns]
+    others = set(fields).difference(anywhere)
     near: dict[int, list[Field]] = {}
     for at, said in scan.mentions.items():
-        for field in said.labels.keys() & set(fields).difference(anywhere):
-            for each in (at - 1, at, at + 1):
+        for field in (field for field in (*said.labels, *said.known_values) if field in others):
+            for each in (at,) if field.known_values else (at - 1, at, at + 1):
                 near.setdefault(each, []).append(field)
     for start, end in _stretches(scan) if fields else ():
         text, offsets = scan.joined(start, end)
-        wanted = wordy
-        if _DIGIT.search(text):
-            wanted = anywhere + list(dict.fromkeys(field for at in range(start, end) for field in near.get(at, ())))
+        wanted = anywhere if _DIGIT.search(text) else wordy
+        if not near.keys().isdisjoint(range(start, end)):
+            wanted = wanted + list(dict.fromkeys(field for at in range(start, end) for field in near.get(at, ())))
         for field in wanted:
             if found := scan.find(field, text):
                 yield from _candidates(scan, field, found, text, offsets, start)
@@ -49,13 +50,9 @@ def _stretches(scan: Scan) -> Iterator[tuple[int, int]]:
             yield from ((at, at + 1) for at in range(start, end) if len(scan.texts[at]) <= SHORT)
 
 
-def _is_own_form(field: Field) -> bool:
-    return bool(field.patterns or field.known_values)
-
-
 def _needs_no_label(scan: Scan, field: Field) -> bool:
-    if _is_own_form(field):
-        return True
+    if field.patterns or field.known_values:
+        return bool(field.patterns)  # The scan has found the known values already.
     alike = sum(each.value_type is field.value_type for each in scan.terms.fields)
     is_few = alike <= _MOST_OF_A_TYPE or field.value_type is ValueType.MONEY
     return field.value_type not in _NUMBERS and scan.terms.takes_unlabelled(field) and is_few
