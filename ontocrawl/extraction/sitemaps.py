@@ -19,4 +19,4 @@ class SitemapExtractor:
         pages = dict.fromkeys(map(self._identity.strip, sitemap.pages))
         facts.add_all(term, OC.lists, map(iri, pages), bulk=True)
         facts.add_all(term, OC.sitemap, map(iri, sitemap.sitemaps))
-        return Outlinks(tuple(Link(page, "", False) for page in pages), tuple(sitemap.dropped.items()))
+        return Outlinks(tuple(map(Link, pages)), tuple(sitemap.dropped.items()))

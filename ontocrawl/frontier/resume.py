@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from math import inf
 
-from pyoxigraph import DefaultGraph, NamedNode
+from pyoxigraph import NamedNode
 
 from ontocrawl.errors import CrawlError
 from ontocrawl.extraction.outlinks import Link, Outlinks, PageSummary
@@ -15,9 +15,9 @@ from ontocrawl.frontier.checkpoint import FrontierCheckpoint
 from ontocrawl.frontier.frontier import Frontier, Visit, is_final
 from ontocrawl.pipeline.batches import Outcome
 from ontocrawl.pipeline.progress import Progress
-from ontocrawl.rdf import OC, Facts, Term, iri, literal, node
+from ontocrawl.rdf import OC, Facts, iri, literal
 from ontocrawl.store.addresses import redirect_chain
-from ontocrawl.store.graph import Graph, python_value
+from ontocrawl.store.graph import Graph
 from ontocrawl.store.writable import WritableStore
 
 _MOST_ANCHORS = 3
@@ -50,7 +50,7 @@ def restore(
             raise CrawlError("Interrupted. The same command starts again.")
         progress.activity = f"Rebuilding the queue ({number:,} pages)"
     drops = frontier.take_drops()
-    if unlisted := {url: why for url, why in drops.items() if why not in _values(graph, OC.droppedAs, url)}:
+    if unlisted := {url: why for url, why in drops.items() if why not in graph.values(iri(url), OC.droppedAs)}:
         store.record(describe_drops(unlisted))
 
 
@@ -73,7 +73,7 @@ def _welcome_moved_seeds(frontier: Frontier, graph: Graph, seeds: Sequence[str])
 def _walk(frontier: Frontier, graph: Graph, starts: Iterable[Visit], outcomes: dict[str, Outcome]) -> Iterator[Visit]:
     """Let the frontier learn each outcome that can be reached, as if the page had just been fetched, one at a time."""
     walk = deque(starts)
-    anchors = lru_cache(_REMEMBERED)(partial(_values, graph, OC.anchor, most=_MOST_ANCHORS))
+    anchors = lru_cache(_REMEMBERED)(lambda url: list(islice(graph.values(iri(url), OC.anchor), _MOST_ANCHORS)))
     while walk:
         visit = walk.popleft()
         if not (outcome := outcomes.pop(visit.url, None)):
@@ -90,8 +90,9 @@ def _walk(frontier: Frontier, graph: Graph, starts: Iterable[Visit], outcomes: d
 
 def _targets(graph: Graph, url: str) -> dict[str, bool]:
     """The URLs that a page links to or a sitemap lists, each with whether it is marked nofollow."""
-    targets = sorted(_values(graph, OC.linksTo, url) or _values(graph, OC.lists, url))
-    marked = set(targets if "nofollow" in _values(graph, OC.robots, url) else _values(graph, OC.nofollowLink, url))
+    said = partial(graph.values, iri(url))
+    targets = sorted(said(OC.linksTo)) or sorted(said(OC.lists))
+    marked = set(targets if "nofollow" in said(OC.robots) else said(OC.nofollowLink))
     return {target: target in marked for target in targets}
 
 
@@ -112,15 +113,10 @@ def _outcomes(graph: Graph, urls: Collection[str] | None) -> dict[str, Outcome]:
             has_main=url in stated and stated[url]["hasMain"],
             outlinks=Outlinks(
                 language=row["language"] or "",
-                summary=PageSummary(row["title"] or "", tuple(map(iri, _values(graph, OC.fingerprint, url)))),
+                summary=PageSummary(row["title"] or "", tuple(map(iri, graph.values(iri(url), OC.fingerprint)))),
                 canonical=graph.value(iri(url), OC.canonical) or "",
             ),
         )
         for row in graph.select("crawl/fetched", **about)
         if (url := row["page"]) and is_final(row["status"], row["reason"])
     }
-
-
-def _values(graph: Graph, predicate: Term, url: str, most: int | None = None) -> list[str]:
-    quads = graph.store.quads_for_pattern(NamedNode(url), node(predicate), None, DefaultGraph())
-    return [python_value(quad.object) for quad in islice(quads, most)]

@@ -12,8 +12,7 @@ import pyoxigraph as ox
 
 from ontocrawl.errors import QueryError
 from ontocrawl.ontology.sparql import bind
-from ontocrawl.rdf import MATH, OC, XSD, Term, iri_of
-from ontocrawl.rdf import node as node
+from ontocrawl.rdf import MATH, OC, XSD, Term, iri_of, node
 from ontocrawl.store.functions import FUNCTIONS
 
 ONTOLOGY_GRAPH = node(OC.ontologyGraph)
@@ -99,10 +98,16 @@ class Graph:
             raise QueryError(f"queries/{name}.rq must be a CONSTRUCT query.")
         return results
 
+    def facts(self, subject: Any = None, predicate: Term | None = None, value: Any = None) -> Iterator[ox.Quad]:
+        """What was extracted or decided and fits a pattern. The ontology and the inferences are left out."""
+        return self.store.quads_for_pattern(subject, node(predicate) if predicate else None, value, ox.DefaultGraph())
+
+    def values(self, subject: Term, predicate: Term) -> Iterator[Any]:
+        """The values of a property among the `facts`, as Python values."""
+        return (python_value(quad.object) for quad in self.facts(node(subject), predicate))
+
     def value(self, subject: Term, predicate: Term) -> Any:
-        """One extracted or decided value of a property, or None."""
-        quads = self.store.quads_for_pattern(node(subject), node(predicate), None, ox.DefaultGraph())
-        return next((python_value(quad.object) for quad in quads), None)
+        return next(self.values(subject, predicate), None)
 
     def write(self, ntriples: bytes, graph: ox.NamedNode | None = None) -> None:
         load = self.store.bulk_load if len(ntriples) > _BULK_BYTES else self.store.load

@@ -110,12 +110,7 @@ class WritableStore:
         """Let what the journal and the archive say of these entries hold for others, now and after each reload."""
         if not entries:
             return
-        quads = (
-            quad
-            for old in entries
-            for quad in self.graph.store.quads_for_pattern(None, None, ox.NamedNode(old), ox.DefaultGraph())
-        )
-        stale = to_ntriples(quad.triple for quad in quads)
+        stale = to_ntriples(quad.triple for old in entries for quad in self.graph.facts(value=ox.NamedNode(old)))
         self._update(
             renamed={old: entries.get(new, new) for old, new in self._manifest.renamed.items()} | dict(entries)
         )

@@ -93,13 +93,10 @@ class _Found:
         self._entries += 1
         if self._entries > MAX_URLS:
             raise _Stop("sitemap-too-long")
-        self._keep(kind, reference)
+        self.keep(kind, reference)
 
-    def add_translation(self, reference: str) -> None:
-        """An hreflang alternate is no entry of its own, so only the file's size limits how many there are."""
-        self._keep(self.pages, reference)
-
-    def _keep(self, kind: dict[str, None], reference: str) -> None:
+    def keep(self, kind: dict[str, None], reference: str) -> None:
+        """Like `add`, for what counts as no entry, such as an hreflang alternate."""
         if reference in kind:  # Each translation of a page lists all the others.
             return
         url = urls.resolve(reference, self._base) if reference else None
@@ -159,7 +156,7 @@ class _XmlReader:
         if self._place() in _HREF and attributes.get("rel", "alternate") == "alternate":
             parent, href = self._path[-2], attributes.get("href", "")
             if parent == "url":
-                self._found.add_translation(href)
+                self._found.keep(self._found.pages, href)
             else:
                 self._found.add(self._found.sitemaps if parent == "sitemap" else self._found.pages, href)
 

@@ -1,6 +1,6 @@
 """What must go from the graph when a newer response replaces a page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import pyoxigraph as ox
 
@@ -24,7 +24,7 @@ class Forgetter:
         doomed: set[ox.Quad] = set()
         gone = list(things)
         while gone:
-            quads = {quad for quad in self._quads(gone.pop()) if quad.predicate not in _SAID_BY_OTHERS} - doomed
+            quads = {quad for quad in self._graph.facts(gone.pop()) if quad.predicate not in _SAID_BY_OTHERS} - doomed
             doomed |= quads
             for part in {quad.object for quad in quads if quad.predicate not in _OUTLIVE_PAGES}:
                 if isinstance(part, ox.NamedNode) and part.value.startswith(MINTED):
@@ -34,8 +34,8 @@ class Forgetter:
                         self._spared.add(part)
         for target in {quad.object for quad in doomed if quad.predicate == node(OC.linksTo)}:
             assert isinstance(target, ox.NamedNode)
-            if all(link in doomed for link in self._quads(None, node(OC.linksTo), target)):
-                doomed.update(self._quads(target, node(OC.anchor)))
+            if all(link in doomed for link in self._graph.facts(None, OC.linksTo, target)):
+                doomed.update(self._graph.facts(target, OC.anchor))
         return to_ntriples(quad.triple for quad in doomed)
 
     def leftovers(self) -> bytes:
@@ -44,9 +44,4 @@ class Forgetter:
         return self.facts_of(part for part in spared if self._is_unused(part, set()))
 
     def _is_unused(self, part: ox.NamedNode, doomed: set[ox.Quad]) -> bool:
-        return all(user in doomed or user.predicate in _MERELY_MENTION for user in self._quads(None, None, part))
-
-    def _quads(
-        self, subject: ox.NamedNode | None, predicate: ox.NamedNode | None = None, value: ox.NamedNode | None = None
-    ) -> Iterator[ox.Quad]:
-        return self._graph.store.quads_for_pattern(subject, predicate, value, ox.DefaultGraph())
+        return all(user in doomed or user.predicate in _MERELY_MENTION for user in self._graph.facts(None, None, part))

@@ -91,7 +91,7 @@ class ItemDecider:
             for identity, members in self._join(records).items()
         }
         same = {name for name, item in items.items() if self._items.get(name) == item}
-        stored = {quad.subject for site in sites for quad in self._quads(None, node(OC.foundOn), site)}
+        stored = {quad.subject for site in sites for quad in self._graph.facts(None, OC.foundOn, site)}
         before = {triple for name in stored - same for triple in self._stored(name)}
         now = {triple for name in items.keys() - same for triple in _describe(name, items[name])}
         if now != before:
@@ -111,18 +111,15 @@ class ItemDecider:
 
     def _forget_redirected(self) -> None:
         """A new redirect moves the records that had its URL as their address. One that has gone may move any."""
-        redirects = set(self._quads(None, node(OC.redirectsTo)))
+        redirects = set(self._graph.facts(None, OC.redirectsTo))
         moved = {quad.subject for quad in redirects - self._redirects}
         kept = self._records.items() if self._redirects <= redirects else ()
         self._records = {page: own for page, own in kept if all(each.rows[0]["address"] not in moved for each in own)}
         self._redirects = redirects
 
     def _stored(self, item: Any) -> Iterator[ox.Triple]:
-        links = (quad for quad in self._quads(None, None, item) if quad.predicate in _TO_ITEM)
-        return (quad.triple for quad in (*self._quads(item), *links))
-
-    def _quads(self, subject: Any, predicate: Any = None, value: Any = None) -> Iterator[ox.Quad]:
-        return self._graph.store.quads_for_pattern(subject, predicate, value, ox.DefaultGraph())
+        links = (quad for quad in self._graph.facts(None, None, item) if quad.predicate in _TO_ITEM)
+        return (quad.triple for quad in (*self._graph.facts(item), *links))
 
     def _join(self, records: list[_Record]) -> dict[str, list[_Record]]:
         """The records of one class on one site, by the identity that the queries give them."""
