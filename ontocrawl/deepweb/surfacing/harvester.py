@@ -189,9 +189,10 @@ class _Harvester:
         results = ResultPages(self._callers[self._current], self._finder, dict(choice.probe.values))
         if start:
             results.skip_to(*start)
-        barren = 0
+        # A list of everything often begins with the pages that the crawl has read.
+        barren, patience = 0, _BARREN_PAGES * (3 if choice.probe in selector.unrestricted else 1)
         try:
-            while results.has_more and not self._stopped() and barren < max(_BARREN_PAGES, len(results.pages) / 3):
+            while results.has_more and not self._stopped() and barren < max(patience, len(results.pages) / 3):
                 barren = 0 if await self._read(selector, choice, results) else barren + 1
         except RefusalError as refusal:
             # A site may take an empty query or a wildcard for a fault, and still answer all others.

@@ -107,6 +107,12 @@ def test_on_pages_with_records_a_sites_own_search_needs_no_words_of_the_domain(l
     )
 
 
+def test_a_search_of_the_website_is_no_entry_beside_one_of_the_catalogue():
+    html = ONE_BOX + search_form("Search this site").replace("/find", "/site")
+    found = forms(html, relevance={URL: 0.3}, stated=f"<{URL}> {OC.hasRecord} <urn:book> .")
+    assert [form["action"] for form in found if form["entry"]] == ["http://shop.test/find"]
+
+
 def test_on_a_site_that_the_user_named_half_the_context_is_enough():
     graph = decide(ONE_BOX, relevance={URL: 0.11})
     assert not select(graph, "SELECT ?form { ?form a oc:DeepWebEntry }")
