@@ -121,8 +121,7 @@ def _record_facts(graph: Graph, url: str, with_listings: bool) -> Triples:
 
 
 def triples(graph: Graph, subject: Any, predicate: Term | None = None) -> Triples:
-    quads = graph.store.quads_for_pattern(subject, node(predicate) if predicate else None, None, ox.DefaultGraph())
-    return {quad.triple for quad in quads}
+    return {quad.triple for quad in graph.facts(subject, predicate)}
 
 
 def replace_triples(store: WritableStore, old: Triples, new: Triples) -> None:

@@ -13,9 +13,9 @@ from zlib import crc32
 import pyoxigraph as ox
 
 from ontocrawl.extraction.templates.template import TemplatePosition, UnaidedRecord, path_shape
-from ontocrawl.rdf import OC, iri, node
+from ontocrawl.rdf import OC, iri
 from ontocrawl.store.archived import archived_pages
-from ontocrawl.store.graph import Graph
+from ontocrawl.store.graph import Graph, python_value
 from ontocrawl.store.reader import StoreReader
 from ontocrawl.store.writable import WritableStore
 
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 _SIZE = 8
 _SAME_NAMES = 3
-_DEFAULT = ox.DefaultGraph()
 
 
 class SiteSample:
@@ -112,8 +111,7 @@ def _rank(url: str) -> tuple[int, str]:
 
 
 def summaries_of(graph: Graph, page: str) -> list[UnaidedRecord]:
-    quads = graph.store.quads_for_pattern(ox.NamedNode(page), node(OC.recordSummary), None, _DEFAULT)
-    return [UnaidedRecord.parse(quad.object.value) for quad in quads]  # type: ignore[union-attr]
+    return list(map(UnaidedRecord.parse, graph.values(iri(page), OC.recordSummary)))
 
 
 def pages_of(graph: Graph, site: str) -> list[str]:
@@ -123,8 +121,7 @@ def pages_of(graph: Graph, site: str) -> list[str]:
 
 def urls_of(graph: Graph, site: str) -> list[str]:
     """All that was fetched from a site."""
-    quads = graph.store.quads_for_pattern(None, node(OC.site), ox.NamedNode(site), _DEFAULT)
-    return [quad.subject.value for quad in quads]  # type: ignore[union-attr]
+    return [python_value(quad.subject) for quad in graph.facts(None, OC.site, ox.NamedNode(site))]
 
 
 def is_read(graph: Graph, url: str) -> bool:
