@@ -26,8 +26,9 @@ class RuleEngine:
             else:
                 for trigger in rule.triggers:
                     self._joins[trigger.key].append((rule, trigger))
-        counting = (rule for rule in rules if any(isinstance(prefilter, SecondValue) for prefilter in rule.prefilters))
-        self._counted = {trigger.key for rule in counting for trigger in rule.triggers}
+        counting = [(rule, each) for rule in rules for each in rule.prefilters if isinstance(each, SecondValue)]
+        self._counted = {trigger.key for rule, _ in counting for trigger in rule.triggers}
+        self._single = {each.predicate for _, each in counting}
 
     @property
     def keys(self) -> set[Key]:
@@ -56,7 +57,8 @@ class RuleEngine:
     def joined(self, store: Store, facts: Collection[Fact]) -> Iterator[Fact]:
         """What follows from these stored facts together with the rest of the store."""
         groups = {key: group for key, group in _by_key(facts).items() if key in self._joins}
-        multivalued = _multivalued(store, {fact[0] for key in groups.keys() & self._counted for fact in groups[key]})
+        things = {fact[0] for key in groups.keys() & self._counted for fact in groups[key]}
+        multivalued = _multivalued(store, things, self._single)
         for key, group in groups.items():
             for rule, trigger in self._joins[key]:
                 seeds = _prefiltered(rule, trigger, _matching(trigger, group), multivalued)
@@ -105,13 +107,16 @@ def _uncovered(rule: Rule, trigger: Atom, facts: list[Fact], groups: Mapping[Key
     return facts
 
 
-def _multivalued(store: Store, things: set[Node]) -> dict[Node, set[Node]]:
-    """For each property, which of the things have several values of it."""
+def _multivalued(store: Store, things: set[Node], properties: set[NamedNode]) -> dict[Node, set[Node]]:
+    """For each of the properties, which of the things have several values of it."""
     multivalued: dict[Node, set[Node]] = defaultdict(set)
     if not things:
         return multivalued
     query = f"""SELECT ?thing ?property WHERE {{
-        {seed_rows(len(things))} BIND({SEED}(?row, 0) AS ?thing) LATERAL {{ ?thing ?property ?value }}
+        VALUES ?property {{ {" ".join(map(str, properties))} }}
+        {{ SELECT ?thing ?property WHERE {{
+            {seed_rows(len(things))} BIND({SEED}(?row, 0) AS ?thing) LATERAL {{ ?thing ?property ?value }}
+        }} }}
     }} GROUP BY ?thing ?property HAVING (COUNT(*) > 1)"""
     for thing, relation in cast(QuerySolutions, _query(store, query, [(thing,) for thing in things])):
         multivalued[relation].add(thing)
