@@ -26,6 +26,8 @@ class Style(StrEnum):
     """All words in the box that searches everything."""
     LOOSE = "loose"
     """Only the first term with words, and that as older catalogues hold it: a family name, or an ISBN of ten digits."""
+    HYPHENATED = "hyphenated"
+    """Only an ISBN, with its hyphens, as a search of whole pages may need it."""
     BROWSER = "browser"
     """As FIELDS, but with the page's scripts running."""
 
@@ -42,10 +44,10 @@ class Attempt:
     style: Style
 
     def filling(self, question: Question, form: LiveForm | None) -> Filling:
-        if self.style is not Style.LOOSE:
+        if self.style not in _REWORDED:
             return fill(question, self.entry, form, own_fields=self.style is not Style.KEYWORDS)
-        first = [term for term in question if term.is_words][:1]
-        filling = fill(tuple(map(_loosened, first)), self.entry, form)
+        first = [term for term in question if term.is_words and (self.style is Style.LOOSE or _is_isbn(term))][:1]
+        filling = fill(tuple(map(_REWORDED[self.style], first)), self.entry, form)
         return replace(filling, sent=first[: len(filling.sent)])
 
     def checked_filling(self, question: Question, form: LiveForm) -> Filling:
@@ -61,7 +63,7 @@ def plan(question: Question, entries: Iterable[Entry], verdicts: Verdicts, *, ca
     attempts: dict[Attempt, Filling] = {}
     for entry in entries:
         worded = list[Mapping[str, str]]()
-        for style in (Style.FIELDS, Style.KEYWORDS, Style.LOOSE):
+        for style in (Style.FIELDS, Style.KEYWORDS, *_REWORDED):
             filling = Attempt(entry, style).filling(question, None)
             if filling.answers(question) and filling.values not in worded and (entry.method or not worded):
                 worded.append(filling.values)
@@ -73,7 +75,7 @@ def plan(question: Question, entries: Iterable[Entry], verdicts: Verdicts, *, ca
     def rank(attempt: Attempt) -> tuple[object, ...]:
         entry, filling = attempt.entry, attempts[attempt]
         known = [verdicts.get((entry.iri, attempt.style, term.concept)) for term in filling.sent]
-        is_last_resort = attempt.style is Style.LOOSE or (attempt.style is Style.BROWSER and bool(entry.method))
+        is_last_resort = attempt.style in _REWORDED or (attempt.style is Style.BROWSER and bool(entry.method))
         fit = -len(filling.sent), -filling.exact, entry.method != "GET"
         return False in known, not all(known), is_last_resort, not entry.method, *fit, -entry.evidence
 
@@ -85,6 +87,13 @@ def plan(question: Question, entries: Iterable[Entry], verdicts: Verdicts, *, ca
 def _loosened(term: Term) -> Term:
     if term.kind is ValueType.PERSON:
         return replace(term, text=name_part(term.text, "FamilyName"))
-    if term.kind is ValueType.ISBN and isbn.is_valid(term.text) and not term.text.startswith("979"):
+    if _is_isbn(term) and not term.text.startswith("979"):
         return replace(term, text=isbn.to_isbn10(term.text) if len(term.text) == 13 else isbn.to_isbn13(term.text))
     return term
+
+
+def _is_isbn(term: Term) -> bool:
+    return term.kind is ValueType.ISBN and bool(isbn.is_valid(term.text))
+
+
+_REWORDED = {Style.LOOSE: _loosened, Style.HYPHENATED: lambda term: replace(term, text=isbn.format(term.text))}

@@ -108,7 +108,6 @@ class Caller:
         except RefusalError as refusal:
             if refusal.reason == CHANGED:  # Storing the page has the new form judged.
                 await self.site.store(response)
-                await self.site.session.pipeline.settle()
             raise
 
     async def _open_tab(self, response: Response) -> "Browser":

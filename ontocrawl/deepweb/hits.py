@@ -144,11 +144,11 @@ class HitFinder:
     def resolve(self, hits: Sequence[Hit]) -> None:
         """Give each hit its item. A new record stands for it until the site is settled, which is slow."""
         own = self._holdings.main_records(hit.link for hit in hits if hit.link)
-        items = self._holdings.items_on([*(hit.page for hit in hits), *(row["page"] for row in own.values())])
-        for hit in hits:
-            record = own.get(hit.link or "") or hit.record
-            hit.has_own_page = hit.link in own
-            hit.item = items.get(record["record"], record) if record else None
+        listed = {row["record"]: row for row in self._holdings.records_on(hit.page for hit in hits if hit.record)}
+        records = [own.get(hit.link or "") or (hit.record and listed.get(hit.record["record"])) for hit in hits]
+        items = self._holdings.items_of(filter(None, records))
+        for hit, record in zip(hits, records, strict=True):
+            hit.has_own_page, hit.item = hit.link in own, items.get(record["item"], record) if record else None
 
     def has_key(self, row: Row | None) -> bool:
         """True if a record has a value that identifies its thing, such as an ISBN."""

@@ -9,7 +9,7 @@ from ontocrawl.extraction.response import site_term
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, iri, iri_of
 from ontocrawl.store.addresses import redirect_chain
-from ontocrawl.store.export.items import item_rows
+from ontocrawl.store.export.items import item_rows, rows_of
 from ontocrawl.store.export.records import shaped_rows
 from ontocrawl.store.graph import Graph, Row
 
@@ -25,11 +25,10 @@ class Holdings:
     def items(self) -> Iterator[Row]:
         return item_rows(self._graph, self._domain, site=[*map(NamedNode, self._sites)])
 
-    def items_on(self, pages: Iterable[str]) -> dict[str, Row]:
-        """The item of each record on these pages, by the record's IRI."""
-        distinct = sorted(set(pages))
-        items = {row["item"]: row for row in item_rows(self._graph, self._domain, page=[*map(NamedNode, distinct)])}
-        return {row["record"]: items[row["item"]] for row in self.records_on(distinct) if row["item"] in items}
+    def items_of(self, records: Iterable[Row]) -> dict[str, Row]:
+        """The items of these records, by their IRIs."""
+        wanted = {row["item"] for row in records if row["item"]}
+        return {row["item"]: row for _, row in rows_of(self._graph, self._domain, sorted(wanted))}
 
     def records_on(self, pages: Iterable[str]) -> list[Row]:
         return [row for _, row in shaped_rows(self._graph, self._domain, page=[*map(NamedNode, sorted(set(pages)))])]

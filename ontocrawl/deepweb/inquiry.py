@@ -1,13 +1,13 @@
 """Puts a question to one site: tries its entries until an answer can be trusted, and checks each hit."""
 
 from collections.abc import Sequence
-from contextlib import AsyncExitStack, aclosing
+from contextlib import AsyncExitStack
 from dataclasses import replace
 
 from ontocrawl.deepweb.answer import Answer, AnswerKind
 from ontocrawl.deepweb.attempts import Attempt, Style, plan
 from ontocrawl.deepweb.calls import Caller
-from ontocrawl.deepweb.entries import Entry, read_entries
+from ontocrawl.deepweb.entries import Entry
 from ontocrawl.deepweb.hits import Hit, HitFinder
 from ontocrawl.deepweb.question import Question, Term
 from ontocrawl.deepweb.refusal import CHANGED, OVER_BUDGET, RefusalError
@@ -17,7 +17,6 @@ from ontocrawl.deepweb.verification import Verifier, tally
 from ontocrawl.store.graph import Row
 from ontocrawl.web.problems import StandIn
 
-_SECOND_LOOKS = 5
 _FAULTS_OF_A_WORDING = frozenset({"required-field", "no-such-option", "needs-script", "http-error"})
 """After any other failure, no other wording of the question is put to the same entry."""
 
@@ -26,7 +25,7 @@ class Inquiry:
     """One question to one site."""
 
     def __init__(self, session: Session, entries: Sequence[Entry], question: Question) -> None:
-        self._session, self._entries, self._question = session, entries, question
+        self._session, self._question = session, question
         self._site = SiteClient(session, entries)
         self._finder = HitFinder(self._site)
         self._verifier = Verifier(self._site, self._finder)
@@ -35,13 +34,14 @@ class Inquiry:
 
     async def answer(self) -> Answer:
         """The most trustworthy attempt's account, with the items that any attempt found."""
-        answers, waiting = list[Answer](), self._plan(self._entries)
+        answers, waiting = list[Answer](), self._plan(self._site.entries)
         async with self._open:
             while waiting and not (answers and (self._site.stopped or self._is_final(answers))):
                 attempt, *waiting = waiting
                 answers.append(answer := await self._try(attempt))
                 if answer.reason == CHANGED:
-                    waiting = self._plan(self._newly_judged(attempt.entry)) + waiting
+                    judged = await self._site.new_entries()
+                    waiting = self._plan([each for each in judged if each.address == attempt.entry.address]) + waiting
                 if answer.reason and answer.verified is None and not answer.pages:
                     is_spared = answer.reason in _FAULTS_OF_A_WORDING
                     waiting = [each for each in waiting if each.entry != attempt.entry or is_spared]
@@ -51,11 +51,6 @@ class Inquiry:
 
     def _plan(self, entries: Sequence[Entry]) -> list[Attempt]:
         return plan(self._question, entries, self._verifier.verdicts, can_render=self._site.can_render)
-
-    def _newly_judged(self, changed: Entry) -> list[Entry]:
-        known = {entry.iri for entry in self._entries}
-        self._entries = read_entries(self._session.store.graph, [self._site.name])
-        return [entry for entry in self._entries if entry.iri not in known and entry.address == changed.address]
 
     def _is_final(self, answers: Sequence[Answer]) -> bool:
         """An answer is doubtful if its entry is not verified, or if it lacks a match that the site is known to hold."""
@@ -72,13 +67,9 @@ class Inquiry:
 
     async def _try(self, attempt: Attempt) -> Answer:
         entry, in_browser = attempt.entry, attempt.style is Style.BROWSER
-        if (entry.iri, in_browser) not in self._callers:
-            opened = aclosing(Caller(self._site, entry, in_browser=in_browser))
-            self._callers[entry.iri, in_browser] = await self._open.enter_async_context(opened)
-        caller, answer = (
-            self._callers[entry.iri, in_browser],
-            Answer(site=entry.site_name, entry=entry.iri, address=entry.address),
-        )
+        caller = self._callers.setdefault((entry.iri, in_browser), Caller(self._site, entry, in_browser=in_browser))
+        self._open.push_async_callback(caller.aclose)
+        answer = Answer(site=entry.site_name, entry=entry.iri, address=entry.address)
         try:
             filling = attempt.checked_filling(self._question, await caller.form())
             results = ResultPages(caller, self._finder, filling.values)
@@ -104,21 +95,13 @@ class Inquiry:
         """Read on, unless two pages in a row held only what contradicts the terms that were sent."""
         hits, barren = results.hits, 0
         while True:
-            await self._follow([hit for hit in hits if hit.is_listed])
+            # A list is easily misread, so the hits that seem not to match are followed too, but last.
+            await self._finder.follow(sorted((hit for hit in hits if hit.is_listed), key=self._is_contradicted))
             right, wrong = tally(hits, sent)
             barren = barren + 1 if wrong and not right else 0
             if not results.has_more or barren == 2 or len(results.pages) >= self._session.limits.max_pages:
                 return
             hits = await results.read()
-
-    async def _follow(self, hits: Sequence[Hit]) -> None:
-        """A snippet is easily misread, so hits that seem not to match are followed too, while that reverses any."""
-        doubted = [hit for hit in hits if self._is_contradicted(hit) and self._finder.is_unread(hit)]
-        await self._finder.follow([hit for hit in hits if hit not in doubted])
-        for start in range(0, len(doubted), _SECOND_LOOKS):
-            await self._finder.follow(batch := doubted[start : start + _SECOND_LOOKS])
-            if all(map(self._is_contradicted, batch)):
-                return
 
     async def _verify(
         self, attempt: Attempt, caller: Caller, results: ResultPages, sent: Sequence[Term]
@@ -133,7 +116,7 @@ class Inquiry:
         return False if False in verdicts else None if None in verdicts else True
 
     def _is_contradicted(self, hit: Hit) -> bool:
-        return bool(hit.item) and any(term.check(hit.item or {}) is False for term in self._question)
+        return bool(tally([hit], self._question)[1])
 
     def _concluded(self, answer: Answer, results: ResultPages, sent: Sequence[Term]) -> Answer:
         listed = {hit.item["item"] for hit in results.listed if hit.item and hit.item["item"]}

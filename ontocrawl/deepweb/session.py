@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
 from ontocrawl.crawl.site_options import with_site_options
-from ontocrawl.deepweb.entries import Entry, site_name
+from ontocrawl.deepweb.entries import Entry, read_entries, site_name
 from ontocrawl.deepweb.forms.live_form import FormLoader
 from ontocrawl.deepweb.holdings import Holdings
 from ontocrawl.deepweb.limits import Limits
@@ -81,7 +81,7 @@ class SiteClient:
 
     def __init__(self, session: Session, entries: Sequence[Entry]) -> None:
         self.session = session
-        self.name = entries[0].site_name
+        self.entries, self.name = entries, entries[0].site_name
         self.settings = session.settings.for_site(self.name)
         self.holdings = Holdings(session.store.graph, session.store.domain, entries)
         self.requests = 0
@@ -116,6 +116,12 @@ class SiteClient:
         if not 200 <= last.status < 300:
             raise RefusalError("http-error", f"{what} gave HTTP {last.status}", last.status)
         return hops
+
+    async def new_entries(self) -> list[Entry]:
+        """Those that have been judged since the last look, as a form that has changed is."""
+        await self.session.pipeline.settle()
+        known, self.entries = {entry.iri for entry in self.entries}, read_entries(self.session.store.graph, [self.name])
+        return [entry for entry in self.entries if entry.iri not in known]
 
     def check_budget(self) -> None:
         if self.stopped:

@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 
 import pytest
+from stdnum import isbn
 
 import ontocrawl
 from benchmarks.catalogue import card
@@ -55,6 +56,11 @@ def shelf(seen):
     return page(f"<form>{BOX}<button>Search</button></form><ul>{links}</ul>")
 
 
+def hyphenating(seen):
+    found = [book for book in BOOKS if seen.query["q"] in (isbn.format(book["isbn"]), book["author"].split()[1])]
+    return page(cards(found))
+
+
 def feed(books, links=""):
     entry = """<entry><title>{title}</title><author><name>{author}</name></author><id>urn:isbn:{isbn}</id>
     <link rel="http://opds-spec.org/acquisition" href="/{isbn}.epub"/></entry>"""
@@ -81,6 +87,7 @@ def routes():
         "header": shop(form(BOX), boasting) | own_pages(),
         "picks": shop(form(BOX), recommending)
         | {path: own.replace("<p>Publisher: Lantern Classics", "") for path, own in own_pages().items()},
+        "hyphens": shop(form(BOX), hyphenating),
         "opds": opds(),
         "bot check": shop(search=BOT_CHECK),
         "cut": shop(search=lambda seen: page(f"<p>Results 1 - 3 of 40</p>{cards(matching(seen.query)[:3])}")),
@@ -172,6 +179,10 @@ def test_a_catalogue_that_stands_under_its_form_is_surfaced(tmp_path):
         ontocrawl.run(site.url(), store=tmp_path, delay=0, max_depth=0, workers=1)
         (harvest,) = ontocrawl.surface(store=tmp_path, budget=9, workers=1)
     assert harvest.new == len(BOOKS)
+
+
+def test_an_isbn_is_also_asked_for_with_its_hyphens(world):
+    assert [row["title"] for row in world.ask(f"isbn={BOOKS[5]['isbn']}", sites=["hyphens"]).records] == ["Moby-Dick"]
 
 
 def test_a_bot_check_is_a_failure(world):

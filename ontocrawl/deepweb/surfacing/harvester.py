@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ontocrawl.deepweb.attempts import Attempt, Style
 from ontocrawl.deepweb.calls import Caller
-from ontocrawl.deepweb.entries import Entry, by_site, chosen_entries, read_entries
+from ontocrawl.deepweb.entries import Entry, by_site, chosen_entries
 from ontocrawl.deepweb.forms.live_form import LiveForm
 from ontocrawl.deepweb.hits import Hit, HitFinder
 from ontocrawl.deepweb.limits import Limits
@@ -74,7 +74,7 @@ class _Harvester:
     """Harvests one site."""
 
     def __init__(self, session: Session, entries: Sequence[Entry]) -> None:
-        self._session, self._entries, domain = session, entries, session.store.domain
+        self._session, domain = session, session.store.domain
         self._site = SiteClient(session, entries)
         self._finder = HitFinder(self._site)
         self._callers: dict[str, Caller] = {}
@@ -104,7 +104,7 @@ class _Harvester:
         return sum(1 for _ in self._site.holdings.items())
 
     async def _forms(self) -> list[LiveForm]:
-        forms, refusals, waiting = list[LiveForm](), list[RefusalError](), deque(self._entries)
+        forms, refusals, waiting = list[LiveForm](), list[RefusalError](), deque(self._site.entries)
         while waiting and len(forms) < MOST_ENTRIES and not (forms and self._site.stopped):
             entry = waiting.popleft()
             try:
@@ -112,9 +112,7 @@ class _Harvester:
             except RefusalError as refusal:
                 refusals.append(refusal)
                 if refusal.reason == CHANGED:
-                    known = {each.iri for each in self._entries}
-                    self._entries = read_entries(self._session.store.graph, [self._site.name])
-                    waiting.extend(each for each in self._entries if each.iri not in known)
+                    waiting.extend(await self._site.new_entries())
         if not forms:
             raise refusals[0]
         return forms

@@ -91,11 +91,6 @@ class TermProbe:
         self._waiting: dict[QueryCoverage, dict[Probe, None]] = defaultdict(dict)
         self._gained, self._staked = _HOPE, 1.0
 
-    def rest(self, growth: float) -> None:
-        """The sample has grown by this share, so what was learned from a poorer one counts for less."""
-        kept = (1 - growth) ** 2
-        self._gained, self._staked = kept * self._gained + 1 - kept, kept * self._staked + 1 - kept
-
     def offer(self, probe: Probe, *, is_evidence: bool) -> None:
         """Count one more known record that the probe would return."""
         before = self.withdraw(probe)

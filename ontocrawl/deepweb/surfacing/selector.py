@@ -16,14 +16,12 @@ from ontocrawl.store.graph import Row
 from ontocrawl.text.tokens import UNSPACED, accented_words
 
 _USUAL_PAGE = 10
+_HOPE_WITH_WORDS = 0.3
+"""Dividing a query for a common word finds less than dividing the whole catalogue does."""
 _LONGEST_WORD = 30
 _MOST_WORDS = 40
 _CHARACTER_PAIRS = re.compile(f"(?=([{UNSPACED}]{{2}}))")
 """Where words are not spaced, search engines index pairs of characters."""
-_LOYALTY = 1.5
-"""How much better another family must look before it takes over. Changing makes probes overlap."""
-_HOPE_WITH_WORDS = 0.3
-"""Dividing a query for a common word finds less than dividing the whole catalogue does."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,6 @@ class QuerySelector:
         self._page_size = self._most_hits = 0
         self._starters = OptionProbe()
         self._catch_alls = OptionProbe()
-        self._last: Family | None = None
         self._starters.offer(box.probe(word) for word in starters for box in islice(self._boxes.values(), 2))
         self._catch_alls.offer(box.probe(word) for word in catch_alls for box in islice(self._boxes.values(), 1))
         self.unrestricted = {box.probe(word) for word in ("", "*") for box in self._boxes.values()}
@@ -87,11 +84,10 @@ class QuerySelector:
         size = self._page_size or _USUAL_PAGE
         for families in ([self._catch_alls], self._families(), [self._starters]):
             while offers := [(*best, family) for family in families if (best := family.best(size))]:
-                _, probe, family = max(offers, key=lambda offer: offer[0] * (_LOYALTY if offer[2] is self._last else 1))
+                _, probe, family = max(offers, key=lambda offer: offer[0])
                 choice = SelectedQuery(probe, family, family.withdraw(probe))
                 self.strike(probe)
                 if self._whole.isdisjoint(probe.wider()):
-                    self._last = family
                     return choice
         return None
 
@@ -101,9 +97,6 @@ class QuerySelector:
         new = self.see(records, source)
         choice.met += len(records) - new
         choice.family.learn(choice.coverage, QueryYield(len(records), new, more, choice.met))
-        for family in self._terms.values():
-            if new and family is not choice.family:
-                family.rest(new / len(self.known))
         if more and new and choice.family is self._catch_alls:  # The others would list the same again.
             self._catch_alls = OptionProbe()
         if more or len(records) > _USUAL_PAGE:
