@@ -16,6 +16,7 @@ from ontocrawl.ontology.shape import ValueType
 from ontocrawl.ontology.weights import any_pattern
 from ontocrawl.rdf import OC
 from ontocrawl.text.tokens import words
+from ontocrawl.web import urls
 
 if TYPE_CHECKING:
     from ontocrawl.extraction.records.model import Candidate, Reading, Region
@@ -26,6 +27,7 @@ KEYS = (ValueType.ISBN, ValueType.IDENTIFIER)
 _BOXES = "input[value]:is(:not([type]), [type=text i], [type=search i])"
 _FEED_TOTAL = re.compile(rb"totalResults>\s*(\d{1,9})\s*<")
 _MOST_NODES = 60
+_NEAR_SCORE = 3
 _LONGEST_LINE = 200
 _SHORTEST_EXCERPT = 10
 """In words."""
@@ -36,14 +38,23 @@ class Echo:
     """The question that a page answers, which tells what on the page only repeats it."""
 
     typed: frozenset[str]
-    """What was put in the boxes, or else all that was sent."""
+    """What the page's boxes show of the question, or else all that was sent."""
     total: int | None
     is_at_search: bool
     """The page's address holds the question, so the site did not go on to a thing's own page."""
+    has_box: bool
+    """A box on the page shows the question."""
     total_line: re.Pattern[str]
 
     def screen(self, regions: dict[int, "Region"], reading: "Reading") -> dict[int, "Region"]:
         """Those of the likely records that stand. A hit that is left out is still found by its link."""
+        if len(regions) == 1:
+            regions = {at: _as_hit(each, reading) for at, each in regions.items()}
+        if not (self.is_at_search or self.has_box):  # The site may have gone on to a thing's own page.
+            least = 2 if self.total == 0 else 1
+            return {
+                at: it for at, it in regions.items() if not it.is_main or len(self._own_values(it, reading)) >= least
+            }
         kept = {at: each for at, each in regions.items() if not each.is_main and self._is_listed(each, reading)}
         linked = [each for each in regions.values() if each.link and not each.is_main]
         if 2 * sum(self._has_excerpt(each, reading) for each in linked) >= len(linked):
@@ -58,10 +69,13 @@ class Echo:
 
     def _is_single_hit(self, region: "Region", reading: "Reading") -> bool:
         name = region.chosen.get(reading.shape.name_field)
-        own = [each for each in _values(region, reading) if not self._repeats(each.text)]
+        own = self._own_values(region, reading)
         if not name or self.total not in (None, 1) or len(own) < 2 or self.total_line.search(name.text):
             return False
         return not (self.is_at_search and (self._repeats(name.text) or self._shows(name.text)))
+
+    def _own_values(self, region: "Region", reading: "Reading") -> list["Candidate"]:
+        return [each for each in _values(region, reading) if not self._repeats(each.text)]
 
     def _is_listed(self, region: "Region", reading: "Reading") -> bool:
         values = _values(region, reading)
@@ -100,6 +114,22 @@ class Echo:
         return any(held.issuperset(asked) for asked in map(words, self.typed) if asked)
 
 
+def _as_hit(region: "Region", reading: "Reading") -> "Region":
+    """A list of one reads as a page about one thing, named by its heading. The link above the values names the hit."""
+    field = reading.shape.name_field
+    name, shown = region.chosen.get(field), [each for each in _values(region, reading) if each.box]
+    if not (region.is_main and name and shown):
+        return region
+    first = min(each.start for each in shown)
+    for rival in sorted(region.of(field), key=lambda each: -each.score):
+        link = rival.box and rival.box.link
+        if link and name.start < rival.start < first and rival.score > name.score - _NEAR_SCORE:
+            url, end = urls.resolve(link.attr("href") or "", reading.page.base), max(each.end for each in shown)
+            box, chosen = reading.layout.holder(rival.start, end), {**region.chosen, field: rival}
+            return replace(region, is_main=False, box=box, start=rival.start, end=end, link=url or "", chosen=chosen)
+    return region
+
+
 def _values(region: "Region", reading: "Reading") -> list["Candidate"]:
     """What the page states of a record, apart from its name."""
     stated = (each for field, each in region.chosen.items() if field is not reading.shape.name_field)
@@ -114,17 +144,13 @@ class ResultPageReader:
         self._no_hits = any_pattern(domain, OC.noHitsPhrase)
 
     def echo(self, page: Page) -> Echo | None:
-        """None unless the page answers a submission, and still shows the search that it came from."""
+        """None unless the page answers a submission."""
         if not page.response.entry or not page.is_html:
             return None
         address, _, fragment = page.url.partition("#")
         values = {value for _, value in parse_qsl(fragment or address.partition("?")[2])}
         typed = values.intersection(box.attr("value") for box in page.document.select(_BOXES))
-        if fragment and not typed:
-            return None
-        return Echo(
-            frozenset(typed or values), self.stated_total(page), is_at_search=not fragment, total_line=self._total
-        )
+        return Echo(frozenset(typed or values), self.stated_total(page), not fragment, bool(typed), self._total)
 
     def stated_total(self, page: Page) -> int | None:
         """The number in a line such as "1–20 of 135", or 0 for "No results". None if the page says neither."""
