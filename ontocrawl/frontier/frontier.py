@@ -212,6 +212,7 @@ class Frontier:
         self._site(outcome.url).learn(outcome, gain, link.shape, self.scope.filter)
         source, hub = self._order.learn(outcome, gain, link)
         self._schedule.reconsider(link.shape, hub)
+        self._schedule.credit(outcome.url, source.reward)
         for _ in range(min(self._order.effort(_SWEPT_FOR_A_PAGE), len(self._sweep))):
             if (url := self._sweep.popleft()) in self._known.queued:
                 self._sweep.append(url)

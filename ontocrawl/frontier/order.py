@@ -73,6 +73,7 @@ class SourcePage:
     is_copy: bool = False
     values: frozenset[str] = frozenset()
     """Those of its records, in lower case."""
+    reward: float = 0.0
 
 
 @dataclass(slots=True)
@@ -97,6 +98,8 @@ class Order:
         self.learned = Learned()
         self.spare_visits = 0.0
         """How many visits may go to links below the `bar`."""
+        self.spare_yield = 1.0
+        """Such a visit is free if it earns this share of the usual reward."""
 
     def priority(self, link: QueuedLink) -> float:
         return 1 / (1 + link.depth)  # Under 1, so that it never outweighs the turns.
@@ -138,6 +141,7 @@ class FocusedOrder(Order):
         super().__init__()
         self._weights = read_weights(domain, settings.goal)
         self.spare_visits = self._weights.spare_share * settings.max_pages
+        self.spare_yield = self._weights.spare_yield
         lexicon = Lexicon(domain)
         self._topic = Topic(domain, lexicon)
         self._anchors = AnchorScorer(domain, lexicon, self._topic, self._weights)
@@ -189,7 +193,7 @@ class FocusedOrder(Order):
             self._feature_worths.clear()
         merit = max(min(1.0, outcome.relevance / weights.full_relevance), 0.5 * good)
         values = frozenset(outcome.values.splitlines())
-        page = SourcePage(outcome.url, outcome.outlinks.language, good, merit, gain.is_copy, values)
+        page = SourcePage(outcome.url, outcome.outlinks.language, good, merit, gain.is_copy, values, reward)
         return page, self._pay_hub(link, reward)
 
     def add_link(self, queued: QueuedLink, link: Link, source: SourcePage, *, again: bool) -> bool:

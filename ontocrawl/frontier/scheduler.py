@@ -50,6 +50,8 @@ class Scheduler:
         self._order = order
         self._wait = wait
         self._spare = order.spare_visits
+        self._on_spare: set[str] = set()
+        self._usual_pages = self._usual_reward = 1.0
         self._shapes: dict[str, tuple[PriorityQueue[str], _Lane]] = {}
         self._lanes: dict[str, _Lane] = {}
         self._changed: dict[str, None] = {}
@@ -104,12 +106,24 @@ class Scheduler:
         lane = self._shapes[shape][1]
         lane.in_flight = self._priority(lane)
         self._started[lane.host] = time.monotonic()
-        self._spare -= lane not in self._worthwhile and lane.in_flight < self._bar()
+        if lane not in self._worthwhile and lane.in_flight < self._bar():
+            self._spare -= 1
+            self._on_spare.add(url)
         self._busy[lane.host] += 1
         self.visits[lane.site] += 1
         self.discard(url, shape)
 
+    def credit(self, url: str, reward: float) -> None:
+        """Spare visits that pay earn more of them, so hosts stand idle only where waiting finds better pages."""
+        if url not in self._on_spare:
+            self._usual_pages += 1
+            self._usual_reward += reward
+        elif reward:
+            par = self._order.spare_yield * self._usual_reward / self._usual_pages
+            self._spare = min(self._order.spare_visits, self._spare + (reward / par if par else inf))
+
     def release(self, url: str) -> None:
+        self._on_spare.discard(url)
         lane = self._lane(url)
         lane.in_flight = -inf
         self._busy[lane.host] -= 1

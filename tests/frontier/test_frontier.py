@@ -93,6 +93,19 @@ def test_idle_dull_hosts_do_not_eat_the_budget_while_a_good_host_waits():
     assert 0 < crawl.frontier.idle_for() <= 1
 
 
+def test_hosts_that_pay_as_well_do_not_wait_for_one_that_only_looks_better():
+    def web(url):
+        return DULL + links("/shelf") if url.endswith("/") and url != seeds[0] else endless(url)
+
+    seeds, waits = [f"http://good{n}.test/" for n in range(11)], {}
+    crawl = Crawl(web, seeds, lambda url: waits.get(urls.host(url), 0.0), max_pages=60)
+    crawl.order(len(seeds))
+    waits["good0.test"] = 1.0
+    while asked := crawl.order(1):
+        waits[urls.host(asked[0])] = 1.0
+    assert len(waits) == len(seeds)
+
+
 def test_a_large_good_site_does_not_wait_for_a_new_one():
     waits = {}
     crawl = Crawl(endless, ["http://good.test/"], lambda url: waits.get(urls.host(url), 0.0), max_pages=1)

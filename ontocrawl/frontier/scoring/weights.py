@@ -41,6 +41,7 @@ class LinkWeights:
     margin: float
     promising: float
     spare_share: float
+    spare_yield: float
 
 
 def read_weights(domain: Domain, goal: Goal) -> LinkWeights:
