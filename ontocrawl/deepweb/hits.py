@@ -35,7 +35,7 @@ _LISTS_TRIED = 6
 _MOST_MISSES = 3
 """A list is given up when so many of its links, and more than half, have led to no record."""
 _BATCH = 20
-_LONGEST_SNIPPET = 1500
+_LONGEST_SNIPPET = 3000
 _MENUS = "nav, aside, footer, header:not(main *, article *, li *), [role=navigation]"
 _NUMBER = re.compile(r"\d+")
 
@@ -82,11 +82,8 @@ class HitFinder:
     ) -> list[Hit]:
         """These hits of a page, and those that are only links. With `explore`, a few are fetched to find the list."""
         # What the form's own page shows is no answer, unless everything was asked for: that page may be the catalogue.
-        is_open = not all(map(words, values.values()))
-        lists, standing = (
-            self._link_lists(page, values),
-            self._link_lists(form_page, {}) if form_page and not is_open else {},
-        )
+        standing = self._link_lists(form_page, {}) if form_page and all(map(words, values.values())) else {}
+        lists = self._link_lists(page, values)
         fresh = {key: links for key, links in lists.items() if links.keys() != standing.get(key, {}).keys()}
         listed = {url for links in fresh.values() for url in links}
         beside = {url for links in lists.values() for url in links} - listed
@@ -102,11 +99,12 @@ class HitFinder:
         typed = set(words(" ".join(values.values())))
         is_answered = any(self._found[key] or _echo(fresh[key], typed) for key in chosen)
         if explore and not is_answered and not any(hit.is_listed and self.has_key(hit.record) for hit in sound):
+            # A menu counts as changed if one of its links has, so the lists with most new links go first.
+            news = {key: len(fresh[key].keys() - standing.get(key, {}).keys()) for key in fresh if key not in chosen}
             # A script may show its hits anywhere, even in a drop-down of the header.
-            others = (
-                key for key in fresh if key not in chosen and (page.response.rendered or not _is_menu(fresh[key]))
-            )
-            chosen += await self._explore(name, {key: fresh[key] for key in others}, typed, is_blind=not chosen)
+            others = [key for key in news if page.response.rendered or not _is_menu(fresh[key])]
+            ordered = {key: fresh[key] for key in sorted(others, key=lambda key: -news[key])}
+            chosen += await self._explore(name, ordered, typed, is_blind=not chosen)
         further = {url: key for key in chosen for url in fresh[key] if url not in linked}
         if len(further) >= sum(not hit.link for hit in hits):  # Then the records without links describe these.
             hits = [hit for hit in hits if hit.link or self.has_key(hit.record)]
@@ -164,7 +162,7 @@ class HitFinder:
         echoes = {key: _echo(links, typed) for key, links in lists.items() if not self._is_given_up(key)}
         is_blind &= not any(self._found[key] for key in self._found if key)
         likely = (key for key in echoes if echoes[key] or is_blind)
-        for key in sorted(likely, key=lambda key: (-echoes[key], -len(lists[key])))[:_LISTS_TRIED]:
+        for key in sorted(likely, key=lambda key: -echoes[key])[:_LISTS_TRIED]:
             unread = (hit for url in lists[key] if self.is_unread(hit := Hit(name, url, signature=key)))
             for hit in islice(unread, 1 + bool(echoes[key])):
                 await self.follow([hit])
@@ -232,6 +230,20 @@ def _is_menu(links: dict[str, Element]) -> bool:
     return bool(next(iter(links.values())).closest(_MENUS))
 
 
+def _own_box(link: Element, links: dict[str, Element]) -> Element:
+    """The largest element near a link that holds no other of its list, and is no longer than a snippet."""
+    box, others = link, set(links.values()) - {link}
+    for above in islice(link.ancestors, _LEVELS // 2):
+        if (
+            not isinstance(above, Element)
+            or len(above.text) > _LONGEST_SNIPPET
+            or not others.isdisjoint(above.select("a"))
+        ):
+            break
+        box = above
+    return box
+
+
 def _echo(links: dict[str, Element], typed: set[str]) -> float:
     """The share of the first links that stand in a snippet with the words asked for.
 
@@ -240,7 +252,7 @@ def _echo(links: dict[str, Element], typed: set[str]) -> float:
     sample, telling = [*islice(links.values(), 5)], {word for word in typed if len(word) > 2} or typed
     score = 0.0
     for link in sample:
-        snippet = link.closest("li, tr, article, dl") or link.parent or link
+        snippet = link.closest("li, tr, article, dl") or _own_box(link, links)
         if not telling.isdisjoint(words(snippet.text[:_LONGEST_SNIPPET])):
             score += 0.5 if typed.issuperset(words(link.text[:_LONGEST_SNIPPET])) else 1
     return score / len(sample)

@@ -89,9 +89,12 @@ class Echo:
 
     def _is_furniture(self, region: "Region", page: Page) -> bool:
         """True for what holds the search box, or leads to the same search, as a filter does."""
-        address, _, query = region.link.partition("?")
-        if address == page.url.partition("?")[0] and {*parse_qsl(query)} >= {*parse_qsl(page.url.partition("?")[2])}:
-            return self.is_at_search
+        (address, _, query), (here, _, asked) = region.link.partition("?"), page.url.partition("#")[0].partition("?")
+        pairs = dict(parse_qsl(query))
+        # Where one script serves a whole site, its other parameters tell a search from a thing's own page.
+        is_alike = all(pairs.get(name, value) == value for name, value in parse_qsl(asked) if value not in self.typed)
+        if address == here and is_alike and not self.typed.isdisjoint(pairs.values()):
+            return True
         boxes = region.box.element.select(_BOXES) if region.box else []
         return any(box.attr("value") in self.typed for box in boxes)
 

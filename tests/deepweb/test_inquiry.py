@@ -56,6 +56,18 @@ def shelf(seen):
     return page(f"<form>{BOX}<button>Search</button></form><ul>{links}</ul>")
 
 
+def menu(query=""):
+    """Its first link leads to a book, and its second changes with the question."""
+    return f'<div><a href="/daily">Book of the day</a> <a href="/cloud{len(query)}">Tags</a></div>'
+
+
+def boxed(seen):
+    hit = '<div><div><h2><a href="/book/{isbn}">{title}</a></h2></div><div>{author}</div></div>'
+    return (
+        f"<title>Results</title>{menu(seen.query['q'])}<div>{''.join(map(hit.format_map, matching(seen.query)))}</div>"
+    )
+
+
 def hyphenating(seen):
     found = [book for book in BOOKS if seen.query["q"] in (isbn.format(book["isbn"]), book["author"].split()[1])]
     return page(cards(found))
@@ -87,6 +99,7 @@ def routes():
         "header": shop(form(BOX), boasting) | own_pages(),
         "picks": shop(form(BOX), recommending)
         | {path: own.replace("<p>Publisher: Lantern Classics", "") for path, own in own_pages().items()},
+        "daily": {"/": menu() + page(form(BOX)), "/search": boxed, "/daily": own_page(BOOKS[6]), **own_pages()},
         "hyphens": shop(form(BOX), hyphenating),
         "opds": opds(),
         "bot check": shop(search=BOT_CHECK),
@@ -179,6 +192,12 @@ def test_a_catalogue_that_stands_under_its_form_is_surfaced(tmp_path):
         ontocrawl.run(site.url(), store=tmp_path, delay=0, max_depth=0, workers=1)
         (harvest,) = ontocrawl.surface(store=tmp_path, budget=9, workers=1)
     assert harvest.new == len(BOOKS)
+
+
+def test_a_menu_that_leads_to_a_book_is_not_taken_for_the_hits(world):
+    assert [row["title"] for row in world.ask("author=Melville", sites=["daily"]).records] == ["Moby-Dick"]
+    assert world.titles("daily") == AUSTEN
+    assert "/daily" not in world.sites["daily"].paths
 
 
 def test_an_isbn_is_also_asked_for_with_its_hyphens(world):
