@@ -57,7 +57,7 @@ class RuleEngine:
     def joined(self, store: Store, facts: Collection[Fact]) -> Iterator[Fact]:
         """What follows from these stored facts together with the rest of the store."""
         groups = {key: group for key, group in _by_key(facts).items() if key in self._joins}
-        things = {fact[0] for key in groups.keys() & self._counted for fact in groups[key]}
+        things: set[Node] = {fact[0] for key in groups.keys() & self._counted for fact in groups[key]}
         multivalued = _multivalued(store, things, self._single)
         for key, group in groups.items():
             for rule, trigger in self._joins[key]:
