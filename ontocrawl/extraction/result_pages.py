@@ -28,6 +28,7 @@ _BOXES = "input[value]:is(:not([type]), [type=text i], [type=search i])"
 _FEED_TOTAL = re.compile(rb"totalResults>\s*(\d{1,9})\s*<")
 _MOST_NODES = 60
 _NEAR_SCORE = 3
+"""How much worse, in log-odds, a linked name may score than the page's heading, and still name its one hit."""
 _LONGEST_LINE = 200
 _SHORTEST_EXCERPT = 10
 """In words."""
@@ -45,6 +46,7 @@ class Echo:
     has_box: bool
     """A box on the page shows the question."""
     total_line: re.Pattern[str]
+    """Finds a line such as "1 result", which names no thing."""
 
     def screen(self, regions: dict[int, "Region"], reading: "Reading") -> dict[int, "Region"]:
         """Those of the likely records that stand. A hit that is left out is still found by its link."""

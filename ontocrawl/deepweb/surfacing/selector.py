@@ -97,7 +97,7 @@ class QuerySelector:
         new = self.see(records, source)
         choice.met += len(records) - new
         choice.family.learn(choice.coverage, QueryYield(len(records), new, more, choice.met))
-        if more and new and choice.family is self._catch_alls:  # The others would list the same again.
+        if more and new and choice.probe in self.unrestricted:  # The other catch-alls would list the same again.
             self._catch_alls = OptionProbe()
         if more or len(records) > _USUAL_PAGE:
             self._page_size = max(self._page_size, len(records))

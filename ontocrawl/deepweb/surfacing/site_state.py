@@ -14,7 +14,7 @@ from ontocrawl.deepweb.surfacing.probes import Probe
 from ontocrawl.deepweb.surfacing.selector import QuerySelector
 from ontocrawl.extraction.result_pages import KEYS
 from ontocrawl.ontology.domain import Domain
-from ontocrawl.ontology.shape import Field, RecordShape, compile_shapes
+from ontocrawl.ontology.shape import compile_shapes
 from ontocrawl.ontology.weights import listed_words
 from ontocrawl.rdf import OC
 from ontocrawl.store.graph import Graph
@@ -35,11 +35,9 @@ class SurfacingState:
 def read_site_state(graph: Graph, domain: Domain, forms: Sequence[LiveForm]) -> SurfacingState:
     # An empty query may list everything. Where whole pages are searched, so may "book" and "ISBN", which each one says.
     fields = record_fields(domain).values()
-    names: list[RecordShape | Field] = [
-        *compile_shapes(domain)[:1],
-        *[field for field in fields if field.value_type in KEYS][:1],
-    ]
-    catch_alls = ["", *listed_words(domain, OC.catchAllProbes), *(each.name.lower() for each in names)]
+    names = [shape.name for shape in compile_shapes(domain)[:1]]
+    names += [field.name for field in fields if field.value_type in KEYS][:1]
+    catch_alls = ["", *listed_words(domain, OC.catchAllProbes), *map(str.lower, names)]
     selector = QuerySelector(forms, fields, _starters(domain, forms[0]), catch_alls)
     selector.see(Holdings(graph, domain, (form.entry for form in forms)).items())
     hits, read, unread = Counter[Probe](), Counter[Probe](), dict[Probe, str]()
