@@ -25,7 +25,7 @@ _PARTICLE = 3
 _COGNATE = 6
 """Words that share this many first letters are taken for cognates, as "ingredienti" and "ingredients" are."""
 _REMARK = re.compile(r"[(\[（][^)\]）]*[)\]）]")
-ZONES = ("aside", "chrome", "comment", "caption", "struck", "selected", "unseen", "breadcrumb", "posting")
+ZONES = ("aside", "filter", "chrome", "comment", "caption", "struck", "selected", "unseen", "breadcrumb", "posting")
 """The parts of a page that class names mark, each with a list `oc:{zone}Words`."""
 
 

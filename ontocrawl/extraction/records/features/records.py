@@ -16,6 +16,7 @@ _TRIFLE = 0.1
 """A field with no more oc:evidence than this says nothing of what a thing is."""
 _UNSEEN = ("implied", "image", "name-opening")
 _TAGS = ("markup:meta", "markup:page")
+_OF_LISTING = ("in-item", "zone:filter")
 _REACH = 120
 """How many text nodes from the name a word still speaks of the record, rather than of the site."""
 _DATED_ADDRESS = re.compile(r"/20\d\d/[01]\d/")
@@ -44,7 +45,7 @@ class RecordFeatures:
         found = {*self._of_region(region, name), *self._page, *self._words(name.start - _REACH // 4, end, _REACH // 4)}
         near = (each for each in region.chosen.values() if each is not name and each.box and each.method != "place")
         is_valued = any(
-            each.features.isdisjoint(("in-item", "zone:aside", "zone:chrome"))
+            each.features.isdisjoint((*_OF_LISTING, "zone:aside", "zone:chrome"))
             and 0 <= each.start - name.end < 30
             and scan.terms.evidence(each.field) > _TRIFLE
             for each in near
@@ -55,7 +56,7 @@ class RecordFeatures:
                 found.add("heads-listing")
         amounts = (each for each in region.candidates if each.field.value_type is ValueType.MONEY and each.box)
         if scan.terms.is_broad and any(
-            0 <= each.start - name.end < 40 and "in-item" not in each.features for each in amounts
+            0 <= each.start - name.end < 40 and each.features.isdisjoint(_OF_LISTING) for each in amounts
         ):
             found.add("broad-class-shows-amount")
         is_article = "article" in scan.markup.meta.get("og:type", ()) and not is_text_class(scan.shape)
@@ -106,7 +107,7 @@ class RecordFeatures:
         yield from steps("name-confidence", 100 * name.confidence, (60,))
         others = [each for each in region.chosen.values() if each is not name and each.method not in _UNSEEN]
         if region.is_main:
-            others = [each for each in others if "in-item" not in each.features]
+            others = [each for each in others if each.features.isdisjoint(_OF_LISTING)]
         yield from self._evidence([each for each in others if each.confidence >= _FIRM])
         yield from self._gaps(region)
         if self._is_a_value(name, others):

@@ -42,7 +42,7 @@ def describe_values(scan: Scan, by_field: dict[Field, list[Candidate]], name: Ca
     compare_fields(scan, visible, name)
     for each in (each for each in visible if f"after-name:{_FAR}up" in each.features):
         around = {other.field for other in labelled if abs(other.start - each.start) <= 12}
-        if len(around) > 2 and not each.features.isdisjoint(("label:plain", "in-imprint")):
+        if len(around) > 1 and not each.features.isdisjoint(("label:plain", "in-imprint")):
             each.features -= _FARTHER
         elif "label:matches" in each.features:
             each.features.add("labelled-far-from-name")
@@ -103,6 +103,8 @@ def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterat
         yield from _of_names(scan, candidate, text)
     elif field.value_type in (ValueType.TEXT, ValueType.IDENTIFIER):
         yield "text:digits" if any(map(str.isdigit, text)) else "text:no-digits"
+    if field.value_type is ValueType.IDENTIFIER and len(text) < 3:
+        yield "short-code"
     if field.known_values:
         yield f"known-value:{said.known_values.get(field, 'none')}"
     elif PhrasePlace.WHOLE in said.roles.values():

@@ -53,7 +53,8 @@ def _after_label(scan: Scan, field: Field, box: Box) -> Candidate | None:
     if first.endswith(COLONS) or (mention and mention.fit is PhrasePlace.WHOLE):
         after = scan.neighbour(start + 1, 1)
         return scan.candidate(field, after, box.end, "class") if after and after < box.end else None
-    if field.value_type is ValueType.IDENTIFIER and box.end > start + 1 and not mention:
+    is_phrase = box.end > start + 1 or " " in first.rpartition(":")[2].strip()
+    if field.value_type is ValueType.IDENTIFIER and is_phrase and not mention:
         return None  # Any word with a digit would pass for the code.
     text = scan.text_for(field, start, box.end)
     label = _LEADING_LABEL.match(text)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from ontocrawl.extraction.dom import GLUED, HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate, Region
@@ -140,6 +140,9 @@ def _continues(scan: Scan, at: int) -> bool:
 def _completed(scan: Scan, start: int, end: int) -> str:
     """The text or, if it is cut short with dots, the tooltip or picture's text that has it in full."""
     text = scan.layout.text(start, end)
+    for one, other in pairwise(scan.texts[start:end]):  # A style sheet may set a brand above the name that it touches.
+        if one[-1].islower() and other[0].isupper() and len(one) > 2:
+            text = text.replace(one + other, f"{one} {other}")
     if not text.endswith(_CUT_SHORT):
         return text
     opening = text.rstrip(".… ")

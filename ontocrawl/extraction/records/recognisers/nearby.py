@@ -19,7 +19,7 @@ def beside_name(scan: Scan, region: Region, name: Candidate) -> Iterator[Candida
     if scan.terms.makers and any(map(str.isdigit, name.text)):
         opening = next((word for word in name.text.split()[:-1][:2] if word.isalpha()), "")
         # Before a model number, the first word is a camera's maker. For just any product it may well be "Desk".
-        if opening in scan.texts or (region.is_main and not scan.terms.is_broad):
+        if opening in scan.texts[region.start : region.end] or (region.is_main and not scan.terms.is_broad):
             yield from (scan.candidate(field, 0, 0, "name-opening", opening) for field in scan.terms.makers)
     for field in scan.fields:
         if name.box and field.value_type in NAMED_TYPES and scan.terms.takes_unlabelled(field):

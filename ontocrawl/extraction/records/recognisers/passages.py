@@ -14,7 +14,7 @@ from ontocrawl.ontology.shape import Field
 _HEADING_WORDS = 7
 _MOST_EXTENTS = 12
 """Of each kind, for one field."""
-_CLUTTER = frozenset({"aside", "button", "caption", "chrome", "comment", "footer", "form", "hidden", "nav"})
+_CLUTTER = frozenset({"aside", "button", "caption", "chrome", "comment", "filter", "footer", "form", "hidden", "nav"})
 _ROWS = frozenset({"li", "tr"})
 _INNER_NODES = 40
 
