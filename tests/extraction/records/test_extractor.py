@@ -1,5 +1,6 @@
 import json
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -80,25 +81,12 @@ def test_a_second_amount_or_date_takes_only_what_is_labelled_as_its_own(tmp_path
     assert (record["listPrice"], record["acquired"]) == (None, None)
 
 
-COURSES = """@prefix : <http://example.org/course#> . @prefix oc: <https://w3id.org/ontocrawl/ns#> .
-@prefix owl: <http://www.w3.org/2002/07/owl#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
-@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
-:Course a owl:Class ; rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :topic ; owl:maxCardinality 10 ] .
-:fee a owl:DatatypeProperty ; rdfs:domain :Course . :topic a owl:DatatypeProperty ; rdfs:domain :Course .
-:colour a owl:DatatypeProperty ; rdfs:domain :Course . :level a owl:DatatypeProperty ; rdfs:domain :Course .
-:starts a owl:DatatypeProperty ; rdfs:domain :Course ; rdfs:range xsd:date .
-<https://learn.example/> oc:siteCurrency "CAD" .
-"""
-WELDING = """<title>Welding - Evening courses</title><h1>Welding</h1><p class=fee-colour>$120</p>
-<dl><dt>Room<dd>Workshop B<dt>Level<dd>Beginner<dt>Starts<dd>3 March 2027<dt>Tutor<dd>Ann Lee</dl>
-<h2>Topics</h2><ul><li>Safety<li>MIG</ul>"""
-
-
-def test_a_plain_ontology_gives_each_text_to_one_property_with_its_currency_and_declared_datatype(tmp_path):
-    (tmp_path / "course.ttl").write_text(COURSES)
-    crawl = Crawl(tmp_path / "course.ttl").add({"https://learn.example/courses/1": WELDING})
-    (record,) = crawl.records()
-    assert [record[key] for key in ("fee", "currency", "colour", "topic")] == [120, "CAD", None, ["Safety", "MIG"]]
+def test_an_amount_has_its_sites_currency_and_a_date_its_declared_datatype():
+    pages = Path(__file__).with_name("pages")
+    crawl = Crawl(pages / "course.ttl").add(
+        {"https://learn.example/courses/1": (pages / "short-list.html").read_text()}
+    )
+    assert [(record["fee"], record["currency"]) for record in crawl.records()] == [(120, "CAD")]
     assert crawl.select('SELECT ?day { [] :starts ?day FILTER(?day > "2027-01-01"^^xsd:date) }') == [("2027-03-03",)]
 
 

@@ -23,6 +23,7 @@ def describe_page_names(scan: Scan, region: Region) -> None:
     starts = [each.start for each in others]
     stated = [each for each in names if each.method == "markup"]
     h1_starts = [box.start for box in scan.layout.boxes if box.tag == "h1"]
+    linked = [each.start for each in names if each.box and each.box.link and each.method == "heading"]
     for name in names:
         name.features.update(_wording(scan, name), _agreement(scan, name))
         context.add_markup(name, stated)
@@ -37,8 +38,9 @@ def describe_page_names(scan: Scan, region: Region) -> None:
         _add_place(scan, name, others[first:after])
         following = others[after : bisect_left(starts, name.end + _FOLLOWING)]
         found.update(steps("fields-below", len({each.field for each in following}), (1, 2, 3)))
-        if following and any(name.end <= at < following[0].start for at in h1_starts):
-            found.add("above-other-h1")
+        between = h1_starts + linked * ("in-title:50up" not in found)
+        if following and any(name.end <= at < following[0].start for at in between):
+            found.add("above-other-name")
         if not h1_starts:
             found.add("no-h1")
         if link := name.box.link:
