@@ -124,7 +124,7 @@ def _read_class_names(said: Said, field: Field, prefix: str) -> Iterator[str]:
     if field in said.counters:
         yield f"{prefix}:counter"
     if PhraseRole.KIND in said.roles and field.value_type is ValueType.NAME and prefix == "class":
-        yield "class:kind"
+        yield "class:kind-name" if "name" in said.words and mention else "class:kind"
 
 
 def add_markup(candidate: Candidate, stated: list[Candidate]) -> None:

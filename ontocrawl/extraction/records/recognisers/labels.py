@@ -119,7 +119,8 @@ def _without_colon(scan: Scan, field: Field, at: int, mention: LabelPhrase) -> I
         return
     is_last = mention.fit in (PhrasePlace.WHOLE, PhrasePlace.END)
     labels_next = (is_last or (is_short and mention.fit is PhrasePlace.START)) if is_person else is_short
-    if labels_next and (start := scan.neighbour(at + 1, 1)) is not None:
+    heading = scan.heading(at)
+    if labels_next and not (heading and heading.tag == "h1") and (start := scan.neighbour(at + 1, 1)) is not None:
         yield from _values(scan, field, _from_node(scan, text, start))
     if mention.role is PhraseRole.HEAD_WORD or field is scan.shape.name_field:
         return

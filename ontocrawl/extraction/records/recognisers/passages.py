@@ -15,8 +15,10 @@ _HEADING_WORDS = 7
 _MOST_EXTENTS = 12
 """Of each kind, for one field."""
 _CLUTTER = frozenset({"aside", "button", "caption", "chrome", "comment", "filter", "footer", "form", "hidden", "nav"})
+_HEADS = HEADINGS | {"dt"}
 _ROWS = frozenset({"li", "tr"})
 _INNER_NODES = 40
+_PAIR_LENGTH = 60
 
 Extent = tuple[int, int]
 
@@ -80,7 +82,7 @@ class Passages:
             linked = sum(len(scan.texts[at]) for at in range(start, end) if layout.parents[at].link)
             length, above = scan.length(start, end), block.parent or block
             is_bold = length < 60 and layout.holder(start, end).tag in ("b", "strong")
-            is_heading = block.tag in HEADINGS or is_bold or (length < 40 and scan.texts[end - 1].endswith(":"))
+            is_heading = block.tag in _HEADS or is_bold or (length < 40 and scan.texts[end - 1].endswith(":"))
             style = (block.tag, first_class(block), above.tag, first_class(above))
             yield Line(start, end, block, style, length, linked > 0.8 * length, is_heading)
 
@@ -169,7 +171,10 @@ class Passages:
             yield "with-headings", tuple(each for each in inner if each.style[0] != "div" or each.style[0] == style[0])
 
     def _is_clutter(self, line: Line, holder: Box) -> bool:
-        """True if a line lies in an aside, a button or the like within the holder."""
+        """True if a line is another field's label and value, or lies in an aside or the like within the holder."""
+        said = self._scan.mentions.get(line.start) if line.length < _PAIR_LENGTH else None
+        if said and ":" in self._text(line) and any(not each.start for each in said.labels.values()):
+            return True
         box: Box | None = self._scan.layout.holder(line.start, line.end)
         while box and box.end - box.start < holder.end - holder.start:
             if not _CLUTTER.isdisjoint(self._scan.own_zones(box)):

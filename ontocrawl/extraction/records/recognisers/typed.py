@@ -93,7 +93,7 @@ def _unseen(scan: Scan, fields: list[Field]) -> Iterator[Candidate | None]:
     path = unquote(scan.page.url).partition("//")[2].partition("/")[2][:300]
     for field in fields:
         if field.value_type in _IN_ADDRESS:
-            for each in scan.readers[field].find(path.partition("?")[0], scan.locale)[:1]:
+            for each in scan.readers[field].find(re.split("[?#]", path)[0], scan.locale)[:1]:
                 yield Candidate(field, each.values, path[each.start : each.end], "address", features={"by:address"})
         if field.value_type is ValueType.DATE:
             for box in scan.layout.boxes:
