@@ -52,7 +52,7 @@ class _Values:
 def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) -> list[list[Region]]:
     """The listings, which do not overlap. No item holds the page's own `name`, if that is sure.
 
-    A page that is headed "Search results" or the like may list one item only.
+    A page that is headed "Search results", or has no good name of its own, may list one item only.
     """
     subject = name.start if name and _is_subject(scan, name) else None
     values = _Values(candidates)
@@ -61,7 +61,8 @@ def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) ->
         for box in scan.layout.boxes:
             if box.tag in _ANCHORS or _is_named_title(scan, box):
                 groups[_style(box)].append(box)
-    least = 1 if scan.is_search and subject is None else 2
+    is_card = name and name.features & {"links-away", "above-other-name"} and "in-title:50up" not in name.features
+    least = 1 if is_card or (name and name.score < -2) or (scan.is_search and subject is None) else 2
     rated = [_rated(scan, anchors, values, subject, least) for anchors in groups.values() if len(anchors) >= least]
     taken = bytearray(len(scan.texts))
     found: list[list[Region]] = []

@@ -92,7 +92,8 @@ def _wording(scan: Scan, name: Candidate) -> Iterator[str]:
     yield "name"
     yield from steps("words", word_count(text, said.words), (2, 14, 25))
     if name.field in said.counters:
-        yield "text:counter" + "-whole" * (said.counters[name.field] is PhrasePlace.WHOLE)
+        opening = scan.said(text.partition(":")[0][:SHORT])  # As in "Category: Poems".
+        yield "text:counter" + "-whole" * (opening.counters.get(name.field) is PhrasePlace.WHOLE)
     for field, each in said.labels.items():
         if each.fit is PhrasePlace.WHOLE:
             yield "text:is-label"
@@ -142,7 +143,8 @@ def _agreement(scan: Scan, name: Candidate) -> Iterator[str]:
             yield "title:part"
         if own and title[: len(own)] == own:
             yield "title:opens"
-        yield from share("in-title", _common(own, title), len(own), (50, 100))
+        telling = tuple(word for word in own if word.removesuffix("s") not in scan.terms.kind_words) or own
+        yield from share("in-title", _common(telling, title), len(telling), (50, 100))
         yield from share("of-title", _common(title, own), len(title), (30, 60))
     yield from share("in-url", _common(own, scan.url_words), len(own), (50, 90))
 

@@ -1,7 +1,7 @@
 """Features of a region as a whole, which tell whether it is a record of the class at all."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ontocrawl.extraction.records.features import steps
@@ -41,8 +41,10 @@ class RecordFeatures:
         scan, name = self._scan, region.chosen.get(self._scan.shape.name_field)
         if not name:
             return {"no-name"}
+        parents = scan.layout.parents  # The links before a name are a menu.
+        before = [at for at in range(max(0, name.start - _REACH // 4), name.start) if not parents[at].link]
         end = min([name.start + _REACH, *(item.start for item in items if item.start >= name.end)])
-        found = {*self._of_region(region, name), *self._page, *self._words(name.start - _REACH // 4, end, _REACH // 4)}
+        found = {*self._of_region(region, name), *self._page, *self._words(before + list(range(name.end, end)))}
         near = (each for each in region.chosen.values() if each is not name and each.box and each.method != "place")
         is_valued = any(
             each.features.isdisjoint((*_OF_LISTING, "zone:aside", "zone:chrome"))
@@ -77,9 +79,7 @@ class RecordFeatures:
         name = item.chosen.get(self._scan.shape.name_field)
         if not name:
             return {"no-name"}
-        found = {*self._of_region(item, name), *self._page, *self._words(item.start, item.end)}
-        if name.score < 0 or name.confidence < _FIRM / 2:
-            found.add("name-unlikely")
+        found = {*self._of_region(item, name), *self._page, *self._words(range(item.start, item.end))}
         found.add("has-link" if item.link else "no-link")
         if _DATED_ADDRESS.search(item.link):
             found.add("dated-address")
@@ -104,15 +104,18 @@ class RecordFeatures:
 
     def _of_region(self, region: Region, name: Candidate) -> Iterator[str]:
         yield "region"
+        if name.score < -1 if region.is_main else name.score < 0 or name.confidence < _FIRM / 2:
+            yield "name-unlikely"
         yield from steps("name-confidence", 100 * name.confidence, (60,))
         others = [each for each in region.chosen.values() if each is not name and each.method not in _UNSEEN]
         if region.is_main:
             others = [each for each in others if each.features.isdisjoint(_OF_LISTING)]
-        yield from self._evidence([each for each in others if each.confidence >= _FIRM])
+        yield from self._evidence([each for each in others if each.confidence >= _FIRM], region.is_main)
         yield from self._gaps(region)
         if self._is_a_value(name, others):
             yield "name-is-a-value"
-        telling = [each for each in others if self._scan.terms.evidence(each.field) > _TRIFLE]
+        found = (each for each in others if each.method != "place" or each.confidence >= _FIRM)
+        telling = [each for each in found if self._scan.terms.evidence(each.field) > _TRIFLE]
         if typed := [each for each in region.candidates if "markup:typed" in each.features]:
             yield "declared"
             if any(each.field is name.field and each.features.isdisjoint(_TAGS) for each in typed):
@@ -122,7 +125,7 @@ class RecordFeatures:
         elif region.is_main and self._is_other_type:
             yield "declared-otherwise"
 
-    def _evidence(self, firm: list[Candidate]) -> Iterator[str]:
+    def _evidence(self, firm: list[Candidate], is_main: bool) -> Iterator[str]:
         """How much the values say. A field's oc:evidence tells how far it sets the class apart from others."""
         terms, shape = self._scan.terms, self._scan.shape
         vouched = [each for each in firm if each.features & (_OF_PASSAGES if is_passage(each.field) else _VOUCHING)]
@@ -132,8 +135,9 @@ class RecordFeatures:
         for each in telling:
             kind = kinds_of(each.field, shape, True)[-1]
             if terms.evidence(each.field) >= 1:
-                is_in_prose = "line-rest:60up" in each.features or len(each.text) > 20
-                yield "decisive-in-prose" if is_in_prose else "decisive"
+                is_cited = "line-rest:60up" in each.features or len(each.text) > 20
+                is_cited = is_cited or (is_main and "in-link" in each.features and each not in vouched)
+                yield "decisive-in-prose" if is_cited else "decisive"
             if is_passage(each.field):
                 yield f"has:{kind}" + "-labelled" * (each in vouched)
             if terms.is_broad:
@@ -167,11 +171,9 @@ class RecordFeatures:
         is_guess = (is_mentioned or candidate.method in ("place", "run")) and not is_text_class(self._scan.shape)
         return self._scan.terms.evidence(candidate.field) / (3 if is_guess else 1)
 
-    def _words(self, start: int, end: int, before: int = 0) -> Iterator[str]:
-        """Words for the class, and its counter-keywords, in a range of text nodes. Its first links are a menu."""
-        mentions = self._scan.mentions
-        parents, places = self._scan.layout.parents, range(max(0, start), min(end, len(self._scan.texts)))
-        near = [mentions[at] for at in places if at in mentions and not (parents[at].link and at < start + before)]
+    def _words(self, nodes: Iterable[int]) -> Iterator[str]:
+        """Words for the class, and its counter-keywords, in some text nodes."""
+        near = list(filter(None, map(self._scan.mentions.get, nodes)))
         if any(PhraseRole.KIND in said.roles for said in near):
             yield "kind-near"
         if any(PhrasePlace.WHOLE in (*said.known_values.values(), said.roles.get(PhraseRole.KIND)) for said in near):
