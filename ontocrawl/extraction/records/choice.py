@@ -1,6 +1,7 @@
 """Choose the values of a region whose name is chosen: the same steps for a page's own record and for an item."""
 
 from collections import defaultdict
+from collections.abc import Container
 
 from ontocrawl.extraction.records.features.values import describe_values
 from ontocrawl.extraction.records.model import Candidate, Region
@@ -15,12 +16,14 @@ _MOST_RIVALS = 10
 """Of a field's visible candidates, so many that follow some label are described, and as many that do not."""
 
 
-def choose_values(scan: Scan, region: Region, scorer: Scorer) -> None:
+def choose_values(scan: Scan, region: Region, scorer: Scorer, taken: Container[int] = ()) -> None:
+    """`taken` are the text nodes of other records within the region."""
     name = _shown_name(region, region.chosen.get(scan.shape.name_field))
     by_field: dict[Field, list[Candidate]] = defaultdict(list)
     added = [*(nearby.beside_name(scan, region, name) if name else ()), *nearby.implied(scan, region)]
     for each in filter(None, (*region.candidates, *added)):
-        by_field[each.field].append(each)
+        if not each.box or each.start not in taken or is_passage(each.field):
+            by_field[each.field].append(each)
     names = by_field.pop(scan.shape.name_field, [])
     labelled = {each.start for each in region.candidates if "by:label" in each.features}
     for field, rivals in by_field.items():

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
-from math import inf
 
 from turbohtml import Element
 
@@ -96,8 +95,7 @@ class _ShapeReader:
         describer = RecordFeatures(scan, visible, not scan.settled and self._mapper.other_types(scan.markup))
         name = main.chosen.get(self._shape.name_field)
         items = ListingReader(scan, self._scorer, describer).items(visible, name, others)
-        self._set_items_apart(scan, main, items)
-        choose_values(scan, main, self._scorer)
+        choose_values(scan, main, self._scorer, self._set_items_apart(main, items))
         main.features = describer.of_main(main, [item for item in items if item.score >= _LIKELY])
         main.score = self._scorer.score(main.features, kinds_of_region(main))
         unknown = list(islice(_unknown_pairs(scan, pairs, items), _MOST_PAIRS))
@@ -117,20 +115,19 @@ class _ShapeReader:
         self._scorer.choose(main, self._shape, [name_field])
         return main
 
-    def _set_items_apart(self, scan: Scan, main: Region, items: list[Region]) -> None:
-        """What lies in another record is not the page's own. What lies in some other repeated part still may be."""
-        scores = [-inf] * (len(scan.texts) + 1)
-        for item in items:
-            scores[item.start : item.end] = [item.score] * (item.end - item.start)
-        kept = []
+    def _set_items_apart(self, main: Region, items: list[Region]) -> set[int]:
+        """The text nodes of other records. What lies in some other repeated part may still be the page's own."""
+        scores = {at: item.score for item in items for at in range(item.start, item.end)}
+        taken = {at for at, score in scores.items() if score >= _SURE}
         for each in main.candidates:
-            score = scores[each.start] if each.box and not is_passage(each.field) else -inf
-            if score < _SURE:
-                kept.append(each)
-            if score > -inf:
-                each.features.add("in-item" if score >= _LIKELY else "in-repeat")
-        main.candidates = kept
-        self._scorer.choose(main, self._shape, [self._shape.name_field])
+            if each.box and each.start in scores and not is_passage(each.field):
+                each.features.add("in-item" if scores[each.start] >= _LIKELY else "in-repeat")
+        name_field = self._shape.name_field
+        main.candidates = [
+            each for each in main.candidates if not (each.field is name_field and each.box and each.start in taken)
+        ]
+        self._scorer.choose(main, self._shape, [name_field])
+        return taken
 
 
 def _unknown_pairs(scan: Scan, pairs: list[labels.Pair], items: list[Region]) -> Iterator[tuple[str, str]]:

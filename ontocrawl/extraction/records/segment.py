@@ -61,14 +61,18 @@ def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) ->
         for box in scan.layout.boxes:
             if box.tag in _ANCHORS or _is_named_title(scan, box):
                 groups[_style(box)].append(box)
-    is_card = name and name.features & {"links-away", "above-other-name"} and "in-title:50up" not in name.features
-    least = 1 if is_card or (name and name.score < -2) or (scan.is_search and subject is None) else 2
-    rated = [_rated(scan, anchors, values, subject, least) for anchors in groups.values() if len(anchors) >= least]
+    is_nameless = name and name.method != "markup" and not (name.box and "in-title:50up" in name.features)
+    least = 1 if scan.is_search and subject is None else 2
+    rated = [
+        _rated(scan, anchors, values, subject, min(least, len(anchors)))
+        for anchors in groups.values()
+        if len(anchors) >= least or (is_nameless and scan.heading(anchors[0].start))
+    ]
     taken = bytearray(len(scan.texts))
     found: list[list[Region]] = []
     for _, items in sorted(filter(None, rated), key=lambda pair: -pair[0]):
         free = [item for item in items if 1 not in taken[item.start : item.end]]
-        if 2 * len(free) > len(items) and len(free) >= (2 if found else least):
+        if 2 * len(free) > len(items) and len(free) > bool(found):
             found.append(free)
             for item in free:
                 taken[item.start : item.end] = b"\1" * (item.end - item.start)

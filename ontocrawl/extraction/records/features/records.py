@@ -94,9 +94,9 @@ class RecordFeatures:
 
     def add_company(self, listing: list[Region]) -> None:
         """The items of one listing are mostly of one kind, so each is also judged by what the others hold."""
-        for item in listing if len(listing) == 2 else ():
-            if not item.link:
-                item.features.add("one-of-two-without-link")  # More often two parts of the page's own record.
+        for item in listing if len(listing) <= 2 else ():
+            if not item.link or "only-a-name" in item.features:
+                item.features.add("one-of-few-and-bare")  # More often a part of the page than another record.
         for feature in ("evidence:40up", "evidence:90up", "foreign-near:1up"):
             if len(listing) > 1 and 2 * sum(feature in item.features for item in listing) >= len(listing):
                 for item in listing:
