@@ -23,3 +23,8 @@ def demo_store(tmp_path_factory):
 def demo_copy(demo_store, tmp_path):
     """A copy of the demo's store that a test may change."""
     return shutil.copytree(demo_store, tmp_path / "demo", ignore=shutil.ignore_patterns("snapshot*"))
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Bytes are no part of a test's name. Packed ones hold the time, and parallel workers must agree on the names."""
+    return argname if isinstance(val, bytes) else None
