@@ -113,7 +113,6 @@ def test_a_misbehaving_server_gives_a_named_problem_and_the_next_page_works(site
         (b"Content-Encoding: deflate,\r\n br\r\n", brotli.compress(zlib.compress(b"hello"))),
         (b"Content-Encoding: UTF-8\r\n", b"hello"),
     ],
-    ids=lambda value: repr(value[:40]),
 )
 def test_what_curl_or_a_browser_reads_is_read(site, head, body):
     whole = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n" + OK + head + b"\r\n" + body

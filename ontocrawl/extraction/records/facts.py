@@ -129,11 +129,6 @@ def _named_source(site: Term, proposes: str, steps: _Steps, method: str) -> tupl
     return mint("source", site, proposes, path, method), path
 
 
-def element_path(box: Box | None) -> str:
-    """A short CSS selector that leaves out what would differ from page to page."""
-    return _selector(_steps(box))
-
-
 def _steps(box: Box | None) -> _Steps:
     steps: list[tuple[str, str | None, str | None]] = []
     while box and len(steps) < _PATH_STEPS:
@@ -143,6 +138,7 @@ def _steps(box: Box | None) -> _Steps:
 
 
 def _selector(steps: _Steps) -> str:
+    """A short CSS selector that leaves out what would differ from page to page."""
     parts = []
     for tag, own, classes in reversed(steps):
         first = (classes or "").strip().partition(" ")[0]
