@@ -128,7 +128,8 @@ def _as_hit(region: "Region", reading: "Reading") -> "Region":
     first = min(each.start for each in shown)
     for rival in sorted(region.of(field), key=lambda each: -each.score):
         link = rival.box and rival.box.link
-        if link and name.start < rival.start < first and rival.score > name.score - _NEAR_SCORE:
+        is_under_logo = "links-home" in name.features and "in-heading" in rival.features
+        if link and name.start < rival.start < first and (is_under_logo or rival.score > name.score - _NEAR_SCORE):
             url, end = urls.resolve(link.attr("href") or "", reading.page.base), max(each.end for each in shown)
             box, chosen = reading.layout.holder(rival.start, end), {**region.chosen, field: rival}
             return replace(region, is_main=False, box=box, start=rival.start, end=end, link=url or "", chosen=chosen)

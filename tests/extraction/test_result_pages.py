@@ -83,3 +83,12 @@ def test_what_only_repeats_the_question_or_is_an_excerpt_is_no_record(reader, re
 )
 def test_the_total_that_a_page_states(reader, html, total):
     assert reader.stated_total(answer(html)) == total
+
+
+def test_a_lone_hit_is_not_named_by_the_sites_logo(reader, records):
+    logo = f"<title>{ISBN} | Quiet Corner</title><h1><a href=/>Quiet Corner</a></h1>"
+    hit = "<header><h2><a href=/2020/01/salt-roads/>Salt Roads</a></h2></header>"
+    page = answer(f"{logo}<p>Entries for search {ISBN}<article>{hit}{FACTS}<p>ISBN: {ISBN}", f"/search?q={ISBN}")
+    (reading,) = records.read(page)
+    (kept,) = reader.echo(page).screen({0: reading.regions[0]}, reading).values()
+    assert kept.chosen[reading.shape.name_field].text == "Salt Roads"
