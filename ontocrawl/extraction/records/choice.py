@@ -11,6 +11,7 @@ from ontocrawl.extraction.records.scorer import Scorer
 from ontocrawl.ontology.shape import Field
 
 _TOP = {"in-h1", "in-title:50up"}
+_LOGO = {"in-h1", "links-home"}
 _NAMED_ONLY = {"by:class"}
 _MOST_RIVALS = 10
 """Of a field's visible candidates, so many that follow some label are described, and as many that do not."""
@@ -20,8 +21,11 @@ def choose_values(scan: Scan, region: Region, scorer: Scorer, taken: Container[i
     """`taken` are the text nodes of other records within the region."""
     name = _shown_name(region, region.chosen.get(scan.shape.name_field))
     by_field: dict[Field, list[Candidate]] = defaultdict(list)
-    added = [*(nearby.beside_name(scan, region, name) if name else ()), *nearby.implied(scan, region)]
-    for each in filter(None, (*region.candidates, *added)):
+    logos = {each.start for each in region.candidates if each.features >= _LOGO}
+    beside = filter(None, nearby.beside_name(scan, region, name) if name else ())
+    added = [each for each in beside if each.method != "place" or each.start not in logos]
+    added += nearby.implied(scan, region)
+    for each in (*region.candidates, *added):
         if not each.box or each.start not in taken or is_passage(each.field):
             by_field[each.field].append(each)
     names = by_field.pop(scan.shape.name_field, [])
@@ -39,9 +43,8 @@ def _shown_name(region: Region, name: Candidate | None) -> Candidate | None:
     if not name:
         return None
     shown = [each for each in region.of(name.field) if each.box]
-    return max(
-        shown, key=lambda each: each.score + 3 * (each.key == name.key) + 5 * (each.features >= _TOP), default=name
-    )
+    tops = [each for each in shown if each.features >= _TOP and not each.features >= _LOGO]
+    return max(shown, key=lambda each: each.score + 3 * (each.key == name.key) + 5 * (each in tops), default=name)
 
 
 def _nearest(rivals: list[Candidate], anchor: int, labelled: set[int]) -> list[Candidate]:

@@ -74,7 +74,8 @@ def _add_place(scan: Scan, candidate: Candidate, name: Candidate | None) -> None
         found.update(steps("lines", sum(1 for _ in scan.layout.lines(start, candidate.end)), (2, 4)))
     if not candidate.label and field.value_type is not ValueType.TEXT and not scan.terms.takes_unlabelled(field):
         found.add("second-of-type")
-    if scan.terms.decisive and "zone:posting" in found:
+    is_user_name = field.value_type is ValueType.PERSON and candidate.text.islower() and " " not in candidate.text
+    if scan.terms.decisive and (is_user_name or "zone:posting" in found):
         found.add("of-the-posting")  # A thing with an ISBN or the like is older than the post about it.
     label = candidate.box.element.closest("label") if field.value_type is ValueType.MONEY else None
     if label and label.select_one("input[checked]"):
