@@ -1,7 +1,7 @@
 """Read the items of a page's listings.
 
 Most items of a listing are built alike. So one of each build is weighed in full, and the others take their values from
-the same places, at a fifth of the cost. Only the page itself is consulted, so the order of a crawl cannot matter.
+the same places, which is cheaper. Only the page itself is consulted, so the order of a crawl cannot matter.
 """
 
 from collections.abc import Hashable, Iterator
