@@ -46,7 +46,7 @@ def _items(page: turbohtml.Document, listing: Row) -> Iterator[Row]:
     for element in page.select(listing["item"]):
         item = {field: _value(element, field, selectors) for field, selectors in listing.items() if field != "item"}
         if any(map(item.get, ("name", "title", "headline"))):
-            yield item
+            yield item | {"text": _text(element)}
 
 
 def _value(item: turbohtml.Element, field: str, selectors: list[str]) -> object:
@@ -82,7 +82,7 @@ def main() -> None:
     args = parser.parse_args()
     for row, _, _ in labelled_pages(args.data, [args.labels]):
         if args.url in row["page"]:
-            print(row["page"], f"({len(row['items'])} items)", *row["items"], sep="\n    ")
+            print(row["page"], f"({len(row['items'])} items)", *(item | {"text": ...} for item in row["items"]), sep="\n    ")
 
 
 if __name__ == "__main__":

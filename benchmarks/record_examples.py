@@ -10,7 +10,9 @@ from typing import Any
 
 import accuracy
 import domains
+import listings
 from common import Row, is_set_aside, read_pages, read_truth
+from listing_labels import LABELS, labelled_pages
 
 TEST_PAGES = Path(__file__).parents[1] / "tests/extraction/records/pages"
 PAGES_OF_A_SITE = 12
@@ -42,6 +44,8 @@ class Example:
     has_main: bool | None = True
     scored: frozenset[str] = field(default_factory=frozenset)
     """The fields that the yardstick counts."""
+    ignored: str = ""
+    """The text of items that may or may not be records."""
 
     @property
     def is_set_aside(self) -> bool:
@@ -54,6 +58,8 @@ class Example:
         if self.source == "tests":
             wanted = truth if isinstance(truth, list) else [truth]
             return [domains.plain(name, each) for each in wanted] == [domains.plain(name, each) for each in values]
+        if self.source == "listings":
+            return listings.credit(name, truth, values)
         if self.ontology == "books":
             return accuracy.same_value(name, truth, values)
         return float(domains.credit(self.ontology, name, truth, values))
@@ -95,7 +101,8 @@ def _labelled(page: Example, row: Row, stated: Callable[[Example], Row]) -> Iter
     elif row["type"] in ("article", "product"):
         page = replace(page, ontology=row["type"])
         text = {"body": row["text"]} if row["type"] == "article" else {}
-        yield replace(page.bare(), main=stated(page) | text)
+        truth = stated(page) | text
+        yield replace(page.bare(), main=truth, scored=frozenset(truth))
     elif row["type"] in ("collection", "listing", "service"):
         yield replace(
             page, ontology="product" if row["type"] == "collection" else "article", has_main=False, source="unrelated"
@@ -111,6 +118,14 @@ def _unrelated(page: Example, row: Row) -> Iterator[Example]:
     if "type" in row and b"ingredients" not in page.body.lower():
         yield replace(other, ontology="recipe")
     yield other if chance.random() < 0.5 else replace(other.bare(), source="unrelated")
+
+
+def listing_examples(data: Path) -> Iterator[Example]:
+    """The labels are of what a reader sees, so the pages lose their markup."""
+    for row, content_type, body in labelled_pages(data, sorted(LABELS.iterdir())):
+        page = Example("listings", row["ontology"], row["site"], row["page"], content_type, body, 1.5).bare()
+        scored = frozenset(name for item in row["items"] for name in item)
+        yield replace(page, source="listings", items=row["items"], has_main=row["main"], scored=scored, ignored=row["ignored"])
 
 
 def test_examples() -> Iterator[Example]:

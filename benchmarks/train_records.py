@@ -22,7 +22,8 @@ from statistics import mean
 import numpy as np
 import pyoxigraph as ox
 from common import Row
-from record_examples import TEST_PAGES, Example, examples, test_examples
+from listings import is_arguable
+from record_examples import TEST_PAGES, Example, examples, listing_examples, test_examples
 from scipy import optimize, sparse  # type: ignore[import-untyped]
 
 from ontocrawl.extraction.page import UnfitPageError, parse_page
@@ -126,7 +127,7 @@ class Collector:
             if truth:
                 unmatched.remove(truth)
                 yield from _of_values(example, reading, item, truth, 2 * weight)
-            if name in item.chosen:
+            if name in item.chosen and (truth or not is_arguable(item.chosen[name].text, example.ignored)):
                 yield _of_region(example, item, truth is not None, 2 * weight)
 
 
@@ -329,6 +330,7 @@ def main() -> None:
     for _ in range(args.rounds):
         collector = Collector(args.datasets[0].parent / "domains")
         pages = [*test_examples(), *(each for folder in args.datasets for each in examples(folder, collector.stated))]
+        pages += listing_examples(args.datasets[0].parent)
         readings = ((page, collector.read(page)) for page in pages)
         choices = [choice for page, reading in readings if reading for choice in collector.choices(page, reading)]
         known = [each for each in choices if not each.is_set_aside]
