@@ -63,7 +63,9 @@ def score(label: Row, rows: list[Row], tally: Tally) -> None:
     kind = "article" if ontology == "article" else "product"
     for item, row in found:
         weight, note = 1 / max(len(label["items"]), len(found) / 2), (label["page"], item, row.get(name))
-        tally.add(f"{kind}_item", expected=bool(item), answered=bool(row), right=bool(item and row), note=note, weight=weight)
+        tally.add(
+            f"{kind}_item", expected=bool(item), answered=bool(row), right=bool(item and row), note=note, weight=weight
+        )
         for field in sorted((item or row).keys() & {"price", "brand", "sku", "author", "datePublished"}):
             truth, answer = item.get(field), row.get(field)
             answers = list(map(str, answer if isinstance(answer, list) else [answer]))
@@ -71,7 +73,14 @@ def score(label: Row, rows: list[Row], tally: Tally) -> None:
                 continue  # It is from markup, of which the labels say nothing.
             right = bool(answer and credit(field, truth, answers))
             for figure in (f"{kind}_values", field):
-                tally.add(figure, expected=bool(truth), answered=bool(answer), right=right, note=(*note, answer), weight=weight)
+                tally.add(
+                    figure,
+                    expected=bool(truth),
+                    answered=bool(answer),
+                    right=right,
+                    note=(*note, answer),
+                    weight=weight,
+                )
 
 
 def main() -> None:

@@ -121,11 +121,12 @@ def _unrelated(page: Example, row: Row) -> Iterator[Example]:
 
 
 def listing_examples(data: Path) -> Iterator[Example]:
-    """The labels are of what a reader sees, so the pages lose their markup."""
+    """The labels are of what a reader sees, so only without its markup does a page show which values it lacks."""
     for row, content_type, body in labelled_pages(data, sorted(LABELS.iterdir())):
-        page = Example("listings", row["ontology"], row["site"], row["page"], content_type, body, 1.5).bare()
-        scored = frozenset(name for item in row["items"] for name in item)
-        yield replace(page, source="listings", items=row["items"], has_main=row["main"], scored=scored, ignored=row["ignored"])
+        page = Example("listings", row["ontology"], row["site"], row["page"], content_type, body, 0.8)
+        page = replace(page, items=row["items"], has_main=row["main"], ignored=row["ignored"])
+        yield replace(page, items=[{name: value for name, value in item.items() if value} for item in row["items"]])
+        yield replace(page.bare(), source="listings", scored=frozenset(name for item in row["items"] for name in item))
 
 
 def test_examples() -> Iterator[Example]:

@@ -57,8 +57,10 @@ LEAST_WEIGHT = 0.1
 WITHOUT_ANSWER = 0.1
 """The weight of a choice from which the right candidates were taken out. It teaches that no value beats a wrong one."""
 LEAST_CONFIDENCE = 0.25
-MOST_FITS = 4
+MOST_FITS = 7
 RECORD_ROOM = 0.4
+OWN_KINDS = ("text-page", "text-item", "broad-page", "broad-item")
+OF_CLASS_NAMES = ("class:", "outer:", "by:class")
 VOUCHING = {"is-caption", "spells-link"}
 """The features that label an item's name for free, where both hold."""
 
@@ -169,10 +171,10 @@ def _of_values(example: Example, reading: Reading, region: Region, truth: Row, w
 
 
 def _parameters(choices: Sequence[Choice], priors: Weights) -> dict[tuple[str, str], int]:
-    """The weights to fit. Few domains are at hand to say what makes a record, so there only those with a prior."""
+    """The weights to fit. Few domains are at hand to say what makes a record, so the shared ones need a prior."""
     keys = set(priors)
-    for choice in (each for each in choices if each.kinds[1] != "record"):
-        keys.update(product(choice.kinds[1:], set().union(*choice.features)))
+    for choice in choices:
+        keys.update(product(choice.kinds[3 if choice.kinds[1] == "record" else 1 :], set().union(*choice.features)))
     return {key: number for number, key in enumerate(sorted(keys))}
 
 
@@ -209,6 +211,8 @@ def _bounds(kind: str, feature: str, family: Kinds, priors: Weights) -> tuple[fl
     if kind.endswith("record"):  # Few domains teach what a record is, so they may only adjust its weights.
         room = min(RECORD_ROOM, abs(own or 0))
         return (own or 0) - room, (own or 0) + room
+    if kind in OWN_KINDS and not own:  # What tells a book may say nothing of an article.
+        shared = 3 * (shared + priors.get((f"{kind.partition('-')[2]}-record", feature), 0))
     if own is None and kind == family[0] and any((each, feature) in priors for each in family):
         return 0, 0
     sign, limit = own or shared, own / 3 if own else -shared / 3
@@ -216,8 +220,25 @@ def _bounds(kind: str, feature: str, family: Kinds, priors: Weights) -> tuple[fl
 
 
 def fit(choices: Sequence[Choice], priors: Weights, start: Weights) -> Weights:
+    """Articles and products far outnumber other records, so they only adjust their own weights, afterwards."""
     # Where markup settles a field, no other feature has a say.
     choices = [each for each in choices if each.features and "markup:settles" not in chain(*each.features)]
+    own = [each for each in choices if each.kinds[-1] in OWN_KINDS]
+    shared = [each for each in choices if each.kinds[-1] not in OWN_KINDS]
+    weights = _minimise([*shared, *_without_class_names(shared)], priors, start, {})
+    fixed = {key: weights.get(key, 0) for key in (*priors, *weights) if key[0] not in OWN_KINDS}
+    return weights | _minimise(own, priors, start, fixed)
+
+
+def _without_class_names(choices: Sequence[Choice]) -> Iterator[Choice]:
+    """Many sites have generated class names, so the other features must learn to do without."""
+    for choice in (each for each in choices if each.kinds[1] != "record" and each.source != "tests"):
+        features = [tuple(name for name in each if not name.startswith(OF_CLASS_NAMES)) for each in choice.features]
+        if features != choice.features:
+            yield replace(choice, features=features, weight=0.4 * choice.weight)
+
+
+def _minimise(choices: Sequence[Choice], priors: Weights, start: Weights, fixed: Weights) -> Weights:
     parameters = _parameters(choices, priors)
     matrix = _matrix(choices, parameters)
     group = np.repeat(np.arange(len(choices)), [len(each.credits) for each in choices])
@@ -236,7 +257,10 @@ def fit(choices: Sequence[Choice], priors: Weights, start: Weights) -> Weights:
         for line in lines
         for kind in line
     }
-    bounds = [_bounds(kind, feature, families.get(kind, (kind,)), priors) for kind, feature in parameters]
+    bounds = [
+        (fixed[key], fixed[key]) if key in fixed else _bounds(*key, families.get(key[0], key[:1]), priors)
+        for key in parameters
+    ]
 
     def loss(theta: np.ndarray) -> tuple[float, np.ndarray]:
         odds = np.exp(np.clip(matrix @ theta.astype(np.float32), -40, 40).astype(float))

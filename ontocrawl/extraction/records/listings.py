@@ -4,6 +4,7 @@ Most items of a listing are built alike. So one of each build is weighed in full
 the same places, which is cheaper. Only the page itself is consulted, so the order of a crawl cannot matter.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -136,11 +137,15 @@ class ListingReader:
     def _add_stated(self, records: list[MarkupRecord], items: list[Region]) -> Iterator[Region]:
         """Give each listed record's values to the visible item of its link or name. Yields items for the others."""
         name_field = self._shape.name_field
+        paths = Counter(item.link.partition("?")[0] for item in items)
         known: dict[object, Region] = {item.link: item for item in items if item.link}
+        known |= {path: item for item in items if paths[path := item.link.partition("?")[0]] == 1 and path}
         known |= {words(item.chosen[name_field].text): item for item in reversed(items) if item.chosen}
         for record in records[:MOST_RECORDS]:
             name = markup.name_of(record, self._shape)
-            item = known.get(record.url) or known.get(name)
+            item = known.get(record.url) or known.get(record.url.partition("?")[0]) or known.get(name)
+            if not item and items and record.syntax == "script":
+                continue  # A script also holds the sizes and colours of what the page lists.
             if not item:
                 item = known[name] = Region(False, None, link=record.url)
                 yield item

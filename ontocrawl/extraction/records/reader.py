@@ -87,7 +87,7 @@ class _ShapeReader:
 
     def _read(self, scan: Scan, records: list[MarkupRecord]) -> Reading:
         pairs = list(labels.colon_pairs(scan))
-        proposed = labels.labelled(scan, pairs), typed.typed(scan), elements.named_elements(scan), elements.linked(scan)
+        proposed = typed.typed(scan), labels.labelled(scan, pairs), elements.named_elements(scan), elements.linked(scan)
         visible = merged(chain(*proposed))
         own, others = markup.part_records(records, self._shape, visible)
         main = self._main_region(scan, visible, own)

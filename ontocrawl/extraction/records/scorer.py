@@ -39,7 +39,7 @@ _KIND_OF_TYPE = {
 ALL_KINDS = (
     "any", "name", "page-name", "headline", "item-name", "value", "item-value", "text",
     *dict.fromkeys(_KIND_OF_TYPE.values()), "image", "passage", "list", "section", "body",
-    "record", "page-record", "item-record",
+    "record", "page-record", "item-record", "text-page", "text-item", "broad-page", "broad-item",
 )  # fmt: skip
 
 
@@ -69,7 +69,10 @@ def is_body(field: Field) -> bool:
 
 
 def kinds_of_region(region: Region) -> Kinds:
-    return "any", "record", "page-record" if region.is_main else "item-record"
+    """Texts such as articles, and broad classes such as Product, are told by other signs than the rest."""
+    place = "page" if region.is_main else "item"
+    own = [f"{sort}-{place}" for sort in ("text", "broad") if f"{sort}-class" in region.features]
+    return "any", "record", f"{place}-record", *own
 
 
 def probability(score: float) -> float:

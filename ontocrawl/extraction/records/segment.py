@@ -133,7 +133,9 @@ def _rated(
         return None
     worth: dict[str, float] = {}
     for (anchor, item), found in zip(pairs, fields, strict=True):
-        text = scan.layout.text(anchor.start, min(anchor.end, anchor.start + 6))
+        # An element is an item whatever marks it. A stretch from one "Add to cart" to the next is none.
+        marked = item if item.box and item.box.end == item.end and item.box.element.select_one("img") else anchor
+        text = scan.layout.text(marked.start, min(marked.end, anchor.start + 6 + 20 * (marked is item)))
         if found and item.box and not (anchor.tag in _WHOLE_ITEMS and _is_bare_row(scan, anchor, found)):
             has_picture = item.box.element.select_one("img") is not None
             worth[text] = len(found) + has_picture + (anchor.tag in HEADINGS) / 2 - (anchor.tag in _WHOLE_ITEMS) / 4

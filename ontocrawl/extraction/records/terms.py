@@ -154,7 +154,10 @@ class Terms:
         for role in (PhraseRole.ABSENCE, PhraseRole.RESULTS, PhraseRole.ACTION):
             yield role, None, general(role)
         for field in self.fields:
-            own = {words(phrase.text) for phrase in (*field.terms, *field.keywords)}
+            # Whoever has "posted" a thing with an ISBN or the like has not made it.
+            doubtful = {each.text for each in general(field.value_type, "counterWord") if self.decisive}
+            bylines = [each for each in general(field.value_type, "byline") if each.text.split()[0] not in doubtful]
+            own = {words(phrase.text) for phrase in (*field.terms, *field.keywords, *bylines)}
             # What one ontology avoids, such as a list price, may be just what another asks for.
             avoided = [each for each in general(field.value_type, "counterWord") if words(each.text) not in own]
             english = [words(term.text) for term in field.terms if term.serves_english]
@@ -168,9 +171,6 @@ class Terms:
             yield PhraseRole.COUNTER, field, [*field.counter_keywords, *avoided]
             yield PhraseRole.KNOWN_VALUE, field, field.known_values
             if self.takes_unlabelled(field):
-                # Whoever has "posted" a thing with an ISBN or the like has not made it.
-                doubtful = {each.text for each in avoided if self.decisive}
-                bylines = [each for each in general(field.value_type, "byline") if each.text.split()[0] not in doubtful]
                 yield PhraseRole.TYPE_WORD, field, (*general(field.value_type), *bylines)
 
     def evidence(self, field: Field) -> float:

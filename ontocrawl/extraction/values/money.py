@@ -28,7 +28,9 @@ class MoneyReader(ValueReader):
         self._undivided = frozenset(self.readers.words("money", "undivided"))
         sign = any_of(self._signs.codes)
         self._before = re.compile(rf"(?:(?<!{_LETTER})|(?=[^\w:]))(?!:)({sign})\.? ?$")
-        self._after = re.compile(rf"(?:[.,:] ?[-–]{{1,2}})? ?({sign})(?:(?<=€) ?(\d\d)(?![\d.,%]| \S))?(?!{_LETTER})")
+        # In "Volume 1 $9.99" the sign belongs to the number that it touches.
+        cents, dash = r"(?:(?<=€) ?(\d\d)(?![\d.,%]| \S))?", "(?:[.,:] ?[-–]{1,2})?"
+        self._after = re.compile(rf"{dash}(?: (?!(?:{sign})\d))?({sign}){cents}(?!{_LETTER})")
         table = self.readers.table("money", "multiplier")
         self._multipliers = {word: int(times) for times, said in table.items() for word in said}
         # A lone letter after a space is more likely a size.

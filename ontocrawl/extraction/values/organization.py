@@ -16,12 +16,14 @@ class OrganizationReader(ValueReader):
     """Reads a name without the remarks after it. A sentence is no name."""
 
     def prepare(self) -> None:
-        said = [*(each.text for each in self.field.value_keywords), *self.readers.words("organization", "legalForm")]
-        self._keywords = PhraseIndex((text, True) for text in said)
+        legal_forms = ((text, True) for text in self.readers.words("organization", "legalForm"))
+        self._keywords = PhraseIndex([*((each.text, False) for each in self.field.value_keywords), *legal_forms])
 
     def looks_like(self, text: str) -> bool:
+        """A name with a word such as "Press", or one that ends in a legal form."""
         said = self._keywords.split(text) if len(text) <= _LONGEST_NAME else ()
-        return any(end - start < len(said) for start, end, _ in self._keywords.find(said))
+        found = self._keywords.find(said)
+        return any(end - start < len(said) and (end == len(said) or not is_last) for start, end, is_last in found)
 
     def convert(self, text: str, locale: PageLocale) -> Found | None:
         name = _REMARK.sub("", text.strip(PUNCTUATION)).strip(PUNCTUATION)

@@ -137,7 +137,9 @@ def add_markup(candidate: Candidate, stated: list[Candidate]) -> None:
             candidate.features.add("markup:agrees")
 
 
-def add_line(scan: Scan, candidate: Candidate) -> None:
-    """How much else is on a candidate's line: a value stands nearly alone, and a mention in prose does not."""
+def add_line(scan: Scan, candidate: Candidate, name: Candidate | None = None) -> None:
+    """How much is on a candidate's line besides the name: a value stands nearly alone, unlike a mention in prose."""
     start, end = scan.layout.line_start(candidate.start, 12), scan.layout.line_end(candidate.end - 1, 12)
+    if name and start < name.end <= candidate.start:
+        start = name.end
     candidate.features.update(steps("line-rest", scan.length(start, end) - len(candidate.text), (20, 60, SHORT)))

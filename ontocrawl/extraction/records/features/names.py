@@ -22,15 +22,19 @@ def describe_page_names(scan: Scan, region: Region) -> None:
     others = [each for each in region.candidates if each.box and each.field is not scan.shape.name_field]
     starts = [each.start for each in others]
     stated = [each for each in names if each.method == "markup"]
-    h1_starts = [box.start for box in scan.layout.boxes if box.tag == "h1"]
+    h1s = [(box.start, box.end) for box in scan.layout.boxes if box.tag == "h1"]
+    h1_starts = [start for start, _ in h1s]
     linked = [each.start for each in names if each.box and each.box.link and each.method == "heading"]
     for name in names:
         name.features.update(_wording(scan, name), _agreement(scan, name))
         context.add_markup(name, stated)
     is_title_shown = any(name.box and {"in-title:50up", "of-title:30up"} <= name.features for name in names)
+    tops = {each.key for each in names if each.box and any(start <= each.start < end for start, end in h1s)}
     for name in names:
         found = name.features
         if not name.box:
+            if name.key in tops:
+                found.add("same-as-h1")
             if name.method == "title":
                 found.add("title:shown" if is_title_shown else "title:not-shown")
             continue
@@ -90,7 +94,7 @@ def _is_most_of(name: Words, text: Words) -> bool:
 def _wording(scan: Scan, name: Candidate) -> Iterator[str]:
     text, said = name.text, scan.said(name.text[:SHORT])
     yield "name"
-    yield from steps("words", word_count(text, said.words), (2, 14, 25))
+    yield from steps("words", word_count(text, said.words), (2, 5, 14, 25))
     if name.field in said.counters:
         opening = scan.said(text.partition(":")[0][:SHORT])  # As in "Category: Poems".
         yield "text:counter" + "-whole" * (opening.counters.get(name.field) is PhrasePlace.WHOLE)
@@ -101,7 +105,8 @@ def _wording(scan: Scan, name: Candidate) -> Iterator[str]:
             yield "text:ends-in-label"
     if text[-1] == ":" and text[-2:] != " :":
         yield "text:is-label"
-    if PhrasePlace.WHOLE in (*said.known_values.values(), *said.roles.values()):
+    is_variety = len(said.words) == 2 and PhrasePlace.END in said.known_values.values()  # "Trade Paperback"
+    if is_variety or PhrasePlace.WHOLE in (*said.known_values.values(), *said.roles.values()):
         yield "text:is-term"
     elif said.roles.get(PhraseRole.ACTION) is PhrasePlace.END:
         yield "text:ends-in-action"

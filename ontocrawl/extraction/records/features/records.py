@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ontocrawl.extraction.records.features import steps
+from ontocrawl.extraction.records.features import share, steps
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import SHORT, Scan, is_passage
-from ontocrawl.extraction.records.scorer import is_text_class, kinds_of
+from ontocrawl.extraction.records.scorer import is_body, is_text_class, kinds_of
 from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import ValueType
 
@@ -23,6 +23,7 @@ _DATED_ADDRESS = re.compile(r"/20\d\d/[01]\d/")
 _OF_NAMES = frozenset({
     "in-h1", "in-item", "in-repeat", "is-host", "is-other-value", "label:other-field", "links-away",
     "same-in-items:30up", "text:counter", "text:counter-whole", "text:has-topic", "text:is-term", "text:is-label",
+    "in-heading", "is-caption", "spells-link", "picture-link", "in-url:50up", "words:2up", "words:5up",
 })  # fmt: skip
 """The features of a name that also speak for or against its record."""
 _VOUCHING = frozenset({"label:matches", "after:matches", "markup:typed", "by:role"})
@@ -57,10 +58,17 @@ class RecordFeatures:
             if "labelled-evidence:40up" not in found and "evidence:90up" not in found:
                 found.add("heads-listing")
         amounts = (each for each in region.candidates if each.field.value_type is ValueType.MONEY and each.box)
-        if scan.terms.is_broad and any(
-            0 <= each.start - name.end < 40 and each.features.isdisjoint(_OF_LISTING) for each in amounts
-        ):
-            found.add("broad-class-shows-amount")
+        if any(0 <= each.start - name.end < 40 and each.features.isdisjoint(_OF_LISTING) for each in amounts):
+            found.add("amount-near")
+        listed = [item for item in items if item.link]
+        found.update(share("in-items", sum(scan.length(each.start, each.end) for each in listed), scan.lengths[-1]))
+        for body in (each for each in region.chosen.values() if is_body(each.field) and each.box):
+            found.update(
+                steps("items-in-body", sum(body.start < each.end and each.start < body.end for each in listed), (2, 6))
+            )
+            links = sum(len(scan.texts[at]) for at in range(body.start, body.end) if parents[at].link)
+            found.update(share("body-links", links, scan.length(body.start, body.end), (10, 25)))
+        found.update(steps("address-words", len(scan.url_words), (1, 3, 6)))
         is_article = "article" in scan.markup.meta.get("og:type", ()) and not is_text_class(scan.shape)
         if is_article and "evidence:90up" not in found:
             found.add("page-is-article")
@@ -81,6 +89,8 @@ class RecordFeatures:
             return {"no-name"}
         found = {*self._of_region(item, name), *self._page, *self._words(range(item.start, item.end))}
         found.add("has-link" if item.link else "no-link")
+        if item.box and item.box.element.select_one("img"):
+            found.add("has-picture")
         if _DATED_ADDRESS.search(item.link):
             found.add("dated-address")
         if self._has_decisive:
@@ -97,6 +107,8 @@ class RecordFeatures:
         for item in listing if len(listing) <= 2 else ():
             if not item.link or "only-a-name" in item.features:
                 item.features.add("one-of-few-and-bare")  # More often a part of the page than another record.
+        for item in listing:
+            item.features.update(steps("items", len(listing), (3, 6)))
         for feature in ("evidence:40up", "evidence:90up", "foreign-near:1up"):
             if len(listing) > 1 and 2 * sum(feature in item.features for item in listing) >= len(listing):
                 for item in listing:
@@ -129,6 +141,7 @@ class RecordFeatures:
         """How much the values say. A field's oc:evidence tells how far it sets the class apart from others."""
         terms, shape = self._scan.terms, self._scan.shape
         vouched = [each for each in firm if each.features & (_OF_PASSAGES if is_passage(each.field) else _VOUCHING)]
+        vouched = [each for each in vouched if "line-rest:160up" not in each.features or is_passage(each.field)]
         telling = [each for each in firm if terms.evidence(each.field) > _TRIFLE]
         yield from steps("evidence", 100 * sum(map(self._worth, firm)), (1, 40, 90, 140, 200))
         yield from steps("labelled-evidence", 100 * sum(terms.evidence(each.field) for each in vouched), (40, 90, 140))
@@ -138,12 +151,8 @@ class RecordFeatures:
                 is_cited = "line-rest:60up" in each.features or len(each.text) > 20
                 is_cited = is_cited or (is_main and "in-link" in each.features and each not in vouched)
                 yield "decisive-in-prose" if is_cited else "decisive"
-            if is_passage(each.field):
-                yield f"has:{kind}" + "-labelled" * (each in vouched)
-            if terms.is_broad:
-                yield f"broad-class-has:{kind}"
-            if is_text_class(shape):
-                yield f"text-has:{kind}"
+            yield f"has:{kind}" + "-labelled" * (is_passage(each.field) and each in vouched)
+            if is_body(each.field):
                 yield from steps("body-length", len(each.text), (500, 1500))
         if sum("markup:meta" in each.features for each in telling) > 1:
             yield "in-meta-tags"
@@ -198,7 +207,11 @@ class RecordFeatures:
         found = {"context", "context:entry"} if page.response.entry else set()
         if any(role in (PhraseRole.KIND, PhraseRole.TOPIC) for text in texts for role in scan.said(text[:SHORT]).roles):
             found.add("context")
-        if scan.terms.names_host(page.url):
-            found.add("context:host")
+        tests = {
+            "context:host": scan.terms.names_host(page.url),
+            "text-class": is_text_class(scan.shape),
+            "broad-class": scan.terms.is_broad,
+        }
+        found.update(filter(tests.get, tests))
         kinds = sum(PhraseRole.KIND in each.said.roles for each in scan.class_names.values())
         return found.union(steps("kind-in-classes", kinds, (3, 12)))

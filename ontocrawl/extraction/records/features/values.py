@@ -16,6 +16,7 @@ from ontocrawl.text.tokens import word_count, words
 _FAR = 20
 _FARTHER = frozenset(f"after-name:{nodes}up" for nodes in (_FAR, 50, 150))
 """These do not count in a table of details, which may stand anywhere below the name."""
+_OF_PAIRS = frozenset({"label:plain", "label-form:cell", "label-form:colon"})
 
 
 def describe_values(scan: Scan, by_field: dict[Field, list[Candidate]], name: Candidate | None) -> None:
@@ -41,11 +42,11 @@ def describe_values(scan: Scan, by_field: dict[Field, list[Candidate]], name: Ca
             each.features.add("holds-other-values")
     compare_fields(scan, visible, name)
     for each in (each for each in visible if f"after-name:{_FAR}up" in each.features):
-        around = {other.field for other in labelled if abs(other.start - each.start) <= 12}
-        if len(around) > 1 and not each.features.isdisjoint(("label:plain", "in-imprint")):
+        is_pair = "label:matches" in each.features and not each.features.isdisjoint(_OF_PAIRS)
+        if is_pair or "in-imprint" in each.features:
             each.features -= _FARTHER
-        elif "label:matches" in each.features:
-            each.features.add("labelled-far-from-name")
+            around = {other.field for other in labelled if abs(other.start - each.start) <= 12}
+            each.features.add("among-details" if len(around) > 1 else "labelled-far-from-name")
 
 
 def _add_place(scan: Scan, candidate: Candidate, name: Candidate | None) -> None:
@@ -60,7 +61,8 @@ def _add_place(scan: Scan, candidate: Candidate, name: Candidate | None) -> None
         found.add("inside-name" if candidate.text in name.text else "overlaps-name")
     if field.value_type is ValueType.IMAGE:
         return
-    if name and name.end == start and not candidate.label:
+    if name and name.end == start and candidate.label.strip(" (") in ("", scan.texts[start - 1]):
+        candidate.label = ""
         found.add("label:none")
     else:
         context.add_label(scan, candidate)
@@ -69,7 +71,7 @@ def _add_place(scan: Scan, candidate: Candidate, name: Candidate | None) -> None
     if candidate.method != "place":
         found.discard("by:place")  # It is no mere guess if another recogniser has it too.
     context.add_after(scan, candidate)
-    context.add_line(scan, candidate)
+    context.add_line(scan, candidate, name)
     if candidate.end > start + 1:
         found.update(steps("lines", sum(1 for _ in scan.layout.lines(start, candidate.end)), (2, 4)))
     if not candidate.label and field.value_type is not ValueType.TEXT and not scan.terms.takes_unlabelled(field):

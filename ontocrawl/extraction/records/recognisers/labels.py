@@ -19,6 +19,7 @@ _PART = re.compile(r"[|•·;]|, (?=[^,]*$)| [-–/] |\. (?=\w{4})")
 """What ends one pair before the label of the next, in a line of several."""
 _CODE = re.compile(r"(?=(?:\S*?\d){3})[A-Za-z0-9][A-Za-z0-9_./-]{3,29}(?=\W*$)")
 _TRIM = " :：|•·;,-–"
+_SELF_EVIDENT = (ValueType.MONEY, ValueType.DATE, ValueType.DURATION, ValueType.ISBN)
 _LINKED = (ValueType.URL, ValueType.ISBN)
 
 
@@ -119,6 +120,8 @@ def _without_colon(scan: Scan, field: Field, at: int, mention: LabelPhrase) -> I
         return
     is_last = mention.fit in (PhrasePlace.WHOLE, PhrasePlace.END)
     labels_next = (is_last or (is_short and mention.fit is PhrasePlace.START)) if is_person else is_short
+    if field.value_type in _SELF_EVIDENT and scan.find(field, text):  # "Now £9" does not label what follows it.
+        labels_next = False
     heading = scan.heading(at)
     if labels_next and not (heading and heading.tag == "h1") and (start := scan.neighbour(at + 1, 1)) is not None:
         yield from _values(scan, field, _from_node(scan, text, start))

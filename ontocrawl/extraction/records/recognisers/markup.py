@@ -58,6 +58,8 @@ def stated(record: MarkupRecord, others: Container[str] = (), sure: Container[Fi
             features.add("markup:settles")
         if values := tuple(each for each in found.values if each not in others) or found.values:
             text = "\n".join(map(str, values))
+            if record.syntax == "script" and field.value_type is ValueType.MONEY and text.isdecimal() and len(text) > 2:
+                features.add("may-be-cents")
             yield Candidate(field, values, text, "markup", currency=found.currency, features=features)
 
 

@@ -73,6 +73,8 @@ def _candidates(
         if are_suffixed and not before.endswith(":") and len(before) > 2:
             before = ""
         after = _nearest([line[each.end : at] for at in [*cuts, until] if at > each.end])
+        if number + 1 < len(found) and not are_suffixed and after == line[each.end : until].strip():
+            after += ":"  # It is the label of the next value.
         box = scan.layout.holder(first + start, first + end)
         features = {"by:pattern" if field.patterns else "by:form"}
         if number and not before:
