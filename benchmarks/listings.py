@@ -48,8 +48,10 @@ def is_arguable(name: str, ignored: str) -> bool:
 
 def pairs(label: Row, rows: list[Row]) -> Iterator[tuple[Row, Row]]:
     """Each item with the row that is most like it, or with an empty one; then each row that is no item."""
-    name, rows = NAMES[label["ontology"]], list(rows)
-    for item in label["items"]:
+    name = NAMES[label["ontology"]]
+    # What a page shows twice counts once.
+    items, rows = ([*{(it.get(name), it.get("price")): it for it in each}.values()] for each in (label["items"], rows))
+    for item in items:
         best = max(rows, key=lambda row: credit(name, item[name], [row.get(name) or ""]), default={})
         is_match = credit(name, item[name], [best.get(name) or ""])
         yield item, rows.pop(rows.index(best)) if is_match else {}
@@ -62,7 +64,10 @@ def score(label: Row, rows: list[Row], tally: Tally) -> None:
     found = list(pairs(label, [row for row in rows if not row["main"]]))
     kind = "article" if ontology == "article" else "product"
     for item, row in found:
-        weight, note = 1 / max(len(label["items"]), len(found) / 2), (label["page"], item, row.get(name))
+        weight, note = (
+            1 / max(sum(bool(each) for each, _ in found), len(found) / 2),
+            (label["page"], item, row.get(name)),
+        )
         tally.add(
             f"{kind}_item", expected=bool(item), answered=bool(row), right=bool(item and row), note=note, weight=weight
         )

@@ -162,6 +162,15 @@ class ListingReader:
                     self._scorer.choose(item, self._shape, [candidate.field])
 
 
+def without_copies(items: list[Region]) -> list[Region]:
+    """Pages hold an item twice, for wide and narrow screens, or for a carousel that goes round."""
+    best: dict[object, Region] = {}
+    for item in sorted(items, key=lambda item: -item.score):
+        best.setdefault((item.link or item, frozenset(each.values for each in item.chosen.values())), item)
+    kept = set(best.values())
+    return [item for item in items if item in kept]
+
+
 def _link(scan: Scan, item: Region) -> str:
     """Where an item's name leads, or else its first link."""
     name = item.chosen.get(scan.shape.name_field)

@@ -12,7 +12,7 @@ from ontocrawl.extraction.page import Page
 from ontocrawl.extraction.records.choice import choose_values
 from ontocrawl.extraction.records.features.names import describe_page_names
 from ontocrawl.extraction.records.features.records import RecordFeatures
-from ontocrawl.extraction.records.listings import ListingReader
+from ontocrawl.extraction.records.listings import ListingReader, without_copies
 from ontocrawl.extraction.records.model import Candidate, Reading, Region
 from ontocrawl.extraction.records.prefilter import Prefilter
 from ontocrawl.extraction.records.recognisers import elements, labels, markup, merged, names, passages, typed
@@ -99,7 +99,7 @@ class _ShapeReader:
         main.features = describer.of_main(main, [item for item in items if item.score >= _LIKELY])
         main.score = self._scorer.score(main.features, kinds_of_region(main))
         unknown = list(islice(_unknown_pairs(scan, pairs, items), _MOST_PAIRS))
-        return Reading(scan.page, self._shape, scan.layout, scan.locale, [main, *items], unknown)
+        return Reading(scan.page, self._shape, scan.layout, scan.locale, [main, *without_copies(items)], unknown)
 
     def _main_region(self, scan: Scan, visible: list[Candidate], own: list[MarkupRecord]) -> Region:
         """The whole page, with its name chosen."""

@@ -1,7 +1,9 @@
 """Features that come from comparing a candidate with the others of its region."""
 
+import re
 from collections import defaultdict
 from decimal import Decimal
+from itertools import permutations
 
 from ontocrawl.extraction.records.features import context, steps
 from ontocrawl.extraction.records.model import Candidate
@@ -13,6 +15,7 @@ from ontocrawl.text.tokens import words
 _TYPED = (ValueType.DATE, ValueType.MONEY)
 _SURE_IMPRINT = frozenset({"label:plain", "by:form"})
 _SURE_ROW = frozenset({"row-of-alike", "given-name:100up"})
+_PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?) ?%")
 _NEAR = 8
 """Amounts this many text nodes apart, or fewer, are one offer's."""
 
@@ -40,7 +43,7 @@ def compare_fields(scan: Scan, visible: list[Candidate], name: Candidate | None)
                 each.features.add("of-own-format" if key in own else "of-other-format")
 
 
-def compare(rivals: list[Candidate], name: Candidate | None) -> None:
+def compare(scan: Scan, rivals: list[Candidate], name: Candidate | None) -> None:
     """How each of a field's candidates stands among the others."""
     field, visible = rivals[0].field, [each for each in rivals if each.box]
     places: dict[object, set[int]] = defaultdict(set)
@@ -65,6 +68,8 @@ def compare(rivals: list[Candidate], name: Candidate | None) -> None:
                 each.features.add("padded-date")
     elif field.value_type in (ValueType.MONEY, ValueType.DURATION):
         _compare_neighbours(visible)
+        if field.value_type is ValueType.MONEY:
+            _compare_discounts(scan, visible)
     elif field.is_list:
         _compare_lists(visible)
 
@@ -95,6 +100,17 @@ def _compare_neighbours(visible: list[Candidate]) -> None:
                     each.features.add("lower-of-two" if own < _size(other) else "higher-of-two")
                 elif own < _size(other):
                     each.features.add("fraction-of-neighbour")
+
+
+def _compare_discounts(scan: Scan, visible: list[Candidate]) -> None:
+    """A percentage that leads from one amount to another tells which is to be paid, in any language."""
+    for higher, lower in permutations(visible, 2):
+        if abs(higher.start - lower.start) <= _NEAR and 0 < _size(lower) < _size(higher):
+            start, end = min(higher.start, lower.start), max(higher.end, lower.end)
+            shown = _PERCENTAGE.findall(" ".join(scan.texts[max(0, start - _NEAR // 2) : end + _NEAR // 2]))
+            if any(abs(100 - 100 * _size(lower) / _size(higher) - int(each)) < 1 for each in shown):
+                lower.features.add("after-discount")
+                higher.features.add("before-discount")
 
 
 def _size(candidate: Candidate) -> float:

@@ -34,7 +34,7 @@ def describe_values(scan: Scan, by_field: dict[Field, list[Candidate]], name: Ca
             else:
                 each.features.update(_wording(scan, each, name))
         if not is_passage(field):
-            compare(rivals, anchor)
+            compare(scan, rivals, anchor)
     labelled = [each for each in visible if "label:matches" in each.features]
     details = [each for each in labelled if "label:plain" in each.features and not is_passage(each.field)]
     for each in (each for each in visible if each.field.is_list and is_passage(each.field)):
