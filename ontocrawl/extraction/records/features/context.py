@@ -140,6 +140,8 @@ def add_markup(candidate: Candidate, stated: list[Candidate]) -> None:
 def add_line(scan: Scan, candidate: Candidate, name: Candidate | None = None) -> None:
     """How much is on a candidate's line besides the name: a value stands nearly alone, unlike a mention in prose."""
     start, end = scan.layout.line_start(candidate.start, 12), scan.layout.line_end(candidate.end - 1, 12)
+    if candidate.label.endswith("(") and scan.texts[candidate.end - 1].endswith(f"{candidate.text})"):
+        return  # Brackets at the end of a text set it apart from that text.
     if name and start < name.end <= candidate.start:
         start = name.end
     candidate.features.update(steps("line-rest", scan.length(start, end) - len(candidate.text), (20, 60, SHORT)))

@@ -46,7 +46,8 @@ def describe_values(scan: Scan, by_field: dict[Field, list[Candidate]], name: Ca
         if is_pair or "in-imprint" in each.features:
             each.features -= _FARTHER
             around = {other.field for other in labelled if abs(other.start - each.start) <= 12}
-            each.features.add("among-details" if len(around) > 1 else "labelled-far-from-name")
+            if len(around) < 2:
+                each.features.add("labelled-far-from-name")
 
 
 def _add_place(scan: Scan, candidate: Candidate, name: Candidate | None) -> None:
