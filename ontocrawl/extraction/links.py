@@ -6,6 +6,7 @@ from turbohtml import Element, Text
 
 from ontocrawl.extraction.outlinks import Detail, Link, Outlinks
 from ontocrawl.extraction.page import Page
+from ontocrawl.memo import Memo, characters
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import OC, Facts, Term, iri, literal
 from ontocrawl.web import urls
@@ -19,6 +20,7 @@ _LINKS = (
     ':is([type*="atom+xml" i], [type*="rss+xml" i], [type*=json i]):not([type*=oembed i])'
 )
 _MAX_ANCHOR = 200
+_ROOM = 2_000_000
 _NEARBY_CHARACTERS = 100
 
 _Found = dict[tuple[str, str, bool], Element]
@@ -30,6 +32,8 @@ class LinkExtractor:
 
     def __init__(self, domain: Domain) -> None:
         self._identity = UrlIdentity(domain)
+        self._targets = Memo(self._resolve, _ROOM, characters)
+        """By a reference and its base. The pages of a site have most of their links in common."""
 
     def extract(self, page: Page, facts: Facts, detail: Detail) -> Outlinks:
         elements = page.document.select(_LINKS)
@@ -49,7 +53,12 @@ class LinkExtractor:
         return Outlinks(tuple(self._told(page, found, stamp, detail)), dropped, page.language, canonical=canonical)
 
     def _target(self, reference: str, base: str, stamp: str = "") -> str | None:
-        url = urls.resolve(without_stamp(reference, stamp) if stamp else reference, base)
+        reference = without_stamp(reference, stamp) if stamp else reference
+        is_rooted = reference.startswith(("/", "http://", "https://"))
+        return self._targets[reference, f"{urls.origin(base)}/" if is_rooted else base]
+
+    def _resolve(self, key: tuple[str, str]) -> str | None:
+        url = urls.resolve(*key)
         return url and self._identity.strip(url)
 
     def _canonical(self, page: Page, stamp: str) -> str:

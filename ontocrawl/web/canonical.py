@@ -104,8 +104,12 @@ class UrlIdentity:
         stamped = [each.partition("?")[0] for each in within if token in each]
         if 3 * len(stamped) <= 2 * len(within):
             return False
-        paths = {without_stamp(each, token) for each in set(stamped)}
-        return len(paths) >= self._least_stamped * (1 if any(map(_HOME.fullmatch, paths)) else 4)
+        paths = set()
+        for each in stamped:
+            paths.add(without_stamp(each, token))
+            if len(paths) >= 4 * self._least_stamped:
+                return True
+        return len(paths) >= self._least_stamped and any(map(_HOME.fullmatch, paths))
 
     def _names_the_page(self, pair: str) -> bool:
         name, _, value = pair[:_EXAMINED].partition("=")

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from itertools import pairwise
 from statistics import median_low
+from typing import NamedTuple
 
 from ontocrawl.extraction.dom import HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate, Region
@@ -19,6 +20,14 @@ _MOST_NODES = 150
 _STYLE_STEPS = 4
 _FEW = 6
 _COUNT = re.compile(r"\(\d{1,3}\)")
+
+
+class _Item(NamedTuple):
+    """A stretch that may be an item. It begins with its box, and may go on past it."""
+
+    box: Box
+    start: int
+    end: int
 
 
 class _Values:
@@ -37,7 +46,7 @@ class _Values:
         found = self.within(anchor.start, anchor.end) if anchor.tag == "a" else ()
         return any(each.method == "label" and each.field.value_type in NAMED_TYPES for each in found)
 
-    def fields(self, item: Region, anchor: Box) -> set[Field]:
+    def fields(self, item: _Item | Box, anchor: Box) -> set[Field]:
         """A link that is itself a value, such as an author's name, makes no item by that value."""
         beside = (
             each
@@ -71,7 +80,7 @@ def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) ->
     taken = bytearray(len(scan.texts))
     found: list[list[Region]] = []
     for _, items in sorted(filter(None, rated), key=lambda pair: -pair[0]):
-        free = [item for item in items if 1 not in taken[item.start : item.end]]
+        free = [Region(False, *item) for item in items if 1 not in taken[item.start : item.end]]
         if 2 * len(free) > len(items) and len(free) > bool(found):
             found.append(free)
             for item in free:
@@ -110,7 +119,7 @@ def _is_named_title(scan: Scan, box: Box) -> bool:
 
 def _rated(
     scan: Scan, anchors: list[Box], values: _Values, subject: int | None, least: int
-) -> tuple[float, list[Region]] | None:
+) -> tuple[float, list[_Item]] | None:
     """The items that these like elements mark, and how much they hold. None if they are no listing."""
     if not values.within(max(0, anchors[0].start - _MOST_NODES), anchors[-1].end + _MOST_NODES):
         return None
@@ -131,20 +140,20 @@ def _rated(
         return None
     if _are_parts(scan, [item for (_, item), found in zip(pairs, fields, strict=True) if found], values):
         return None
-    worth: dict[str, float] = {}
+    worth: dict[tuple[str, ...], float] = {}
     for (anchor, item), found in zip(pairs, fields, strict=True):
-        # An element is an item whatever marks it. A stretch from one "Add to cart" to the next is none.
-        marked = item if item.box and item.box.end == item.end and item.box.element.select_one("img") else anchor
-        text = scan.layout.text(marked.start, min(marked.end, anchor.start + 6 + 20 * (marked is item)))
-        if found and item.box and not (anchor.tag in _WHOLE_ITEMS and _is_bare_row(scan, anchor, found)):
+        if found and not (anchor.tag in _WHOLE_ITEMS and _is_bare_row(scan, anchor, found)):
             has_picture = item.box.element.select_one("img") is not None
+            # A card is an item whatever marks it, but a stretch from one "Add to cart" to the next is none.
+            marked = item if has_picture and item.box.end == item.end else anchor
+            text = tuple(scan.texts[marked.start : marked.end])
             worth[text] = len(found) + has_picture + (anchor.tag in HEADINGS) / 2 - (anchor.tag in _WHOLE_ITEMS) / 4
     if len(worth) < max(least, len(pairs) / 3):
         return None
     return sum(worth.values()), [item for _, item in pairs]
 
 
-def _are_parts(scan: Scan, items: list[Region], values: _Values) -> bool:
+def _are_parts(scan: Scan, items: list[_Item], values: _Values) -> bool:
     """True for a few sections of one thing's page: they are built differently, or all cite its ISBN as reviews do."""
     if not 1 < len(items) <= _FEW:
         return False
@@ -172,12 +181,12 @@ def _is_label(scan: Scan, anchor: Box) -> bool:
     )
 
 
-def _is_menu(scan: Scan, item: Region) -> bool:
+def _is_menu(scan: Scan, item: _Item) -> bool:
     """True for nothing but several links, or for a filter with its count."""
     if item.end - item.start < 4 and _COUNT.fullmatch(scan.texts[item.end - 1]):
         return True
     links = {box.link for box in scan.layout.parents[item.start : item.end]}
-    return None not in links and len(links) > 3 and bool(item.box and not item.box.element.select_one("img"))
+    return None not in links and len(links) > 3 and not item.box.element.select_one("img")
 
 
 def _is_bare_row(scan: Scan, row: Box, fields: set[Field]) -> bool:
@@ -185,7 +194,7 @@ def _is_bare_row(scan: Scan, row: Box, fields: set[Field]) -> bool:
     return len(fields) < 2 and not any(box.link for box in scan.layout.parents[row.start : row.end])
 
 
-def _items(anchors: list[Box], values: _Values) -> list[Region]:
+def _items(anchors: list[Box], values: _Values) -> list[_Item]:
     """For each anchor, the largest element that holds no other. If those hold no values, all up to the next one."""
     chains = []
     for number, anchor in enumerate(anchors):
@@ -193,24 +202,20 @@ def _items(anchors: list[Box], values: _Values) -> list[Region]:
         latest = anchors[number + 1].start if number + 1 < len(anchors) else anchor.end + _MOST_NODES
         chain = [anchor]
         while (above := chain[-1].parent) and above.parent and earliest <= above.start and above.end <= latest:
-            if len(anchors) == 1 and values.fields(_region(chain[-1]), anchor):
+            if len(anchors) == 1 and values.fields(chain[-1], anchor):
                 break
             chain.append(above)
         chains.append(chain)
     height = median_low(map(len, chains))
     boxes = [chain[:height][-1] for chain in chains]
-    items = [_region(box) for box in boxes]
-    if anchors[0].tag in _WHOLE_ITEMS or any(map(values.fields, items, anchors)):
-        return items
-    longest = 0
-    for item, box, following in zip(items, boxes, [*boxes[1:], None], strict=True):
+    if anchors[0].tag in _WHOLE_ITEMS or any(map(values.fields, boxes, anchors)):
+        return [_Item(box, box.start, box.end) for box in boxes]
+    items, longest = [], 0
+    for box, following in zip(boxes, [*boxes[1:], None], strict=True):
         if following and following.parent is box.parent:
-            item.end = following.start
-            longest = max(longest, item.end - item.start)
-        elif box.parent:
-            item.end = max(item.end, min(box.parent.end, item.start + longest))
+            end = following.start
+            longest = max(longest, end - box.start)
+        else:
+            end = max(box.end, min((box.parent or box).end, box.start + longest))
+        items.append(_Item(box, box.start, end))
     return items
-
-
-def _region(box: Box) -> Region:
-    return Region(False, box, box.start, box.end)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from decimal import Decimal
-from itertools import permutations
+from itertools import pairwise
 
 from ontocrawl.extraction.records.features import context, steps
 from ontocrawl.extraction.records.model import Candidate
@@ -104,9 +104,9 @@ def _compare_neighbours(visible: list[Candidate]) -> None:
 
 def _compare_discounts(scan: Scan, visible: list[Candidate]) -> None:
     """A percentage that leads from one amount to another tells which is to be paid, in any language."""
-    for higher, lower in permutations(visible, 2):
-        if abs(higher.start - lower.start) <= _NEAR and 0 < _size(lower) < _size(higher):
-            start, end = min(higher.start, lower.start), max(higher.end, lower.end)
+    for pair in pairwise(visible):
+        (lower, higher), start, end = sorted(pair, key=_size), pair[0].start, pair[1].end
+        if end - start <= _NEAR and 0 < _size(lower) < _size(higher):
             shown = _PERCENTAGE.findall(" ".join(scan.texts[max(0, start - _NEAR // 2) : end + _NEAR // 2]))
             if any(abs(100 - 100 * _size(lower) / _size(higher) - int(each)) < 1 for each in shown):
                 lower.features.add("after-discount")
