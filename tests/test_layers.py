@@ -9,7 +9,7 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "ontocrawl"
 LAYERS = [
     {"errors", "paths", "rdf", "children", "memo", "walks", "wording"},
-    {"settings", "demo", "text", "network"},
+    {"settings", "demo", "text", "network", "parallel"},
     {"ontology"},
     {"web"},
     {"extraction"},

@@ -2,15 +2,18 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from hashlib import blake2b
-from itertools import starmap
+from itertools import chain, starmap
+from typing import TypeVar
 
 from pyoxigraph import NamedNode
 
+from ontocrawl import parallel
 from ontocrawl.extraction.content import Content
 from ontocrawl.extraction.page import Page, UnfitPageError, parse_page
 from ontocrawl.fulltext.terms import initials
@@ -20,7 +23,9 @@ from ontocrawl.store.export import items, records
 from ontocrawl.store.graph import Row
 from ontocrawl.store.reader import StoreReader
 from ontocrawl.web import urls
+from ontocrawl.web.messages import Response
 
+_Result = TypeVar("_Result")
 _MAX_CHARACTERS = 500_000
 
 
@@ -58,9 +63,11 @@ class PageDocuments:
         return {row["page"]: row["fetched"] for row in self._reader.graph.select("text/pages")}
 
     def read(self, keys: Iterable[str]) -> Iterator[SearchDocument]:
-        content = Content(self._reader.domain)
-        for page in parsed_pages(self._reader, keys):
-            yield SearchDocument(page.url, page.url, page.title, content.main_text(page.document)[:_MAX_CHARACTERS])
+        return map_pages(partial(_page_document, Content(self._reader.domain)), self._reader, list(keys))
+
+
+def _page_document(content: Content, page: Page) -> SearchDocument:
+    return SearchDocument(page.url, page.url, page.title, content.main_text(page.document)[:_MAX_CHARACTERS])
 
 
 class RowDocuments:
@@ -110,10 +117,21 @@ def _shaped_rows(reader: StoreReader, kind: Searchable, things: Iterable[str]) -
     return rows_of(reader.graph, reader.domain, things)
 
 
-def parsed_pages(reader: StoreReader, pages: Iterable[str]) -> Iterator[Page]:
-    for response in archived_pages(reader.layout, reader.graph, pages):
+def map_pages(function: Callable[[Page], _Result], reader: StoreReader, pages: Sequence[str]) -> Iterator[_Result]:
+    """What a function gives for each of these archived pages, in order. Many are shared among the cores."""
+    responses = archived_pages(reader.layout, reader.graph, pages)
+    if len(pages) < parallel.WORTH_CHILDREN:
+        return chain.from_iterable(_of_each(function, [each]) for each in responses)
+    jobs = parallel.in_batches(responses, parallel.PAGES_IN_A_JOB)
+    return chain.from_iterable(parallel.map_in_children(partial(_of_each, function), jobs))
+
+
+def _of_each(function: Callable[[Page], _Result], responses: list[Response]) -> list[_Result]:
+    results = []
+    for response in responses:
         with suppress(UnfitPageError):
-            yield parse_page(response)
+            results.append(function(parse_page(response)))
+    return results
 
 
 def _text(value: object) -> str:

@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Container, Iterator
+from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 from urllib.parse import unquote
 
 from ontocrawl.errors import InputError
 from ontocrawl.extraction.page import Page
-from ontocrawl.fulltext.documents import parsed_pages
+from ontocrawl.fulltext.documents import map_pages
 from ontocrawl.fulltext.main_text import MainText
 from ontocrawl.rdf import printable
 from ontocrawl.store.files.output import replacing
@@ -24,16 +25,20 @@ _MAX_NAME_BYTES = 80
 def text_rows(reader: StoreReader, only: Container[str] | None = None, *, markdown: bool = False) -> Iterator[Row]:
     """One row for each page that has text, in the order of their URLs."""
     known = {row["page"]: row for row in reader.graph.select("text/pages") if only is None or row["page"] in only}
-    for page in parsed_pages(reader, sorted(known)):
-        if text := page_text(page, markdown=markdown):
-            yield {
-                "page": page.response.spelling or page.url,
-                "title": page.title,
-                "text": text,
-                "language": page.language or None,
-                "relevance": known[page.url]["relevance"],
-                "fetched": page.response.fetched_at,
-            }
+    for url, row in map_pages(partial(_row, markdown=markdown), reader, sorted(known)):
+        if row["text"]:
+            yield row | {"relevance": known[url]["relevance"]}
+
+
+def _row(page: Page, *, markdown: bool) -> tuple[str, Row]:
+    return page.url, {
+        "page": page.response.spelling or page.url,
+        "title": page.title,
+        "text": page_text(page, markdown=markdown),
+        "language": page.language or None,
+        "relevance": None,
+        "fetched": page.response.fetched_at,
+    }
 
 
 def page_text(page: Page, *, markdown: bool = False) -> str:

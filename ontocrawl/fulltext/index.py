@@ -10,13 +10,13 @@ import sqlite3
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from hashlib import blake2b
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ontocrawl.errors import StoreError
 from ontocrawl.fulltext.documents import PageDocuments, RowDocuments, Searchable, SearchDocument
 from ontocrawl.fulltext.terms import Search, indexed
+from ontocrawl.parallel import in_batches
 from ontocrawl.store.files.folder import locked
 from ontocrawl.store.graph import Row
 from ontocrawl.store.reader import StoreReader
@@ -111,8 +111,7 @@ class TextIndex:
         missing = [key for key in versions if key not in known]
         if len(missing) >= _QUIET_BELOW:
             self._notify(f"Indexing {len(missing):,} {kind}s, which later searches need not wait for.")
-        documents = source.read(missing)
-        while batch := list(islice(documents, _BATCH)):
+        for batch in in_batches(source.read(missing), _BATCH):
             with database:  # An interrupted update keeps what it has done.
                 for document in batch:
                     _add(database, document, versions[document.key])

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ontocrawl
+from ontocrawl import parallel
 from ontocrawl.errors import InputError
 from ontocrawl.fulltext import documents, index
 
@@ -144,6 +145,13 @@ def test_exports_are_narrowed_by_words_site_class_and_relevance(store):
 def test_a_mistake_is_named(store, what, options, advice):
     with pytest.raises(InputError, match=advice):
         exported(store, what, **options)
+
+
+def test_the_cores_give_the_same_text_as_one_process(store, monkeypatch):
+    alone = exported(store, "text")
+    monkeypatch.setattr(parallel, "WORTH_CHILDREN", 1)
+    monkeypatch.setattr(parallel, "PAGES_IN_A_JOB", 2)
+    assert exported(store, "text") == alone != []
 
 
 def test_the_index_follows_the_store_and_reads_only_what_changed(folder, tmp_path, monkeypatch):

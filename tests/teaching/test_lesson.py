@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 import ontocrawl
+from ontocrawl import parallel
 from ontocrawl.errors import InputError
 from ontocrawl.explain.report import explain_stored
 from ontocrawl.store.decide import rereading
@@ -45,7 +46,7 @@ def test_a_lesson_changes_its_own_site_survives_a_reload_and_can_be_undone(store
     taught = timeless(store)
     assert str(ontocrawl.reload(store=store, workers=1)) == "no verdict changed"
     assert timeless(store) == taught
-    monkeypatch.setattr(rereading, "_WORTH_CHILDREN", 1)
+    monkeypatch.setattr(parallel, "WORTH_CHILDREN", 1)
     assert str(ontocrawl.unteach(lesson)) == "filled format on 5 pages; removed publisher on 4 pages"
     assert timeless(store) == before
 
@@ -139,7 +140,7 @@ def test_a_lesson_that_is_cut_short_is_finished_by_the_next_command(store, tmp_p
         write(*arguments)
 
     write = rereading.replace_triples
-    monkeypatch.setattr(rereading, "_PAGES_IN_A_JOB", 2)
+    monkeypatch.setattr(parallel, "PAGES_IN_A_JOB", 2)
     monkeypatch.setattr(rereading, "replace_triples", write_once)
     with pytest.raises(ZeroDivisionError):
         ontocrawl.teach(EMMA, publisher="John Murray", store=store)

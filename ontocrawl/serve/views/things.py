@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from ontocrawl.errors import InputError
 from ontocrawl.explain.report import explain_stored
-from ontocrawl.fulltext.documents import Searchable, parsed_pages, thing_rows
+from ontocrawl.fulltext.documents import Searchable, map_pages, thing_rows
 from ontocrawl.fulltext.export import page_text
 from ontocrawl.serve.snapshot import OpenSnapshot
 from ontocrawl.serve.views.lists import record_classes
@@ -42,7 +42,7 @@ def page(snapshot: OpenSnapshot, url: str) -> Row:
     graph, thing = snapshot.graph, named_node(url)
     if not (summary := next(graph.select("views/page-summaries", page=thing), None)):
         raise InputError(f"{url} has not been fetched.")
-    parsed = None if summary["reason"] else next(parsed_pages(snapshot.reader, [url]), None)
+    parsed = None if summary["reason"] else next(map_pages(lambda page: page, snapshot.reader, [url]), None)
     records = sorted({row["record"] for row in graph.select("export/records", page=thing)})
     return summary | {
         "isMarkdown": bool(parsed and parsed.is_html),

@@ -13,6 +13,7 @@ import pyoxigraph as ox
 
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.shape import Field, ValueType, compile_shapes
+from ontocrawl.parallel import in_batches
 from ontocrawl.rdf import MINTED, OC, RDF, RDFS, mint, node
 from ontocrawl.store.decide.pages import queries_in
 from ontocrawl.store.graph import Graph, to_ntriples
@@ -77,8 +78,8 @@ class ItemDecider:
         }
 
     def decide(self, sites: list[ox.NamedNode]) -> None:
-        for start in range(0, len(sites), _SITES_AT_ONCE):
-            self._decide(sites[start : start + _SITES_AT_ONCE])
+        for some in in_batches(sites, _SITES_AT_ONCE):
+            self._decide(some)
 
     def _decide(self, sites: list[ox.NamedNode]) -> None:
         scopes: dict[tuple[ox.NamedNode, str], list[_Record]] = defaultdict(list)

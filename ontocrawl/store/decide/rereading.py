@@ -1,18 +1,13 @@
 """Replacing the records of stored pages by reading them again. Their links, forms and history stay as they are."""
 
-import asyncio
-import gc
-import os
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyoxigraph as ox
 
-from ontocrawl.children import Child, Parent
-from ontocrawl.errors import CrawlError
+from ontocrawl import parallel
 from ontocrawl.extraction.templates.template import WITH_LISTINGS, SiteTemplate
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.rdf import MINTED, OC, Facts, Term, iri, iri_of, node
@@ -30,8 +25,6 @@ Triples = set[ox.Triple]
 Watcher = Callable[[Triples, Triples], None]
 """Is shown the records of some pages, as they were and as they are."""
 
-_PAGES_IN_A_JOB = 50
-_WORTH_CHILDREN = 300
 _OF_RECORDS = (OC.hasCandidateRecord, OC.hasRecord, OC.relevant, OC.readWith, OC.recordSummary, OC.unfitExample)
 """What is said of a page that follows from its records."""
 _OF_ITEMS = (node(OC.item), node(OC.leads))
@@ -79,14 +72,17 @@ def read_again(
     graph = store.graph
     marks = (graph.value(iri(url), OC.readWith) or "" for url in urls)
     with_listings = any(WITH_LISTINGS in mark for mark in (template.digest, *marks))
-    parts = [urls[start : start + _PAGES_IN_A_JOB] for start in range(0, len(urls), _PAGES_IN_A_JOB)]
+    parts = list(parallel.in_batches(urls, parallel.PAGES_IN_A_JOB))
 
     def job(part: Sequence[str]) -> _Job:
         grounds = to_ntriples(triple for url in part for triple in _grounds(graph, url, with_listings))
         return _Job(list(archived_pages(store.layout, graph, part)), template, with_listings, grounds)
 
     jobs = map(job, parts)
-    results = _in_children(store.domain, jobs) if len(urls) >= _WORTH_CHILDREN else map(analyser.analyse, jobs)
+    if len(urls) < parallel.WORTH_CHILDREN:
+        results: Iterable[bytes] = map(analyser.analyse, jobs)
+    else:
+        results = parallel.map_in_children(RecordAnalyser(store.domain).analyse, jobs)
     for ntriples, part in zip(results, parts, strict=True):
         scratch = ox.Store()  # It respells numbers as the graph does.
         scratch.load(ntriples, ox.RdfFormat.N_TRIPLES, lenient=True)
@@ -127,40 +123,3 @@ def triples(graph: Graph, subject: Any, predicate: Term | None = None) -> Triple
 def replace_triples(store: WritableStore, old: Triples, new: Triples) -> None:
     if old != new:
         store.change(to_ntriples(new - old), to_ntriples(old - new))
-
-
-def _in_children(domain: Domain, jobs: Iterator[_Job]) -> Iterator[bytes]:
-    """A job for each core at a time, while the caller writes the last results."""
-    children: list[Child] = []
-
-    async def ask(some: list[_Job]) -> list[bytes]:
-        while len(children) < len(some):
-            children.append(await Child.start(work))
-            children[-1].send(domain)
-        for child, job in zip(children, some, strict=False):
-            child.send(job)
-        return list(await asyncio.gather(*(child.receive() for child in children[: len(some)])))
-
-    async def stop() -> None:
-        for child in children:
-            await child.stop()
-
-    runner = asyncio.Runner()  # The caller's thread may have a loop running.
-    with ThreadPoolExecutor(1, "rereading") as thread:
-        try:
-            rounds = iter(lambda: list(islice(jobs, os.cpu_count() or 1)), [])
-            for done, _ in pairwise(chain((thread.submit(runner.run, ask(some)) for some in rounds), [None])):
-                yield from done.result() if done else ()
-        except EOFError:
-            raise CrawlError("A process that was reading pages again has died. The same command continues.") from None
-        finally:
-            thread.submit(runner.run, stop())
-            thread.submit(runner.close)
-
-
-def work(parent: Parent) -> None:
-    """A child's side: a domain comes first, then jobs."""
-    analyser = RecordAnalyser(parent.receive())
-    gc.set_threshold(50_000)
-    while True:
-        parent.send(analyser.analyse(parent.receive()))

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 from pyoxigraph import NamedNode
 
 from ontocrawl.ontology.domain import Domain
 from ontocrawl.ontology.shape import RecordShape, ValueType
+from ontocrawl.parallel import in_batches
 from ontocrawl.store.export import records
 from ontocrawl.store.graph import Graph, Row
 
@@ -41,8 +41,8 @@ def shaped_rows(
 
 def rows_of(graph: Graph, domain: Domain, items: Iterable[str]) -> Iterator[tuple[RecordShape, Row]]:
     """The rows of these items, in this order."""
-    shapes, waiting = records.shapes_by_iri(domain), iter(items)
-    while batch := list(islice(waiting, _AT_ONCE)):
+    shapes = records.shapes_by_iri(domain)
+    for batch in in_batches(items, _AT_ONCE):
         members = defaultdict(list)
         for member in graph.select("export/item-records", item=map(NamedNode, batch)):
             members[member["item"]].append(member)

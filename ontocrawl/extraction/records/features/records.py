@@ -134,6 +134,8 @@ class RecordFeatures:
                 yield "declared-by-name"
         elif not telling:
             yield "only-a-name"
+        elif region.is_main and all(map(_is_of_repeat, telling)):
+            yield "only-values-of-repeats"
         elif region.is_main and self._is_other_type:
             yield "declared-otherwise"
 
@@ -215,3 +217,8 @@ class RecordFeatures:
         found.update(filter(tests.get, tests))
         kinds = sum(PhraseRole.KIND in each.said.roles for each in scan.class_names.values())
         return found.union(steps("kind-in-classes", kinds, (3, 12)))
+
+
+def _is_of_repeat(value: Candidate) -> bool:
+    """True for a value with no label that lies in a repeated part of the page, or that was guessed from its place."""
+    return value.method == "place" or ("in-repeat" in value.features and not value.features & _VOUCHING)
