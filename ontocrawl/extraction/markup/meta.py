@@ -17,6 +17,8 @@ def meta_nodes(markup: Markup, readers: Readers) -> list[Node]:
     nodes[""] = Node("meta")
     for name, contents in markup.meta.items():
         prefix, *rest = _SEPARATOR.split(name.removesuffix(":amount"))
+        if name == "og:type":
+            continue  # It gives the page's class, and is no value of a property that is called "type".
         if prefix in nodes and rest:
             nodes[prefix].add("".join(rest), contents)
         else:

@@ -10,12 +10,15 @@ from ontocrawl.extraction.records.scan import SHORT, Scan, is_passage
 from ontocrawl.extraction.records.scorer import is_body, is_text_class, kinds_of
 from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import ValueType
+from ontocrawl.text.tokens import words
 
 _FIRM = 0.6
 _TRIFLE = 0.1
 """A field with no more oc:evidence than this says nothing of what a thing is."""
 _UNSEEN = ("implied", "image", "name-opening")
-_TAGS = ("markup:meta", "markup:page")
+_TAGS = frozenset({"markup:meta", "markup:page"})
+_OF_ANY_PAGE = (ValueType.IMAGE, ValueType.URL, ValueType.LANGUAGE)
+"""Any page may give these in its meta tags."""
 _OF_LISTING = ("in-item", "zone:filter")
 _REACH = 120
 """How many text nodes from the name a word still speaks of the record, rather than of the site."""
@@ -93,6 +96,10 @@ class RecordFeatures:
             found.add("has-picture")
         if _DATED_ADDRESS.search(item.link):
             found.add("dated-address")
+        if not self._scan.terms.decisive and found.isdisjoint(("context", "context:host", "kind-near", "declared")):
+            found.add("class-unnamed")  # Cameras are not the only things with a maker and a price.
+        if found >= {"only-a-name", "no-link"}:
+            found.add("bare-name")
         if self._has_decisive:
             found.add("decisive-on-page")
         if any(PhraseRole.ABSENCE in said.roles for said in self._scan.headings):
@@ -120,6 +127,7 @@ class RecordFeatures:
             yield "name-unlikely"
         yield from steps("name-confidence", 100 * name.confidence, (60,))
         others = [each for each in region.chosen.values() if each is not name and each.method not in _UNSEEN]
+        others = [each for each in others if each.field.value_type not in _OF_ANY_PAGE or not each.features & _TAGS]
         if region.is_main:
             others = [each for each in others if each.features.isdisjoint(_OF_LISTING)]
         yield from self._evidence([each for each in others if each.confidence >= _FIRM], region.is_main)
@@ -174,7 +182,10 @@ class RecordFeatures:
         mentions = self._scan.said(label[:SHORT]).labels if colon else {}
         return any(
             field is not name.field and each.fit is PhrasePlace.WHOLE for field, each in mentions.items()
-        ) or any(each.key == name.key and each.start <= name.start < each.end for each in others)
+        ) or any(
+            each.start <= name.start < each.end and words(" ".join(map(str, each.values))) == words(name.text)
+            for each in others
+        )
 
     def _worth(self, candidate: Candidate) -> float:
         """A value that was only guessed from its place or its look says less, since any page has such text."""
