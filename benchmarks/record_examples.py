@@ -15,7 +15,7 @@ from common import Row, is_set_aside, read_pages, read_truth
 from listing_labels import LABELS, labelled_pages
 
 TEST_PAGES = Path(__file__).parents[1] / "tests/extraction/records/pages"
-PAGES_OF_A_SITE = 12
+PAGES_OF_A_SITE = 60
 SITE_WEIGHTS = {"recipes": 0.4, "articles": 0.8, "products": 1.5, "modern-web": 0.4}
 """The sets with many sites count for less, so that no one domain sets the weights that all share. Others have 3."""
 UNRELATED = {

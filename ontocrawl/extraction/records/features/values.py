@@ -16,7 +16,11 @@ from ontocrawl.text.tokens import word_count, words
 _FAR = 20
 _FARTHER = frozenset(f"after-name:{nodes}up" for nodes in (_FAR, 50, 150))
 """These do not count in a table of details, which may stand anywhere below the name."""
-_OF_PAIRS = frozenset({"label:plain", "label-form:cell", "label-form:colon"})
+_OF_TABLES = frozenset({"label-form:cell", "label-form:colon"})
+_OF_PAIRS = _OF_TABLES | {"label:plain"}
+_PLAIN_TERM = frozenset({"label:plain", "label:term"})
+_DOUBTS = frozenset({"text:has-label", "text:has-term", "is-name", "in-name"})
+"""These do not count after "Publisher:", since a firm may be called "Price Press", or like its book."""
 
 
 def describe_values(scan: Scan, by_field: dict[Field, list[Candidate]], name: Candidate | None) -> None:
@@ -33,6 +37,8 @@ def describe_values(scan: Scan, by_field: dict[Field, list[Candidate]], name: Ca
                 each.features.update(_image(each, name))
             else:
                 each.features.update(_wording(scan, each, name))
+                if each.features >= _PLAIN_TERM and not each.features.isdisjoint(_OF_TABLES):
+                    each.features = each.features - _DOUBTS | {"plain-pair"}
         if not is_passage(field):
             compare(scan, rivals, anchor)
     labelled = [each for each in visible if "label:matches" in each.features]
@@ -119,9 +125,13 @@ def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterat
         yield "text:is-label"
     elif any(each is not field for each in said.labels):
         yield "text:has-label"
-    if field in scan.said(candidate.text[:SHORT]).counters:
+    if field.value_type is ValueType.ORGANIZATION:  # Its counter-words are common ones, which a firm's name may have.
+        is_countered = field in said.counters and "label:plain" not in candidate.features
+    else:
+        is_countered = field in scan.said(candidate.text[:SHORT]).counters
+    if is_countered:
         yield "text:counter"
-    yield from _echoes(scan, said.words, name)
+    yield from _echoes(scan, field, said.words, name)
 
 
 def _of_names(scan: Scan, candidate: Candidate, first: str) -> Iterator[str]:
@@ -136,7 +146,7 @@ def _of_names(scan: Scan, candidate: Candidate, first: str) -> Iterator[str]:
         yield "is-site-name"
 
 
-def _echoes(scan: Scan, own: tuple[str, ...], name: Candidate | None) -> Iterator[str]:
+def _echoes(scan: Scan, field: Field, own: tuple[str, ...], name: Candidate | None) -> Iterator[str]:
     """Where else the page has a value: in its title, its address or the record's name."""
     squashed = "".join(own)
     if len(squashed) < 3:
@@ -147,7 +157,8 @@ def _echoes(scan: Scan, own: tuple[str, ...], name: Candidate | None) -> Iterato
         yield "in-url"
     named = "".join(scan.said(name.text[:SHORT]).words) if name else ""
     if squashed in named:
-        yield "is-name" if squashed == named else "opens-name" if named.startswith(squashed) else "in-name"
+        is_opening = named.startswith(squashed) and field.scheme != "imprint"
+        yield "is-name" if squashed == named else "opens-name" if is_opening else "in-name"
 
 
 def _image(candidate: Candidate, name: Candidate | None) -> Iterator[str]:

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 from ontocrawl.extraction.dom import GLUED, HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate, Region
-from ontocrawl.extraction.records.scan import COLONS, SHORT, Scan, has_words
+from ontocrawl.extraction.records.scan import SHORT, Scan, has_words
 from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
 from ontocrawl.ontology.shape import ValueType
 from ontocrawl.text.tokens import spans
@@ -20,6 +20,7 @@ _STATEMENT = re.compile(r" /(?: |$)")
 """Catalogues put a slash between a title and those responsible for it."""
 _BESIDE_PERSON = re.compile(": | [-–—] ")
 _QUOTED = re.compile(r"(\w+) [«“„\"](.+)[»”“\"]")
+_LAST_REMARK = re.compile(r" [(\[][^()\[\]]{1,30}[)\]]$")
 _CUT_SHORT = ("...", "…")
 _HIGHLIGHTS = frozenset({"mark", "em", "i", "b", "strong", "sup", "sub", "ruby", "rb"})
 
@@ -39,7 +40,7 @@ def page_names(scan: Scan, labelled: list[Candidate]) -> Iterator[Candidate | No
 
 
 def _is_plain_label(scan: Scan, label: str) -> bool:
-    return label.endswith(COLONS) and any(each.fit is PhrasePlace.WHOLE for each in scan.said(label).labels.values())
+    return any(each.fit is PhrasePlace.WHOLE for each in scan.said(label).labels.values())
 
 
 def _places(scan: Scan, labelled: list[Candidate]) -> Iterator[tuple[int, int, str]]:
@@ -155,7 +156,7 @@ def _completed(scan: Scan, start: int, end: int) -> str:
 
 
 def _cut(scan: Scan, whole: Candidate) -> Iterator[Candidate]:
-    """The candidate, and what is left of it without a byline or a word for the class."""
+    """The candidate, and what is left of it without a byline, a format or a word for the class."""
     yield whole
     text, said = whole.text, scan.said(whole.text[:SHORT])
     shorter = {}
@@ -163,6 +164,8 @@ def _cut(scan: Scan, whole: Candidate) -> Iterator[Candidate]:
         shorter["statement"] = text[: statement.start()]
     if (quoted := _QUOTED.fullmatch(text)) and PhraseRole.KIND in scan.said(quoted[1]).roles:
         shorter["kind"] = quoted[2]
+    if said.known_values and (remark := _LAST_REMARK.search(text)) and scan.said(remark[0]).known_values:
+        shorter["format"] = text[: remark.start()]
     if whole.method == "title" and " " in text and PhraseRole.KIND in scan.said(text.rpartition(" ")[2]).roles:
         shorter["kind-last"] = text.rpartition(" ")[0]
     for field, mention in said.labels.items():
