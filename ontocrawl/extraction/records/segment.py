@@ -61,7 +61,7 @@ class _Values:
 def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) -> list[list[Region]]:
     """The listings, which do not overlap. No item holds the page's own `name`, if that is sure.
 
-    A page that is headed "Search results", or has no good name of its own, may list one item only.
+    A page may list one item only if it is headed "Search results", has a column of linked names, or has no good name.
     """
     subject = name.start if name and _is_subject(scan, name) else None
     values = _Values(candidates)
@@ -71,7 +71,9 @@ def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) ->
             if box.tag in _ANCHORS or _is_named_title(scan, box):
                 groups[_style(box)].append(box)
     is_nameless = name and name.method != "markup" and not (name.box and "in-title:50up" in name.features)
-    least = 1 if scan.is_search and subject is None else 2
+    in_columns = (each for each in candidates if each.method == "column" and each.field is scan.shape.name_field)
+    is_table = any(each.box and each.box.link and name and each.key != name.key for each in in_columns)
+    least = 1 if is_table or (scan.is_search and subject is None) else 2
     rated = [
         _rated(scan, anchors, values, subject, min(least, len(anchors)))
         for anchors in groups.values()

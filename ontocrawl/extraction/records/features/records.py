@@ -63,6 +63,8 @@ class RecordFeatures:
         amounts = (each for each in region.candidates if each.field.value_type is ValueType.MONEY and each.box)
         if any(0 <= each.start - name.end < 40 and each.features.isdisjoint(_OF_LISTING) for each in amounts):
             found.add("amount-near")
+        if "only-a-name" in found:
+            found.discard("known-value-near")  # A word for the class beside a heading is only a section's name.
         listed = [item for item in items if item.link]
         found.update(share("in-items", sum(scan.length(each.start, each.end) for each in listed), scan.lengths[-1]))
         for body in (each for each in region.chosen.values() if is_body(each.field) and each.box):
