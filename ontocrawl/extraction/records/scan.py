@@ -20,6 +20,8 @@ SHORT = 160
 """A text node longer than this is prose: it is no label, and holds no value but a passage."""
 COLONS = (":", "：")
 
+_ALWAYS_SOUGHT = (ValueType.NAME, ValueType.ORGANIZATION)
+"""Even where markup gives the page's own: the name's place anchors the other values, and teasers have other makers."""
 _LINKING = (ValueType.URL, ValueType.IMAGE, ValueType.RECORD)
 _NAMING = ("class", "id", "itemprop", "data-testid", "rel")
 _CHOSEN = ("aria-selected", "aria-checked", "aria-pressed")
@@ -53,8 +55,7 @@ class Scan:
     def __init__(self, page: Page, layout: Layout, locale: PageLocale, terms: Terms, settled: set[Field]) -> None:
         self.markup = read_markup(page)
         self.settled = settled
-        self.fields = [terms.fields[0], *(field for field in terms.fields[1:] if field not in settled)]
-        """Those to look for. The name is always among them, since its place anchors the others."""
+        self.fields = [field for field in terms.fields if field not in settled or field.value_type in _ALWAYS_SOUGHT]
         self.page, self.layout, self.locale, self.terms = page, layout, locale, terms
         self.readers, self.shape, self.texts = terms.readers, terms.shape, layout.texts
         self._zones: dict[Box, frozenset[str]] = {}

@@ -150,7 +150,7 @@ def _rated(
             marked = item if has_picture and item.box.end == item.end else anchor
             text = tuple(scan.texts[marked.start : marked.end])
             worth[text] = len(found) + has_picture + (anchor.tag in HEADINGS) / 2 - (anchor.tag in _WHOLE_ITEMS) / 4
-    if len(worth) < max(least, len(pairs) / 3):
+    if len(worth) < max(least, len(pairs) / 5):
         return None
     return sum(worth.values()), [item for _, item in pairs]
 
