@@ -12,6 +12,8 @@ def merged(candidates: Iterable[Candidate | None]) -> list[Candidate]:
     for each in filter(None, candidates):
         source = each.box is None and (each if each.method == "markup" else each.method)
         if (first := found.setdefault((each.field, each.start, each.values, source), each)) is not each:
+            if each.method == "label" and "by:label" not in first.features:
+                first.label = each.label  # Without the rest of a line of several pairs.
             first.features |= each.features
             first.label, first.after = first.label or each.label, first.after or each.after
     return sorted(found.values(), key=attrgetter("start"))
