@@ -62,7 +62,7 @@ def score(label: Row, rows: list[Row], tally: Tally) -> None:
     ontology, name = label["ontology"], NAMES[label["ontology"]]
     tally.check("main", label["main"] == any(row["main"] for row in rows), label["page"])
     found = list(pairs(label, [row for row in rows if not row["main"]]))
-    kind = "article" if ontology == "article" else "product"
+    kind = ontology.removesuffix("s")
     for item, row in found:
         weight, note = (
             1 / max(sum(bool(each) for each, _ in found), len(found) / 2),

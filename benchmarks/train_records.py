@@ -58,7 +58,9 @@ WITHOUT_ANSWER = 0.1
 """The weight of a choice from which the right candidates were taken out. It teaches that no value beats a wrong one."""
 LEAST_CONFIDENCE = 0.25
 MOST_FITS = 7
+TIGHT_KINDS = ("record", "page-record")
 RECORD_ROOM = 0.4
+"""Few domains teach what makes a page a record, so they may only move its weights so far."""
 OWN_KINDS = ("text-page", "text-item", "broad-page", "broad-item")
 OF_CLASS_NAMES = ("class:", "outer:", "by:class")
 VOUCHING = {"is-caption", "spells-link"}
@@ -171,10 +173,11 @@ def _of_values(example: Example, reading: Reading, region: Region, truth: Row, w
 
 
 def _parameters(choices: Sequence[Choice], priors: Weights) -> dict[tuple[str, str], int]:
-    """The weights to fit. Few domains are at hand to say what makes a record, so the shared ones need a prior."""
+    """The weights to fit. Those of the tight kinds need a prior."""
     keys = set(priors)
     for choice in choices:
-        keys.update(product(choice.kinds[3 if choice.kinds[1] == "record" else 1 :], set().union(*choice.features)))
+        kinds = [kind for kind in choice.kinds[1:] if kind not in TIGHT_KINDS]
+        keys.update(product(kinds, set().union(*choice.features)))
     return {key: number for number, key in enumerate(sorted(keys))}
 
 
@@ -197,7 +200,7 @@ def _matrix(choices: Sequence[Choice], parameters: dict[tuple[str, str], int]) -
 
 def _spread(kind: str, has_prior: bool) -> float:
     """How far a weight is expected to lie from its prior."""
-    if kind.endswith("record"):
+    if kind in TIGHT_KINDS:
         return 0.1
     return 0.8 if has_prior or kind in ("name", "value", "passage", "image") else 0.6
 
@@ -208,7 +211,7 @@ def _bounds(kind: str, feature: str, family: Kinds, priors: Weights) -> tuple[fl
     `family` is the most general kind that shares weights with this one, and then all the kinds below it.
     """
     own, shared = priors.get((kind, feature)), priors.get((family[0], feature), 0)
-    if kind.endswith("record"):  # Few domains teach what a record is, so they may only adjust its weights.
+    if kind in TIGHT_KINDS:
         room = min(RECORD_ROOM, abs(own or 0))
         return (own or 0) - room, (own or 0) + room
     if kind in OWN_KINDS and not own:  # What tells a book may say nothing of an article.

@@ -71,9 +71,9 @@ def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) ->
             if box.tag in _ANCHORS or _is_named_title(scan, box):
                 groups[_style(box)].append(box)
     is_nameless = name and name.method != "markup" and not (name.box and "in-title:50up" in name.features)
-    in_columns = (each for each in candidates if each.method == "column" and each.field is scan.shape.name_field)
-    is_table = any(each.box and each.box.link and name and each.key != name.key for each in in_columns)
-    least = 1 if is_table or (scan.is_search and subject is None) else 2
+    cells = [each for each in candidates if each.method == "column" and each.field is scan.shape.name_field]
+    is_one_row = len(cells) == 1 and cells[0].box and cells[0].box.link and name and cells[0].key != name.key
+    least = 1 if is_one_row or (scan.is_search and subject is None) else 2
     rated = [
         _rated(scan, anchors, values, subject, min(least, len(anchors)))
         for anchors in groups.values()
@@ -84,11 +84,20 @@ def listings(scan: Scan, candidates: list[Candidate], name: Candidate | None) ->
     for _, items in sorted(filter(None, rated), key=lambda pair: -pair[0]):
         free = [Region(False, *item) for item in items if 1 not in taken[item.start : item.end]]
         if 2 * len(free) > len(items) and len(free) > bool(found):
-            found.append(free)
+            found += _by_holder(free)
             for item in free:
                 taken[item.start : item.end] = b"\1" * (item.end - item.start)
                 item.candidates = [each.copy() for each in values.within(item.start, item.end)]
     return found
+
+
+def _by_holder(items: list[Region]) -> list[list[Region]]:
+    """Links of one style may be all over a page, so items are one listing only if they lie in like elements."""
+    parts: dict[object, list[Region]] = defaultdict(list)
+    for item in items:
+        holder = item.box and item.box.parent
+        parts[item.box and holder and (item.box.tag, holder.tag, first_class(holder))].append(item)
+    return list(parts.values())
 
 
 def _is_subject(scan: Scan, name: Candidate) -> bool:

@@ -20,10 +20,10 @@ class OrganizationReader(ValueReader):
         self._keywords = PhraseIndex([*((each.text, False) for each in self.field.value_keywords), *legal_forms])
 
     def looks_like(self, text: str) -> bool:
-        """A name with a word such as "Press", or one that ends in a legal form."""
+        """A name with a word such as "Press", or with a legal form after it."""
         said = self._keywords.split(text) if len(text) <= _LONGEST_NAME else ()
         found = self._keywords.find(said)
-        return any(end - start < len(said) and (end == len(said) or not is_last) for start, end, is_last in found)
+        return any(end - start < len(said) and (start or not is_form) for start, end, is_form in found)
 
     def convert(self, text: str, locale: PageLocale) -> Found | None:
         name = _REMARK.sub("", text.strip(PUNCTUATION)).strip(PUNCTUATION)
