@@ -82,12 +82,7 @@ def main() -> None:
     args = parser.parse_args()
     for row, _, _ in labelled_pages(args.data, [args.labels]):
         if args.url in row["page"]:
-            print(
-                row["page"],
-                f"({len(row['items'])} items)",
-                *(item | {"text": ...} for item in row["items"]),
-                sep="\n    ",
-            )
+            print(row["page"], *(item | {"text": ...} for item in row["items"]), sep="\n    ")
 
 
 if __name__ == "__main__":

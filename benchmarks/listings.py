@@ -12,6 +12,7 @@ import argparse
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -59,18 +60,13 @@ def pairs(label: Row, rows: list[Row]) -> Iterator[tuple[Row, Row]]:
 
 
 def score(label: Row, rows: list[Row], tally: Tally) -> None:
-    ontology, name = label["ontology"], NAMES[label["ontology"]]
+    kind, name = label["ontology"].removesuffix("s"), NAMES[label["ontology"]]
     tally.check("main", label["main"] == any(row["main"] for row in rows), label["page"])
     found = list(pairs(label, [row for row in rows if not row["main"]]))
-    kind = ontology.removesuffix("s")
+    count = max(sum(bool(item) for item, _ in found), len(found) / 2)
     for item, row in found:
-        weight, note = (
-            1 / max(sum(bool(each) for each, _ in found), len(found) / 2),
-            (label["page"], item, row.get(name)),
-        )
-        tally.add(
-            f"{kind}_item", expected=bool(item), answered=bool(row), right=bool(item and row), note=note, weight=weight
-        )
+        add = partial(tally.add, note=(label["page"], item | {"text": ...}, row.get(name)), weight=1 / count)
+        add(f"{kind}_item", expected=bool(item), answered=bool(row), right=bool(item and row))
         for field in sorted((item or row).keys() & {"price", "brand", "sku", "author", "datePublished"}):
             truth, answer = item.get(field), row.get(field)
             answers = list(map(str, answer if isinstance(answer, list) else [answer]))
@@ -78,14 +74,7 @@ def score(label: Row, rows: list[Row], tally: Tally) -> None:
                 continue  # It is from markup, of which the labels say nothing.
             right = bool(answer and credit(field, truth, answers))
             for figure in (f"{kind}_values", field):
-                tally.add(
-                    figure,
-                    expected=bool(truth),
-                    answered=bool(answer),
-                    right=right,
-                    note=(*note, answer),
-                    weight=weight,
-                )
+                add(figure, expected=bool(truth), answered=bool(answer), right=right)
 
 
 def main() -> None:

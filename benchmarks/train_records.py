@@ -278,7 +278,7 @@ def _minimise(choices: Sequence[Choice], priors: Weights, start: Weights, fixed:
 
     first = np.array([start.get(key, 0) for key in parameters])
     theta = optimize.minimize(
-        loss, first, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 150, "ftol": 1e-6}
+        loss, first, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 1000, "ftol": 1e-9}
     ).x
     return {key: round(float(theta[at]), 2) for key, at in parameters.items() if abs(theta[at]) >= LEAST_WEIGHT}
 
