@@ -67,9 +67,14 @@ class Box:
 class Layout:
     """The text nodes under an element, numbered in document order."""
 
-    def __init__(self, root: Element, widgets: frozenset[str] = _WIDGETS, skipped: Iterable[Element] = ()) -> None:
-        """`widgets` are the tags that are listed as widgets, and whose text is not read. Nor is that in `skipped`."""
-        self._skipped = frozenset(skipped)
+    def __init__(
+        self, root: Element, widgets: frozenset[str] = _WIDGETS, skipped: Iterable[Element] = (), split_pre: bool = True
+    ) -> None:
+        """`widgets` are the tags that are listed as widgets, and whose text is not read. Nor is that in `skipped`.
+
+        With `split_pre`, each line of preformatted text is a text node on a line of its own, as a browser shows it.
+        """
+        self._skipped, self._split_pre = frozenset(skipped), split_pre
         self._widget_tags, self._textless = widgets, _TEXTLESS | widgets
         self.root = Box(root, root.tag, None, root.closest("a"), 0, 0, [])
         self.texts: list[str] = []
@@ -80,16 +85,19 @@ class Layout:
         """Those below the root that hold text, in document order."""
         self.widgets: list[Box] = []
         """Images and form controls in document order. Their `start` and `end` are the number of the next text node."""
-        self._read(self.root, LINE)
+        self._read(self.root, LINE, root.tag == "pre")
         self.root.end = len(self.texts)
         self.gaps.append(LINE)
 
-    def _read(self, parent: Box, gap: int) -> int:
+    def _read(self, parent: Box, gap: int, in_pre: bool) -> int:
         """The one pass over all nodes. It is not split up, because each call would be paid for every node."""
         texts = self.texts
         for node in parent.element:
             if type(node) is Text:
                 data = node.data
+                if in_pre and self._split_pre:
+                    gap = self._read_lines(parent, gap, data)
+                    continue
                 text = data.strip()
                 if text and not (text.isascii() and text.isprintable() and "  " not in text):
                     text = tidy(text)
@@ -106,7 +114,7 @@ class Layout:
                 if tag not in self._textless and not (is_block and node in self._skipped):
                     box = Box(node, tag, parent, node if tag == "a" else parent.link, len(texts), 0, [])
                     self.boxes.append(box)
-                    gap = self._read(box, LINE if is_block else gap)
+                    gap = self._read(box, LINE if is_block else gap, in_pre or tag == "pre")
                     box.end = len(texts)
                     if box.start == box.end:
                         self.boxes.pop()
@@ -117,6 +125,16 @@ class Layout:
                     gap = gap or SPACE
                 if is_block:
                     gap = LINE
+        return gap
+
+    def _read_lines(self, parent: Box, gap: int, data: str) -> int:
+        for number, line in enumerate(data.split("\n")):
+            gap = LINE if number else gap or line[:1].isspace()
+            if text := tidy(line):
+                self.texts.append(text)
+                self.parents.append(parent)
+                self.gaps.append(gap)
+                gap = line[-1].isspace()
         return gap
 
     def text(self, start: int, end: int) -> str:

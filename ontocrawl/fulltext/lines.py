@@ -47,7 +47,7 @@ class PageLines:
     def __init__(self, document: Document) -> None:
         document.strip_tags("noscript")  # Some forums give their whole text only there.
         self.document = document
-        self.layout = layout = Layout(document.select_one("body") or Element("body"))
+        self.layout = layout = Layout(document.select_one("body") or Element("body"), split_pre=False)
         self.lines = [_line(layout, start, end) for start, end in layout.lines(0, len(layout.texts))]
         self.sizes = Sums([line.size for line in self.lines])
         self.linked = Sums([line.linked for line in self.lines])
