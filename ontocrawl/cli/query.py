@@ -19,7 +19,16 @@ from ontocrawl.settings import DEFAULT_STORE
 from ontocrawl.store.files.folder import StoreFolder
 from ontocrawl.store.files.output import spare
 from ontocrawl.store.graph import Node, Results, python_value
-from ontocrawl.store.query.formats import ROW_FORMATS, Format, format_of, term_rows, utf8, write_results, write_rows
+from ontocrawl.store.query.formats import (
+    ROW_FORMATS,
+    Format,
+    format_of,
+    refuse_binary,
+    term_rows,
+    utf8,
+    write_results,
+    write_rows,
+)
 
 commands = typer.Typer()
 
@@ -104,6 +113,7 @@ def _format_of(path: Path | None) -> Format | None:
     if path and format_of(path) in set(Format):
         return Format(format_of(path))
     if path:
+        refuse_binary(format_of(path))
         note_suffix(path)
     return None
 

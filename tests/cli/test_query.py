@@ -115,9 +115,18 @@ def test_output_and_format_count_for_the_list_and_the_text_of_a_query(store, tmp
 
 def test_an_output_keeps_its_permissions_and_an_unknown_suffix_is_noted(store, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
-    (private := tmp_path / "pages.xlsx").touch(0o600)
-    assert ".xlsx is no format" in call("export", "pages", "--output=~/pages.xlsx", *store).stderr
+    (private := tmp_path / "pages.dat").touch(0o600)
+    assert ".dat is no format" in call("export", "pages", "--output=~/pages.dat", *store).stderr
     assert (private.stat().st_mode & 0o777, len(private.read_text().splitlines())) == (0o600, 3)
+
+
+@pytest.mark.parametrize("command", [("export", "pages"), ("query", "sites")])
+@pytest.mark.parametrize("name", ["prices.XLSX", "prices.csv.gz"])
+def test_text_never_replaces_a_binary_file(store, tmp_path, command, name):
+    (file := tmp_path / name).write_bytes(b"PK")
+    result = call(*command, "--output", file, *store)
+    assert (result.returncode, file.read_bytes()) == (1, b"PK")
+    assert "name a .csv file" in result.stderr
 
 
 def test_json_lines_stay_json_and_an_empty_csv_has_its_header(store):

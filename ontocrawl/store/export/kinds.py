@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 from ontocrawl.errors import InputError
-from ontocrawl.store.query.formats import RDF_FORMATS, ROW_FORMATS, SUFFIXES, Format
+from ontocrawl.store.query.formats import RDF_FORMATS, ROW_FORMATS, SUFFIXES, Format, refuse_binary
 
 
 class Export(StrEnum):
@@ -39,4 +39,5 @@ def choose_format(what: str, format: str | None, suffix: str = "") -> str:
         return name
     if format:
         raise InputError(f"The {what} export has no format {format}. Choose from: {', '.join(FORMATS[what])}.")
+    refuse_binary(name)
     return FORMATS[what][0]

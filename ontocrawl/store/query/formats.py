@@ -19,7 +19,7 @@ from typing import IO, Any
 
 import pyoxigraph as ox
 
-from ontocrawl.errors import QueryError
+from ontocrawl.errors import InputError, QueryError
 from ontocrawl.rdf import printable
 from ontocrawl.store.graph import Node, Results, Row, python_value
 
@@ -63,6 +63,9 @@ ROW_FORMATS = (Format.JSONL, Format.JSON, Format.CSV, Format.TSV)
 SUFFIXES = {"ttl": "turtle", "nt": "ntriples", "nq": "nquads", "rdf": "rdfxml", "owl": "rdfxml"}
 SUFFIXES |= {"db": "sqlite", "md": "markdown"}
 """File suffixes that differ from their format's name."""
+_BINARY_FORMATS = frozenset({
+    "xlsx", "xlsm", "xls", "ods", "numbers", "docx", "pdf", "parquet", "feather", "sqlite", "zip", "gz", "bz2", "xz",
+})  # fmt: skip
 
 
 def write_results(
@@ -95,6 +98,12 @@ def format_of(path: Path) -> str:
     """The name of the format that a file's suffix stands for, if it stands for one."""
     suffix = path.suffix.lower().removeprefix(".")
     return SUFFIXES.get(suffix, suffix)
+
+
+def refuse_binary(format: str) -> None:
+    """Text under the name of a binary file would not open, and might replace a workbook."""
+    if format in _BINARY_FORMATS:
+        raise InputError(f"This cannot be written as {format}. For a spreadsheet, name a .csv file, or see --format.")
 
 
 def term_rows(results: Results) -> tuple[list[str], Iterator[Iterable[Node | None]]]:
