@@ -63,6 +63,17 @@ class Site:
         self.graph.write(added)
 
 
+@pytest.mark.parametrize("serial", ["Review 52", "Comment #52", "Message52"])
+def test_a_page_that_is_called_by_its_number_does_not_name_the_item(domain, serial):
+    site = Site(domain).add(own("r/52", serial, isbn=EMMA), own("books/emma", isbn=EMMA))
+    assert site.items("title", "page") == [("Emma", "books/emma")]
+
+
+def test_a_title_may_be_a_number(domain):
+    site = Site(domain).add(own("1984", "1984", isbn=EMMA), own("reviews/7", "Our verdict", isbn=EMMA))
+    assert site.items("title") == [("1984",)]
+
+
 def test_an_item_has_its_own_page_s_values_first_in_any_order_of_the_crawl(domain):
     records = [
         teaser("new", "b/1", "Emma: A No…", price=9, priceCurrency="EUR", publisher="Penguin"),
