@@ -37,7 +37,7 @@ async def crawl(
     settings = replace(settings, own_sites=tuple(urls.site(parse_seed(host)) for host in settings.own_sites))
     _check(own, StoreFolder(folder), settings)
     found = [url for url in _prepare(ontology, StoreFolder(folder), settings, progress) if url not in own]
-    async with open_store(folder, ontology, settings, progress) as store:
+    async with open_store(folder, ontology, settings, progress, for_crawl=True) as store:
         plan = make_plan(store, own, found, settings, progress.notify)
         async with _machinery(store, plan, progress) as (fetcher, pipeline):
             run = Run(store, "demo" if settings.demo else "run", plan.facts())

@@ -52,7 +52,7 @@ class FrontierCheckpoint:
                 file.read()  # The checksum is at the end.
         except Exception:  # Damaged data makes pickle raise almost anything.
             return None
-        if position > self._store.checkpoint:  # It knows of pages that were lost with a torn archive.
+        if position > self._store.written:  # It knows of pages that were lost with a torn archive.
             return None
         with _no_collection():
             self._frontier.restore(snapshot)

@@ -54,6 +54,8 @@ class Pipeline:
         """How much the listener wants to hear about links."""
         self.patience = 0.0
         """Seconds for which a few responses may wait for more, since each batch has a fixed cost."""
+        self.hands_over = False
+        """Another pipeline follows at once, and revises the sites of these pages along with its own."""
         self.heard = store.written
         """The listener has had every outcome up to this place in the archive."""
         self.versions = Versions(store)
@@ -128,7 +130,8 @@ class Pipeline:
     async def settle(self) -> None:
         """Wait until all that was submitted is in the graph, decided and reasoned over."""
         await self.flush()
-        await self._revise()
+        if not self.hands_over or self._epoch:  # Only this writer knows what replaced pages have left behind.
+            await self._revise()
 
     async def flush(self) -> None:
         """Wait until all that was submitted is in the graph. Its sites' items and entries may still be behind."""
@@ -226,9 +229,10 @@ class Pipeline:
 
     async def _keep_writing(self) -> None:
         """A slow crawl shows in the graph within moments. A fast one is written in large pieces, which cost less."""
-        while not self._store.is_current:  # Nobody sees a draft, so it is settled once, at the end.
+        while self.hands_over or not self._store.is_current:  # Nobody sees a draft, so it is settled once, at the end.
             await self._until(lambda: self._analysed_bytes > _WRITE_BYTES)
             await self._write()
+        await self._count()
         write_due = settle_due = _BACK_OFF.end(monotonic())
         while True:
             with suppress(TimeoutError):
@@ -257,7 +261,12 @@ class Pipeline:
 
     async def _revise(self) -> None:
         async with self._writing:
-            totals = await self._on_writer(self._writer.settle)
+            await self._on_writer(self._writer.settle)
+        await self._count()
+
+    async def _count(self) -> None:
+        async with self._writing:
+            totals = await self._on_writer(self._writer.totals)
             unwritten = sum(outcome.records for analysis in self._analysed for outcome in analysis.outcomes)
             self._progress.entries, self._progress.records = totals["entries"], totals["records"] + unwritten
 

@@ -69,14 +69,23 @@ class OntologyChoice:
 
 @asynccontextmanager
 async def open_store(
-    folder: Path, ontology: OntologyChoice, settings: Settings, progress: Progress, *, create: bool = True
+    folder: Path,
+    ontology: OntologyChoice,
+    settings: Settings,
+    progress: Progress,
+    *,
+    create: bool = True,
+    for_crawl: bool = False,
 ) -> AsyncIterator[WritableStore]:
-    """Hold a store whose graph is whole: made if new, recovered after a crash, rebuilt if it is out of date."""
+    """Hold a store whose graph is whole: made if new, recovered after a crash, rebuilt if it is out of date.
+
+    `for_crawl` leaves the sites of recovered pages for the crawl to revise, which it does while it fetches.
+    """
     domain = ontology.load(StoreFolder(folder), progress)  # First, so that a bad ontology leaves nothing behind.
     with hold(folder, create=create) as layout:
         store = await _current_graph(layout, domain, settings, progress)
         with closing(store):
-            await _replay(store, settings, progress, "Recovering")
+            await _replay(store, settings, progress, "Recovering", hands_over=for_crawl)
             yield store
 
 
@@ -167,10 +176,16 @@ def _carry_over(old: Graph, store: WritableStore, progress: Progress) -> None:
 
 
 async def _replay(
-    store: WritableStore, settings: Settings, progress: Progress, activity: str, old: Graph | None = None
+    store: WritableStore,
+    settings: Settings,
+    progress: Progress,
+    activity: str,
+    old: Graph | None = None,
+    *,
+    hands_over: bool = False,
 ) -> None:
     """Bring the graph up to the end of the archive. A draft takes only the last version of each page."""
-    if not any(islice(store.archive.read(store.written), 1)) and store.written <= store.checkpoint:
+    if not any(islice(store.archive.read(store.written), 1)) and (hands_over or store.written <= store.checkpoint):
         return
 
     def tail() -> Iterator[Archived]:
@@ -185,7 +200,7 @@ async def _replay(
 
     start, uncounted, progress.activity = store.written, Progress(notify=progress.notify), activity
     async with open_pipeline(store, replace(settings, ray=None), uncounted) as pipeline:
-        pipeline.listener = show
+        pipeline.listener, pipeline.hands_over = show, hands_over
         fates = {} if store.is_current else sort_versions(store, tail())
         changed: defaultdict[str, set[str]] = defaultdict(set)
         for archived in tail():

@@ -47,10 +47,13 @@ class Writer:
         self._store.add(past_prices(self._store.graph, outdated))
         self._store.change(b"", self._forgetter.facts_of(map(NamedNode, urls)))
 
-    def settle(self) -> Row:
-        """Finish what was written, and give the numbers of entries and records in the store."""
+    def settle(self) -> None:
+        """Finish what was written."""
         self._revise(with_items=True)
         self._store.advance(checkpoint=self._store.written)
+
+    def totals(self) -> Row:
+        """The numbers of entries and records in the store."""
         return next(self._store.graph.select("crawl/totals"))
 
     def _revise(self, *, with_items: bool) -> None:

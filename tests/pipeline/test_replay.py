@@ -97,18 +97,20 @@ def test_a_manifest_without_its_checkpoint_is_called_damaged(site, tmp_path):
         crawl([], tmp_path)
 
 
-def test_pages_written_before_a_crash_have_their_sites_revised_after_it(tmp_path, monkeypatch):
-    def crash(self):
+@pytest.mark.parametrize("resume", [ontocrawl.ingest, ontocrawl.run])
+@pytest.mark.parametrize("step", ["write", "settle"])
+def test_pages_fetched_before_a_crash_have_their_sites_revised_after_it(tmp_path, monkeypatch, step, resume):
+    def crash(*arguments):
         raise KeyError
 
     form = "<form><label>Title <input name=t></label><label>ISBN <input name=i></label><button>Search</button></form>"
     with serve({"/": book() + form}) as site:
         crawl(site.url(), tmp_path / "whole")
         with monkeypatch.context() as patch, pytest.raises(KeyError):
-            patch.setattr(Writer, "settle", crash)
+            patch.setattr(Writer, step, crash)
             crawl(site.url(), tmp_path / "cut")
         assert not select(tmp_path / "cut", "SELECT * { ?form oc:hasField ?field }")
-        ontocrawl.ingest([], store=tmp_path / "cut")
+        resume([], store=tmp_path / "cut")
     fields = "SELECT ?field { ?form oc:hasField ?field } ORDER BY ?field"
     assert select(tmp_path / "cut", fields) == select(tmp_path / "whole", fields) != []
 
