@@ -2,11 +2,13 @@
 
 import json
 import random
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import accuracy
 import domains
@@ -16,8 +18,11 @@ from listing_labels import LABELS, labelled_pages
 
 TEST_PAGES = Path(__file__).parents[1] / "tests/extraction/records/pages"
 PAGES_OF_A_SITE = 60
-SITE_WEIGHTS = {"recipes": 0.4, "articles": 0.8, "products": 1.5, "modern-web": 0.4}
+SITE_WEIGHTS = {"recipes": 0.4, "articles": 0.8, "products": 1.5, "modern-web": 0.4, "blogs": 0.3}
 """The sets with many sites count for less, so that no one domain sets the weights that all share. Others have 3."""
+BUNDLED = {"recipe": "recipes", "article": "articles", "product": "products"}
+FURTHER = ("rating", "section", "category", "cuisine", "prepTime", "cookTime", "color")
+"""Fields that the bundled ontologies have beyond the plain ones, and that pages show as well as state."""
 UNRELATED = {
     "recipe": ("books", "product", "job", "movie", "university"),
     "article": ("books", "product", "recipe", "job", "auto", "movie", "nbaplayer", "university"),
@@ -58,6 +63,8 @@ class Example:
         if self.source == "tests":
             wanted = truth if isinstance(truth, list) else [truth]
             return [domains.plain(name, each) for each in wanted] == [domains.plain(name, each) for each in values]
+        if self.source == "further":
+            return _agrees(truth, values)
         if self.source == "listings":
             return listings.credit(name, truth, values)
         if self.ontology == "books":
@@ -66,6 +73,13 @@ class Example:
 
     def bare(self) -> "Example":
         return replace(self, source=f"{self.source} --bare", body=domains.MARKUP.sub(b"", self.body))
+
+
+def _agrees(stated: list[str], shown: list[str]) -> bool:
+    """A page rounds the number that its markup gives, and may show more or fewer of a list's members."""
+    if all(re.fullmatch(r"\d+(\.\d+)?", each[0]) for each in (stated, shown)):
+        return abs(float(stated[0]) - float(shown[0])) <= 0.06
+    return domains.overlap(accuracy.words(" ".join(stated)), accuracy.words(" ".join(shown))) >= 0.5
 
 
 def examples(folder: Path, stated: Callable[[Example], Row]) -> Iterator[Example]:
@@ -80,6 +94,7 @@ def examples(folder: Path, stated: Callable[[Example], Row]) -> Iterator[Example
         weight = SITE_WEIGHTS.get(folder.name, 3) / min(PAGES_OF_A_SITE, sizes[group])
         page = Example(folder.name, row.get("ontology", "books"), row["site"], url, content_type, body, weight)
         yield from _labelled(page, row, stated)
+        yield from _further(page, row, stated)
         if "kind" not in row or row["kind"] == "detail":
             yield from _unrelated(page, row)
 
@@ -109,6 +124,15 @@ def _labelled(page: Example, row: Row, stated: Callable[[Example], Row]) -> Iter
         )
 
 
+def _further(page: Example, row: Row, stated: Callable[[Example], Row]) -> Iterator[Example]:
+    """The values that no truth file has, such as a rating or a section, as the page's markup gives them."""
+    plain = row.get("ontology") or row.get("type")
+    if plain in BUNDLED:
+        page = replace(page, ontology=BUNDLED[plain], has_main=None)
+        further = {name: value for name, value in stated(page).items() if name in FURTHER}
+        yield replace(page.bare(), source="further", main=further, scored=frozenset(further), weight=page.weight / 2)
+
+
 def _unrelated(page: Example, row: Row) -> Iterator[Example]:
     home = {"collection": "product"}.get(row.get("type", ""), row.get("type") or page.ontology)
     choices = [each for each in UNRELATED.get(home, UNRELATED["other"]) if each != page.ontology or "type" in row]
@@ -127,6 +151,23 @@ def listing_examples(data: Path) -> Iterator[Example]:
         page = replace(page, items=row["items"], has_main=row["main"], ignored=row["ignored"])
         yield replace(page, items=[{name: value for name, value in item.items() if value} for item in row["items"]])
         yield replace(page.bare(), source="listings", scored=frozenset(name for item in row["items"] for name in item))
+
+
+def blog_examples(folder: Path) -> Iterator[Example]:
+    """The pages of `blogs.py`. One that is no post has no record of its own, and lists the posts that it links to."""
+    posts = {row["page"]: row for row in read_truth(folder)}
+    groups: dict[tuple[str, bool], list[tuple[str, str, bytes]]] = defaultdict(list)
+    for each in read_pages(folder):
+        groups[urlsplit(each[0]).netloc.removesuffix(".example"), each[0] in posts].append(each)
+    for (site, are_posts), pages in groups.items():
+        own = [{"headline": row["values"]["headline"]} for row in posts.values() if row["site"] == site]
+        for url, content_type, body in random.Random(site).sample(pages, min(len(pages), 4 if are_posts else 12)):
+            page = Example("blogs", "article", site, url, content_type, body, SITE_WEIGHTS["blogs"] / 4)
+            if are_posts:
+                page = replace(page, main=posts[url]["values"], scored=frozenset(posts[url]["values"]))
+            else:
+                page = replace(page, items=own, has_main=False)
+            yield from (page, page.bare())
 
 
 def test_examples() -> Iterator[Example]:

@@ -23,7 +23,7 @@ import numpy as np
 import pyoxigraph as ox
 from common import Row
 from listings import is_arguable
-from record_examples import TEST_PAGES, Example, examples, listing_examples, test_examples
+from record_examples import TEST_PAGES, Example, blog_examples, examples, listing_examples, test_examples
 from scipy import optimize, sparse  # type: ignore[import-untyped]
 
 from ontocrawl.extraction.page import UnfitPageError, parse_page
@@ -45,7 +45,8 @@ PRIORS = Path(__file__).with_name("record-priors.ttl")
 HEADER = f"""# What each feature adds to the log-odds of a candidate or a record. See docs/architecture.md.
 #
 # Written by benchmarks/train_records.py, from pages labelled by the authors of recipe-scrapers, fundus, SWDE, WCXB and
-# Zyte's product benchmark, and from model-labelled ones. Copy this file to your weights/ folder to edit it.
+# Zyte's product benchmark, from model-labelled ones, and from the blogs that benchmarks/blogs.py builds.
+# Copy this file to your weights/ folder to edit it.
 
 @prefix feature: <{FEATURES}> .
 @prefix for: <{KINDS}> .
@@ -116,7 +117,9 @@ class Collector:
         main, *items = reading.regions
         if example.main:
             yield from _of_values(example, reading, main, example.main, example.weight)
-        if example.has_main is not None and reading.shape.name_field in main.chosen:
+        if example.has_main is None:
+            return
+        if reading.shape.name_field in main.chosen:
             yield _of_region(example, main, example.has_main, example.weight)
         if example.items is None:
             yield from _of_teasers(example, reading)
@@ -350,6 +353,7 @@ def main() -> None:
     parser.add_argument(
         "datasets", type=Path, nargs="+", help="the plain ontologies must be in domains/ beside the first"
     )
+    parser.add_argument("--blogs", type=Path, help="the folder that blogs.py has made")
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--unseen-domains", action="store_true", help="also fit without each domain, and score on it")
     args = parser.parse_args()
@@ -358,6 +362,7 @@ def main() -> None:
         collector = Collector(args.datasets[0].parent / "domains")
         pages = [*test_examples(), *(each for folder in args.datasets for each in examples(folder, collector.stated))]
         pages += listing_examples(args.datasets[0].parent)
+        pages += blog_examples(args.blogs) if args.blogs else []
         readings = ((page, collector.read(page)) for page in pages)
         choices = [choice for page, reading in readings if reading for choice in collector.choices(page, reading)]
         known = [each for each in choices if not each.is_set_aside]

@@ -59,6 +59,7 @@ CHECKED_IDENTIFIERS = {
 _SCHEMES = {
     "imprint": ValueType.ORGANIZATION,
     "datetime": ValueType.DATE,
+    "rating": ValueType.NUMBER,
     **dict.fromkeys(CHECKED_IDENTIFIERS, ValueType.IDENTIFIER),
 }
 """Words for `oc:valueType` that name a variety of a type."""
@@ -79,7 +80,7 @@ _TYPE_OF_RANGE = {
 }
 _NARROWS = {
     ValueType.INTEGER: {ValueType.MONEY, ValueType.ISBN, ValueType.PHONE},
-    ValueType.NUMBER: {ValueType.MONEY},
+    ValueType.NUMBER: {ValueType.MONEY, ValueType.NUMBER},
     ValueType.URL: {ValueType.IMAGE},
 }
 """The types that a property's name may choose although its range is another."""
@@ -139,6 +140,8 @@ class TypeChooser:
             if iri in _TYPE_OF_RANGE:
                 kind, scheme = _TYPE_OF_RANGE[iri], "datetime" if "dateTime" in iri else ""
                 return hint if hint and hint[0] in _NARROWS.get(kind, ()) else (kind, scheme)
+        if hint and hint[1] == "rating" and "ratingvalue" not in mapped:
+            hint = None  # Unless its range says otherwise, a film's rating may be "PG".
         loose = (kind for name, kind in TYPE_OF_LOOSE_RANGE.items() if name in map(local_name, loose_ranges))
         return hint or (next(loose, ValueType.TEXT if ranges else self._by_word(concept.name)), "")
 

@@ -1,5 +1,6 @@
 """Which of the things in a page's markup the page is about."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ontocrawl.extraction.markup.graph import Markup
@@ -8,6 +9,7 @@ from ontocrawl.extraction.values import Readers
 from ontocrawl.extraction.values.node import Node, key
 from ontocrawl.text.tokens import words
 
+_TWICE = 2
 Thing = list[MarkupRecord]
 """A thing's own record, or that of its first variant, and then those of its other variants."""
 
@@ -29,15 +31,19 @@ def walk(markup: Markup, readers: Readers) -> Iterator[tuple[Node, bool]]:
 def choose_subject(things: list[Thing], markup: Markup) -> None:
     """Leave `main` on the thing at the page's URL, or in its title, or on the only one, and put that first.
 
-    Markup often describes the subject twice, so `main` also stays on things with the same name or with none.
+    Markup often describes the subject twice, so `main` also stays on things with the same name or with none. Many
+    nameless things of one type are a list.
     """
+    nameless = Counter((thing[0].syntax, thing[0].typed) for thing in things if not thing[0].name)
+    for record in (thing[0] for thing in things if not thing[0].name and thing[0].url not in markup.own_urls):
+        record.main = record.main and nameless[record.syntax, record.typed] <= _TWICE
     candidates = [thing[0] for thing in things if thing[0].main]
     names = {record.name for record in candidates} - {()}
     title = f" {' '.join(words(markup.title))} "
     own_urls = markup.own_urls | {url.partition("?")[0] for url in markup.own_urls}
 
     def signs(record: MarkupRecord) -> tuple[bool, bool, bool]:
-        is_alone = len(names) <= (1 if record.url else 2) and record.syntax != "script"
+        is_alone = len(names) <= (1 if record.url else _TWICE) and record.syntax != "script"
         return record.url in own_urls, bool(record.name) and f" {' '.join(record.name)} " in title, is_alone
 
     best = max(candidates, key=lambda record: (signs(record), len(record.values)), default=None)

@@ -23,7 +23,7 @@ FEATURES = "https://w3id.org/ontocrawl/features#"
 KINDS = "https://w3id.org/ontocrawl/scored#"
 Kinds = tuple[str, ...]
 _FAR_FETCHED = 0.9
-_KIND_OF_TYPE = {
+_KIND_OF_TYPE: dict[str, str] = {
     ValueType.PERSON: "person",
     ValueType.MONEY: "money",
     ValueType.DATE: "date",
@@ -32,6 +32,7 @@ _KIND_OF_TYPE = {
     ValueType.IDENTIFIER: "code",
     ValueType.ENUMERATION: "choice",
     ValueType.URL: "url",
+    "rating": "rating",
     **dict.fromkeys((ValueType.ORGANIZATION, ValueType.RECORD), "organization"),
     **dict.fromkeys((ValueType.INTEGER, ValueType.NUMBER, ValueType.QUANTITY), "number"),
     **dict.fromkeys((ValueType.PHONE, ValueType.ADDRESS, ValueType.EMAIL), "contact"),
@@ -53,7 +54,8 @@ def kinds_of(field: Field, shape: RecordShape, is_main: bool) -> Kinds:
         return "any", "image"
     if is_passage(field):
         return "any", "passage", "list" if field.is_list else "body" if is_body(field) else "section"
-    kind = "choice" if field.known_values else _KIND_OF_TYPE.get(field.value_type, "text")
+    kind = _KIND_OF_TYPE.get(field.scheme) or _KIND_OF_TYPE.get(field.value_type, "text")
+    kind = "choice" if field.known_values else kind
     return ("any", "value", kind) if is_main else ("any", "value", "item-value", kind)
 
 

@@ -4,6 +4,7 @@ The phrases are the ontology's own, and the general ones that `weights/records.t
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
@@ -130,11 +131,14 @@ class Terms:
             for text, language in phrases
         ]
         self._phrases = PhraseIndex(self.entries, plurals=True)
-        self._cognates = {
-            found[0][:_COGNATE]: meaning.field
-            for text, meaning in reversed(self.entries)
+        roots = {
+            (found[0][:_COGNATE], meaning.field)
+            for text, meaning in self.entries
             if meaning.role is PhraseRole.TERM and len(found := words(text)) == 1 and len(found[0]) > _COGNATE
         }
+        uses = Counter(root for root, _ in roots)
+        self._cognates = {root: field for root, field in roots if uses[root] == 1}
+        self._layout_words = frozenset(readers.words("layout", "classWord"))
         names = any_of(each.name.lower() for each in self.fields if len(each.name) > _PARTICLE + 1)
         self._glued = re.compile(rf"\b(?:{names})s?|(?:{names})s?\b")
         """Finds a field's name inside a class name such as "pricenew"."""
@@ -159,7 +163,8 @@ class Terms:
             bylines = [each for each in general(field.value_type, "byline") if each.text.split()[0] not in doubtful]
             own = {words(phrase.text) for phrase in (*field.terms, *field.keywords, *bylines)}
             # What one ontology avoids, such as a list price, may be just what another asks for.
-            avoided = [each for each in general(field.value_type, "counterWord") if words(each.text) not in own]
+            against = (*general(field.value_type, "counterWord"), *general(field.scheme, "counterWord"))
+            avoided = [each for each in against if words(each.text) not in own]
             english = [words(term.text) for term in field.terms if term.serves_english]
             singulars = [" ".join(term)[:-1] for term in english if term and re.fullmatch(r"\w{4,}s", term[-1])]
             yield PhraseRole.TERM, field, [*field.terms, *map(Phrase, singulars)]
@@ -170,6 +175,7 @@ class Terms:
             yield PhraseRole.HEAD_WORD, field, heads
             yield PhraseRole.COUNTER, field, [*field.counter_keywords, *avoided]
             yield PhraseRole.KNOWN_VALUE, field, field.known_values
+            yield PhraseRole.TYPE_WORD, field, general(field.scheme)
             if self.takes_unlabelled(field):
                 yield PhraseRole.TYPE_WORD, field, (*general(field.value_type), *bylines)
 
@@ -222,6 +228,10 @@ class Terms:
         said = self._read(self._glued.sub(r" \g<0> ", split_humps(names[:200]).lower()), "en", is_class_name=True)
         if not self.kind_words.isdisjoint(said.words):  # Also within a longer term, such as "recipe name".
             said.roles.setdefault(PhraseRole.KIND, PhrasePlace.WITHIN)
+        for field, mention in said.labels.items():  # Any text would pass for the section in a "section-title".
+            is_vague = mention.end == mention.start + 1 and said.words[mention.start] in self._layout_words
+            if is_vague and field.value_type is ValueType.TEXT and mention.fit is not PhrasePlace.WHOLE:
+                said.labels[field] = mention._replace(role=PhraseRole.HEAD_WORD)
         return ClassNames(said, frozenset(zone for _, _, zone in self._zones.find(said.words)), {})
 
 

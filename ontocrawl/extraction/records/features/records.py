@@ -22,11 +22,14 @@ _OF_ANY_PAGE = (ValueType.IMAGE, ValueType.URL, ValueType.LANGUAGE)
 _OF_LISTING = ("in-item", "zone:filter")
 _REACH = 120
 """How many text nodes from the name a word still speaks of the record, rather than of the site."""
+_BYLINE = 12
+"""How many text nodes may lie between a heading and its text."""
 _DATED_ADDRESS = re.compile(r"/20\d\d/[01]\d/")
 _OF_NAMES = frozenset({
     "in-h1", "in-item", "in-repeat", "is-host", "is-other-value", "label:other-field", "links-away",
     "same-in-items:30up", "text:counter", "text:counter-whole", "text:has-topic", "text:is-term", "text:is-label",
     "in-heading", "is-caption", "spells-link", "picture-link", "in-url:50up", "words:2up", "words:5up",
+    "is-site-name", "links-home", "by:title",
 })  # fmt: skip
 """The features of a name that also speak for or against its record."""
 _VOUCHING = frozenset({"label:matches", "after:matches", "markup:typed", "by:role"})
@@ -72,11 +75,16 @@ class RecordFeatures:
                 steps("items-in-body", sum(body.start < each.end and each.start < body.end for each in listed), (2, 6))
             )
             links = sum(len(scan.texts[at]) for at in range(body.start, body.end) if parents[at].link)
+            headings = (at for at in range(max(name.end, body.start - _BYLINE), body.start) if scan.heading(at))
+            if any(parents[at].link and len(words(scan.texts[at])) > 3 for at in headings):
+                found.add("body-under-link")
             found.update(share("body-links", links, scan.length(body.start, body.end), (10, 25)))
         found.update(steps("address-words", len(scan.url_words), (1, 3, 6)))
-        is_article = "article" in scan.markup.meta.get("og:type", ()) and not is_text_class(scan.shape)
-        if is_article and "evidence:90up" not in found:
+        page_types = scan.markup.meta.get("og:type", ())
+        if "article" in page_types and not is_text_class(scan.shape) and "evidence:90up" not in found:
             found.add("page-is-article")
+        if "website" in page_types and is_text_class(scan.shape):
+            found.add("page-is-website")
         said = [scan.said(name.text[:SHORT]), *scan.headings]
         if scan.is_search:
             said += scan.mentions.values()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from math import ceil
 
 from ontocrawl.extraction.records.features import context, share, steps
 from ontocrawl.extraction.records.features.passages import passage_features
@@ -97,6 +98,9 @@ def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterat
         if not first:
             yield "zero"
         yield from steps("size", int(first), (30, 3000)) if field.value_type is ValueType.INTEGER else ()
+        if field.scheme == "rating":
+            yield from steps("size", ceil(first), (6, 11))
+            yield "whole-number" if first == int(first) else "fraction"
         yield from steps("other-words", candidate.text.count(" ") + 1, (4, 8))
         if field.value_type is ValueType.MONEY and not candidate.currency:
             yield "no-currency"

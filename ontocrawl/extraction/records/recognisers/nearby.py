@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ontocrawl.extraction.dom import LINE, Box
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import NAMED_TYPES, SHORT, Scan, has_words
+from ontocrawl.extraction.records.scorer import is_text_class
 from ontocrawl.ontology.shape import Field, ValueType
 
 _BEFORE, _AFTER = 5, 14
@@ -21,8 +22,10 @@ def beside_name(scan: Scan, region: Region, name: Candidate) -> Iterator[Candida
         # Before a model number, the first word is a camera's maker. For just any product it may well be "Desk".
         if opening in scan.texts[region.start : region.end] or (region.is_main and not scan.terms.is_broad):
             yield from (scan.candidate(field, 0, 0, "name-opening", opening) for field in scan.terms.makers)
+    # What stands beside a headline is its author or its section, and never its publisher.
+    named_types = (ValueType.PERSON,) if is_text_class(scan.shape) else NAMED_TYPES
     for field in scan.fields:
-        if name.box and field.value_type in NAMED_TYPES and scan.terms.takes_unlabelled(field):
+        if name.box and field.value_type in named_types and scan.terms.takes_unlabelled(field):
             yield from _named_things(scan, field, region, name)
         elif field.value_type is ValueType.IMAGE and scan.terms.takes_unlabelled(field):
             yield from _images(scan, field, region, name)
