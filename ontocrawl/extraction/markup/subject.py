@@ -43,7 +43,7 @@ def choose_subject(things: list[Thing], markup: Markup) -> None:
     own_urls = markup.own_urls | {url.partition("?")[0] for url in markup.own_urls}
 
     def signs(record: MarkupRecord) -> tuple[bool, bool, bool]:
-        is_alone = len(names) <= (1 if record.url else _TWICE) and record.syntax != "script"
+        is_alone = len(names) <= _TWICE and not (record.url and record.name) and record.syntax != "script"
         return record.url in own_urls, bool(record.name) and f" {' '.join(record.name)} " in title, is_alone
 
     best = max(candidates, key=lambda record: (signs(record), len(record.values)), default=None)

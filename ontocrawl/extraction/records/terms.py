@@ -161,7 +161,8 @@ class Terms:
             # Whoever has "posted" a thing with an ISBN or the like has not made it.
             doubtful = {each.text for each in general(field.value_type, "counterWord") if self.decisive}
             bylines = [each for each in general(field.value_type, "byline") if each.text.split()[0] not in doubtful]
-            own = {words(phrase.text) for phrase in (*field.terms, *field.keywords, *bylines)}
+            own = {words(phrase.text) for phrase in (*field.terms, *field.keywords)}
+            own |= {words(each.text)[:1] for each in bylines}
             # What one ontology avoids, such as a list price, may be just what another asks for.
             against = (*general(field.value_type, "counterWord"), *general(field.scheme, "counterWord"))
             avoided = [each for each in against if words(each.text) not in own]

@@ -24,6 +24,7 @@ _SHORT_YEAR = re.compile(r"(?<![\d./-])\d{1,2}([./-])\d{1,2}\1(\d\d)(?![\d./-])"
 _TIMESTAMP = re.compile(r"(1\d{9})(?:\d{3})?")
 _DATE_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(?:\.\d+)?(Z|[-+]\d\d:\d\d)?", re.ASCII)
 _TIME_BEFORE_YEAR = re.compile(r"\d\d:\d\d:\d\d (?:[A-Z]{2,5} |[-+]\d{4} )?(?=\d{4})")
+_DAY_LENGTH = 10
 _PIVOT = 50
 """A year of two digits below this is in the present century."""
 
@@ -39,6 +40,11 @@ class DateReader(ValueReader):
         for year in _YEAR.finditer(text):
             if int(year[0]) in _YEARS and not _LIFETIME.match(text, year.start()):
                 yield self._around(text, year, locale, [])
+
+    def first_day(self, text: str, locale: PageLocale) -> Found | None:
+        """The first date that has its day, which may be in any of the ontology's languages."""
+        dates = (self._around(text, year, locale, self._languages) for year in _YEAR.finditer(text))
+        return next((each for each in dates if len(str(each.values[0])) == _DAY_LENGTH), None)
 
     def convert(self, text: str, locale: PageLocale) -> Found | None:
         if year := next((year for year in _YEAR.finditer(text) if int(year[0]) in _YEARS), None):
@@ -83,7 +89,7 @@ class DateReader(ValueReader):
 
 def _iso(year: str, month: str | int, day: str | None) -> str | None:
     try:
-        return date(int(year), int(month), int(day or 1)).isoformat()[: 10 if day else 7]
+        return date(int(year), int(month), int(day or 1)).isoformat()[: _DAY_LENGTH if day else 7]
     except ValueError:
         return None
 
@@ -109,6 +115,13 @@ def _months(language: str) -> dict[str, int]:
     names = {_month_key(name): number for form in forms for number, name in form.items()}
     clipped = {name[:4]: number for name, number in names.items() if sum(n[:4] == name[:4] for n in names) == 1}
     return clipped | names
+
+
+@lru_cache(200)
+def weekdays(language: str) -> frozenset[str]:
+    """In lower case. Short forms are left out, since "Sun" and "Mar" are names too."""
+    found = cldr_locale(language)
+    return frozenset(name.lower() for name in found.days["format"]["wide"].values()) if found else frozenset()
 
 
 def _month_key(name: str) -> str:

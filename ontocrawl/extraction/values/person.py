@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import cached_property
 
 from ontocrawl.extraction.values.base import Found, ValueReader
+from ontocrawl.extraction.values.date import DateReader, weekdays
 from ontocrawl.extraction.values.locale import PageLocale
 from ontocrawl.extraction.values.node import Node
 from ontocrawl.extraction.values.organization import PUNCTUATION
+from ontocrawl.ontology.shape import ValueType
 from ontocrawl.text.phrases import PhraseIndex, any_of
 from ontocrawl.text.tokens import UNSPACED, spans, words
 
@@ -56,6 +59,10 @@ class PersonReader(ValueReader):
         self._particles = frozenset(self.readers.words("person", "particle"))
         self._subtitle = re.compile(rf"(?:{any_of(self.readers.words('subtitle'))}) \w\w")
         self._conjunction = re.compile(rf"(?:^| )(?:{any_of(self.readers.words('person', 'conjunction'))})(?: |$)")
+        prepositions = any_of(self.readers.words("person", "preposition"))
+        self._end = re.compile(rf" (?:{prepositions})(?: |$)| \d\d?\b|(?<=\w{{5}})\. ")
+        """What ends a name: a preposition, a small number, or a full stop after what is too long for "Prof"."""
+        self._dates = DateReader(self.field, self.readers)
 
     def looks_like(self, text: str) -> bool:
         """A few words with capitals, and perhaps a "van"."""
@@ -72,7 +79,7 @@ class PersonReader(ValueReader):
     def convert(self, text: str, locale: PageLocale) -> Found | None:
         names: list[str] = []
         others: list[str] = []
-        text = _NOT_PEOPLE.sub("", text) if _NOISE.search(text) else text
+        text = _NOT_PEOPLE.sub("", self._without_day(text, locale)) if _NOISE.search(text) else text
         parts = _PARTS.split(text if text.isascii() else re.sub(_ROLE_SUFFIX, r" (\1)", text))
         for part, remark in zip(parts[::2], [*parts[1::2], None], strict=True):
             if not self._add_names(part, names, others):
@@ -97,12 +104,33 @@ class PersonReader(ValueReader):
         whole = " ".join(filter(None, map(node.text, self.readers.words("person", "part"))))
         return super().from_node(node, locale) or self.read([whole], locale)
 
+    def _without_day(self, text: str, locale: PageLocale) -> str:
+        """A byline's names come before its date and the words that lead up to it or, where nothing does, after it."""
+        if not (day := self._dates.first_day(text, locale)):
+            return text
+        places, cut = list(spans(text[: day.start])), day.start
+        labels = self._date_words | weekdays(locale.language or "en")
+        has_capitals = not text[:cut].islower()
+        while places and ((word := text[slice(*places[-1])]).lower() in labels or (has_capitals and word.islower())):
+            cut = places.pop()[0]
+        return text[:cut].rstrip(PUNCTUATION) if places else text[day.end :].lstrip(PUNCTUATION)
+
+    @cached_property
+    def _date_words(self) -> frozenset[str]:
+        dates = (field for field in self.readers.fields if field.value_type is ValueType.DATE)
+        own = (each.text for field in dates for each in (*field.terms, *field.counter_keywords))
+        general = (*self.readers.words("date"), *self.readers.words("date", "counterWord"))
+        return frozenset(" ".join((*own, *general, *self.readers.words("person", "preposition"))).lower().split())
+
     def _add_names(self, part: str, names: list[str], others: list[str]) -> bool:
         """Add the names in a text without brackets or semicolons. False if words like "translated by" end the list."""
         for group in self._groups(part):
             if self._is_institution(group):
                 names.append(self._without_label(group.strip(PUNCTUATION)))
                 continue
+            end = self._end.search(group)
+            is_last = bool(end and self.looks_like(self._without_label(group[: end.start()].strip(PUNCTUATION))))
+            group = group[: end.start()] if end and is_last else group
             pieces = [piece.strip(PUNCTUATION) for piece in _COMMA.split(_LIFE.sub("", group))]
             # In "More, Thomas" the first word is a surname, whatever else it means.
             is_surname = len(pieces) > 1 and pieces[0].isalpha() and pieces[0].istitle() and bool(pieces[1])
@@ -114,6 +142,8 @@ class PersonReader(ValueReader):
                 return False
             if role and names:  # "Maude, Aylmer, translator"
                 others.append(names.pop())
+            if is_last:
+                break
         return True
 
     def _groups(self, part: str) -> Iterator[str]:

@@ -150,6 +150,29 @@ def test_people(text, names):
 
 
 @pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Ida Strand, 3 March 2024", ["Ida Strand"]),
+        ("By Ida Strand and Tom Reed on March 3, 2024 in News", ["Ida Strand", "Tom Reed"]),
+        ("Ida Strand, last updated on Monday, 4 March 2024", ["Ida Strand"]),
+        ("Ida Strand Updated 2024-03-03", ["Ida Strand"]),
+        ("Ida Strand, 10:42 AM, March 3, 2024", ["Ida Strand"]),
+        ("Par Ida Strand le 3 mars 2024", ["Ida Strand"]),
+        ("March 3, 2024 - Ida Strand", ["Ida Strand"]),
+        ("admin on March 3, 2024 in News", ["admin"]),
+        ("Ida Strand in Oslo", ["Ida Strand"]),
+        ("Ida Strand for Quay Notes", ["Ida Strand"]),
+        ("Ida Strand. Photographs follow", ["Ida Strand"]),
+        ("Prof. Ida May Strand", ["Prof. Ida May Strand"]),
+        ("Centre for Harbour Studies", ["Centre for Harbour Studies"]),
+        ("Monday, 4 March 2024", []),
+    ],
+)
+def test_a_byline_gives_only_its_names(text, names):
+    assert parse("articles.author", text) == names
+
+
+@pytest.mark.parametrize(
     ("text", "name"),
     [
         ("London : Chapman & Hall, 1861.", "Chapman & Hall"),

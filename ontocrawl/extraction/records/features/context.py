@@ -42,12 +42,21 @@ def add_label(scan: Scan, candidate: Candidate) -> None:
                 found.add("label:other-field")
         elif form not in ("link", "above", "inline"):
             found.add("label:plain")
+    elif field.value_type is ValueType.DATE and _is_byline(said):
+        found.add("label:byline")
     elif any(other.fit is not PhrasePlace.WITHIN for other in said.labels.values()):
         found.add("label:other-field")
     elif form in ("colon", "cell"):
         found.add("label:unknown")
     if field in said.counters and (mention or form != "link"):
         found.add("label:counter")
+
+
+def _is_byline(said: Said) -> bool:
+    """True for "By Jane Austen", whose label has its value already."""
+    return any(
+        field.value_type is ValueType.PERSON and each.fit is PhrasePlace.START for field, each in said.labels.items()
+    )
 
 
 def _label(scan: Scan, candidate: Candidate) -> tuple[str, str]:

@@ -1,10 +1,12 @@
 """Features of the candidates for a record's name."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
+from ontocrawl.extraction.dom import Box
 from ontocrawl.extraction.records.features import context, share, steps
 from ontocrawl.extraction.records.model import Candidate, Region
 from ontocrawl.extraction.records.scan import SHORT, Scan
@@ -15,6 +17,8 @@ from ontocrawl.web import urls
 
 _FOLLOWING = 25
 """How many text nodes after a name are searched for the values that a record's name has under it."""
+_HOME = re.compile(r"/(\w\w(-\w\w)?/?)?(index\.\w+)?")
+"""The address of a front page, in any of a site's languages."""
 
 
 def describe_page_names(scan: Scan, region: Region) -> None:
@@ -47,10 +51,19 @@ def describe_page_names(scan: Scan, region: Region) -> None:
             found.add("above-other-name")
         if not h1_starts:
             found.add("no-h1")
-        if link := name.box.link:
-            target = urls.resolve(link.attr("href") or "", scan.page.base) or scan.page.url
-            if target != scan.page.url:
-                found.add("links-home" if target.count("/") < 4 else "links-away")
+        found.update(_destination(scan, name.box))
+    of_site = {name.key for name in names if "links-home" in name.features}
+    for name in (each for each in names if each.method == "title" and each.key in of_site):
+        name.features.add("links-home")
+
+
+def _destination(scan: Scan, box: Box) -> Iterator[str]:
+    """A site's name links to its front page, a post's to the post itself, and a teaser's to another page."""
+    reference = (box.link and box.link.attr("href")) or "#"
+    target = None if reference.startswith("#") else urls.resolve(reference, scan.page.base)
+    if target and urls.is_web(target):
+        is_home = _HOME.fullmatch(urls.target(target))
+        yield "links-home" if is_home else "links-here" if target in scan.markup.own_urls else "links-away"
 
 
 def repeats_in(scan: Scan, listing: list[Region]) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """Features of the candidates for every field but the name, which is chosen first and anchors the rest."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from math import ceil
@@ -22,6 +23,8 @@ _OF_PAIRS = _OF_TABLES | {"label:plain"}
 _PLAIN_TERM = frozenset({"label:plain", "label:term"})
 _DOUBTS = frozenset({"text:has-label", "text:has-term", "is-name", "in-name"})
 """These do not count after "Publisher:", since a firm may be called "Price Press", or like its book."""
+_POSTER = re.compile(r"^[a-z][^A-Z ]*$|\w [a-z]{2} (?:\w+\.? )?\d.*\d{4}")
+"""A user name, or a name that runs on into the day of writing: "A. Reader on May 9, 2021"."""
 
 
 def describe_values(scan: Scan, by_field: dict[Field, list[Candidate]], name: Candidate | None) -> None:
@@ -84,8 +87,8 @@ def _add_place(scan: Scan, candidate: Candidate, name: Candidate | None) -> None
         found.update(steps("lines", sum(1 for _ in scan.layout.lines(start, candidate.end)), (2, 4)))
     if not candidate.label and field.value_type is not ValueType.TEXT and not scan.terms.takes_unlabelled(field):
         found.add("second-of-type")
-    is_user_name = field.value_type is ValueType.PERSON and candidate.text.islower() and " " not in candidate.text
-    if scan.terms.decisive and (is_user_name or "zone:posting" in found):
+    is_poster = field.value_type is ValueType.PERSON and _POSTER.search(candidate.text[:SHORT])
+    if scan.terms.decisive and (is_poster or "zone:posting" in found):
         found.add("of-the-posting")  # A thing with an ISBN or the like is older than the post about it.
     label = candidate.box.element.closest("label") if field.value_type is ValueType.MONEY else None
     if label and label.select_one("input[checked]"):

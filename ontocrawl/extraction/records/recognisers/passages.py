@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from ontocrawl.extraction.dom import BLOCKS, HEADINGS, Box
 from ontocrawl.extraction.records.model import Candidate
 from ontocrawl.extraction.records.scan import Scan, first_class, has_words, is_passage
 from ontocrawl.extraction.records.scorer import is_body
-from ontocrawl.extraction.records.terms import PhraseRole
-from ontocrawl.ontology.shape import Field
+from ontocrawl.extraction.records.terms import PhrasePlace, PhraseRole
+from ontocrawl.ontology.shape import Field, ValueType
 
 _HEADING_WORDS = 7
 _MOST_EXTENTS = 12
@@ -19,6 +20,8 @@ _HEADS = HEADINGS | {"dt"}
 _ROWS = frozenset({"li", "tr"})
 _INNER_NODES = 40
 _PAIR_LENGTH = 60
+_BYLINE_LENGTH = 90
+_STOPS = tuple(".!?。”")
 
 Extent = tuple[int, int]
 
@@ -156,6 +159,8 @@ class Passages:
         # What marks most of the extent as an aside marks no line of it as clutter.
         if 3 * sum(line.length for line in clean) < sum(line.length for line in lines):
             clean = lines
+        if is_body(field):
+            clean = list(dropwhile(lambda line: line.is_heading or self._is_byline(line), clean))
         plain = [line for line in clean if not line.is_heading]
         styles: Counter[tuple[str, ...]] = Counter()
         for line in plain:
@@ -169,6 +174,17 @@ class Passages:
             tagged = [line for line in plain if line.style[0] == style[0]]
             inner = (each for each in clean if tagged[0].start <= each.start <= tagged[-1].start)
             yield "with-headings", tuple(each for each in inner if each.style[0] != "div" or each.style[0] == style[0])
+
+    def _is_byline(self, line: Line) -> bool:
+        """True for a short line that is no sentence, and has a date or the label of a person."""
+        if line.length > _BYLINE_LENGTH or (text := self._text(line)).endswith(_STOPS):
+            return False
+        scan = self._scan
+        dates = (field for field in scan.terms.fields if field.value_type is ValueType.DATE)
+        labels = (field for field, each in scan.said(text).labels.items() if each.fit is not PhrasePlace.WITHIN)
+        return any(field.value_type is ValueType.PERSON for field in labels) or any(
+            "-" in str(each.values[0]) for field in dates for each in scan.find(field, text)
+        )
 
     def _is_clutter(self, line: Line, holder: Box) -> bool:
         """True if a line is another field's label and value, or lies in an aside or the like within the holder."""
