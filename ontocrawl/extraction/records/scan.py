@@ -203,6 +203,8 @@ class Scan:
         """These text nodes as one text. For a list, a line break parts what the page has in separate elements."""
         if field.value_type in (ValueType.DURATION, ValueType.MONEY):
             return self.joined(start, end)[0]
+        if field.value_type is ValueType.ADDRESS:
+            return "\n".join(self.layout.text(*line) for line in self.layout.lines(start, end))
         if not field.is_list and field.value_type is not ValueType.PERSON:
             return self.layout.text(start, end)
         is_person = field.value_type is ValueType.PERSON

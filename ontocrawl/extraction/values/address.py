@@ -12,14 +12,17 @@ _POSTCODE = re.compile(
     r"|\b[A-Z]{1,2}\d[A-Z\d]? \d(?:[A-Z]{2}|[A-Z]\d)\b"  # British and Canadian.
     r"|[^\W_], (?:[A-Z]{1,2}-)?(?:\d{5}|\d{4} ?[A-Z]{2}|\d\d-\d{3}|(?!19|20)\d{4}) [^\W\da-z][^\W\d]"  # Before a town.
 )
+_PART = re.compile(r"(?<![^|:])[^|:]+(?![^|])")
+"""What follows a label or a bar, up to the next bar. Where another label follows, the address's end is not known."""
 _LONGEST_FOUND = 150
 
 
 class AddressReader(ValueReader):
-    """Reads an address. Without a label, it takes a short text with a postcode for one."""
+    """Reads an address. Without a label, it takes a short text with a comma and a postcode for one."""
 
     def spot(self, text: str, locale: PageLocale) -> Iterable[Found]:
-        return [Found((text,), 0, len(text))] if len(text) <= _LONGEST_FOUND and _POSTCODE.search(text) else []
+        parts = _PART.finditer(text) if len(text) <= _LONGEST_FOUND and "," in text else ()
+        return [Found((part[0].strip(),), *part.span()) for part in parts if _POSTCODE.search(part[0])]
 
     def convert(self, text: str, locale: PageLocale) -> Found | None:
         parts = dict.fromkeys(filter(None, (line.strip(" ,") for line in text.split("\n"))))

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale, cldr_locale
-from ontocrawl.text.tokens import primary_language, unaccented
+from ontocrawl.text.tokens import primary_language, unaccented, words
 
 _YEARS = range(1450, 2100)
 _YEAR = re.compile(r"\d(?<![\d$€£#]\d)(?<!\d[.,]\d\d)\d{3}(?![\d%]|[.,]\d{3})")
@@ -19,6 +19,12 @@ _WORDS_BEFORE = re.compile(rf"(?:(?<![\d\w]){_DAY}{_OF})?(?<![^\W\d]){_MONTH}(?:
 _DIGITS_BEFORE = re.compile(r"(?<![\d./-])(?:(\d{1,2}) ?([./-]) ?)?(\d{1,2}) ?([./-]) ?$")
 _DIGITS_AFTER = re.compile(r" ?[./年년-] ?(\d{1,2})(?!:?\d)(?: ?[./月월-] ?(\d{1,2})(?!\d) ?[日일]?| ?[月월])?")
 _WORDS_AFTER = re.compile(rf"[.,]? {_MONTH}(?: (\d{{1,2}})(?!\d))?")
+_RANGES = (
+    re.compile(r"(?:(?:^|(?<=: ))|(?<![\w:.-])(?=\S+[-–]\d))(?P<day>\d\d?)\w{0,2}\.? ?[-–] ?(?P<last>\d\d?\S* \S+ )$"),
+    re.compile(r"(?<![\w:.-])(?P<day>\d\d?)\w{0,2}\.? (?P<month>[^\W\d]+)\.? ?[-–] ?(?P<last>\d\d?\S* \S+ )$"),
+    re.compile(r"\b(?P<month>[^\W\d]+)\.? (?P<day>\d\d?)\w{0,2} ?[-–] ?(?P<last>(?:[^\W\d]+\.? )?\d\d?\w{0,2},? )$"),
+)
+"""What stands before the one year of "9–11 March 2024", "28 February – 2 March 2024" or "March 9–11, 2024"."""
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)?")
 _SHORT_YEAR = re.compile(r"(?<![\d./-])\d{1,2}([./-])\d{1,2}\1(\d\d)(?![\d./-])")
 _TIMESTAMP = re.compile(r"(1\d{9})(?:\d{3})?")
@@ -35,6 +41,8 @@ class DateReader(ValueReader):
     def prepare(self) -> None:
         # Many pages declare the wrong language, so those of the ontology are tried as well.
         self._languages = sorted({primary_language(term.language) for term in self.field.terms} - {""})
+        named = {word for term in self.field.terms for word in words(term.text)}
+        self._is_end = any(word in named for each in self.readers.words("date", "endWord") for word in words(each))
 
     def spot(self, text: str, locale: PageLocale) -> Iterator[Found]:
         for year in _YEAR.finditer(text):
@@ -76,6 +84,8 @@ class DateReader(ValueReader):
                 return Found((iso,), before.start(), end)
         if (after := _DIGITS_AFTER.match(text, end)) and (iso := _iso(year[0], after[1], after[2])):
             return Found((iso,), start, after.end())
+        if span := self._range(text, year, [locale.language, "en", *languages]):
+            return span
         if before := _WORDS_BEFORE.search(text, max(0, start - 32), start):
             number = _month(before[2], [locale.language, "en", *(languages if len(before[2]) > 2 else ())])
             if number and (iso := _iso(year[0], number, before[1] or before[3])):
@@ -85,6 +95,23 @@ class DateReader(ValueReader):
             if number and (iso := _iso(year[0], number, after[2])):
                 return Found((iso,), start, after.end())
         return Found((str(int(year[0])),), start, end)
+
+    def _range(self, text: str, year: re.Match[str], languages: list[str]) -> Found | None:
+        """The first day of a range that names its year once, or its last day for a field such as "end date"."""
+        since, until = max(0, year.start() - 40), year.start()
+        if "-" not in text[since:until] and "–" not in text[since:until]:
+            return None
+        for match in filter(None, (pattern.search(text, since, until) for pattern in _RANGES)):
+            named = match.groupdict().get("month")
+            ending = _WORDS_BEFORE.search(match["last"]) or _WORDS_BEFORE.search(f"{named} {match['last']}")
+            month = ending and _month(ending[2], languages)
+            if not ending or not month or not (last := _iso(year[0], month, ending[1] or ending[3])):
+                continue
+            opening = _month(named, languages) if named else month
+            first = opening and _iso(str(int(year[0]) - (opening > month)), opening, match["day"])
+            if first and first < last:
+                return Found((last if self._is_end else first,), match.start(), year.end())
+        return None
 
 
 def _iso(year: str, month: str | int, day: str | None) -> str | None:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from ontocrawl.extraction.values.base import Found, ValueReader
 from ontocrawl.extraction.values.locale import PageLocale
 from ontocrawl.ontology.shape import ValueType
+from ontocrawl.text.phrases import any_of
 
 NUMBER = r"(?:\d{1,3}(?:[ '’]\d{3}(?!\d))+(?:[.,]\d{1,2})?|\d(?:[\d.,٫٬]{0,14}\d)?|(?<!\w)[.,]\d\d(?!\d))"
 EXACT_NUMBER = re.compile(r"[-+]?(?:\d{1,18}(?:\.\d{0,18})?|\.\d{1,18})(?:[eE][-+]?\d{1,2})?", re.ASCII)
@@ -32,8 +33,13 @@ def parse_number(text: str, thousandths: bool = False) -> Decimal | None:
 class NumberReader(ValueReader):
     """Reads numbers. For an integer field, a number with a fraction is no value."""
 
+    def prepare(self) -> None:
+        """An upper bound, as in "4 to 6" or "4.5 out of 5", belongs to the number before it."""
+        joints = any_of(self.readers.words(self.field.scheme or "number", "beforeBound"))
+        self._bounded = re.compile(rf"{_SIGNED.pattern}(?: ?(?:{joints}) ?\d\d?0?(?![\d.,]?\d))?", re.IGNORECASE)
+
     def spot(self, text: str, locale: PageLocale) -> Iterator[Found]:
-        for match in _SIGNED.finditer(text):
+        for match in self._bounded.finditer(text):
             number = parse_number(match[2], thousandths=locale.language == "en" and match[2][-4:-3] == ".")
             if number is not None and (found := self._found(-number if match[1] else number)):
                 yield found._replace(start=match.start(), end=match.end())

@@ -68,6 +68,7 @@ def _label(scan: Scan, candidate: Candidate) -> tuple[str, str]:
     if at is None or (label and not label.endswith(text.rstrip(":： ")[-20:] + ":" * (label[-1] == ":"))):
         return label, "colon" if label.endswith(COLONS) else "inline"
     is_value = text[0].isdigit() or ": " in text or "after-another" in candidate.features
+    is_value = is_value or (candidate.field.value_type is ValueType.MONEY and bool(scan.find(candidate.field, text)))
     if not label and (len(text) > _LABEL_LENGTH or is_value):
         return "", ""
     label, before, own = label or text, layout.parents[at], layout.parents[start]

@@ -29,7 +29,7 @@ _OF_NAMES = frozenset({
     "in-h1", "in-item", "in-repeat", "is-host", "is-other-value", "label:other-field", "links-away",
     "same-in-items:30up", "text:counter", "text:counter-whole", "text:has-topic", "text:is-term", "text:is-label",
     "in-heading", "is-caption", "spells-link", "picture-link", "in-url:50up", "words:2up", "words:5up",
-    "is-site-name", "links-home", "by:title",
+    "is-site-name", "links-home", "links-here", "by:title",
 })  # fmt: skip
 """The features of a name that also speak for or against its record."""
 _VOUCHING = frozenset({"label:matches", "after:matches", "markup:typed", "by:role"})

@@ -15,6 +15,7 @@ from ontocrawl.text.tokens import words
 _TYPED = (ValueType.DATE, ValueType.MONEY)
 _SURE_IMPRINT = frozenset({"label:plain", "by:form"})
 _SURE_ROW = frozenset({"row-of-alike", "given-name:100up"})
+_NOT_STATED = frozenset({"zone:hidden", "zone:unseen", "in-item", "in-repeat", "line-rest:60up"})
 _PERCENTAGE = re.compile(r"(?<![\d.,])(\d\d?) ?%")
 _NEAR = 8
 """Amounts this many text nodes apart, or fewer, are one offer's."""
@@ -72,6 +73,19 @@ def compare(scan: Scan, rivals: list[Candidate], name: Candidate | None) -> None
             _compare_discounts(scan, visible)
     elif field.is_list:
         _compare_lists(visible)
+    elif field.options and name:
+        _compare_implied(rivals, name)
+
+
+def _compare_implied(rivals: list[Candidate], name: Candidate) -> None:
+    """Mark an implied option if the page shows only others under the name. A disabled button is no sign of it."""
+    near = [each for each in rivals if 0 <= each.start - name.end < _NEAR and each.features.isdisjoint(_NOT_STATED)]
+    for implied in (each for each in rivals if each.method == "implied"):
+        alike = (each.box for each in near if each.key == implied.key)
+        is_shown = any(box and not box.element.closest("[disabled]") for box in alike)
+        for other in (each for each in near if each.box and each.key != implied.key and not is_shown):
+            implied.features.add("page-says-otherwise")
+            other.features.add("stands-for-implied")
 
 
 def _compare_lists(visible: list[Candidate]) -> None:

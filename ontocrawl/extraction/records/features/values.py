@@ -25,6 +25,7 @@ _DOUBTS = frozenset({"text:has-label", "text:has-term", "is-name", "in-name"})
 """These do not count after "Publisher:", since a firm may be called "Price Press", or like its book."""
 _POSTER = re.compile(r"^[a-z][^A-Z ]*$|\w [a-z]{2} (?:\w+\.? )?\d.*\d{4}")
 """A user name, or a name that runs on into the day of writing: "A. Reader on May 9, 2021"."""
+_COPYRIGHT = re.compile(r"©|copyright", re.IGNORECASE)
 
 
 def describe_values(scan: Scan, by_field: dict[Field, list[Candidate]], name: Candidate | None) -> None:
@@ -85,8 +86,11 @@ def _add_place(scan: Scan, candidate: Candidate, name: Candidate | None) -> None
     context.add_line(scan, candidate, name)
     if candidate.end > start + 1:
         found.update(steps("lines", sum(1 for _ in scan.layout.lines(start, candidate.end)), (2, 4)))
-    if not candidate.label and field.value_type is not ValueType.TEXT and not scan.terms.takes_unlabelled(field):
+    is_labelled = candidate.label or "after:matches" in found
+    if not is_labelled and field.value_type is not ValueType.TEXT and not scan.terms.takes_unlabelled(field):
         found.add("second-of-type")
+    if field.value_type is ValueType.DATE and "zone:footer" in found and _COPYRIGHT.search(scan.texts[start]):
+        found.add("site-copyright")
     is_poster = field.value_type is ValueType.PERSON and _POSTER.search(candidate.text[:SHORT])
     if scan.terms.decisive and (is_poster or "zone:posting" in found):
         found.add("of-the-posting")  # A thing with an ISBN or the like is older than the post about it.
@@ -120,6 +124,8 @@ def _wording(scan: Scan, candidate: Candidate, name: Candidate | None) -> Iterat
         yield from _of_names(scan, candidate, text)
     elif field.value_type in (ValueType.TEXT, ValueType.IDENTIFIER):
         yield "text:digits" if any(map(str.isdigit, text)) else "text:no-digits"
+    elif field.value_type is ValueType.ADDRESS and scan.find(field, text):
+        yield "has-postcode"
     if field.value_type is ValueType.IDENTIFIER and len(text) < 3:
         yield "short-code"
     if field.known_values:

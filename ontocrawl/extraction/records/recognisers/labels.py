@@ -68,11 +68,15 @@ def cell_pairs(scan: Scan) -> Iterator[Pair]:
 
 def _before_next_label(scan: Scan, text: str) -> tuple[str, str]:
     """Part "Paggi | Year" into a value and the next label. In "Emma: A Novel" the colon has no label before it."""
-    if cuts := list(_PART.finditer(text)):
+    ends = [each.start for each in scan.said(text).labels.values() if each.fit is PhrasePlace.END]
+    known, cuts = spans(text)[min(ends)][0] if ends else 0, list(_PART.finditer(text))
+    # A comma may be the value's own, as in "Leeds, UK Salary".
+    if cuts and not (cuts[-1][0] == ", " and known > cuts[-1].end() and text[known].isupper()):
         return text[: cuts[-1].start()], text[cuts[-1].end() :]
+    if known and text[known - 1] == " ":
+        return text[:known], text[known:]
     value, _, word = text.rpartition(" ")
-    is_label = word.isalpha() and (value[-1:].isdigit() or scan.said(word).labels)
-    return (value, word) if is_label and has_words(value) else (text, "")
+    return (value, word) if word.isalpha() and value[-1:].isdigit() else (text, "")
 
 
 def _from_node(scan: Scan, label: str, start: int) -> Pair:
@@ -132,7 +136,8 @@ def _without_colon(scan: Scan, field: Field, at: int, mention: LabelPhrase) -> I
     rest = text[last:].lstrip()
     is_menu = rest.startswith(("& ", "and ")) or (scan.layout.parents[at].link and rest[:1].islower())  # Cast and crew
     if not is_last and not is_menu and (mention.fit is PhrasePlace.START or is_person or is_short):
-        yield from _values(scan, field, Pair(text[:last], at, _line_end(scan, at), rest.strip(_TRIM + ".")))
+        label = _PART.split(text[:first])[-1] + text[first:last]
+        yield from _values(scan, field, Pair(label, at, _line_end(scan, at), rest.strip(_TRIM + ".")))
     if field.value_type is ValueType.TEXT and mention.start and is_short and text[0].isdigit():
         yield scan.candidate(field, at, at + 1, "unit")  # The term is the value's unit: "27 mpg".
     if is_person and is_last:  # The role follows the name: "Jane Austen (Author)".

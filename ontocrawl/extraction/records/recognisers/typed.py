@@ -16,6 +16,8 @@ _WITHOUT_DIGITS = (ValueType.ENUMERATION, ValueType.URL, ValueType.EMAIL)
 _MOST_OF_A_TYPE = 3
 _LINE_NODES = 30
 _DIGIT = re.compile(r"\d")
+_OTHER_VALUE = re.compile(r"\d.*[|•·;]$")
+"""What stands before a separator is no label if it has a number of its own."""
 _THIRTEEN_DIGITS = re.compile(r"(?<!\d)\d{13}(?!\d)")
 
 
@@ -70,7 +72,7 @@ def _candidates(
         until = found[number + 1].start if number + 1 < len(found) else len(line)
         cuts = [at for at in (0, *offsets, len(line)) if since < at < until]
         before = _nearest([line[at : each.start] for at in reversed([since, *cuts]) if at < each.start])
-        if are_suffixed and not before.endswith(":") and len(before) > 2:
+        if (are_suffixed and not before.endswith(":") and len(before) > 2) or _OTHER_VALUE.search(before):
             before = ""
         after = _nearest([line[each.end : at] for at in [*cuts, until] if at > each.end])
         if number + 1 < len(found) and not are_suffixed and after == line[each.end : until].strip():
